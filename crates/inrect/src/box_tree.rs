@@ -1,0 +1,127 @@
+//! A static tree of bounding boxes over a list, in the list's own order.
+
+use std::cmp::Ordering;
+use std::ops::Range;
+
+/// A closed box.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Bounds<T> {
+    pub min: [T; 2],
+    pub max: [T; 2],
+}
+
+impl<T: Copy + PartialOrd> Bounds<T> {
+    #[inline]
+    pub fn at(point: [T; 2]) -> Self {
+        Self { min: point, max: point }
+    }
+
+    #[inline]
+    pub fn union(self, other: Self) -> Self {
+        let least = |axis: usize| if other.min[axis] < self.min[axis] { other.min[axis] } else { self.min[axis] };
+        let most = |axis: usize| if other.max[axis] > self.max[axis] { other.max[axis] } else { self.max[axis] };
+        Self { min: [least(0), least(1)], max: [most(0), most(1)] }
+    }
+
+    #[inline]
+    pub fn meets(&self, other: &Self) -> bool {
+        (self.min[0] <= other.max[0])
+            & (other.min[0] <= self.max[0])
+            & (self.min[1] <= other.max[1])
+            & (other.min[1] <= self.max[1])
+    }
+}
+
+/// A run of items: one, or two smaller spans. Span i of a level holds the items from i × 2^level on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Span {
+    pub level: u32,
+    pub index: u32,
+}
+
+/// A value for every span, each merged from those of its halves.
+pub(crate) struct Tree<V> {
+    values: Vec<V>,
+    /// Where each level starts in `values`, and last where the top level ends.
+    starts: Vec<usize>,
+}
+
+impl<V: Copy> Tree<V> {
+    pub fn new(mut values: Vec<V>, merge: impl Fn(V, V) -> V) -> Self {
+        let mut starts = vec![0, values.len()];
+        let mut level = 0..values.len();
+        values.reserve_exact(values.len() + 32);
+        while level.len() > 1 {
+            for first in level.clone().step_by(2) {
+                values.push(merge(values[first], values[(first + 1).min(level.end - 1)]));
+            }
+            level = level.end..values.len();
+            starts.push(level.end);
+        }
+        Self { values, starts }
+    }
+
+    pub fn items(&self) -> &[V] {
+        &self.values[..self.starts[1]]
+    }
+
+    pub fn root(&self) -> Option<Span> {
+        (!self.values.is_empty()).then(|| Span { level: self.starts.len() as u32 - 2, index: 0 })
+    }
+
+    #[inline]
+    pub fn get(&self, span: Span) -> &V {
+        &self.values[self.starts[span.level as usize] + span.index as usize]
+    }
+
+    /// The halves of a span above level 0. The last span of a level may have only one.
+    #[inline]
+    pub fn halves(&self, span: Span) -> (Span, Option<Span>) {
+        let first = Span { level: span.level - 1, index: 2 * span.index };
+        let count = self.starts[span.level as usize] - self.starts[first.level as usize];
+        (first, (first.index as usize + 1 < count).then_some(Span { index: first.index + 1, ..first }))
+    }
+
+    pub fn range(&self, span: Span) -> Range<usize> {
+        (span.index as usize) << span.level..self.starts[1].min((span.index as usize + 1) << span.level)
+    }
+
+    /// Walks the spans in order, and goes into those for which `enter` says so.
+    #[inline]
+    pub fn walk(&self, mut enter: impl FnMut(Span, &V) -> bool) {
+        let Some(root) = self.root() else { return };
+        let mut span = root;
+        loop {
+            if enter(span, self.get(span)) && span.level > 0 {
+                span = self.halves(span).0;
+                continue;
+            }
+            if self.range(span).end == self.starts[1] {
+                return;
+            }
+            let climb = span.index.trailing_ones();
+            span = Span { level: span.level + climb, index: (span.index >> climb) + 1 };
+        }
+    }
+}
+
+/// Orders items as a k-d tree whose cells are the spans of a [`Tree`]. Each split is along the widest of `N` keys.
+pub(crate) fn kd_order<T, const N: usize>(items: &mut [T], keys: &impl Fn(&T) -> [f64; N]) {
+    if items.len() <= 2 {
+        return;
+    }
+    let mut ranges = [(f64::INFINITY, f64::NEG_INFINITY); N];
+    for item in &*items {
+        for (range, key) in ranges.iter_mut().zip(keys(item)) {
+            *range = (range.0.min(key), range.1.max(key));
+        }
+    }
+    let spread = |axis: usize| ranges[axis].1 - ranges[axis].0;
+    let axis = (0..N).max_by(|&a, &b| spread(a).total_cmp(&spread(b))).unwrap_or(0);
+    let half = items.len().next_power_of_two() / 2;
+    let order = |a: &T, b: &T| -> Ordering { keys(a)[axis].total_cmp(&keys(b)[axis]) };
+    items.select_nth_unstable_by(half, order);
+    let (first, second) = items.split_at_mut(half);
+    kd_order(first, keys);
+    kd_order(second, keys);
+}

@@ -1,0 +1,32 @@
+/// Why a search could not start. That nothing fits is an answer, not an error.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An option is meaningless, or contradicts another.
+    #[error("{option}: {reason}")]
+    #[non_exhaustive]
+    Option {
+        /// The name of the builder method that set it, such as `min_size`.
+        option: &'static str,
+        /// What is wrong with it.
+        reason: String,
+    },
+    /// The input as a whole is malformed, or past a stated limit.
+    #[error("{0}")]
+    Input(String),
+    /// One tile of a list is at fault.
+    #[error("the tile at index {index}: {reason}")]
+    #[non_exhaustive]
+    Tile {
+        /// Its place in the list, from 0.
+        index: usize,
+        /// What is wrong with it.
+        reason: String,
+    },
+}
+
+impl Error {
+    pub(crate) fn option(option: &'static str, reason: impl Into<String>) -> Self {
+        Self::Option { option, reason: reason.into() }
+    }
+}

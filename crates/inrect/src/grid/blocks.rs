@@ -1,0 +1,66 @@
+//! The AND of every aligned block of 1, 2, 4, 8, … rows.
+
+use std::ops::Range;
+
+use super::Mask;
+use super::runs::Row;
+use super::simd::Isa;
+
+/// Blocks of two rows are not stored but read from the mask, which halves the extra memory to half a bit a pixel.
+const FIRST_STORED: usize = 2;
+
+pub(super) struct Blocks {
+    /// The stored levels, one after the other.
+    words: Vec<u64>,
+    /// Where each level starts in `words`.
+    starts: [usize; 32],
+}
+
+impl Blocks {
+    pub fn new(mask: &Mask) -> Self {
+        let mut starts = [0; 32];
+        for level in FIRST_STORED..31 {
+            starts[level + 1] = starts[level] + (mask.height() >> level) * mask.stride();
+        }
+        let mut blocks = Self { words: vec![0; starts[31]], starts };
+        blocks.refresh(mask, 0..mask.height());
+        blocks
+    }
+
+    /// Recomputes the blocks that hold any of these rows.
+    pub fn refresh(&mut self, mask: &Mask, rows: Range<usize>) {
+        let stride = mask.stride();
+        let touched = |level: usize| rows.start >> level..rows.end.div_ceil(1 << level).min(mask.height() >> level);
+        Isa::best().run(
+            #[inline(always)]
+            || {
+                for index in touched(FIRST_STORED) {
+                    let block = &mut self.words[index * stride..][..stride];
+                    let [a, b, c, d] = [0, 1, 2, 3].map(|row| mask.row(4 * index + row));
+                    for (word, ((a, b), (c, d))) in block.iter_mut().zip(a.iter().zip(b).zip(c.iter().zip(d))) {
+                        *word = a & b & c & d;
+                    }
+                }
+                for level in FIRST_STORED + 1..31 {
+                    let (below, above) = self.words.split_at_mut(self.starts[level]);
+                    for index in touched(level) {
+                        let (a, b) = below[self.starts[level - 1] + 2 * index * stride..].split_at(stride);
+                        for (word, (a, b)) in above[index * stride..][..stride].iter_mut().zip(a.iter().zip(b)) {
+                            *word = a & b;
+                        }
+                    }
+                }
+            },
+        );
+    }
+
+    /// The columns that are inside on all 2^`level` rows from `top`, which must be a multiple of that number.
+    #[inline(always)]
+    pub fn row<'a>(&'a self, mask: &'a Mask, level: usize, top: usize) -> Row<'a> {
+        if level < FIRST_STORED {
+            return Row(mask.row(top), mask.row(top + level));
+        }
+        let words = &self.words[self.starts[level] + (top >> level) * mask.stride()..][..mask.stride()];
+        Row(words, words)
+    }
+}

@@ -1,0 +1,156 @@
+use std::ops::Range;
+
+use super::{Rect, simd};
+use crate::Error;
+
+/// Which pixels are inside, at one bit a pixel.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mask {
+    width: usize,
+    height: usize,
+    /// Row by row, each in whole words. The bits past the width are always 0.
+    words: Vec<u64>,
+}
+
+impl Mask {
+    /// The greatest width or height.
+    pub const MAX_SIDE: usize = 1 << 30;
+
+    /// A mask with every pixel outside.
+    ///
+    /// # Panics
+    /// If a side is above [`Mask::MAX_SIDE`].
+    pub fn new(width: usize, height: usize) -> Self {
+        assert!(width.max(height) <= Self::MAX_SIDE, "a side of a mask is above Mask::MAX_SIDE");
+        Self { width, height, words: vec![0; width.div_ceil(64) * height] }
+    }
+
+    /// A mask from `inside(x, y)`. It panics as [`Mask::new`] does.
+    pub fn from_fn(width: usize, height: usize, mut inside: impl FnMut(usize, usize) -> bool) -> Self {
+        let mut mask = Self::new(width, height);
+        for y in 0..height {
+            let row = mask.row_mut(y);
+            for x in 0..width {
+                row[x / 64] |= u64::from(inside(x, y)) << (x % 64);
+            }
+        }
+        mask
+    }
+
+    /// A mask from one byte a pixel, row by row, where all but 0 is inside. Packed with vector instructions.
+    ///
+    /// Fails if there are not `width` × `height` bytes, or a side is above [`Mask::MAX_SIDE`].
+    pub fn from_bytes(width: usize, height: usize, bytes: &[u8]) -> Result<Self, Error> {
+        check_shape(width, height, width, bytes.len(), "bytes")?;
+        let mut mask = Self::new(width, height);
+        simd::pack_rows(bytes, width, &mut mask.words);
+        Ok(mask)
+    }
+
+    /// A mask from rows that are packed already, as by [`pack`](super::pack). Each row takes ⌈`width` ÷ 64⌉ words,
+    /// and pixel x is bit x % 64 of word x / 64. Bits past the width are ignored.
+    ///
+    /// Fails if the number of words does not match, or a side is above [`Mask::MAX_SIDE`].
+    pub fn from_words(width: usize, height: usize, words: Vec<u64>) -> Result<Self, Error> {
+        check_shape(width, height, width.div_ceil(64), words.len(), "words")?;
+        let mut mask = Self { width, height, words };
+        mask.clear_padding();
+        Ok(mask)
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    /// Whether this pixel is inside. Beyond the edge, none is.
+    pub fn get(&self, x: usize, y: usize) -> bool {
+        x < self.width && y < self.height && self.row(y)[x / 64] >> (x % 64) & 1 == 1
+    }
+
+    /// Puts every pixel of `rect` inside or outside. What lies beyond the edge is ignored.
+    pub fn fill(&mut self, rect: Rect, inside: bool) {
+        let columns = self.columns_of(rect);
+        for y in self.rows_of(rect) {
+            let row = self.row_mut(y);
+            for (index, bits) in words_of(columns.clone()) {
+                row[index] = if inside { row[index] | bits } else { row[index] & !bits };
+            }
+        }
+    }
+
+    /// How many pixels of `rect` are inside.
+    pub fn count_in(&self, rect: Rect) -> u64 {
+        let columns = self.columns_of(rect);
+        let count_row = |row: &[u64]| -> u64 {
+            words_of(columns.clone()).map(|(index, bits)| u64::from((row[index] & bits).count_ones())).sum()
+        };
+        self.rows_of(rect).map(|y| count_row(self.row(y))).sum()
+    }
+
+    /// The rectangle of all pixels.
+    pub fn bounds(&self) -> Rect {
+        Rect { x: 0, y: 0, width: self.width, height: self.height }
+    }
+
+    /// Swaps inside and outside.
+    pub fn invert(&mut self) {
+        self.words.iter_mut().for_each(|word| *word = !*word);
+        self.clear_padding();
+    }
+
+    /// Words in a row.
+    pub(crate) fn stride(&self) -> usize {
+        self.width.div_ceil(64)
+    }
+
+    #[inline]
+    pub(crate) fn row(&self, y: usize) -> &[u64] {
+        &self.words[y * self.stride()..][..self.stride()]
+    }
+
+    pub(crate) fn row_mut(&mut self, y: usize) -> &mut [u64] {
+        let stride = self.stride();
+        &mut self.words[y * stride..][..stride]
+    }
+
+    pub(crate) fn clear_padding(&mut self) {
+        let (stride, used) = (self.stride(), self.width % 64);
+        if used != 0 {
+            self.words.chunks_exact_mut(stride).for_each(|row| row[stride - 1] &= (1 << used) - 1);
+        }
+    }
+
+    fn columns_of(&self, rect: Rect) -> Range<usize> {
+        rect.x..rect.x.saturating_add(rect.width).min(self.width)
+    }
+
+    fn rows_of(&self, rect: Rect) -> Range<usize> {
+        rect.y..rect.y.saturating_add(rect.height).min(self.height)
+    }
+}
+
+/// Each word that holds some of these columns, with the bits that they take in it.
+fn words_of(columns: Range<usize>) -> impl Iterator<Item = (usize, u64)> {
+    let words = if columns.is_empty() { 0..0 } else { columns.start / 64..columns.end.div_ceil(64) };
+    words.map(move |index| {
+        let before = columns.start.saturating_sub(index * 64);
+        let after = (index * 64 + 64).saturating_sub(columns.end);
+        (index, (!0 << before) & (!0 >> after))
+    })
+}
+
+fn check_shape(width: usize, height: usize, per_row: usize, given: usize, unit: &str) -> Result<(), Error> {
+    if width.max(height) > Mask::MAX_SIDE {
+        return Err(Error::Input(format!("{width}×{height} pixels: a side may be at most {}", Mask::MAX_SIDE)));
+    }
+    if per_row.checked_mul(height) != Some(given) {
+        return Err(Error::Input(format!("{given} {unit} do not make a mask of {width}×{height} pixels")));
+    }
+    Ok(())
+}

@@ -1,0 +1,80 @@
+//! Runs of set bits in a row of words.
+
+use std::ops::Range;
+
+/// The AND of two rows of words.
+#[derive(Clone, Copy)]
+pub(super) struct Row<'a>(pub &'a [u64], pub &'a [u64]);
+
+/// Words that are tested together: one 512-bit vector.
+const GROUP: usize = 8;
+
+impl Row<'_> {
+    /// Calls `found` with each run of set bits within `columns` that is at least `least` (1 or more) long, in order.
+    #[inline(always)]
+    pub fn for_each_run(self, columns: Range<usize>, least: usize, mut found: impl FnMut(Range<usize>)) {
+        if columns.len() < least {
+            return;
+        }
+        let (first, last) = (columns.start / 64, (columns.end - 1) / 64);
+        let (upper, lower) = (&self.0[..=last], &self.1[..=last]);
+        // Where the run that reaches the current word began.
+        let mut start = first * 64;
+        let mut index = first;
+        while index <= last {
+            let mut word = upper[index] & lower[index];
+            if index == first {
+                word &= !0 << (columns.start % 64);
+            }
+            if index == last {
+                word &= !0 >> (63 - (columns.end - 1) % 64);
+            }
+            let base = index * 64;
+            index += 1;
+            if word == !0 {
+                while index + GROUP <= last && all_set(&upper[index..][..GROUP], &lower[index..][..GROUP]) {
+                    index += GROUP;
+                }
+                continue;
+            }
+            let end = base + word.trailing_ones() as usize;
+            if end - start >= least {
+                found(start..end);
+            }
+            let tail = word.leading_ones();
+            if least <= 62 {
+                let inner = word & (word + 1) & (!0 >> tail);
+                let mut starts = run_starts(inner, least);
+                while starts != 0 {
+                    let from = starts.trailing_zeros() as usize;
+                    let to = from + (inner >> from).trailing_ones() as usize;
+                    found(base + from..base + to);
+                    starts &= !0 << to;
+                }
+            }
+            start = base + 64 - tail as usize;
+            if start + least > columns.end {
+                return;
+            }
+        }
+        if columns.end - start >= least {
+            found(start..columns.end);
+        }
+    }
+}
+
+#[inline(always)]
+fn all_set(upper: &[u64], lower: &[u64]) -> bool {
+    upper.iter().zip(lower).fold(!0, |all, (upper, lower)| all & upper & lower) == !0
+}
+
+/// The bits from which `length` set bits follow.
+#[inline(always)]
+fn run_starts(mut word: u64, length: usize) -> u64 {
+    let mut covered = 1;
+    while 2 * covered < length {
+        word &= word >> covered;
+        covered *= 2;
+    }
+    word & word >> (length - covered)
+}

@@ -1,0 +1,212 @@
+//! Branch and bound over aligned blocks of rows.
+//!
+//! Every rectangle covers a tallest aligned block of 2^k rows: its root. It reaches fewer than 2^k rows above the
+//! root, and fewer than 2^(k+1) below. Those two numbers are decided one binary digit at a time:
+//!
+//! ```text
+//!     . . . . . . . .    slack above: up to 2^up − 1 more rows
+//!     # # # # # # # #    top     ┐ one run of columns that is
+//!     # # # # # # # #    bottom  ┘ inside on all of these rows
+//!     . . . . . . . .    slack below
+//! ```
+//!
+//! A node either takes the next block, at the cost of one AND, which may cut its run into pieces, or it leaves that
+//! block and loses half of its slack. No rectangle of a node is wider than its run or taller than its rows plus its
+//! slack, so runs too short to win are never even listed. Tall roots go first, and on a real mask most levels are
+//! then ruled out unread. Where the bound prunes too little, as in noise, a work count hands over to the sweep.
+
+use std::ops::Range;
+
+use super::best::Best;
+use super::blocks::Blocks;
+use super::simd::Isa;
+use super::{Mask, Rect, sweep};
+
+/// The work of a node, in units of one word read.
+const NODE_WORK: usize = 24;
+
+/// The work allowed for each word of the mask: about a quarter of the sweep's cost.
+const WORK_PER_WORD: usize = 2;
+
+pub(super) fn run(mask: &Mask, mut best: Best) -> Option<Rect> {
+    // With a pixel to contain, only a few roots of each level are searched.
+    let budget = match best.sizing.anchor {
+        Some(_) => usize::MAX,
+        None => WORK_PER_WORD * mask.stride() * mask.height() + 64 * NODE_WORK,
+    };
+    if !branch_and_bound(mask, &mut best, budget) {
+        sweep::run(Isa::best(), mask, &mut best);
+    }
+    best.rect
+}
+
+/// Whether the search finished within the budget.
+pub(super) fn branch_and_bound(mask: &Mask, best: &mut Best, budget: usize) -> bool {
+    let blocks = Blocks::new(mask);
+    let mut search = Search::new(mask, &blocks, budget);
+    for level in levels(mask) {
+        // The tallest rectangles of lower levels are shorter still.
+        let tallest = mask.height().min((4 << level) - 2);
+        if best.sizing.anchor.is_none() && best.width_needed(0, tallest).is_none_or(|width| width > mask.width()) {
+            break;
+        }
+        if !roots(mask, level).all(|root| search.descend(root, best)) {
+            return false;
+        }
+    }
+    true
+}
+
+/// The levels that have a block, tallest first.
+pub(super) fn levels(mask: &Mask) -> impl Iterator<Item = usize> + use<> {
+    (0..(usize::BITS - mask.height().leading_zeros()) as usize).rev()
+}
+
+/// A node for each block of this level, with all columns still to be tested.
+pub(super) fn roots(mask: &Mask, level: usize) -> impl Iterator<Item = Node> + use<> {
+    let width = mask.width();
+    (0..mask.height() >> level).map(move |index| Node {
+        left: 0,
+        right: width,
+        top: index << level,
+        bottom: (index + 1) << level,
+        up: if index == 0 { 0 } else { level as u8 },
+        // An even block and the next make a block of the level above; an odd one and the next do not.
+        down: (level + index % 2) as u8,
+    })
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Node {
+    pub left: usize,
+    pub right: usize,
+    pub top: usize,
+    bottom: usize,
+    up: u8,
+    down: u8,
+}
+
+impl Node {
+    /// The rows that its rectangles can reach, in a mask of this height.
+    #[inline(always)]
+    pub fn reach(&self, height: usize) -> Range<usize> {
+        self.top + 1 - (1 << self.up)..height.min(self.bottom + (1 << self.down) - 1)
+    }
+
+    #[inline(always)]
+    fn bound(&self, height: usize) -> u64 {
+        (self.right - self.left) as u64 * self.reach(height).len() as u64
+    }
+
+    #[inline(always)]
+    fn width_needed(&self, height: usize, best: &Best) -> Option<usize> {
+        let reach = self.reach(height);
+        let width = best.width_needed(reach.start, reach.end)?;
+        (width <= self.right - self.left && best.sizing.spans_anchor(0, self.left, self.right)).then_some(width)
+    }
+}
+
+pub(super) struct Search<'a> {
+    mask: &'a Mask,
+    blocks: &'a Blocks,
+    stack: Vec<Node>,
+    budget: usize,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(mask: &'a Mask, blocks: &'a Blocks, budget: usize) -> Self {
+        Self { mask, blocks, stack: Vec::new(), budget }
+    }
+
+    /// Searches the rectangles of one root, within its columns. False if the budget ran out.
+    #[inline]
+    pub fn descend(&mut self, root: Node, best: &mut Best) -> bool {
+        let Some(width) = root.width_needed(self.mask.height(), best) else { return true };
+        Isa::best().run(
+            #[inline(always)]
+            || {
+                self.push_runs(root, (root.bottom - root.top).ilog2() as usize, root.top, width);
+                // Leftmost first, since it wins ties.
+                self.stack.reverse();
+                while let Some(node) = self.stack.pop() {
+                    self.branch(node, best);
+                    if self.budget == 0 {
+                        return false;
+                    }
+                }
+                self.budget > 0
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn branch(&mut self, node: Node, best: &mut Best) {
+        let height = self.mask.height();
+        let Some(width) = node.width_needed(height, best) else { return };
+        if node.up == 0 && node.down == 0 {
+            let Node { left, right, top, bottom, .. } = node;
+            return best.offer_box(Rect { x: left, y: top, width: right - left, height: bottom - top });
+        }
+        let level = node.up.max(node.down) - 1;
+        let (leaves, takes, block_top) = if node.up >= node.down {
+            let leaves = Node { up: level, ..node };
+            (leaves, Node { top: node.top - (1 << level), ..leaves }, node.top - (1 << level))
+        } else {
+            let leaves = Node { down: level, ..node };
+            (leaves, Node { bottom: node.bottom + (1 << level), ..leaves }, node.bottom)
+        };
+        let first = self.stack.len();
+        if takes.bottom <= height {
+            self.push_runs(takes, level.into(), block_top, width);
+        }
+        match self.stack[first..] {
+            // The block costs no width, so leaving it gains nothing.
+            [whole] if whole == takes => {}
+            [piece] if piece.bound(height) > leaves.bound(height) => self.stack.insert(first, leaves),
+            _ => self.stack.push(leaves),
+        }
+    }
+
+    /// Pushes the node once for each run of at least `width` that the block leaves of its columns.
+    #[inline(always)]
+    fn push_runs(&mut self, node: Node, level: usize, top: usize, width: usize) {
+        self.budget = self.budget.saturating_sub(NODE_WORK + (node.right - node.left) / 256);
+        self.blocks.row(self.mask, level, top).for_each_run(
+            node.left..node.right,
+            width,
+            #[inline(always)]
+            |run| self.stack.push(Node { left: run.start, right: run.end, ..node }),
+        );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::sizing::Sizing;
+    use super::*;
+    use crate::Fit;
+
+    /// The public tests compare the whole search with brute force, but cannot choose which half of it runs.
+    #[test]
+    fn the_sweep_on_every_instruction_set_agrees_with_branch_and_bound() {
+        let mut random = fastrand::Rng::with_seed(2);
+        let fits = [
+            Fit::new(),
+            Fit::new().aspect("3:2".parse().unwrap()),
+            Fit::new().max_size(5.0, 3.0).margin(1.0),
+            Fit::new().min_size(2.0, 7.0),
+        ];
+        for case in 0..2000 {
+            let density = [0.5, 0.9, 0.99, 0.999][random.usize(..4)];
+            let mask = Mask::from_fn(random.usize(1..200), random.usize(1..70), |_, _| random.f64() < density);
+            let sizing = Sizing::new(&fits[case % fits.len()]).unwrap();
+            let mut expected = Best::new(&sizing);
+            assert!(branch_and_bound(&mask, &mut expected, usize::MAX));
+            for isa in Isa::available() {
+                let mut swept = Best::new(&sizing);
+                sweep::run(isa, &mask, &mut swept);
+                assert_eq!(swept.rect, expected.rect, "case {case}, {isa:?}");
+            }
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! The best pair whose rectangle meets no outside box: branch and bound over pairs of groups of tiles.
+//!
+//! ```text
+//!     ┌─────┐
+//!     │  A  │
+//!     └─────┼───────┐       Every rectangle from a tile of A to a tile of B covers the core,
+//!           │ core  │       so one outside tile there rules them all out. None is larger
+//!           └───────┼───┐   than the box around A and B, nor longer on a side than the
+//!                   │ B │   allowed tiles reach from either corner.
+//!                   └───┘
+//! ```
+//!
+//! A first attempt groups the tiles in loop order and ignores their reach, which costs next to nothing to set up and
+//! settles most loops. If it runs out of work, the tiles are grouped as a k-d tree and their reach is measured.
+
+use super::{Pair, Tile};
+use crate::box_tree::{Bounds, Span, Tree, kd_order};
+
+type Boxes = Tree<Bounds<i64>>;
+
+/// The first attempt's steps for each tile: about the cost of setting up the second.
+const STEPS_PER_TILE: usize = 16;
+
+pub(super) fn best(tiles: &[Tile], outside: &Boxes) -> Pair {
+    let mut best = Pair::new(tiles[0], tiles[0]);
+    let in_loop_order = Tree::new(tiles.iter().copied().map(Bounds::at).collect(), Bounds::union);
+    if !Search::new(&in_loop_order, None, outside, &mut best, STEPS_PER_TILE * tiles.len()).run() {
+        search_with_reach(tiles, outside, &mut best);
+    }
+    best
+}
+
+fn search_with_reach(tiles: &[Tile], outside: &Boxes, best: &mut Pair) {
+    let mut boxes = outside.items().to_vec();
+    kd_order(&mut boxes, &|bounds| [bounds.min[0], bounds.min[1], bounds.max[0], bounds.max[1]].map(|c| c as f64));
+    let outside = Tree::new(boxes, Bounds::union);
+    let mut tiles = tiles.to_vec();
+    tiles.sort_unstable();
+    tiles.dedup();
+    kd_order(&mut tiles, &|tile| tile.map(|c| c as f64));
+    let reaches = Tree::new(tiles.iter().map(|&tile| reach(&outside, tile)).collect(), |one, other| {
+        std::array::from_fn(|axis| [0, 1].map(|way| one[axis][way].max(other[axis][way])))
+    });
+    let groups = Tree::new(tiles.into_iter().map(Bounds::at).collect(), Bounds::union);
+    Search::new(&groups, Some(&reaches), &outside, best, usize::MAX).run();
+}
+
+/// For each axis, how many allowed tiles follow a tile backwards and forwards.
+type Reach = [[i64; 2]; 2];
+
+fn reach(outside: &Boxes, tile: Tile) -> Reach {
+    /// Further than any two tiles are apart.
+    const ENDLESS: i64 = 4 * super::MAX_COORDINATE;
+    [0, 1].map(|axis| {
+        let mut line = Bounds::at(tile);
+        (line.min[axis], line.max[axis]) = (-ENDLESS, ENDLESS);
+        if let Some(root) = outside.root() {
+            shorten(outside, root, axis, tile[axis], &mut line);
+        }
+        [tile[axis] - line.min[axis], line.max[axis] - tile[axis]]
+    })
+}
+
+/// Cuts a line through `centre` back to the nearest outside box on each side.
+fn shorten(outside: &Boxes, span: Span, axis: usize, centre: i64, line: &mut Bounds<i64>) {
+    let bounds = outside.get(span);
+    if !bounds.meets(line) {
+    } else if span.level > 0 {
+        let (first, second) = outside.halves(span);
+        let distance = |span| (outside.get(span).min[axis] - centre).max(centre - outside.get(span).max[axis]);
+        let halves = match second {
+            Some(second) if distance(second) < distance(first) => [Some(second), Some(first)],
+            _ => [Some(first), second],
+        };
+        halves.into_iter().flatten().for_each(|half| shorten(outside, half, axis, centre, line));
+    } else if bounds.min[axis] > centre {
+        line.max[axis] = bounds.min[axis] - 1;
+    } else {
+        line.min[axis] = bounds.max[axis] + 1;
+    }
+}
+
+/// Some outside box that meets `area`.
+pub(super) fn obstacle_in(outside: &Boxes, area: &Bounds<i64>) -> Option<Bounds<i64>> {
+    search_boxes(outside, area, &mut 0)
+}
+
+fn search_boxes(outside: &Boxes, area: &Bounds<i64>, visits: &mut usize) -> Option<Bounds<i64>> {
+    let mut obstacle = None;
+    outside.walk(|span, bounds| {
+        *visits += 1;
+        let meets = obstacle.is_none() && bounds.meets(area);
+        if meets && span.level == 0 {
+            obstacle = Some(*bounds);
+        }
+        meets
+    });
+    obstacle
+}
+
+struct Search<'a> {
+    groups: &'a Boxes,
+    reaches: Option<&'a Tree<Reach>>,
+    outside: &'a Boxes,
+    /// The box that last ruled out a pair. It often rules out the next, too.
+    last_obstacle: Option<Bounds<i64>>,
+    best: &'a mut Pair,
+    steps: usize,
+    budget: usize,
+}
+
+impl<'a> Search<'a> {
+    fn new(groups: &'a Boxes, reaches: Option<&'a Tree<Reach>>, outside: &'a Boxes, best: &'a mut Pair, budget: usize) -> Self {
+        Self { groups, reaches, outside, last_obstacle: None, best, steps: 0, budget }
+    }
+
+    /// Whether the search finished within its budget.
+    fn run(mut self) -> bool {
+        if let Some(root) = self.groups.root() {
+            self.descend(root, root);
+        }
+        self.steps <= self.budget
+    }
+
+    /// Recurses no deeper than twice the tree's height.
+    fn descend(&mut self, one: Span, other: Span) {
+        self.steps += 1;
+        let (a, b) = (self.groups.get(one), self.groups.get(other));
+        if self.steps > self.budget || self.core_is_blocked(a, b) {
+            return;
+        }
+        if one.level == 0 && other.level == 0 {
+            *self.best = std::cmp::max_by_key(*self.best, Pair::new(a.min, b.min), Pair::rank);
+            return;
+        }
+        let extent = |bounds: &Bounds<i64>| bounds.max[0] - bounds.min[0] + bounds.max[1] - bounds.min[1];
+        let (split, kept) = if (one.level > 0, extent(a)) >= (other.level > 0, extent(b)) { (one, other) } else { (other, one) };
+        match self.groups.halves(split) {
+            (only, None) => self.descend(only, if one == other { only } else { kept }),
+            (first, Some(second)) if one == other => self.best_first([(first, second), (first, first), (second, second)]),
+            (first, Some(second)) => self.best_first([(first, kept), (second, kept)]),
+        }
+    }
+
+    #[inline]
+    fn best_first<const N: usize>(&mut self, pairs: [(Span, Span); N]) {
+        let mut bounded = pairs.map(|(one, other)| (self.bound(one, other), one, other));
+        if bounded[1].0 > bounded[0].0 {
+            bounded.swap(0, 1);
+        }
+        for (bound, one, other) in bounded {
+            if bound >= self.best.area() {
+                self.descend(one, other);
+            }
+        }
+    }
+
+    #[inline]
+    fn bound(&self, one: Span, other: Span) -> u128 {
+        let (a, b) = (self.groups.get(one), self.groups.get(other));
+        let side = |axis: usize| {
+            let (mut forwards, mut backwards) = (b.max[axis] - a.min[axis], a.max[axis] - b.min[axis]);
+            if let Some(reaches) = self.reaches {
+                let (from_a, from_b) = (reaches.get(one)[axis], reaches.get(other)[axis]);
+                forwards = forwards.min(from_a[1]).min(from_b[0]);
+                backwards = backwards.min(from_a[0]).min(from_b[1]);
+            }
+            // Groups that are further apart than they reach have no pair at all.
+            let apart = (b.min[axis] - a.max[axis]).max(a.min[axis] - b.max[axis]);
+            let longest = forwards.max(backwards);
+            if longest < apart { 0 } else { longest as u64 + 1 }
+        };
+        u128::from(side(0)) * u128::from(side(1))
+    }
+
+    /// Where the groups overlap along an axis the core is turned inside out on it. A box that "meets" it then spans
+    /// the whole overlap, which every rectangle touches, so the test stays true.
+    #[inline]
+    fn core_is_blocked(&mut self, a: &Bounds<i64>, b: &Bounds<i64>) -> bool {
+        let core = Bounds {
+            min: [0, 1].map(|axis| a.max[axis].min(b.max[axis])),
+            max: [0, 1].map(|axis| a.min[axis].max(b.min[axis])),
+        };
+        if self.last_obstacle.is_some_and(|obstacle| obstacle.meets(&core)) {
+            return true;
+        }
+        let mut visits = 0;
+        let obstacle = search_boxes(self.outside, &core, &mut visits);
+        self.steps += visits / 8;
+        self.last_obstacle = obstacle.or(self.last_obstacle);
+        obstacle.is_some()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Floor;
+    use super::*;
+
+    /// The public tests compare `best` with brute force, but on small loops its second attempt seldom runs.
+    #[test]
+    fn both_attempts_agree() {
+        let mut random = fastrand::Rng::with_seed(3);
+        for case in 0..2000 {
+            let turns: Vec<Tile> = (0..random.usize(1..14)).map(|_| [random.i64(-9..9), random.i64(-9..9)]).collect();
+            let next = |index: usize| turns[(index + 1) % turns.len()];
+            let tiles: Vec<Tile> = (0..turns.len()).flat_map(|i| [turns[i], [next(i)[0], turns[i][1]]]).collect();
+            let floor = Floor::new(&tiles).unwrap();
+            let cells = (-9..9).flat_map(|x| (-9..9).map(move |y| [x, y]));
+            let outside = cells.filter(|&[x, y]| !floor.allows(x, y)).map(Bounds::at).collect();
+            let mut second = Pair::new(tiles[0], tiles[0]);
+            search_with_reach(&tiles, &Tree::new(outside, Bounds::union), &mut second);
+            assert_eq!(second, floor.best_pair(), "case {case}");
+        }
+    }
+}

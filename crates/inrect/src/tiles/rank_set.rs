@@ -1,0 +1,56 @@
+/// A set of small numbers that finds a member's neighbours quickly: a bit for each, and a bit for each word of those.
+pub(super) struct RankSet {
+    members: Vec<u64>,
+    occupied: Vec<u64>,
+}
+
+impl RankSet {
+    /// The set of 0 and `last`, which must stay in it so that every search ends.
+    pub fn with_ends(last: usize) -> Self {
+        let mut set = Self { members: vec![0; last / 64 + 1], occupied: vec![0; last / 4096 + 1] };
+        set.put(0, true);
+        set.put(last, true);
+        set
+    }
+
+    #[inline]
+    pub fn put(&mut self, rank: usize, member: bool) {
+        let put_bit = |word: &mut u64, bit: usize, on: bool| *word = *word & !(1 << bit) | u64::from(on) << bit;
+        put_bit(&mut self.members[rank / 64], rank % 64, member);
+        put_bit(&mut self.occupied[rank / 4096], rank / 64 % 64, self.members[rank / 64] != 0);
+    }
+
+    /// The least member above `rank`.
+    #[inline]
+    pub fn after(&self, rank: usize) -> usize {
+        let above = |words: &[u64], bit: usize| words[bit / 64] & (!1 << (bit % 64));
+        let (mut word, mut bits) = (rank / 64, above(&self.members, rank));
+        if bits == 0 {
+            let (mut group, mut words) = (word / 64, above(&self.occupied, word));
+            while words == 0 {
+                group += 1;
+                words = self.occupied[group];
+            }
+            word = group * 64 + words.trailing_zeros() as usize;
+            bits = self.members[word];
+        }
+        word * 64 + bits.trailing_zeros() as usize
+    }
+
+    /// The greatest member below `rank`.
+    #[inline]
+    pub fn before(&self, rank: usize) -> usize {
+        let below = |words: &[u64], bit: usize| words[bit / 64] & !(!0 << (bit % 64));
+        let (mut word, mut bits) = (rank / 64, below(&self.members, rank));
+        if bits == 0 {
+            let (mut group, mut words) = (word / 64, below(&self.occupied, word));
+            while words == 0 {
+                group -= 1;
+                words = self.occupied[group];
+            }
+            word = group * 64 + words.ilog2() as usize;
+            bits = self.members[word];
+        }
+        word * 64 + bits.ilog2() as usize
+    }
+}

@@ -1,0 +1,154 @@
+//! The grid search, under random options, against trying every rectangle.
+
+mod common;
+
+use std::cmp::Reverse;
+
+use common::{for_each_case, pick};
+use inrect::grid::{self, Mask, Rect};
+use inrect::{Aspect, Fit};
+
+#[derive(Debug, Default)]
+struct Wish {
+    /// The least and the greatest ratio, each as width and height.
+    aspect: Option<[[usize; 2]; 2]>,
+    min: [usize; 2],
+    max: Option<[usize; 2]>,
+    pixel: Option<[usize; 2]>,
+    margin: usize,
+}
+
+impl Wish {
+    fn random(random: &mut fastrand::Rng, mask: &Mask) -> Self {
+        let ratios = [[1, 3], [1, 2], [2, 3], [1, 1], [3, 2], [16, 9], [5, 2]];
+        let (least, greatest) = (random.usize(..ratios.len()), random.usize(..ratios.len()));
+        let greatest = if random.bool() { least } else { greatest.max(least) };
+        let min = if random.u8(..3) == 0 { [random.usize(..6), random.usize(..6)] } else { [0; 2] };
+        let spare = pick(random, &[1, 9]);
+        Self {
+            aspect: random.bool().then_some([ratios[least], ratios[greatest]]),
+            min,
+            max: (random.u8(..3) == 0).then(|| min.map(|side| side.max(1) + random.usize(..spare))),
+            pixel: (random.u8(..4) == 0).then(|| [random.usize(..mask.width()), random.usize(..mask.height())]),
+            margin: pick(random, &[0, 0, 1, 2]),
+        }
+    }
+
+    fn fit(&self) -> Fit {
+        let mut fit = Fit::new().min_size(self.min[0] as f64, self.min[1] as f64).margin(self.margin as f64);
+        if let Some(ends) = self.aspect {
+            let [least, greatest] = ends.map(|[width, height]| Aspect::new(width as u64, height as u64).unwrap());
+            fit = fit.aspect(least.to(greatest).unwrap());
+        }
+        if let Some([width, height]) = self.max {
+            fit = fit.max_size(width as f64, height as f64);
+        }
+        self.pixel.map_or(fit.clone(), |[x, y]| fit.contains(x as f64, y as f64))
+    }
+
+    /// A size that some ratio of a range meets is met by an end of it, or by the size's own ratio.
+    fn allows_size(&self, width: usize, height: usize) -> bool {
+        let meets = |[over, under]: [usize; 2]| match over >= under {
+            true => width == (2 * height * over + under) / (2 * under),
+            false => height == (2 * width * under + over) / (2 * over),
+        };
+        let in_range = |[least, greatest]: [[usize; 2]; 2]| {
+            meets(least) || meets(greatest) || (least[0] * height <= width * least[1] && width * greatest[1] <= greatest[0] * height)
+        };
+        width >= self.min[0]
+            && height >= self.min[1]
+            && self.max.is_none_or(|max| width <= max[0] && height <= max[1])
+            && self.aspect.is_none_or(in_range)
+    }
+
+    fn brute_force(&self, mask: &Mask) -> Option<Rect> {
+        let margin = self.margin;
+        let mut all = Vec::new();
+        for (left, top) in (0..mask.height()).flat_map(|y| (0..mask.width()).map(move |x| (x, y))) {
+            let mut right = mask.width();
+            for bottom in top + 1..=mask.height() {
+                right = (left..right).find(|&x| !mask.get(x, bottom - 1)).unwrap_or(right);
+                let Some(height) = (bottom - top).checked_sub(2 * margin).filter(|&height| height > 0) else { continue };
+                let widths = (1..=(right - left).saturating_sub(2 * margin)).rev();
+                let (x, y) = (left + margin, top + margin);
+                let covers = |width| self.pixel.is_none_or(|p| (x..x + width).contains(&p[0]) && (y..y + height).contains(&p[1]));
+                let widest = widths.into_iter().find(|&width| self.allows_size(width, height) && covers(width));
+                all.extend(widest.map(|width| Rect { x, y, width, height }));
+            }
+        }
+        all.into_iter().max_by_key(|rect| (rect.area(), Reverse((rect.y, rect.x)), rect.width))
+    }
+}
+
+fn random_mask(random: &mut fastrand::Rng) -> Mask {
+    let (width, height) = pick(random, &[(12, 12), (30, 30), (150, 8), (5, 80), (700, 2)]);
+    let (width, height) = (random.usize(1..=width), random.usize(1..=height));
+    let (density, period) = (pick(random, &[0.5, 0.8, 0.95, 0.99, 1.0]), random.usize(2..20));
+    let pattern = random.u8(..6);
+    Mask::from_fn(width, height, |x, y| {
+        random.f64() < density
+            && match pattern {
+                0 => (x + y) % period != 0,
+                1 => (x / period + y / period) % 2 == 0,
+                2 => x.abs_diff(width / 2) * height + y.abs_diff(height / 2) * width < width * height / 2,
+                _ => true,
+            }
+    })
+}
+
+#[test]
+fn the_largest_matches_brute_force() {
+    for_each_case(2000, |random| {
+        let mask = random_mask(random);
+        assert_eq!(grid::largest(&mask), Wish::default().brute_force(&mask));
+    });
+}
+
+#[test]
+fn options_give_the_constrained_optimum() {
+    for_each_case(4000, |random| {
+        let mask = random_mask(random);
+        let wish = Wish::random(random, &mask);
+        match grid::find(&mask, &wish.fit()) {
+            Ok(rect) => assert_eq!(rect, wish.brute_force(&mask), "{wish:?}"),
+            Err(error) => assert!((1..20).all(|w| (1..20).all(|h| !wish.allows_size(w, h))), "{wish:?}: {error}"),
+        }
+    });
+}
+
+#[test]
+fn sixteen_to_nine_rounds_half_up() {
+    let fit = Fit::new().aspect("16:9".parse().unwrap());
+    let rect = grid::find(&Mask::from_fn(1900, 1000, |_, _| true), &fit).unwrap().unwrap();
+    assert_eq!((rect.width, rect.height), (1778, 1000));
+}
+
+#[test]
+fn meaningless_options_are_named() {
+    let cases = [
+        (Fit::new().margin(-1.0), "margin"),
+        (Fit::new().margin(0.5), "margin"),
+        (Fit::new().contains(f64::NAN, 0.0), "contains"),
+        (Fit::new().min_size(5.0, 5.0).max_size(2.0, 9.0), "min_size"),
+        (Fit::new().size(0.0, 5.0), "size"),
+        (Fit::new().size(3.0, 5.0).aspect(Aspect::SQUARE), "aspect"),
+    ];
+    for (fit, option) in cases {
+        assert!(grid::check(&fit).unwrap_err().to_string().starts_with(option), "{fit:?}");
+    }
+}
+
+#[test]
+fn huge_options_find_nothing() {
+    let mask = Mask::from_fn(9, 9, |_, _| true);
+    for fit in [Fit::new().margin(1e300), Fit::new().size(1e18, 1.0), Fit::new().contains(-1e30, 4.0)] {
+        assert_eq!(grid::find(&mask, &fit), Ok(None));
+    }
+}
+
+#[test]
+fn masks_check_their_shape() {
+    assert!(Mask::from_bytes(3, 2, &[1; 5]).is_err());
+    assert_eq!(grid::largest(&Mask::from_bytes(0, 7, &[]).unwrap()), None);
+    assert_eq!(Mask::from_words(3, 1, vec![!0]).unwrap(), Mask::from_bytes(3, 1, &[1, 2, 255]).unwrap());
+}
