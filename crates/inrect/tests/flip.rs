@@ -28,15 +28,23 @@ fn flips_match_brute_force_and_make_the_block_white() {
             0 => (random.usize(63..68), random.usize(1..4)),
             _ => (random.usize(1..8), random.usize(1..6)),
         };
-        let (noise, rows, columns) = (pick(random, &[0.03, 0.2, 0.5]), random.u128(..), random.u128(..) * random.u128(..2));
+        let (noise, rows, columns) =
+            (pick(random, &[0.03, 0.2, 0.5]), random.u128(..), random.u128(..) * random.u128(..2));
         let board = Mask::from_fn(width, height, |x, y| (random.f64() < noise) ^ ((rows >> y ^ columns >> x) & 1 == 1));
         let lines = pick(random, &[Lines::Rows, Lines::Columns, Lines::Both]);
         let shape = pick(random, &[Shape::Square, Shape::Rectangle]);
         let expected = cells(board.bounds())
             .flat_map(|(x, y)| {
-                cells(Rect { x: 1, y: 1, width: width - x, height: height - y }).map(move |(width, height)| Rect { x, y, width, height })
+                cells(Rect { x: 1, y: 1, width: width - x, height: height - y }).map(move |(width, height)| Rect {
+                    x,
+                    y,
+                    width,
+                    height,
+                })
             })
-            .filter(|&rect| (shape == Shape::Rectangle || rect.width == rect.height) && can_be_white(&board, rect, lines))
+            .filter(|&rect| {
+                (shape == Shape::Rectangle || rect.width == rect.height) && can_be_white(&board, rect, lines)
+            })
             .max_by_key(|rect| (rect.area(), Reverse((rect.y, rect.x)), rect.width));
         let flip = grid::flip(&board, lines, shape).unwrap();
         assert_eq!(Some(flip.rect), expected);

@@ -53,7 +53,9 @@ impl Wish {
             false => height == (2 * width * under + over) / (2 * over),
         };
         let in_range = |[least, greatest]: [[usize; 2]; 2]| {
-            meets(least) || meets(greatest) || (least[0] * height <= width * least[1] && width * greatest[1] <= greatest[0] * height)
+            meets(least)
+                || meets(greatest)
+                || (least[0] * height <= width * least[1] && width * greatest[1] <= greatest[0] * height)
         };
         width >= self.min[0]
             && height >= self.min[1]
@@ -68,10 +70,14 @@ impl Wish {
             let mut right = mask.width();
             for bottom in top + 1..=mask.height() {
                 right = (left..right).find(|&x| !mask.get(x, bottom - 1)).unwrap_or(right);
-                let Some(height) = (bottom - top).checked_sub(2 * margin).filter(|&height| height > 0) else { continue };
+                let Some(height) = (bottom - top).checked_sub(2 * margin).filter(|&height| height > 0) else {
+                    continue;
+                };
                 let widths = (1..=(right - left).saturating_sub(2 * margin)).rev();
                 let (x, y) = (left + margin, top + margin);
-                let covers = |width| self.pixel.is_none_or(|p| (x..x + width).contains(&p[0]) && (y..y + height).contains(&p[1]));
+                let covers = |width| {
+                    self.pixel.is_none_or(|p| (x..x + width).contains(&p[0]) && (y..y + height).contains(&p[1]))
+                };
                 let widest = widths.into_iter().find(|&width| self.allows_size(width, height) && covers(width));
                 all.extend(widest.map(|width| Rect { x, y, width, height }));
             }

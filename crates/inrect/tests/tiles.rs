@@ -57,7 +57,8 @@ fn inside_matches_brute_force_in_both_directions() {
         for (x, y) in (-11..=11).flat_map(|x| (-11..=11).map(move |y| (x, y))) {
             assert_eq!(floor.allows(x, y), is_allowed(x, y), "{x},{y} in {tiles:?}");
         }
-        let expected = brute_force(&tiles, |a, b| between(a[0], b[0]).all(|x| between(a[1], b[1]).all(|y| is_allowed(x, y))));
+        let expected =
+            brute_force(&tiles, |a, b| between(a[0], b[0]).all(|x| between(a[1], b[1]).all(|y| is_allowed(x, y))));
         let pair = floor.best_pair();
         assert_eq!(sides(pair), expected, "{tiles:?}");
         assert!(pair.tiles().iter().all(|tile| tiles.contains(tile)));

@@ -162,7 +162,8 @@ mod x86 {
         // SAFETY: the chunk has 64 bytes.
         let whole = |chunk: &[u8; 64]| word(unsafe { _mm512_loadu_si512(chunk.as_ptr().cast()) });
         // SAFETY: a masked load reads only the bytes of its mask, and those are the tail's, fewer than 64.
-        let last = |tail: &[u8]| word(unsafe { _mm512_mask_loadu_epi8(low, (1 << tail.len()) - 1, tail.as_ptr().cast()) });
+        let last =
+            |tail: &[u8]| word(unsafe { _mm512_mask_loadu_epi8(low, (1 << tail.len()) - 1, tail.as_ptr().cast()) });
         pack_with(bytes, width, words, whole, last);
     }
 

@@ -61,7 +61,8 @@ fn sweep_row(y: usize, row: &[u64], above: &[u64], next_outside: &mut [i32], box
             let base = base + (part * LANES) as i32;
             let ahead = outside >> (part * LANES);
             let later = ahead >> LANES;
-            let run_end = if later == 0 { next_outside[index] } else { base + (LANES as u32 + later.trailing_zeros()) as i32 };
+            let run_end =
+                if later == 0 { next_outside[index] } else { base + (LANES as u32 + later.trailing_zeros()) as i32 };
             let grown = grow(boxes, ahead as u16, base, run_start, run_end);
             if filter.passes_any(boxes, &grown) {
                 offer_all(boxes, y, best);

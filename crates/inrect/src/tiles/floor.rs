@@ -155,7 +155,14 @@ impl Sweep {
 
     /// Passes a stretch of the loop on row `y`. No other lies within `free`; `within` is the rank of a column in `span`.
     #[inline]
-    fn pass(&mut self, y: i64, span: [i64; 2], free: [i64; 2], within: usize, edges: impl Iterator<Item = (usize, i32)>) {
+    fn pass(
+        &mut self,
+        y: i64,
+        span: [i64; 2],
+        free: [i64; 2],
+        within: usize,
+        edges: impl Iterator<Item = (usize, i32)>,
+    ) {
         let mut left = self.active.before(within);
         while self.columns[left].x >= span[0] {
             left = self.active.before(left);

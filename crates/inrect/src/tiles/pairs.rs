@@ -110,7 +110,13 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn new(groups: &'a Boxes, reaches: Option<&'a Tree<Reach>>, outside: &'a Boxes, best: &'a mut Pair, budget: usize) -> Self {
+    fn new(
+        groups: &'a Boxes,
+        reaches: Option<&'a Tree<Reach>>,
+        outside: &'a Boxes,
+        best: &'a mut Pair,
+        budget: usize,
+    ) -> Self {
         Self { groups, reaches, outside, last_obstacle: None, best, steps: 0, budget }
     }
 
@@ -134,10 +140,13 @@ impl<'a> Search<'a> {
             return;
         }
         let extent = |bounds: &Bounds<i64>| bounds.max[0] - bounds.min[0] + bounds.max[1] - bounds.min[1];
-        let (split, kept) = if (one.level > 0, extent(a)) >= (other.level > 0, extent(b)) { (one, other) } else { (other, one) };
+        let (split, kept) =
+            if (one.level > 0, extent(a)) >= (other.level > 0, extent(b)) { (one, other) } else { (other, one) };
         match self.groups.halves(split) {
             (only, None) => self.descend(only, if one == other { only } else { kept }),
-            (first, Some(second)) if one == other => self.best_first([(first, second), (first, first), (second, second)]),
+            (first, Some(second)) if one == other => {
+                self.best_first([(first, second), (first, first), (second, second)])
+            }
             (first, Some(second)) => self.best_first([(first, kept), (second, kept)]),
         }
     }

@@ -1,0 +1,177 @@
+//! The command line's grammar. The doc comments here are the text of `--help`.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use inrect_io::output::{Draft, abandon_drafts_and_exit};
+use inrect_io::plot::Plot;
+use inrect_io::raster::{Background, Rule};
+use inrect_io::{Error, Format, Limits, Result};
+
+/// The largest rectangle that fits: always inside, and provably the largest.
+#[derive(Parser)]
+#[command(name = "inrect", bin_name = "inrect", version, max_term_width = 110)]
+#[command(after_help = "Exit status: 0 found, 1 nothing fits, 2 bad usage or bad input, 3 undecided.")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// The largest rectangle inside a mask, an image or polygons
+    Find(Box<Find>),
+    /// The largest rectangle with two listed tiles as opposite corners
+    Corners(Corners),
+    /// The largest white square after repainting whole rows
+    Flip(Flip),
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct Common {
+    /// Print one JSON object for each result
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Draw the region and the result, to FILE.svg or FILE.png
+    #[arg(long, global = true, value_name = "FILE")]
+    pub plot: Option<PathBuf>,
+    /// Replace output files that exist
+    #[arg(long, global = true)]
+    pub overwrite: bool,
+    /// Use at most this many threads [default: all cores]
+    #[arg(long, global = true, value_name = "N")]
+    pub threads: Option<NonZeroUsize>,
+}
+
+impl Common {
+    /// Starts an output file, which must be none of the inputs.
+    pub fn draft(&self, destination: &Path, inputs: &[PathBuf]) -> Result<Draft> {
+        if let Ok(existing) = destination.canonicalize()
+            && inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == existing))
+        {
+            return Err(Error::new("this is an input, and inputs are never overwritten").within(destination.display()));
+        }
+        /// What a shell reports for a command that Ctrl-C ended.
+        const INTERRUPTED: i32 = 130;
+        // Setting it again fails, harmlessly.
+        let _ = ctrlc::set_handler(|| abandon_drafts_and_exit(INTERRUPTED));
+        Draft::new(destination, self.overwrite)
+    }
+
+    pub fn plot_draft(&self, inputs: &[PathBuf]) -> Result<Option<Draft>> {
+        let Some(destination) = &self.plot else { return Ok(None) };
+        let draft = self.draft(destination, inputs)?;
+        Plot::check_name(&draft)?;
+        Ok(Some(draft))
+    }
+}
+
+#[derive(Args)]
+pub struct Find {
+    /// Masks, images or polygons; - is standard input
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub pixels: Pixels,
+    #[command(flatten)]
+    pub input: Input,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Input")]
+pub struct Input {
+    /// Read the files as this format, whatever they look like
+    #[arg(long, value_parser = format)]
+    pub format: Option<Format>,
+    /// Refuse an image with more pixels
+    #[arg(long, value_name = "N", default_value_t = Limits::DEFAULT.pixels)]
+    max_pixels: u64,
+}
+
+impl Input {
+    pub fn limits(&self) -> Limits {
+        Limits { pixels: self.max_pixels }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Which pixels are inside")]
+pub struct Pixels {
+    /// This is outside, as well as what the file declares: black, white, #RRGGBB or a number
+    #[arg(long, value_name = "COLOUR", allow_hyphen_values = true)]
+    background: Option<Background>,
+    /// So is a pixel whose every band is within N of it, in the file's units [default: 0, and 8 for JPEG]
+    #[arg(long, value_name = "N", value_parser = not_negative, allow_negative_numbers = true)]
+    fuzz: Option<f64>,
+    /// A pixel whose alpha is below N is outside
+    #[arg(long, value_name = "N", value_parser = not_negative, allow_negative_numbers = true)]
+    min_alpha: Option<f64>,
+    /// Swap inside and outside
+    #[arg(long)]
+    invert: bool,
+    /// In a text grid these characters are inside, and all others outside
+    #[arg(long, value_name = "CHARS", allow_hyphen_values = true, value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    inside: Option<String>,
+}
+
+impl Pixels {
+    pub fn rule(&self) -> Rule {
+        let Self { background, fuzz, min_alpha, invert, .. } = *self;
+        Rule { background, fuzz, min_alpha, invert, inside: self.inside.clone() }
+    }
+}
+
+#[derive(Args)]
+pub struct Corners {
+    /// One x,y tile a line, in loop order; - is standard input
+    pub file: PathBuf,
+    /// Take any set of points, and give only the best pair anywhere
+    #[arg(long)]
+    pub anywhere: bool,
+    /// Print a small floor as text: # listed, X other allowed tiles, O the rectangle
+    #[arg(long)]
+    pub draw: bool,
+}
+
+#[derive(Args)]
+pub struct Flip {
+    /// A text grid of B and W, or a list of rows such as {"BB", "WW"}; - is standard input
+    pub file: PathBuf,
+    /// Which lines may be repainted
+    #[arg(long, value_enum, default_value_t = Lines::Rows)]
+    pub lines: Lines,
+    /// Which blocks count
+    #[arg(long, value_enum, default_value_t = Shape::Square)]
+    pub shape: Shape,
+    /// Print the board after repainting
+    #[arg(long)]
+    pub draw: bool,
+    /// These characters are white, and all others black
+    #[arg(long, value_name = "CHARS", allow_hyphen_values = true)]
+    pub inside: Option<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Lines {
+    Rows,
+    Columns,
+    Both,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Shape {
+    Square,
+    Rectangle,
+}
+
+fn format(name: &str) -> std::result::Result<Format, String> {
+    Format::named(name).ok_or_else(|| format!("the formats are {}", Format::names().collect::<Vec<_>>().join(", ")))
+}
+
+fn not_negative(text: &str) -> std::result::Result<f64, &'static str> {
+    text.parse().ok().filter(|value: &f64| value.is_finite() && *value >= 0.0).ok_or("give a number, 0 or more")
+}

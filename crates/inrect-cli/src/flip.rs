@@ -1,0 +1,75 @@
+//! `inrect flip`.
+
+use inrect::grid::{self, Flip, Mask, Rect};
+use inrect_io::plot::{Colour, Plot, corners_of_pixels};
+use inrect_io::{Error, Result, Source, text};
+use serde::Serialize;
+
+use crate::args::{self, Common, Lines, Shape};
+use crate::report::{Outcome, PixelKeys, Report, describe_pixels};
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    source: &'a str,
+    #[serde(flatten)]
+    rect: PixelKeys,
+    rows: &'a [usize],
+    columns: &'a [usize],
+}
+
+pub fn run(args: &args::Flip, common: &Common, report: &mut Report) -> Result<()> {
+    let draft = common.plot_draft(std::slice::from_ref(&args.file))?;
+    let lines = match args.lines {
+        Lines::Rows => grid::Lines::Rows,
+        Lines::Columns => grid::Lines::Columns,
+        Lines::Both => grid::Lines::Both,
+    };
+    let shape = match args.shape {
+        Shape::Square => grid::Shape::Square,
+        Shape::Rectangle => grid::Shape::Rectangle,
+    };
+    let source = &*args.file.to_string_lossy();
+    report.file(source, |entry| {
+        let parsed = text::grid::read(&text::decode(&Source::new(&args.file)?.bytes()?)?, args.inside.as_deref())?;
+        parsed.notes().iter().for_each(|note| entry.note(source, note));
+        let flip = grid::flip(&parsed.value, lines, shape).ok_or_else(|| Error::new("the board has no cells"))?;
+        let answer = Answer { source, rect: Some(flip.rect).into(), rows: &flip.rows, columns: &flip.columns };
+        entry.result(Outcome::Found, &answer, || format!("{}\n{}", describe_pixels(flip.rect), describe_lines(&flip)));
+        if args.draw {
+            entry.detail(draw(&repainted(&parsed.value, &flip)));
+        }
+        draft.map_or(Ok(()), |draft| plot(&repainted(&parsed.value, &flip), &flip).save(draft))
+    });
+    Ok(())
+}
+
+fn describe_lines(flip: &Flip) -> String {
+    let list = |(name, lines): (&str, &Vec<usize>)| {
+        let numbers: Vec<String> = lines.iter().map(usize::to_string).collect();
+        (!lines.is_empty()).then(|| format!("{name}{} {}", if lines.len() > 1 { "s" } else { "" }, numbers.join(", ")))
+    };
+    let lists: Vec<String> = [("row", &flip.rows), ("column", &flip.columns)].into_iter().filter_map(list).collect();
+    format!("repaint {}", if lists.is_empty() { "nothing".into() } else { lists.join(" and ") })
+}
+
+fn repainted(board: &Mask, flip: &Flip) -> Mask {
+    let flags = |lines: &[usize], count| (0..count).map(|line| lines.binary_search(&line).is_ok()).collect::<Vec<_>>();
+    let (rows, columns) = (flags(&flip.rows, board.height()), flags(&flip.columns, board.width()));
+    Mask::from_fn(board.width(), board.height(), |x, y| board.get(x, y) ^ rows[y] ^ columns[x])
+}
+
+fn draw(board: &Mask) -> String {
+    let row = |y| (0..board.width()).map(|x| if board.get(x, y) { 'W' } else { 'B' }).collect::<String>();
+    (0..board.height()).map(row).collect::<Vec<_>>().join("\n")
+}
+
+fn plot(board: &Mask, flip: &Flip) -> Plot {
+    let mut plot = Plot::of_mask(board);
+    let rows = flip.rows.iter().map(|&y| Rect { y, height: 1, ..board.bounds() });
+    let columns = flip.columns.iter().map(|&x| Rect { x, width: 1, ..board.bounds() });
+    rows.chain(columns).for_each(|line| plot.tint(corners_of_pixels(line), Colour::SECOND));
+    plot.rectangle(corners_of_pixels(flip.rect), Colour::RESULT);
+    plot.explain(Colour::RESULT, &describe_pixels(flip.rect));
+    plot.explain(Colour::SECOND, "repainted lines, shown after repainting");
+    plot
+}

@@ -1,0 +1,44 @@
+//! The `inrect` command. It is a library only so that the Python wheel can ship it, and has no stable Rust API.
+
+mod args;
+mod corners;
+mod find;
+mod flip;
+mod progress;
+mod report;
+
+use std::ffi::OsString;
+
+use clap::Parser;
+use inrect_io::Error;
+
+use args::{Cli, Command};
+use report::Report;
+
+/// Runs the command, whose name is the first argument, and returns its exit status.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let Cli { command, common } = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(error) => {
+            let _ = error.print();
+            return error.exit_code() as u8;
+        }
+    };
+    let mut report = Report::new(common.json);
+    let outcome = limit_threads(common.threads).and_then(|()| match &command {
+        Command::Find(args) => find::run(args, &common, &mut report),
+        Command::Corners(args) => corners::run(args, &common, &mut report),
+        Command::Flip(args) => flip::run(args, &common, &mut report),
+    });
+    if let Err(error) = outcome {
+        report.fatal(&error);
+    }
+    report.finish()
+}
+
+fn limit_threads(threads: Option<std::num::NonZeroUsize>) -> inrect_io::Result<()> {
+    let Some(threads) = threads else { return Ok(()) };
+    let cores = std::thread::available_parallelism().unwrap_or(threads);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.min(cores).get()).use_current_thread();
+    pool.build_global().map_err(|error| Error::new(error).within("--threads"))
+}

@@ -1,0 +1,52 @@
+//! A progress bar on standard error, for terminals only, that shows once the work has proved long.
+
+use std::io::IsTerminal;
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+const PATIENCE: Duration = Duration::from_millis(400);
+
+pub struct Bar {
+    label: String,
+    /// `None` if standard error is no terminal.
+    started: Option<Instant>,
+    shown: OnceLock<ProgressBar>,
+}
+
+impl Bar {
+    pub fn new(label: &str) -> Self {
+        Self {
+            label: label.into(),
+            started: std::io::stderr().is_terminal().then(Instant::now),
+            shown: OnceLock::new(),
+        }
+    }
+
+    pub fn set(&self, done: u64, total: u64) {
+        if self.started.is_some_and(|started| started.elapsed() > PATIENCE) {
+            let bar = self.shown.get_or_init(|| {
+                let style =
+                    ProgressStyle::with_template("{msg} {wide_bar} {percent}% {eta}").expect("the template is valid");
+                ProgressBar::new(total).with_style(style).with_message(self.label.clone())
+            });
+            bar.set_length(total);
+            bar.set_position(done);
+        }
+    }
+
+    /// Takes the bar off the screen while something is printed.
+    pub fn hidden<T>(&self, print: impl FnOnce() -> T) -> T {
+        match self.shown.get() {
+            Some(bar) => bar.suspend(print),
+            None => print(),
+        }
+    }
+}
+
+impl Drop for Bar {
+    fn drop(&mut self) {
+        self.shown.get().inspect(|bar| bar.finish_and_clear());
+    }
+}

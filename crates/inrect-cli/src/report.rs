@@ -1,0 +1,168 @@
+//! Results to standard output, notes and errors to standard error, and the exit status that they add up to.
+
+use std::fmt::Display;
+use std::io::{BufWriter, ErrorKind, Stdout, Write};
+
+use inrect::grid::Rect;
+use inrect_io::Error;
+use serde::Serialize;
+
+/// How a search ended. Of several, the greatest decides the exit status.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Outcome {
+    #[default]
+    NothingFits,
+    Found,
+    Bad,
+}
+
+/// What one piece of work has to say. Threads fill these, and the report prints them in input order.
+#[derive(Default)]
+pub struct Entry {
+    json: bool,
+    results: Vec<u8>,
+    messages: String,
+    outcome: Outcome,
+}
+
+impl Entry {
+    pub fn new(json: bool) -> Self {
+        Self { json, ..Self::default() }
+    }
+
+    pub fn is_json(&self) -> bool {
+        self.json
+    }
+
+    /// One result, as an object or in words.
+    pub fn result(&mut self, outcome: Outcome, object: &impl Serialize, words: impl FnOnce() -> String) {
+        self.outcome = self.outcome.max(outcome);
+        if self.json {
+            serde_json::to_writer(&mut self.results, object).expect("a result has only string keys");
+            self.results.push(b'\n');
+        } else {
+            self.detail(words());
+        }
+    }
+
+    /// More for a human reader. Beside JSON it goes to standard error, so that every line of output stays an object.
+    pub fn detail(&mut self, text: impl Display) {
+        match self.json {
+            true => self.messages += &format!("{text}\n"),
+            false => self.results.extend(format!("{text}\n").bytes()),
+        }
+    }
+
+    pub fn note(&mut self, source: &str, text: impl Display) {
+        self.messages += &format!("inrect: {source}: {text}\n");
+    }
+
+    /// A bad file or feature, after which the rest still runs.
+    pub fn error(&mut self, source: &str, feature: Option<usize>, error: &Error) {
+        #[derive(Serialize)]
+        struct Failure<'a> {
+            source: &'a str,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            feature: Option<usize>,
+            error: String,
+        }
+        match feature {
+            Some(feature) => self.note(source, format_args!("feature {feature}: {error}")),
+            None => self.note(source, error),
+        }
+        self.outcome = Outcome::Bad;
+        if self.json {
+            self.result(Outcome::Bad, &Failure { source, feature, error: error.to_string() }, String::new);
+        }
+    }
+}
+
+pub struct Report {
+    json: bool,
+    /// `None` once nothing more can be printed.
+    out: Option<BufWriter<Stdout>>,
+    outcome: Outcome,
+}
+
+impl Report {
+    pub fn new(json: bool) -> Self {
+        Self { json, out: Some(BufWriter::with_capacity(1 << 16, std::io::stdout())), outcome: Outcome::default() }
+    }
+
+    /// Runs some work on one file, and prints what it says or why it failed.
+    pub fn file(&mut self, source: &str, work: impl FnOnce(&mut Entry) -> inrect_io::Result<()>) {
+        let mut entry = Entry::new(self.json);
+        if let Err(error) = work(&mut entry) {
+            entry.error(source, None, &error);
+        }
+        self.print(entry);
+    }
+
+    pub fn print(&mut self, entry: Entry) {
+        self.outcome = self.outcome.max(entry.outcome);
+        self.write(|out| out.write_all(&entry.results));
+        if !entry.messages.is_empty() {
+            self.flush();
+            let _ = std::io::stderr().write_all(entry.messages.as_bytes());
+        }
+    }
+
+    pub fn flush(&mut self) {
+        self.write(Write::flush);
+    }
+
+    /// Whether the reader has gone, as after `| head`.
+    pub fn is_closed(&self) -> bool {
+        self.out.is_none()
+    }
+
+    /// A fault that ends the run.
+    pub fn fatal(&mut self, error: &Error) {
+        self.print(Entry { messages: format!("inrect: {error}\n"), outcome: Outcome::Bad, ..Entry::default() });
+    }
+
+    pub fn finish(mut self) -> u8 {
+        self.flush();
+        match self.outcome {
+            Outcome::Found => 0,
+            Outcome::NothingFits => 1,
+            Outcome::Bad => 2,
+        }
+    }
+
+    fn write(&mut self, action: impl FnOnce(&mut BufWriter<Stdout>) -> std::io::Result<()>) {
+        if let Some(Err(error)) = self.out.as_mut().map(action) {
+            self.out = None;
+            if error.kind() != ErrorKind::BrokenPipe {
+                self.fatal(&Error::from(error).within("standard output"));
+            }
+        }
+    }
+}
+
+/// The keys of a rectangle of pixels. Where nothing fits there is only the area, 0.
+#[derive(Serialize)]
+pub struct PixelKeys {
+    #[serde(flatten)]
+    place: Option<Place>,
+    area: u64,
+}
+
+#[derive(Serialize)]
+struct Place {
+    x: usize,
+    y: usize,
+    width: usize,
+    height: usize,
+}
+
+impl From<Option<Rect>> for PixelKeys {
+    fn from(rect: Option<Rect>) -> Self {
+        let place = rect.map(|Rect { x, y, width, height }| Place { x, y, width, height });
+        Self { place, area: rect.map_or(0, |rect| rect.area()) }
+    }
+}
+
+pub fn describe_pixels(rect: Rect) -> String {
+    format!("{}×{} at {},{}, area {}", rect.width, rect.height, rect.x, rect.y, rect.area())
+}

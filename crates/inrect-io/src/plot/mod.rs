@@ -1,0 +1,205 @@
+//! Pictures of a region and its rectangles. A [`Plot`] is a list of marks on a canvas, written as SVG or as PNG.
+
+mod png;
+mod svg;
+
+use std::io::Write;
+
+use inrect::grid::{Mask, Rect};
+
+use crate::output::Draft;
+use crate::{Error, Result};
+
+type Point = [f64; 2];
+
+/// Red, green and blue.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Colour([u8; 3]);
+
+/// The rectangles' two hues stay apart for colour-blind readers.
+impl Colour {
+    pub const RESULT: Self = Self([0xe6, 0x61, 0x00]);
+    pub const SECOND: Self = Self([0x00, 0x72, 0xb2]);
+    pub const INSIDE: Self = Self([0xdd, 0xe5, 0xdc]);
+    pub const INK: Self = Self([0x2b, 0x33, 0x3b]);
+    pub const PAPER: Self = Self([0xff; 3]);
+}
+
+/// The longer side of the region on the canvas, in pixels.
+const EXTENT: f64 = 900.0;
+const BORDER: f64 = 20.0;
+const LEGEND_LINE: f64 = 26.0;
+/// The advance of the legend's monospaced letters.
+const LETTER_WIDTH: f64 = 9.0;
+
+pub struct Plot {
+    /// The region's point at the top left of the canvas, inside the border.
+    origin: Point,
+    /// Canvas pixels for a unit along x and along y; negative if y points up.
+    scale: Point,
+    size: Point,
+    picture: Option<Picture>,
+    marks: Vec<Mark>,
+    legend: Vec<(Colour, String)>,
+}
+
+/// A mask as it shows inside the border: for each canvas pixel, the share that is inside, up to 255.
+struct Picture {
+    width: usize,
+    height: usize,
+    shares: Vec<u8>,
+}
+
+impl Picture {
+    fn colour(share: u8) -> [u8; 3] {
+        let blend = |outside: u8, inside: u8| {
+            (u32::from(outside) * u32::from(!share) + u32::from(inside) * u32::from(share)) / 255
+        };
+        [0, 1, 2].map(|band| blend(Colour::INK.0[band], Colour::INSIDE.0[band]) as u8)
+    }
+}
+
+/// Closed rings on the canvas, filled even-odd.
+struct Mark {
+    rings: Vec<Vec<Point>>,
+    fill: Colour,
+    opacity: f64,
+    stroke: Colour,
+    stroke_width: f64,
+}
+
+impl Plot {
+    /// Checks that a plot can be written under this name.
+    pub fn check_name(draft: &Draft) -> Result<()> {
+        match draft.extension().as_str() {
+            "svg" | "png" => Ok(()),
+            _ => {
+                Err(Error::new(format!("--plot {}: the name must end in .svg or .png", draft.destination().display())))
+            }
+        }
+    }
+
+    /// An empty canvas for the box from `min` to `max`. `stretch` is the drawn length of a unit of y over that of a
+    /// unit of x, and negative if y points up.
+    pub fn new(min: Point, max: Point, stretch: f64) -> Self {
+        let sides = [max[0] - min[0], (max[1] - min[1]) * stretch.abs()];
+        let longer = sides[0].max(sides[1]);
+        let scale = if longer > 0.0 { EXTENT / longer } else { 1.0 };
+        Self {
+            origin: [min[0], if stretch < 0.0 { max[1] } else { min[1] }],
+            scale: [scale, scale * stretch],
+            size: sides.map(|side| (side * scale).round().max(1.0)),
+            picture: None,
+            marks: Vec::new(),
+            legend: Vec::new(),
+        }
+    }
+
+    pub fn of_mask(mask: &Mask) -> Self {
+        let mut plot = Self::new([0.0; 2], [mask.width() as f64, mask.height() as f64], 1.0);
+        let [width, height] = plot.size.map(|side| side as usize);
+        let cover = |index: usize, of: usize, pixels: usize| {
+            (index * pixels / of, ((index + 1) * pixels / of - index * pixels / of).max(1))
+        };
+        let share = |index: usize| {
+            let ((x, columns), (y, rows)) =
+                (cover(index % width, width, mask.width()), cover(index / width, height, mask.height()));
+            let block = Rect { x, y, width: columns, height: rows };
+            (mask.count_in(block) * 255 / block.area()) as u8
+        };
+        plot.picture = Some(Picture { width, height, shares: (0..width * height).map(share).collect() });
+        plot
+    }
+
+    /// A filled region with a thin outline.
+    pub fn region<'a>(&mut self, rings: impl IntoIterator<Item = &'a [Point]>, fill: Colour) {
+        self.mark(rings, fill, 1.0, Colour::INK, 1.0);
+    }
+
+    /// A loop through the centres of tiles: the tiles that it encloses or runs on, and the listed ones.
+    pub fn tile_loop(&mut self, centres: &[Point], joined: bool) {
+        let tile = self.scale[0];
+        if joined && tile > 2.0 {
+            self.mark([centres], Colour::INSIDE, 1.0, Colour::INSIDE, tile);
+        }
+        if joined {
+            self.region([centres], Colour::INSIDE);
+        }
+        let radius = (tile * 0.2).clamp(1.0, 8.0) / tile;
+        for &[x, y] in centres {
+            self.mark(
+                [&corners_of([x - radius, y - radius], [x + radius, y + radius])[..]],
+                Colour::INK,
+                1.0,
+                Colour::INK,
+                0.0,
+            );
+        }
+    }
+
+    pub fn rectangle(&mut self, corners: [Point; 4], colour: Colour) {
+        self.mark([&corners[..]], colour, 0.25, colour, 2.5);
+    }
+
+    /// A tint without an outline.
+    pub fn tint(&mut self, corners: [Point; 4], colour: Colour) {
+        self.mark([&corners[..]], colour, 0.3, colour, 0.0);
+    }
+
+    /// A line under the picture, after a square of this colour.
+    pub fn explain(&mut self, colour: Colour, text: &str) {
+        self.legend.push((colour, text.chars().filter(|c| !c.is_control()).take(120).collect()));
+    }
+
+    pub fn save(mut self, draft: Draft) -> Result<()> {
+        for (line, (colour, _)) in self.legend.iter().enumerate() {
+            let [_, top] = self.legend_origin(line);
+            let rings = vec![corners_of([BORDER, top + 3.0], [BORDER + 14.0, top + 17.0]).into()];
+            self.marks.push(Mark { rings, fill: *colour, opacity: 1.0, stroke: Colour::INK, stroke_width: 1.0 });
+        }
+        let bytes = if draft.extension() == "svg" { svg::encode(&self)? } else { png::encode(&self)? };
+        draft.file().write_all(&bytes).map_err(|error| Error::from(error).within(draft.destination().display()))?;
+        draft.commit()
+    }
+
+    fn mark<'a>(
+        &mut self,
+        rings: impl IntoIterator<Item = &'a [Point]>,
+        fill: Colour,
+        opacity: f64,
+        stroke: Colour,
+        stroke_width: f64,
+    ) {
+        let on_canvas =
+            |point: &Point| [0, 1].map(|axis| BORDER + (point[axis] - self.origin[axis]) * self.scale[axis]);
+        let rings = rings.into_iter().filter(|ring| !ring.is_empty()).map(|ring| {
+            let mut ring: Vec<Point> = ring.iter().map(on_canvas).collect();
+            // Detail far below a pixel would only make the file large.
+            ring.dedup_by(|next, kept| (next[0] - kept[0]).abs() + (next[1] - kept[1]).abs() < 0.1);
+            ring
+        });
+        let rings = rings.collect();
+        self.marks.push(Mark { rings, fill, opacity, stroke, stroke_width });
+    }
+
+    /// The top left of a legend line's text.
+    fn legend_origin(&self, line: usize) -> Point {
+        [BORDER + 24.0, self.size[1] + 1.6 * BORDER + line as f64 * LEGEND_LINE]
+    }
+
+    fn canvas(&self) -> [u32; 2] {
+        let longest = self.legend.iter().map(|(_, text)| text.chars().count()).max().unwrap_or(0);
+        let [left, bottom] = self.legend_origin(self.legend.len());
+        [(left + longest as f64 * LETTER_WIDTH).max(BORDER + self.size[0]) + BORDER, bottom + 0.4 * BORDER]
+            .map(|side| side as u32)
+    }
+}
+
+/// The corners of an upright box.
+pub fn corners_of(min: Point, max: Point) -> [Point; 4] {
+    [min, [max[0], min[1]], max, [min[0], max[1]]]
+}
+
+pub fn corners_of_pixels(rect: Rect) -> [Point; 4] {
+    corners_of([rect.x as f64, rect.y as f64], [(rect.x + rect.width) as f64, (rect.y + rect.height) as f64])
+}

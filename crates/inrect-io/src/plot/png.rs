@@ -1,0 +1,69 @@
+use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster};
+use tiny_skia::{FillRule, Paint, PathBuilder, Pixmap, Stroke, Transform};
+
+use super::{BORDER, Colour, LETTER_WIDTH, Mark, Picture, Plot};
+use crate::{Error, Result};
+
+pub(super) fn encode(plot: &Plot) -> Result<Vec<u8>> {
+    let [width, height] = plot.canvas();
+    let mut canvas = Pixmap::new(width, height).ok_or_else(|| Error::new("the plot has no area"))?;
+    canvas.fill(tiny_skia::Color::WHITE);
+    if let Some(picture) = &plot.picture {
+        for (index, &share) in picture.shares.iter().enumerate() {
+            let (x, y) = (BORDER as usize + index % picture.width, BORDER as usize + index / picture.width);
+            put(&mut canvas, x, y, Picture::colour(share));
+        }
+    }
+    plot.marks.iter().for_each(|mark| draw(&mut canvas, mark));
+    for (line, (_, text)) in plot.legend.iter().enumerate() {
+        write(&mut canvas, plot.legend_origin(line).map(|c| c as usize), text);
+    }
+    let rgb: Vec<u8> = canvas.data().chunks_exact(4).flat_map(|pixel| &pixel[..3]).copied().collect();
+    encode_rgb(width, height, &rgb)
+}
+
+pub(super) fn encode_rgb(width: u32, height: u32, rgb: &[u8]) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, width, height);
+    encoder.set_color(png::ColorType::Rgb);
+    let mut writer = encoder.write_header().map_err(Error::new)?;
+    writer.write_image_data(rgb).and_then(|()| writer.finish()).map_err(Error::new)?;
+    Ok(bytes)
+}
+
+fn put(canvas: &mut Pixmap, x: usize, y: usize, rgb: [u8; 3]) {
+    let start = 4 * (y * canvas.width() as usize + x);
+    canvas.data_mut()[start..start + 3].copy_from_slice(&rgb);
+}
+
+fn draw(canvas: &mut Pixmap, mark: &Mark) {
+    let mut path = PathBuilder::new();
+    for ring in &mark.rings {
+        path.move_to(ring[0][0] as f32, ring[0][1] as f32);
+        ring[1..].iter().for_each(|point| path.line_to(point[0] as f32, point[1] as f32));
+        path.close();
+    }
+    let Some(path) = path.finish() else { return };
+    let paint = |Colour([red, green, blue]), opacity: f64| {
+        let mut paint = Paint::default();
+        paint.set_color_rgba8(red, green, blue, (opacity * 255.0) as u8);
+        paint
+    };
+    canvas.fill_path(&path, &paint(mark.fill, mark.opacity), FillRule::EvenOdd, Transform::identity(), None);
+    if mark.stroke_width > 0.0 {
+        let stroke = Stroke { width: mark.stroke_width as f32, ..Stroke::default() };
+        canvas.stroke_path(&path, &paint(mark.stroke, 1.0), &stroke, Transform::identity(), None);
+    }
+}
+
+fn write(canvas: &mut Pixmap, [left, top]: [usize; 2], text: &str) {
+    let glyph_of = |letter| get_raster(letter, FontWeight::Regular, RasterHeight::Size20);
+    for (place, glyph) in text.chars().filter_map(|letter| glyph_of(letter).or_else(|| glyph_of('?'))).enumerate() {
+        for (y, row) in glyph.raster().iter().enumerate() {
+            for (x, &ink) in row.iter().enumerate().filter(|&(_, &ink)| ink > 0) {
+                let shade = Colour::INK.0.map(|level| 255 - (u32::from(!level) * u32::from(ink) / 255) as u8);
+                put(canvas, left + place * LETTER_WIDTH as usize + x, top + y, shade);
+            }
+        }
+    }
+}

@@ -1,0 +1,49 @@
+use std::io::Write;
+
+use base64::Engine;
+
+use super::{BORDER, Colour, Picture, Plot};
+use crate::Result;
+
+pub(super) fn encode(plot: &Plot) -> Result<Vec<u8>> {
+    let mut out = Vec::new();
+    let [width, height] = plot.canvas();
+    writeln!(
+        out,
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">"#
+    )?;
+    writeln!(out, r#"<rect width="{width}" height="{height}" fill="{}"/>"#, hex(Colour::PAPER))?;
+    if let Some(Picture { width, height, shares }) = &plot.picture {
+        let rgb: Vec<u8> = shares.iter().copied().flat_map(Picture::colour).collect();
+        let data =
+            base64::prelude::BASE64_STANDARD.encode(super::png::encode_rgb(*width as u32, *height as u32, &rgb)?);
+        writeln!(
+            out,
+            r#"<image x="{BORDER}" y="{BORDER}" width="{width}" height="{height}" href="data:image/png;base64,{data}"/>"#
+        )?;
+    }
+    for mark in &plot.marks {
+        write!(out, r#"<path fill-rule="evenodd" fill="{}" fill-opacity="{}" "#, hex(mark.fill), mark.opacity)?;
+        write!(out, r#"stroke="{}" stroke-width="{:.2}" d=""#, hex(mark.stroke), mark.stroke_width)?;
+        for ring in &mark.rings {
+            for (index, [x, y]) in ring.iter().enumerate() {
+                write!(out, "{}{x:.1} {y:.1}", if index == 0 { 'M' } else { 'L' })?;
+            }
+            write!(out, "Z")?;
+        }
+        writeln!(out, r#""/>"#)?;
+    }
+    for (line, (_, text)) in plot.legend.iter().enumerate() {
+        let [x, top] = plot.legend_origin(line);
+        let text =
+            text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(['\u{fffe}', '\u{ffff}'], "?");
+        let (y, ink) = (top + 15.0, hex(Colour::INK));
+        writeln!(out, r#"<text x="{x}" y="{y}" font-family="monospace" font-size="15" fill="{ink}">{text}</text>"#)?;
+    }
+    writeln!(out, "</svg>")?;
+    Ok(out)
+}
+
+fn hex(Colour([red, green, blue]): Colour) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}

@@ -1,0 +1,90 @@
+/// The type of one band of one pixel, in the machine's byte order. Depths under 8 bits take a byte each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sample {
+    U8,
+    U16,
+}
+
+impl Sample {
+    pub fn bytes(self) -> usize {
+        match self {
+            Self::U8 => 1,
+            Self::U16 => 2,
+        }
+    }
+}
+
+/// What a decoder's pixels mean. The bands of a pixel are side by side.
+#[derive(Clone, Debug)]
+pub struct Layout {
+    pub width: usize,
+    pub height: usize,
+    pub sample: Sample,
+    /// All bands, alpha included.
+    pub bands: usize,
+    /// Which band is alpha.
+    pub alpha: Option<usize>,
+    /// The value of white.
+    pub white: f64,
+    /// For one band of indices: the red, green, blue and alpha of each.
+    pub palette: Option<Vec<[u8; 4]>>,
+    /// One value for each colour band: a pixel that has them all is transparent.
+    pub transparent_colour: Option<Vec<f64>>,
+    /// The fuzz to use if none was asked for.
+    pub default_fuzz: f64,
+}
+
+impl Layout {
+    /// Colour bands alone, whose white is the greatest value that `bits` can hold.
+    pub fn new(width: usize, height: usize, sample: Sample, bands: usize, bits: u32) -> Self {
+        let white = 2f64.powi(bits as i32) - 1.0;
+        Self {
+            width,
+            height,
+            sample,
+            bands,
+            alpha: None,
+            white,
+            palette: None,
+            transparent_colour: None,
+            default_fuzz: 0.0,
+        }
+    }
+
+    pub fn colour_bands(&self) -> impl Iterator<Item = usize> + use<> {
+        let alpha = self.alpha;
+        (0..self.bands).filter(move |&band| Some(band) != alpha)
+    }
+
+    pub fn pixel_bytes(&self) -> usize {
+        self.bands * self.sample.bytes()
+    }
+}
+
+/// Spreads samples of 1, 2 or 4 bits, the first in the highest bits of a byte, to a byte each.
+pub(super) fn unpack_bits(packed: &[u8], bits: usize, samples: &mut [u8]) {
+    if bits == 1 {
+        /// Bit 7 of the first copy of a byte, bit 6 of the second, and so on.
+        const ONE_BIT_EACH: u64 = 0x0102_0408_1020_4080;
+        const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
+        let spread = |byte: u8| {
+            ((((u64::from(byte) * EACH_BYTE) & ONE_BIT_EACH) + 0x7f * EACH_BYTE) >> 7 & EACH_BYTE).to_le_bytes()
+        };
+        let (whole, rest) = samples.as_chunks_mut::<8>();
+        whole.iter_mut().zip(packed).for_each(|(eight, &byte)| *eight = spread(byte));
+        if let Some(&last) = packed.get(whole.len()) {
+            rest.copy_from_slice(&spread(last)[..rest.len()]);
+        }
+        return;
+    }
+    for (index, sample) in samples.iter_mut().enumerate() {
+        *sample = packed[index * bits / 8] >> (8 - bits - index * bits % 8) & ((1 << bits) - 1);
+    }
+}
+
+/// Turns big-endian 16-bit samples into the machine's.
+pub(super) fn from_big_endian(bytes: &[u8], samples: &mut [u8]) {
+    for (sample, pair) in samples.as_chunks_mut::<2>().0.iter_mut().zip(bytes.as_chunks::<2>().0) {
+        *sample = u16::from_be_bytes(*pair).to_ne_bytes();
+    }
+}

@@ -1,0 +1,60 @@
+//! Images, decoded piece by piece straight into bits.
+//!
+//! A format is one file with a `read` function. It describes its pixels in a [`Layout`], gets a `MaskBuilder` for
+//! them, and feeds it rows or parts of rows. Which pixels are inside is decided in one place, by the [`Rule`].
+
+mod builder;
+mod classify;
+mod layout;
+mod png;
+mod pnm;
+mod rule;
+
+use inrect::grid::Mask;
+
+pub use layout::{Layout, Sample};
+pub use rule::{Background, Rule};
+
+use crate::text::{self, Parsed};
+use crate::{Format, Limits, Progress, Result, Source};
+
+/// How to read a grid.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub rule: &'a Rule,
+    pub limits: Limits,
+    pub progress: Progress<'a>,
+}
+
+/// The inside pixels of a file.
+#[derive(Debug)]
+pub struct Grid {
+    pub mask: Mask,
+    /// Which pixels were taken as outside, in words.
+    pub rule: String,
+    /// Whether the file itself said which pixels are outside.
+    pub declared: bool,
+    /// What the user should hear about.
+    pub notes: Vec<String>,
+}
+
+pub fn read(source: &Source, format: Format, request: Request) -> Result<Grid> {
+    let mut grid = match format {
+        Format::Grid => read_text(source, request.rule)?,
+        Format::Png => png::read(source, request)?,
+        Format::Pnm => pnm::read(source, request)?,
+    };
+    if request.rule.invert {
+        grid.mask.invert();
+        grid.rule.push_str(", then inverted");
+    }
+    Ok(grid)
+}
+
+fn read_text(source: &Source, rule: &Rule) -> Result<Grid> {
+    rule.refuse_pixel_options("a text grid")?;
+    let parsed: Parsed<Mask> = text::grid::read(&text::decode(&source.bytes()?)?, rule.inside.as_deref())?;
+    let words =
+        rule.inside.as_ref().map_or("0 B . are outside".into(), |inside| format!("all but {inside:?} are outside"));
+    Ok(Grid { notes: parsed.notes(), mask: parsed.value, rule: words, declared: true })
+}

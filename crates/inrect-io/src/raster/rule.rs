@@ -1,0 +1,93 @@
+//! The user's say in which pixels are inside.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::{Error, Result};
+
+#[derive(Clone, Debug, Default)]
+pub struct Rule {
+    pub background: Option<Background>,
+    pub fuzz: Option<f64>,
+    pub min_alpha: Option<f64>,
+    pub invert: bool,
+    /// For text: the inside characters.
+    pub inside: Option<String>,
+}
+
+impl Rule {
+    /// The first flag that was given of those that speak of pixel values.
+    pub fn pixel_option(&self) -> Option<&'static str> {
+        let given = [
+            (self.background.is_some(), "--background"),
+            (self.fuzz.is_some(), "--fuzz"),
+            (self.min_alpha.is_some(), "--min-alpha"),
+        ];
+        given.into_iter().find_map(|(given, flag)| given.then_some(flag))
+    }
+
+    pub(super) fn refuse_pixel_options(&self, input: &str) -> Result<()> {
+        self.pixel_option().map_or(Ok(()), |flag| Err(Error::new(format!("{flag} does not apply to {input}"))))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Background {
+    Black,
+    White,
+    /// From 0 to 255, whatever the file's depth.
+    Colour([u8; 3]),
+    /// In every colour band, in the file's own units.
+    Value(f64),
+}
+
+impl Background {
+    /// Its value in each of this many colour bands.
+    pub(super) fn values(self, bands: usize, white: f64) -> Result<Vec<f64>> {
+        let scaled = |level: u8| {
+            let value = f64::from(level) * white / 255.0;
+            if white > 1.0 { value.round() } else { value }
+        };
+        Ok(match self {
+            Self::Black => vec![0.0; bands],
+            Self::White => vec![white; bands],
+            Self::Value(value) => vec![value; bands],
+            Self::Colour([red, green, blue]) if red == green && green == blue => vec![scaled(red); bands],
+            Self::Colour(colour) if bands == 3 => colour.map(scaled).into(),
+            Self::Colour(_) => {
+                return Err(Error::new(format!("--background {self} needs three colour bands, not {bands}")));
+            }
+        })
+    }
+}
+
+impl FromStr for Background {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
+        let hex =
+            text.strip_prefix('#').filter(|hex| hex.len() == 6 && hex.bytes().all(|digit| digit.is_ascii_hexdigit()));
+        match (text.to_lowercase().as_str(), hex.and_then(|hex| u32::from_str_radix(hex, 16).ok())) {
+            ("black", _) => Ok(Self::Black),
+            ("white", _) => Ok(Self::White),
+            (_, Some(rgb)) => Ok(Self::Colour([16, 8, 0].map(|shift| (rgb >> shift) as u8))),
+            (number, None) => number
+                .parse()
+                .ok()
+                .filter(|value: &f64| !value.is_nan())
+                .map(Self::Value)
+                .ok_or("give black, white, #RRGGBB or a number"),
+        }
+    }
+}
+
+impl fmt::Display for Background {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Black => write!(out, "black"),
+            Self::White => write!(out, "white"),
+            Self::Colour([red, green, blue]) => write!(out, "#{red:02X}{green:02X}{blue:02X}"),
+            Self::Value(value) => write!(out, "{value}"),
+        }
+    }
+}

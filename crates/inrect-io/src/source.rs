@@ -1,0 +1,90 @@
+use std::fs::File;
+use std::io::{BufRead, BufReader, Cursor, Read, Seek};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::{Error, Result};
+
+pub trait Stream: BufRead + Seek + Send {}
+impl<T: BufRead + Seek + Send> Stream for T {}
+
+/// An input that can be opened many times, from many threads: a file, or the held bytes of a pipe.
+#[derive(Clone, Debug)]
+pub struct Source {
+    path: PathBuf,
+    held: Option<Held>,
+    length: u64,
+}
+
+#[derive(Clone, Debug)]
+struct Held(Arc<Vec<u8>>);
+
+impl AsRef<[u8]> for Held {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl Source {
+    /// `-` is standard input.
+    pub fn new(path: &Path) -> Result<Self> {
+        if path == Path::new("-") {
+            return Self::holding(path, std::io::stdin().lock());
+        }
+        let file = File::open(path)?;
+        match file.metadata()? {
+            metadata if metadata.is_dir() => Err(Error::new("this is a folder, not a file")),
+            metadata if metadata.is_file() => Ok(Self { path: path.into(), held: None, length: metadata.len() }),
+            _ => Self::holding(path, file),
+        }
+    }
+
+    pub fn from_bytes(name: impl Into<PathBuf>, bytes: Vec<u8>) -> Self {
+        Self { path: name.into(), length: bytes.len() as u64, held: Some(Held(Arc::new(bytes))) }
+    }
+
+    fn holding(path: &Path, mut reader: impl Read) -> Result<Self> {
+        let mut bytes = Vec::new();
+        reader.read_to_end(&mut bytes)?;
+        Ok(Self::from_bytes(path, bytes))
+    }
+
+    /// The file on disk, if it is one.
+    pub fn file(&self) -> Option<&Path> {
+        self.held.is_none().then_some(&self.path)
+    }
+
+    /// In lower case; empty if there is none.
+    pub fn extension(&self) -> String {
+        extension_of(&self.path)
+    }
+
+    pub fn length(&self) -> u64 {
+        self.length
+    }
+
+    pub fn open(&self) -> Result<Box<dyn Stream>> {
+        Ok(match &self.held {
+            Some(held) => Box::new(Cursor::new(held.clone())),
+            None => Box::new(BufReader::with_capacity(1 << 16, File::open(&self.path)?)),
+        })
+    }
+
+    /// The first bytes, up to `count`.
+    pub fn head(&self, count: u64) -> Result<Vec<u8>> {
+        let mut head = Vec::new();
+        self.open()?.take(count).read_to_end(&mut head)?;
+        Ok(head)
+    }
+
+    pub fn bytes(&self) -> Result<std::borrow::Cow<'_, [u8]>> {
+        Ok(match &self.held {
+            Some(held) => held.as_ref().into(),
+            None => std::fs::read(&self.path)?.into(),
+        })
+    }
+}
+
+pub(crate) fn extension_of(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}

@@ -1,0 +1,83 @@
+//! Text as people and spreadsheets save it: encodings, line ends and separators.
+
+pub mod grid;
+pub mod points;
+
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::{Error, Result};
+
+/// What was read, and the leading lines (from 1) that were taken for a title or a header.
+#[derive(Debug)]
+pub struct Parsed<T> {
+    pub value: T,
+    pub skipped: Vec<usize>,
+}
+
+impl<T> Parsed<T> {
+    pub fn notes(&self) -> Vec<String> {
+        match self.skipped[..] {
+            [] => Vec::new(),
+            [line] => vec![format!("line {line} was taken for a title or a header")],
+            [first, .., last] => vec![format!("lines {first} to {last} were taken for a title or a header")],
+        }
+    }
+}
+
+/// The encoding that the first bytes announce or betray, and the length of the byte order mark.
+pub(crate) fn announced_encoding(head: &[u8]) -> Option<(&'static Encoding, usize)> {
+    Encoding::for_bom(head).or(match head {
+        [1..=127, 0, 1..=127, 0, ..] => Some((UTF_16LE, 0)),
+        [0, 1..=127, 0, 1..=127, ..] => Some((UTF_16BE, 0)),
+        _ => None,
+    })
+}
+
+pub(crate) fn is_text(bytes: &[u8]) -> bool {
+    announced_encoding(bytes).is_some_and(|(encoding, _)| encoding != UTF_8)
+        || !bytes[..bytes.len().min(4096)].contains(&0)
+}
+
+/// UTF-8, UTF-16 or, failing those, Windows-1252.
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    if !is_text(bytes) {
+        return Err(Error::new("this is a binary file, and text is needed"));
+    }
+    Ok(match announced_encoding(bytes) {
+        Some((encoding, mark)) => encoding.decode_without_bom_handling(&bytes[mark..]).0,
+        None => {
+            std::str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::from)
+        }
+    })
+}
+
+/// The lines that hold more than spaces and separators, numbered from 1, whichever way they end.
+pub(crate) fn filled_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    lines(text).filter(|(_, line)| !line.chars().all(|c| c.is_whitespace() || matches!(c, ',' | ';' | '"' | '\u{1a}')))
+}
+
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    let end = if text.contains('\n') { '\n' } else { '\r' };
+    (1..).zip(text.split(end).map(|line| line.trim_end_matches('\r')))
+}
+
+/// The separator of a line, if it has one other than spaces. A comma comes last, since it may be a decimal comma.
+pub(crate) fn separator_of(line: &str) -> Option<char> {
+    [';', '\t', '|', ','].into_iter().find(|&separator| line.trim().contains(separator))
+}
+
+/// A line's fields, without quotes, spaces, or empty fields at either end.
+pub(crate) fn fields(line: &str) -> Vec<&str> {
+    let bare = |field| str::trim_matches(field, |c: char| c.is_whitespace() || c == '"' || c == '\'');
+    let Some(separator) = separator_of(line) else { return line.split_whitespace().map(bare).collect() };
+    let mut quoted = false;
+    let splits = |c| {
+        quoted ^= c == '"';
+        c == separator && !quoted
+    };
+    let mut fields: Vec<&str> = line.split(splits).map(bare).skip_while(|field| field.is_empty()).collect();
+    while fields.pop_if(|field| field.is_empty()).is_some() {}
+    fields
+}
