@@ -107,7 +107,7 @@ fn cell_value(cell: &str) -> Option<bool> {
         [cell] => is_cell(*cell).then(|| is_inside(*cell)),
         _ if cell.eq_ignore_ascii_case("true") => Some(true),
         _ if cell.eq_ignore_ascii_case("false") => Some(false),
-        [b'0' | b'1', b'.' | b',', ..] => {
+        [b'0' | b'1', b'.' | b',' | b'e' | b'E', ..] => {
             cell.replace(',', ".").parse().ok().filter(|&n: &f64| n == 0.0 || n == 1.0).map(|n| n == 1.0)
         }
         _ => None,

@@ -60,6 +60,11 @@ fn leading_number(bytes: &[u8]) -> Option<(i64, &[u8])> {
 }
 
 fn whole_number(field: &str) -> std::result::Result<i64, &'static str> {
+    // NumPy writes 7 as 7.000e+00. From 2^53 on, a float may already have rounded it.
+    if field.contains(['e', 'E']) {
+        let number = field.parse().ok().filter(|number: &f64| number.fract() == 0.0 && number.abs() < 2f64.powi(53));
+        return number.map(|number| number as i64).ok_or("is not a whole number");
+    }
     // A spreadsheet may write 7 as 7.00, but 7.000 may as well be seven thousand.
     let digits = match field.split_once(['.', ',']) {
         Some((_, group)) if group.len() == 3 => return Err("could have a thousands separator: write it without one"),
@@ -72,11 +77,13 @@ fn whole_number(field: &str) -> std::result::Result<i64, &'static str> {
     })
 }
 
-/// Each point with its line.
+/// A point and its line.
+type Numbered<T> = (usize, [T; 2]);
+
 fn read_pairs<T>(
     text: &str,
     mut number: impl FnMut(&str) -> std::result::Result<T, &'static str>,
-) -> Result<Parsed<Vec<(usize, [T; 2])>>> {
+) -> Result<Parsed<Vec<Numbered<T>>>> {
     let (mut points, mut skipped) = (Vec::new(), Vec::new());
     let mut columns = Columns::PLAIN;
     for (line, content) in filled_lines(text) {

@@ -54,7 +54,8 @@ impl Blocks {
         );
     }
 
-    /// The columns that are inside on all 2^`level` rows from `top`, which must be a multiple of that number.
+    /// The columns that are inside on all 2^`level` rows from `top`,
+    /// which above two rows must be a multiple of that number.
     #[inline(always)]
     pub fn row<'a>(&'a self, mask: &'a Mask, level: usize, top: usize) -> Row<'a> {
         if level < FIRST_STORED {

@@ -21,6 +21,8 @@ impl Row<'_> {
         // Where the run that reaches the current word began.
         let mut start = first * 64;
         let mut index = first;
+        // After a group that could not be skipped, its words are read before the next is tried.
+        let mut next_group = first;
         while index <= last {
             let mut word = upper[index] & lower[index];
             if index == first {
@@ -56,6 +58,14 @@ impl Row<'_> {
             if start + least > columns.end {
                 return;
             }
+            while index >= next_group && index + GROUP <= last {
+                if may_have_run(&upper[index - 1..][..=GROUP], &lower[index - 1..][..=GROUP], least) {
+                    next_group = index + GROUP;
+                } else {
+                    index += GROUP;
+                    start = index * 64 - (upper[index - 1] & lower[index - 1]).leading_ones() as usize;
+                }
+            }
         }
         if columns.end - start >= least {
             found(start..columns.end);
@@ -66,6 +76,25 @@ impl Row<'_> {
 #[inline(always)]
 fn all_set(upper: &[u64], lower: &[u64]) -> bool {
     upper.iter().zip(lower).fold(!0, |all, (upper, lower)| all & upper & lower) == !0
+}
+
+/// False only if no run of `least` bits ends in the words after the first. Any 32 bits in a row lie in one word, or
+/// in one made of the halves of two.
+#[inline(always)]
+fn may_have_run(upper: &[u64], lower: &[u64], least: usize) -> bool {
+    let word = |index: usize| upper[index] & lower[index];
+    let mut whole: [u64; GROUP] = std::array::from_fn(|index| word(index + 1));
+    let mut halves: [u64; GROUP] = std::array::from_fn(|index| word(index) >> 32 | word(index + 1) << 32);
+    let (mut covered, length) = (1, least.min(32));
+    while covered < length {
+        let shift = covered.min(length - covered);
+        for lane in 0..GROUP {
+            whole[lane] &= whole[lane] >> shift;
+            halves[lane] &= halves[lane] >> shift;
+        }
+        covered += shift;
+    }
+    whole.iter().zip(halves).fold(0, |any, (whole, halves)| any | whole | halves) != 0
 }
 
 /// The bits from which `length` set bits follow.

@@ -64,16 +64,20 @@ pub(super) fn levels(mask: &Mask) -> impl Iterator<Item = usize> + use<> {
 
 /// A node for each block of this level, with all columns still to be tested.
 pub(super) fn roots(mask: &Mask, level: usize) -> impl Iterator<Item = Node> + use<> {
-    let width = mask.width();
-    (0..mask.height() >> level).map(move |index| Node {
+    let (width, height) = (mask.width(), mask.height());
+    let block = move |index: usize| Node {
         left: 0,
         right: width,
         top: index << level,
         bottom: (index + 1) << level,
         up: if index == 0 { 0 } else { level as u8 },
         // An even block and the next make a block of the level above; an odd one and the next do not.
-        down: (level + index % 2) as u8,
-    })
+        down: if level == 0 { 0 } else { (level + index % 2) as u8 },
+    };
+    // Single rows have the most runs, so their one choice is made here, for all columns at once.
+    let pairs =
+        (1..if level == 0 { height - 1 } else { 0 }).step_by(2).map(move |top| Node { bottom: top + 2, ..block(top) });
+    pairs.chain((0..height >> level).map(block))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

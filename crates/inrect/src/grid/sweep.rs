@@ -10,6 +10,7 @@ use super::sizing::Need;
 use super::{Mask, Rect};
 
 const LANES: usize = 16;
+const PIECES_PER_WORD: usize = 64 / LANES;
 type Lanes = [i32; LANES];
 
 /// The boxes of sixteen columns. A column that is outside has height 0, and no limit left or right.
@@ -23,65 +24,87 @@ struct Boxes {
 
 const EMPTY: Boxes = Boxes { left: [0; LANES], right: [i32::MAX; LANES], height: [0; LANES] };
 
+/// What the boxes of sixteen columns need to know of one row.
+#[derive(Clone, Copy, Default)]
+struct Piece {
+    /// A bit for each column.
+    outside: i32,
+    /// Where the run that reaches these columns from the left starts, and where the one that leaves them ends.
+    run_start: i32,
+    run_end: i32,
+}
+
 pub(super) fn run(isa: Isa, mask: &Mask, best: &mut Best) {
-    let stride = mask.stride();
     let mut boxes = vec![EMPTY; mask.width().div_ceil(LANES)];
-    // For each word, the first outside column after it.
-    let mut next_outside = vec![0; stride];
-    let blank = vec![0; stride];
+    let mut pieces = vec![Piece::default(); mask.stride() * PIECES_PER_WORD];
+    let blank = vec![0; mask.stride()];
     for y in 0..=mask.height() {
         // A last, blank row ends every box.
         let row = if y < mask.height() { mask.row(y) } else { &blank };
         let above = if y > 0 { mask.row(y - 1) } else { &blank };
+        // Where both rows are blank, every box is empty and stays so.
+        let is_alive = |(word, above): (&u64, &u64)| word | above != 0;
+        let Some(first) = row.iter().zip(above).position(is_alive) else { continue };
+        let last = row.iter().zip(above).rposition(is_alive).unwrap_or(first);
+        let (mut next, end) = (first * PIECES_PER_WORD, boxes.len().min((last + 1) * PIECES_PER_WORD));
         isa.run(
             #[inline(always)]
-            || sweep_row(y, row, above, &mut next_outside, &mut boxes, best),
+            || {
+                cut_into_pieces(&row[first..=last], first as i32 * 64, &mut pieces[next..]);
+                while next < end {
+                    let filter = Filter::new(best, y);
+                    let Some((index, ended)) = advance(&mut boxes[..end], &pieces, next, &filter) else { break };
+                    offer_all(&ended, y, best);
+                    next = index + 1;
+                }
+            },
         );
     }
 }
 
 #[inline(always)]
-fn sweep_row(y: usize, row: &[u64], above: &[u64], next_outside: &mut [i32], boxes: &mut [Boxes], best: &mut Best) {
-    let mut next = row.len() as i32 * 64;
-    for (index, (word, slot)) in row.iter().zip(&mut *next_outside).enumerate().rev() {
-        *slot = next;
-        if *word != !0 {
-            next = index as i32 * 64 + word.trailing_ones() as i32;
+fn cut_into_pieces(words: &[u64], left: i32, pieces: &mut [Piece]) {
+    let pieces = &mut pieces.as_chunks_mut::<PIECES_PER_WORD>().0[..words.len()];
+    let mut run_start = left;
+    for ((word, pieces), base) in words.iter().zip(&mut *pieces).zip((left..).step_by(64)) {
+        let start_within =
+            |outside: u64| if outside == 0 { run_start } else { base + 64 - outside.leading_zeros() as i32 };
+        for (part, piece) in pieces.iter_mut().enumerate() {
+            piece.outside = i32::from((!word >> (part * LANES)) as u16);
+            piece.run_start = start_within(!word & ((1 << (part * LANES)) - 1));
         }
+        run_start = start_within(!word);
     }
-    let mut filter = Filter::new(best, y);
-    let mut run_start = 0;
-    for (index, boxes) in boxes.chunks_mut(64 / LANES).enumerate() {
-        let (outside, base) = (!row[index], index as i32 * 64);
-        if row[index] | above[index] == 0 {
-            run_start = base + 64;
-            continue;
+    let mut run_end = left + 64 * words.len() as i32;
+    for (index, (word, pieces)) in words.iter().zip(pieces).enumerate().rev() {
+        let end_within = |outside: u64| {
+            if outside == 0 { run_end } else { left + 64 * index as i32 + outside.trailing_zeros() as i32 }
+        };
+        for (part, piece) in pieces.iter_mut().enumerate() {
+            piece.run_end = end_within(!word & (!0 << LANES << (part * LANES)));
         }
-        for (part, boxes) in boxes.iter_mut().enumerate() {
-            let base = base + (part * LANES) as i32;
-            let ahead = outside >> (part * LANES);
-            let later = ahead >> LANES;
-            let run_end =
-                if later == 0 { next_outside[index] } else { base + (LANES as u32 + later.trailing_zeros()) as i32 };
-            let grown = grow(boxes, ahead as u16, base, run_start, run_end);
-            if filter.passes_any(boxes, &grown) {
-                offer_all(boxes, y, best);
-                filter = Filter::new(best, y);
-            }
-            *boxes = grown;
-            if ahead as u16 != 0 {
-                run_start = base + LANES as i32 - (ahead as u16).leading_zeros() as i32;
-            }
-        }
+        run_end = end_within(!word);
     }
 }
 
-/// The boxes one row further down. `run_start` and `run_end` stand in where no outside pixel is among these columns.
+/// Takes the boxes from `first` on one row down, until some that end there pass the filter. Returns those.
 #[inline(always)]
-fn grow(boxes: &Boxes, outside: u16, base: i32, run_start: i32, run_end: i32) -> Boxes {
+fn advance(boxes: &mut [Boxes], pieces: &[Piece], first: usize, filter: &Filter) -> Option<(usize, Boxes)> {
+    for (index, (boxes, piece)) in (first..).zip(boxes[first..].iter_mut().zip(&pieces[first..])) {
+        let before = *boxes;
+        *boxes = grow(&before, piece, (index * LANES) as i32);
+        if filter.passes_any(&before, boxes) {
+            return Some((index, before));
+        }
+    }
+    None
+}
+
+/// The boxes of the columns from `base` on, one row further down.
+#[inline(always)]
+fn grow(boxes: &Boxes, &Piece { outside, run_start, run_end }: &Piece, base: i32) -> Boxes {
     // Every instruction set has a vector conversion to float; few have one to count zeros.
     let highest_bit = |bits: i32| ((bits as f32).to_bits() >> 23) as i32 - 127;
-    let outside = i32::from(outside);
     let mut grown = EMPTY;
     for lane in 0..LANES {
         let (before, after) = (outside & ((1 << lane) - 1), outside & (-1 << lane));
@@ -151,13 +174,22 @@ impl Filter {
 
     #[inline(always)]
     fn passes_any(&self, boxes: &Boxes, grown: &Boxes) -> bool {
-        let mut any = false;
+        let width = |boxes: &Boxes, lane: usize| boxes.right[lane].wrapping_sub(boxes.left[lane]);
+        let area = |lane| {
+            width(boxes, lane).wrapping_add(self.gain[0]) as f32 * boxes.height[lane].wrapping_add(self.gain[1]) as f32
+        };
+        let (mut by_area, mut by_all) = (false, false);
         for lane in 0..LANES {
-            let (width, height) = (boxes.right[lane].wrapping_sub(boxes.left[lane]), boxes.height[lane]);
-            let ends = width != grown.right[lane].wrapping_sub(grown.left[lane]);
-            let area = width.wrapping_add(self.gain[0]) as f32 * height.wrapping_add(self.gain[1]) as f32;
-            any |= ends & (self.to_win.passes(width, height, area) | self.to_tie.passes(width, height, area));
+            let least = if boxes.height[lane] >= self.to_tie.height { self.to_tie.area } else { self.to_win.area };
+            by_area |= (area(lane) >= least) & (width(boxes, lane) != width(grown, lane));
         }
-        any
+        if by_area {
+            for lane in 0..LANES {
+                let passes =
+                    |threshold: &Threshold| threshold.passes(width(boxes, lane), boxes.height[lane], area(lane));
+                by_all |= (passes(&self.to_win) | passes(&self.to_tie)) & (width(boxes, lane) != width(grown, lane));
+            }
+        }
+        by_all
     }
 }

@@ -13,7 +13,9 @@
 //! A first attempt groups the tiles in loop order and ignores their reach, which costs next to nothing to set up and
 //! settles most loops. If it runs out of work, the tiles are grouped as a k-d tree and their reach is measured.
 
-use super::{Pair, Tile};
+use std::collections::BTreeSet;
+
+use super::{Pair, Tile, order_by};
 use crate::box_tree::{Bounds, Span, Tree, kd_order};
 
 type Boxes = Tree<Bounds<i64>>;
@@ -38,7 +40,7 @@ fn search_with_reach(tiles: &[Tile], outside: &Boxes, best: &mut Pair) {
     tiles.sort_unstable();
     tiles.dedup();
     kd_order(&mut tiles, &|tile| tile.map(|c| c as f64));
-    let reaches = Tree::new(tiles.iter().map(|&tile| reach(&outside, tile)).collect(), |one, other| {
+    let reaches = Tree::new(reaches(outside.items(), &tiles), |one, other| {
         std::array::from_fn(|axis| [0, 1].map(|way| one[axis][way].max(other[axis][way])))
     });
     let groups = Tree::new(tiles.into_iter().map(Bounds::at).collect(), Bounds::union);
@@ -48,36 +50,31 @@ fn search_with_reach(tiles: &[Tile], outside: &Boxes, best: &mut Pair) {
 /// For each axis, how many allowed tiles follow a tile backwards and forwards.
 type Reach = [[i64; 2]; 2];
 
-fn reach(outside: &Boxes, tile: Tile) -> Reach {
-    /// Further than any two tiles are apart.
-    const ENDLESS: i64 = 4 * super::MAX_COORDINATE;
-    [0, 1].map(|axis| {
-        let mut line = Bounds::at(tile);
-        (line.min[axis], line.max[axis]) = (-ENDLESS, ENDLESS);
-        if let Some(root) = outside.root() {
-            shorten(outside, root, axis, tile[axis], &mut line);
+/// A sweep across each axis keeps the boxes that its line meets, in order, so a tile's neighbours there end its reach.
+fn reaches(outside: &[Bounds<i64>], tiles: &[Tile]) -> Vec<Reach> {
+    let mut reaches = vec![[[i64::MAX; 2]; 2]; tiles.len()];
+    for (axis, across) in [(0, 1), (1, 0)] {
+        let entry = |index: u32| (outside[index as usize].min[axis], index);
+        let mut starts = order_by(outside.iter().map(|bounds| bounds.min[across])).into_iter().peekable();
+        let mut ends = order_by(outside.iter().map(|bounds| bounds.max[across])).into_iter().peekable();
+        let mut met = BTreeSet::new();
+        for index in order_by(tiles.iter().map(|tile| tile[across])) {
+            let (along, line) = (tiles[index as usize][axis], tiles[index as usize][across]);
+            while let Some(ended) = ends.next_if(|&next| outside[next as usize].max[across] < line) {
+                met.remove(&entry(ended));
+            }
+            while let Some(started) = starts.next_if(|&next| outside[next as usize].min[across] <= line) {
+                if outside[started as usize].max[across] >= line {
+                    met.insert(entry(started));
+                }
+            }
+            let before =
+                met.range(..(along, 0)).next_back().map(|&(_, found)| along - outside[found as usize].max[axis] - 1);
+            let after = met.range((along, 0)..).next().map(|&(start, _)| start - along - 1);
+            reaches[index as usize][axis] = [before, after].map(|reach| reach.unwrap_or(i64::MAX));
         }
-        [tile[axis] - line.min[axis], line.max[axis] - tile[axis]]
-    })
-}
-
-/// Cuts a line through `centre` back to the nearest outside box on each side.
-fn shorten(outside: &Boxes, span: Span, axis: usize, centre: i64, line: &mut Bounds<i64>) {
-    let bounds = outside.get(span);
-    if !bounds.meets(line) {
-    } else if span.level > 0 {
-        let (first, second) = outside.halves(span);
-        let distance = |span| (outside.get(span).min[axis] - centre).max(centre - outside.get(span).max[axis]);
-        let halves = match second {
-            Some(second) if distance(second) < distance(first) => [Some(second), Some(first)],
-            _ => [Some(first), second],
-        };
-        halves.into_iter().flatten().for_each(|half| shorten(outside, half, axis, centre, line));
-    } else if bounds.min[axis] > centre {
-        line.max[axis] = bounds.min[axis] - 1;
-    } else {
-        line.min[axis] = bounds.max[axis] + 1;
     }
+    reaches
 }
 
 /// Some outside box that meets `area`.
