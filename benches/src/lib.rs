@@ -1,6 +1,7 @@
 //! What the benchmarks share: timing, and the inputs that they make.
 
 pub mod masks;
+pub mod shapes;
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};

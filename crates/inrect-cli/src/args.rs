@@ -4,10 +4,11 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use inrect::polygon::Angles;
 use inrect_io::output::{Draft, abandon_drafts_and_exit};
 use inrect_io::plot::Plot;
 use inrect_io::raster::{Background, Rule};
-use inrect_io::{Error, Format, Limits, Result};
+use inrect_io::{Error, Format, Limits, Result, Source};
 
 /// The largest rectangle that fits: always inside, and provably the largest.
 #[derive(Parser)]
@@ -75,10 +76,48 @@ pub struct Find {
     /// Masks, images or polygons; - is standard input
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
+    /// Write the rectangles, with their features' attributes, to OUT.geojson
+    #[arg(short, long, value_name = "OUT", help_heading = "Output")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub turning: Turning,
+    #[command(flatten)]
+    pub polygons: Polygons,
     #[command(flatten)]
     pub pixels: Pixels,
     #[command(flatten)]
     pub input: Input,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Which rectangle")]
+pub struct Turning {
+    /// Direction of the width side in degrees, from +x towards +y: DEG, a list 0,90, a range LO..HI, or any [default: 0]
+    #[arg(long, allow_hyphen_values = true, value_parser = by_solver::<Angles>)]
+    pub angle: Option<Angles>,
+    /// For a range of angles: stop once the best is proven within this share of the optimum [default: 0.001]
+    #[arg(long, value_name = "T", allow_negative_numbers = true)]
+    pub tolerance: Option<f64>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Polygons")]
+pub struct Polygons {
+    /// Take coordinates as they are, even longitude and latitude or Web Mercator
+    #[arg(long, conflicts_with = "geographic")]
+    pub planar: bool,
+    /// Take coordinates as longitude and latitude, and measure in metres
+    #[arg(long)]
+    pub geographic: bool,
+}
+
+impl Polygons {
+    /// The first of these flags that was given.
+    pub fn given(&self) -> Option<&'static str> {
+        [(self.planar, "--planar"), (self.geographic, "--geographic")]
+            .into_iter()
+            .find_map(|(given, flag)| given.then_some(flag))
+    }
 }
 
 #[derive(Args)]
@@ -90,11 +129,23 @@ pub struct Input {
     /// Refuse an image with more pixels
     #[arg(long, value_name = "N", default_value_t = Limits::DEFAULT.pixels)]
     max_pixels: u64,
+    /// Refuse a feature with more vertices
+    #[arg(long, value_name = "N", default_value_t = Limits::DEFAULT.vertices)]
+    max_vertices: u64,
+    /// Refuse collections or blocks that are nested deeper (at most 500)
+    #[arg(long, value_name = "N", default_value_t = Limits::DEFAULT.nesting, value_parser = clap::value_parser!(u32).range(..=500))]
+    max_nesting: u32,
 }
 
 impl Input {
     pub fn limits(&self) -> Limits {
-        Limits { pixels: self.max_pixels }
+        Limits { pixels: self.max_pixels, vertices: self.max_vertices, nesting: self.max_nesting }
+    }
+
+    pub fn open(&self, path: &Path) -> Result<(Source, Format)> {
+        let source = Source::new(path)?;
+        let format = self.format.map_or_else(|| Format::detect(&source), Ok)?;
+        Ok((source, format))
     }
 }
 
@@ -174,4 +225,12 @@ fn format(name: &str) -> std::result::Result<Format, String> {
 
 fn not_negative(text: &str) -> std::result::Result<f64, &'static str> {
     text.parse().ok().filter(|value: &f64| value.is_finite() && *value >= 0.0).ok_or("give a number, 0 or more")
+}
+
+/// Parses a value as the solver does. Clap names the flag, so only the reason is kept.
+fn by_solver<T: std::str::FromStr<Err = inrect::Error>>(text: &str) -> std::result::Result<T, String> {
+    text.parse().map_err(|error| match error {
+        inrect::Error::Option { reason, .. } => reason,
+        other => other.to_string(),
+    })
 }

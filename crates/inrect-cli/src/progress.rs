@@ -24,6 +24,11 @@ impl Bar {
         }
     }
 
+    /// For work that runs beside other work.
+    pub fn never() -> Self {
+        Self { label: String::new(), started: None, shown: OnceLock::new() }
+    }
+
     pub fn set(&self, done: u64, total: u64) {
         if self.started.is_some_and(|started| started.elapsed() > PATIENCE) {
             let bar = self.shown.get_or_init(|| {

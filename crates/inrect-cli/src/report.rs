@@ -12,6 +12,7 @@ use serde::Serialize;
 pub enum Outcome {
     #[default]
     NothingFits,
+    Undecided,
     Found,
     Bad,
 }
@@ -30,8 +31,10 @@ impl Entry {
         Self { json, ..Self::default() }
     }
 
-    pub fn is_json(&self) -> bool {
-        self.json
+    pub fn append(&mut self, later: Self) {
+        self.results.extend(later.results);
+        self.messages += &later.messages;
+        self.outcome = self.outcome.max(later.outcome);
     }
 
     /// One result, as an object or in words.
@@ -127,6 +130,7 @@ impl Report {
             Outcome::Found => 0,
             Outcome::NothingFits => 1,
             Outcome::Bad => 2,
+            Outcome::Undecided => 3,
         }
     }
 

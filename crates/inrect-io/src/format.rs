@@ -1,12 +1,15 @@
 //! Which format a file is in: by its content first, and its extension second.
 
-use crate::{Error, Result, Source};
+use crate::{Error, Result, Source, text, vector};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Grid,
     Png,
     Pnm,
+    GeoJson,
+    Wkt,
+    Points,
 }
 
 /// Each format with its names for `--format`, the first being the usual one. They are also its extensions.
@@ -25,6 +28,11 @@ impl Format {
         NAMES.iter().map(|(_, names)| names[0])
     }
 
+    /// Whether it holds geometries rather than pixels.
+    pub fn is_vector(self) -> bool {
+        matches!(self, Self::GeoJson | Self::Wkt | Self::Points)
+    }
+
     pub fn detect(source: &Source) -> Result<Self> {
         let head = source.head(HEAD_BYTES)?;
         if head.is_empty() {
@@ -34,9 +42,9 @@ impl Format {
             return Ok(format);
         }
         let claimed = Self::named(&source.extension());
-        match (Self::of_text(&head), claimed) {
+        match (Self::of_text(&head, claimed)?, claimed) {
             (Some(format), _) | (None, Some(format)) => Ok(format),
-            (None, None) if crate::text::is_text(&head) => Ok(Self::Grid),
+            (None, None) if text::is_text(&head) => Ok(Self::Grid),
             (None, None) => {
                 let known = Self::names().collect::<Vec<_>>().join(", ");
                 Err(Error::new(format!("the content is in no format that inrect reads ({known})")))
@@ -52,8 +60,24 @@ impl Format {
         }
     }
 
-    fn of_text(head: &[u8]) -> Option<Self> {
-        let text = crate::text::decode(head).ok()?;
-        crate::text::grid::starts_like_one(&text).then_some(Self::Grid)
+    fn of_text(head: &[u8], claimed: Option<Self>) -> Result<Option<Self>> {
+        let Ok(text) = text::decode(head) else { return Ok(None) };
+        Ok(if vector::geojson::starts_like_it(&text) {
+            Some(Self::GeoJson)
+        } else if vector::wkt::starts_like_it(&text) {
+            Some(Self::Wkt)
+        } else if text::points::starts_like_a_list(&text) {
+            match claimed {
+                _ if text::grid::read(&text, None).is_err() => Some(Self::Points),
+                Some(Self::Grid | Self::Points) => claimed,
+                _ => {
+                    return Err(Error::new(
+                        "two columns of 0 and 1 could be a grid or a ring: add --format grid or --format points",
+                    ));
+                }
+            }
+        } else {
+            text::grid::starts_like_one(&text).then_some(Self::Grid)
+        })
     }
 }

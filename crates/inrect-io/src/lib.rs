@@ -2,14 +2,18 @@
 //!
 //! This crate is internal. Its Rust API changes without notice; depend on `inrect` instead.
 
+pub mod crs;
 mod error;
 mod format;
+pub mod ground;
 mod limits;
 pub mod output;
 pub mod plot;
+pub mod question;
 pub mod raster;
 mod source;
 pub mod text;
+pub mod vector;
 
 pub use error::{Error, Result};
 pub use format::Format;

@@ -7,11 +7,36 @@ use crate::{Error, Result};
 pub struct Limits {
     /// Pixels in one image.
     pub pixels: u64,
+    /// Vertices in one feature.
+    pub vertices: u64,
+    /// Collections within collections, or blocks within blocks.
+    pub nesting: u32,
 }
 
 impl Limits {
-    /// A square of 100,000 pixels a side, whose mask takes 1.25 GB.
-    pub const DEFAULT: Self = Self { pixels: 10_000_000_000 };
+    /// A square of 100,000 pixels a side, whose mask takes 1.25 GB; and a feature whose search takes some 7 GB.
+    pub const DEFAULT: Self = Self { pixels: 10_000_000_000, vertices: 50_000_000, nesting: 32 };
+
+    pub fn check_vertices(&self, count: u64) -> Result<()> {
+        if count > self.vertices {
+            return Err(Error::new(format!(
+                "{count} vertices are above the limit of {}; --max-vertices raises it",
+                self.vertices
+            )));
+        }
+        Ok(())
+    }
+
+    /// `depth` is 0 for what is within nothing else.
+    pub fn check_nesting(&self, depth: u32) -> Result<()> {
+        if depth > self.nesting {
+            return Err(Error::new(format!(
+                "nested deeper than the limit of {}; --max-nesting raises it",
+                self.nesting
+            )));
+        }
+        Ok(())
+    }
 
     pub fn check_pixels(&self, width: u64, height: u64) -> Result<()> {
         if width == 0 || height == 0 {

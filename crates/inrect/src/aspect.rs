@@ -95,6 +95,10 @@ impl Ratio {
         Self::reduced(over, under)
     }
 
+    pub fn value(self) -> f64 {
+        self.over as f64 / self.under as f64
+    }
+
     pub fn inverse(self) -> Self {
         Self { over: self.under, under: self.over }
     }

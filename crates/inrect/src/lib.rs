@@ -1,6 +1,7 @@
 //! The largest rectangle that fits: always inside, and provably the largest.
 //!
 //! - [`grid`] searches masks of pixels, and solves the repainting puzzle.
+//! - [`polygon`] searches polygons with holes, at a fixed angle or at any.
 //! - [`tiles`] finds the best pair of corner tiles, anywhere or inside their loop.
 //!
 //! A [`Fit`] says which rectangles you will accept. This crate reads no files and prints nothing.
@@ -24,7 +25,9 @@ mod box_tree;
 mod error;
 mod fit;
 pub mod grid;
+pub mod polygon;
 pub mod tiles;
+mod union_find;
 
 pub use aspect::Aspect;
 pub use error::Error;

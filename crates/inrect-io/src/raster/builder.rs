@@ -115,7 +115,7 @@ impl MaskBuilder {
         }
         let mut mask = Mask::from_words(layout.width, layout.height, self.outside)?;
         mask.invert();
-        Ok(Grid { mask, rule: format!("{} is outside", outside.join(" or ")), declared, notes })
+        Ok(Grid { mask, rule: format!("{} is outside", outside.join(" or ")), declared, notes, georeference: None })
     }
 }
 

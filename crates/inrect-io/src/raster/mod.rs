@@ -15,8 +15,9 @@ use inrect::grid::Mask;
 pub use layout::{Layout, Sample};
 pub use rule::{Background, Rule};
 
+use crate::crs::Crs;
 use crate::text::{self, Parsed};
-use crate::{Format, Limits, Progress, Result, Source};
+use crate::{Error, Format, Limits, Progress, Result, Source};
 
 /// How to read a grid.
 #[derive(Clone, Copy)]
@@ -36,6 +37,28 @@ pub struct Grid {
     pub declared: bool,
     /// What the user should hear about.
     pub notes: Vec<String>,
+    pub georeference: Option<Georeference>,
+}
+
+/// Where the pixels lie on a map.
+#[derive(Clone, Debug)]
+pub struct Georeference {
+    /// For map x and map y: the value at the image's top left corner, and the change for a column and for a row.
+    pub transform: [[f64; 3]; 2],
+    pub crs: Crs,
+}
+
+impl Georeference {
+    /// The map corners of a rectangle whose corners are given in pixels, counter-clockwise on the map.
+    pub fn corners(&self, pixels: [[f64; 2]; 4]) -> [[f64; 2]; 4] {
+        let mut corners =
+            pixels.map(|[x, y]| self.transform.map(|[origin, by_column, by_row]| origin + x * by_column + y * by_row));
+        let [[_, a, b], [_, c, d]] = self.transform;
+        if a * d < b * c {
+            corners.reverse();
+        }
+        corners
+    }
 }
 
 pub fn read(source: &Source, format: Format, request: Request) -> Result<Grid> {
@@ -43,6 +66,7 @@ pub fn read(source: &Source, format: Format, request: Request) -> Result<Grid> {
         Format::Grid => read_text(source, request.rule)?,
         Format::Png => png::read(source, request)?,
         Format::Pnm => pnm::read(source, request)?,
+        _ => return Err(Error::new("this file holds geometries, and pixels are needed")),
     };
     if request.rule.invert {
         grid.mask.invert();
@@ -56,5 +80,5 @@ fn read_text(source: &Source, rule: &Rule) -> Result<Grid> {
     let parsed: Parsed<Mask> = text::grid::read(&text::decode(&source.bytes()?)?, rule.inside.as_deref())?;
     let words =
         rule.inside.as_ref().map_or("0 B . are outside".into(), |inside| format!("all but {inside:?} are outside"));
-    Ok(Grid { notes: parsed.notes(), mask: parsed.value, rule: words, declared: true })
+    Ok(Grid { notes: parsed.notes(), mask: parsed.value, rule: words, declared: true, georeference: None })
 }

@@ -17,13 +17,18 @@ pub struct Rule {
 
 impl Rule {
     /// The first flag that was given of those that speak of pixel values.
-    pub fn pixel_option(&self) -> Option<&'static str> {
+    fn pixel_option(&self) -> Option<&'static str> {
         let given = [
             (self.background.is_some(), "--background"),
             (self.fuzz.is_some(), "--fuzz"),
             (self.min_alpha.is_some(), "--min-alpha"),
         ];
         given.into_iter().find_map(|(given, flag)| given.then_some(flag))
+    }
+
+    /// The first flag that was given, of all.
+    pub fn given(&self) -> Option<&'static str> {
+        self.pixel_option().or(self.invert.then_some("--invert")).or(self.inside.as_ref().map(|_| "--inside"))
     }
 
     pub(super) fn refuse_pixel_options(&self, input: &str) -> Result<()> {

@@ -4,10 +4,11 @@ pub mod grid;
 pub mod points;
 
 use std::borrow::Cow;
+use std::io::{BufRead, BufReader};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use crate::{Error, Result};
+use crate::{Error, Result, Source};
 
 /// What was read, and the leading lines (from 1) that were taken for a title or a header.
 #[derive(Debug)]
@@ -51,6 +52,18 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
             std::str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::from)
         }
     })
+}
+
+/// The text as a stream of UTF-8 without a byte order mark. Without a mark, other bytes pass as they are: give each
+/// record to [`decode`].
+pub(crate) fn stream(source: &Source) -> Result<Box<dyn BufRead + Send>> {
+    let mut bytes = source.open()?;
+    let Some((encoding, mark)) = announced_encoding(bytes.fill_buf()?) else { return Ok(bytes) };
+    bytes.consume(mark);
+    if encoding == UTF_8 {
+        return Ok(bytes);
+    }
+    Ok(Box::new(BufReader::new(encoding_rs_io::DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(bytes))))
 }
 
 /// The lines that hold more than spaces and separators, numbered from 1, whichever way they end.

@@ -33,6 +33,41 @@ pub fn read_tiles(bytes: &[u8]) -> Result<Parsed<Tiles>> {
     Ok(Parsed { value: Tiles { tiles, lines }, skipped })
 }
 
+/// Real coordinates, with a decimal point or a decimal comma.
+pub(crate) fn read_ring(text: &str) -> Result<Parsed<Vec<[f64; 2]>>> {
+    let mut decimal_mark = None;
+    let Parsed { value, skipped } = read_pairs(text, |field| {
+        for mark in field.chars().filter(|c| matches!(c, '.' | ',')) {
+            if *decimal_mark.get_or_insert(mark) != mark {
+                return Err(
+                    "mixes points and commas with the numbers before it: write them without thousands separators",
+                );
+            }
+        }
+        field.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite()).ok_or("is not a finite number")
+    })?;
+    Ok(Parsed { value: value.into_iter().map(|(_, point)| point).collect(), skipped })
+}
+
+/// Whether the text starts, after any title, with a line of two numbers, and goes on like that.
+pub(crate) fn starts_like_a_list(text: &str) -> bool {
+    let (mut columns, mut points) = (Columns::PLAIN, 0);
+    for (_, line) in filled_lines(text).take(20) {
+        let fields = point_fields(line);
+        if points == 0 && is_title(line, &fields) {
+            columns = Columns::named_by(&fields).unwrap_or(columns);
+        } else if fields.len() == columns.count
+            && (looks_numeric(fields[columns.x]) || looks_numeric(fields[columns.y]))
+        {
+            points += 1;
+        } else {
+            // A grid may start with its size. After two points, a fault is a fault in a list.
+            return points > 1;
+        }
+    }
+    points > 0
+}
+
 /// The usual file, in one pass: nothing but `x,y` and a line end.
 fn read_clean_tiles(mut bytes: &[u8]) -> Option<Vec<[i64; 2]>> {
     let mut tiles = Vec::with_capacity(bytes.len() / 10);

@@ -1,0 +1,79 @@
+//! Valid polygons of about a given number of vertices, most of them made to be hard.
+
+use std::f64::consts::TAU;
+
+pub type Rings = Vec<Vec<[f64; 2]>>;
+
+fn shares(count: usize) -> impl DoubleEndedIterator<Item = f64> + Clone {
+    (0..count).map(move |step| step as f64 / count as f64)
+}
+
+fn polar(turns: f64, radius: f64) -> [f64; 2] {
+    [radius * (TAU * turns).cos(), radius * (TAU * turns).sin()]
+}
+
+/// Bays within bays.
+pub fn coast(count: usize) -> Rings {
+    let wave = |turns: f64, octave: i32| {
+        0.25 * 0.6f64.powi(octave) * (TAU * turns * f64::from((2 << octave) + 1) + f64::from(octave * octave)).sin()
+    };
+    vec![
+        shares(count).map(|turns| polar(turns, 1.0 + (0..16).map(|octave| wave(turns, octave)).sum::<f64>())).collect(),
+    ]
+}
+
+pub fn round(count: usize, bulge: f64, spikes: f64) -> Rings {
+    let mut random = fastrand::Rng::with_seed(1);
+    vec![
+        shares(count)
+            .map(|turns| polar(turns, 1.0 + bulge * (3.0 * TAU * turns).cos() + spikes * random.f64()))
+            .collect(),
+    ]
+}
+
+/// Twenty turns.
+pub fn spiral(count: usize) -> Rings {
+    let bank = |offset: f64| shares(count / 2).map(move |share| polar(20.0 * share, 2.0 + 20.0 * share + offset));
+    vec![bank(0.5).chain(bank(0.0).rev()).collect()]
+}
+
+/// A thousand times as long as it is wide.
+pub fn river(count: usize) -> Rings {
+    let bank = |offset: f64| {
+        shares(count / 2).map(|share| 1000.0 * share).map(move |x| {
+            [x, 30.0 * (x / 41.0).sin() + 9.0 * (x / 13.0).sin() + offset * (1.0 + 0.2 * (x / 70.0).cos())]
+        })
+    };
+    vec![bank(0.0).chain(bank(1.0).rev()).collect()]
+}
+
+pub fn comb(count: usize, slant: f64) -> Rings {
+    let mut random = fastrand::Rng::with_seed(1);
+    let teeth = (0..count / 4).flat_map(|tooth| {
+        let (x, width, height) =
+            (2.0 * tooth as f64, 1.0 + 0.5 * random.f64(), count as f64 * (0.2 + 0.3 * random.f64()));
+        [[x, 0.0], [x + slant * height, height], [x + slant * height + width, height], [x + width, 0.0]]
+    });
+    vec![teeth.chain([[count as f64 / 2.0, -1e-7], [0.0, -1e-7]]).collect()]
+}
+
+/// A square with a small hole in each cell of a grid.
+pub fn holes(count: usize) -> Rings {
+    let (mut random, side) = (fastrand::Rng::with_seed(1), (count / 4).isqrt());
+    let square = |[x, y]: [f64; 2], size: f64| vec![[x, y], [x + size, y], [x + size, y + size], [x, y + size]];
+    let holes = (0..side * side)
+        .map(|cell| square([cell % side, cell / side].map(|start| start as f64 + 0.05 + 0.7 * random.f64()), 0.2));
+    [square([0.0; 2], side as f64)].into_iter().chain(holes).collect()
+}
+
+/// A turned quadrilateral, far from the origin, whose sides are cut into pieces that rounding bends.
+pub fn nearly_collinear(count: usize) -> Rings {
+    let corners =
+        [[0.0, 0.0], [80.0, 30.0], [70.0, 75.0], [-10.0, 35.0], [0.0, 0.0]].map(|[x, y]| [x + 6e5, y + 5.8e6]);
+    let side = |ends: &[[f64; 2]]| {
+        shares(count / 4)
+            .map(|share| [0, 1].map(|axis| ends[0][axis] + share * (ends[1][axis] - ends[0][axis])))
+            .collect::<Vec<_>>()
+    };
+    vec![corners.windows(2).flat_map(side).collect()]
+}

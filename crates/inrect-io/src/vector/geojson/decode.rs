@@ -1,0 +1,166 @@
+//! One GeoJSON object, from its text.
+
+use std::borrow::Cow;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::split::Text;
+use crate::crs::Crs;
+use crate::error::quoted;
+use crate::vector::{Attributes, Feature, Geometry, Point, Request};
+use crate::{Error, Limits, Result, text};
+
+/// A feature or a geometry. What is raw is read once its type is known, which may come last.
+#[derive(Deserialize)]
+struct Object<'a> {
+    #[serde(rename = "type", borrow)]
+    kind: Option<Cow<'a, str>>,
+    id: Option<Value>,
+    #[serde(borrow)]
+    properties: Option<&'a RawValue>,
+    geometry: Option<Box<Object<'a>>>,
+    geometries: Option<Vec<&'a RawValue>>,
+    coordinates: Option<&'a RawValue>,
+}
+
+pub(super) fn feature(text: &Text, request: Request) -> Feature {
+    let decode = || {
+        let json = text::decode(&text.bytes)?;
+        let object: Object = serde_json::from_str(&json).map_err(|error| invalid(text, &error))?;
+        let attributes = match object.properties.filter(|_| request.attributes) {
+            // PHP writes an empty object as an empty list.
+            Some(raw) if raw.get() != "[]" => serde_json::from_str(raw.get()).map_err(|error| invalid(text, &error))?,
+            _ => Attributes::new(),
+        };
+        let mut geometry = Geometry::default();
+        let shape = if object.kind.as_deref() == Some("Feature") { object.geometry.as_deref() } else { Some(&object) };
+        let outcome = shape.map_or(Ok(()), |shape| add(shape, &mut geometry, request.limits, 0));
+        let outcome = outcome.and_then(|()| request.limits.check_vertices(geometry.vertex_count()));
+        let geometry = outcome.map(|()| geometry).map_err(|error| error.within(format_args!("line {}", text.line)));
+        Ok(Feature { id: object.id, attributes, geometry })
+    };
+    decode().unwrap_or_else(|error| Err(error).into())
+}
+
+pub(super) fn check_collection(text: &Text) -> Result<()> {
+    serde_json::from_str(&text::decode(&text.bytes)?).map(|IgnoredAny| ()).map_err(|error| invalid(text, &error))
+}
+
+/// The `crs` member of the GeoJSON of 2008, by name or by code.
+pub(super) fn crs(object: &[u8]) -> Option<Crs> {
+    #[derive(Deserialize)]
+    struct WithCrs {
+        crs: Value,
+    }
+    memchr::memmem::find(object, b"\"crs\"")?;
+    let WithCrs { crs } = serde_json::from_str(&text::decode(object).ok()?).ok()?;
+    match (&crs, &crs["properties"]["name"], &crs["properties"]["code"]) {
+        (Value::Null, ..) => None,
+        (Value::String(name), ..) | (_, Value::String(name), _) => Some(Crs::from_name(name)),
+        (.., Value::Number(code)) => Some(Crs::from_code("EPSG", &code.to_string())),
+        _ => Some(Crs::default()),
+    }
+}
+
+fn invalid(text: &Text, error: &serde_json::Error) -> Error {
+    let message = error.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+    let line = text.bytes.split(|&byte| byte == b'\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
+    let at = String::from_utf8_lossy(line.get(error.column().saturating_sub(1)..).unwrap_or_default());
+    let is_not_finite = ["NaN", "Inf", "nan", "inf"].iter().any(|word| at.starts_with(word));
+    let cause = if is_not_finite { "a number is NaN or infinite, and must be finite" } else { cause };
+    Error::on_line(
+        text.line + error.line().saturating_sub(1),
+        format!("not valid GeoJSON: {cause}, at {}", quoted(at.trim())),
+    )
+}
+
+fn add(object: &Object, into: &mut Geometry, limits: Limits, depth: u32) -> Result<()> {
+    limits.check_nesting(depth)?;
+    let kind = object.kind.as_deref().ok_or_else(|| Error::new("not GeoJSON: the object has no \"type\""))?;
+    let coordinates = || match object.coordinates {
+        Some(raw) => Ok(Coordinates { rest: raw.get().as_bytes(), kind }),
+        None => Err(Error::new(format!("the {kind} has no \"coordinates\""))),
+    };
+    match kind {
+        "Polygon" => into.polygons.push(coordinates()?.list(Coordinates::line)?),
+        "MultiPolygon" => into.polygons.extend(coordinates()?.list(|polygon| polygon.list(Coordinates::line))?),
+        "LineString" => into.lines.push(coordinates()?.line()?),
+        "MultiLineString" => into.lines.extend(coordinates()?.list(Coordinates::line)?),
+        "MultiPoint" => into.points.extend(coordinates()?.line()?),
+        "Point" if coordinates()?.line().is_ok_and(|line| line.is_empty()) => {}
+        "Point" => into.points.push(coordinates()?.point()?),
+        "GeometryCollection" => {
+            into.is_collection = true;
+            for member in object.geometries.iter().flatten() {
+                add(&serde_json::from_str(member.get()).map_err(Error::new)?, into, limits, depth + 1)?;
+            }
+        }
+        "FeatureCollection" => {
+            return Err(Error::new("a FeatureCollection needs a list of \"features\", and cannot be nested"));
+        }
+        other => return Err(Error::new(format!("{} is no type of GeoJSON geometry", quoted(other)))),
+    }
+    Ok(())
+}
+
+/// Nested lists of numbers, in text that is known to be JSON.
+struct Coordinates<'a> {
+    rest: &'a [u8],
+    kind: &'a str,
+}
+
+impl Coordinates<'_> {
+    #[inline]
+    fn takes(&mut self, byte: u8) -> bool {
+        self.rest = self.rest.trim_ascii_start();
+        self.rest.strip_prefix(&[byte]).inspect(|rest| self.rest = rest).is_some()
+    }
+
+    fn list<T>(&mut self, item: impl Fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        if !self.takes(b'[') {
+            return Err(self.expected("a list"));
+        }
+        let mut items = Vec::new();
+        while !self.takes(b']') {
+            items.push(item(self)?);
+            self.takes(b',');
+        }
+        Ok(items)
+    }
+
+    fn line(&mut self) -> Result<Vec<Point>> {
+        self.list(Self::point)
+    }
+
+    #[inline]
+    fn point(&mut self) -> Result<Point> {
+        let point = [self.number_after(b'[')?, self.number_after(b',')?];
+        if !self.takes(b']') {
+            // Z and M, which may be null.
+            let end = memchr::memchr2(b'[', b']', self.rest).filter(|&end| self.rest[end] == b']');
+            self.rest = &self.rest[end.ok_or_else(|| self.expected("the end of a position"))? + 1..];
+        }
+        Ok(point)
+    }
+
+    #[inline]
+    fn number_after(&mut self, byte: u8) -> Result<f64> {
+        if !self.takes(byte) {
+            return Err(self.expected("a position [x, y]"));
+        }
+        self.rest = self.rest.trim_ascii_start();
+        let (number, length) = fast_float2::parse_partial(self.rest).map_err(|_| self.expected("a finite number"))?;
+        self.rest = &self.rest[length..];
+        Ok(number)
+    }
+
+    #[cold]
+    fn expected(&self, what: &str) -> Error {
+        let at = String::from_utf8_lossy(&self.rest[..self.rest.len().min(200)]);
+        Error::new(format!("in the coordinates of a {}, {what} is needed at {}", self.kind, quoted(&at)))
+    }
+}

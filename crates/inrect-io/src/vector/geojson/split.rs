@@ -1,0 +1,173 @@
+//! Finds where each feature starts and ends, without parsing it. Only braces and strings matter for that, and
+//! coordinates have neither, so this runs at the speed of a byte search.
+
+use std::io::BufRead;
+
+use memchr::{memchr_iter, memchr2, memchr3};
+
+use crate::{Error, Result, Source, text};
+
+/// Some of the file, and the line that it starts on.
+pub(super) struct Text {
+    pub bytes: Vec<u8>,
+    pub line: usize,
+}
+
+pub(super) enum Piece {
+    /// An object in a list of features.
+    Member(Text),
+    /// A whole collection, with its list of features emptied. It comes after its members.
+    Collection(Text),
+    /// An object without such a list.
+    Lone(Text),
+}
+
+pub(super) struct Splitter {
+    stream: Box<dyn BufRead + Send>,
+    line: usize,
+    pub read: usize,
+    /// With a feature on each line, a broken one must not swallow the next.
+    by_line: bool,
+    /// While in a list of features: the collection up to it, which is empty for a bare list.
+    list: Option<Text>,
+    after_member: bool,
+    failed: bool,
+}
+
+impl Splitter {
+    pub fn new(source: &Source) -> Result<Self> {
+        let mut stream = text::stream(source)?;
+        let head = String::from_utf8_lossy(stream.fill_buf()?);
+        let mut lines =
+            head.lines().map(|line| line.trim_start_matches('\u{1e}')).filter(|line| !line.trim().is_empty());
+        let is_feature =
+            |line: Option<&str>| line.is_some_and(|line| line.starts_with('{') && !line.contains("\"features\""));
+        let by_line = is_feature(lines.next()) && is_feature(lines.next());
+        Ok(Self { stream, line: 1, read: 0, by_line, list: None, after_member: false, failed: false })
+    }
+
+    pub fn collection_so_far(&self) -> &[u8] {
+        self.list.as_ref().map_or(&[], |list| &list.bytes)
+    }
+
+    /// After an error there are no more pieces.
+    pub fn next_piece(&mut self) -> Result<Option<Piece>> {
+        if self.failed {
+            return Ok(None);
+        }
+        self.find_piece().inspect_err(|_| self.failed = true)
+    }
+
+    fn find_piece(&mut self) -> Result<Option<Piece>> {
+        loop {
+            let next = self.peek()?;
+            let mut text = Text { bytes: Vec::new(), line: self.line };
+            match (next, self.list.is_some()) {
+                (None, false) => return Ok(None),
+                (None, true) => return Err(self.cut_off()),
+                (Some(_), false) if self.by_line => {
+                    self.read += self.stream.read_until(b'\n', &mut text.bytes)?;
+                    self.line += 1;
+                    return Ok(Some(Piece::Lone(text)));
+                }
+                (Some(b'['), false) => self.start_list(text),
+                (Some(b'{'), false) if self.object(&mut text.bytes, 0, true)? => return Ok(Some(Piece::Lone(text))),
+                (Some(b'{'), false) => {
+                    text.bytes.push(b'[');
+                    self.start_list(text);
+                }
+                (Some(b'{'), true) if !self.after_member => {
+                    self.object(&mut text.bytes, 0, false)?;
+                    self.after_member = true;
+                    return Ok(Some(Piece::Member(text)));
+                }
+                (Some(b','), true) if self.after_member => {
+                    self.stream.consume(1);
+                    self.after_member = false;
+                }
+                (Some(b']'), true) => match self.list.take().filter(|collection| !collection.bytes.is_empty()) {
+                    Some(mut collection) => {
+                        self.object(&mut collection.bytes, 1, false)?;
+                        return Ok(Some(Piece::Collection(collection)));
+                    }
+                    None => self.stream.consume(1),
+                },
+                (Some(other), _) => {
+                    let needed = if self.list.is_some() && self.after_member { "a comma or ]" } else { "an object" };
+                    return Err(Error::on_line(
+                        self.line,
+                        format!("not valid GeoJSON: {needed} is needed, not {:?}", char::from(other)),
+                    ));
+                }
+            }
+        }
+    }
+
+    fn start_list(&mut self, collection: Text) {
+        self.stream.consume(1);
+        (self.list, self.after_member) = (Some(collection), false);
+    }
+
+    /// The next byte that is no space, which stays unread.
+    fn peek(&mut self) -> Result<Option<u8>> {
+        while let Some(&byte) = self.stream.fill_buf()?.first() {
+            if !byte.is_ascii_whitespace() && !matches!(byte, 0x1a | 0x1e) {
+                return Ok(Some(byte));
+            }
+            self.stream.consume(1);
+            (self.read, self.line) = (self.read + 1, self.line + usize::from(byte == b'\n'));
+        }
+        Ok(None)
+    }
+
+    /// Copies to the end of the object that is `depth` deep. False if it stopped before the `[` of its features instead.
+    fn object(&mut self, into: &mut Vec<u8>, mut depth: usize, stops_at_features: bool) -> Result<bool> {
+        loop {
+            match self.copy_through(into, |bytes| memchr3(b'{', b'}', b'"', bytes))? {
+                b'{' => depth += 1,
+                b'}' if depth == 1 => return Ok(true),
+                b'}' => depth -= 1,
+                _ => {
+                    let start = into.len();
+                    while self.copy_through(into, |bytes| memchr2(b'"', b'\\', bytes))? == b'\\' {
+                        self.copy_through(into, |_| Some(0))?;
+                    }
+                    if stops_at_features && depth == 1 && &into[start..] == b"features\"" && self.peek()? == Some(b':')
+                    {
+                        self.copy_through(into, |_| Some(0))?;
+                        if self.peek()? == Some(b'[') {
+                            return Ok(false);
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// Copies up to the byte that `find` finds, and that byte, which it returns.
+    #[inline]
+    fn copy_through(&mut self, into: &mut Vec<u8>, find: impl Fn(&[u8]) -> Option<usize>) -> Result<u8> {
+        loop {
+            let bytes = self.stream.fill_buf()?;
+            if bytes.is_empty() {
+                return Err(self.cut_off());
+            }
+            let found = find(bytes);
+            let taken = &bytes[..found.map_or(bytes.len(), |place| place + 1)];
+            into.try_reserve(taken.len())
+                .map_err(|_| Error::on_line(self.line, "not enough memory for one feature"))?;
+            into.extend_from_slice(taken);
+            self.line += memchr_iter(b'\n', taken).count();
+            let count = taken.len();
+            self.stream.consume(count);
+            self.read += count;
+            if found.is_some() {
+                return Ok(into[into.len() - 1]);
+            }
+        }
+    }
+
+    fn cut_off(&self) -> Error {
+        Error::on_line(self.line, "the JSON is cut off, or a brace or a quote is not closed")
+    }
+}

@@ -1,0 +1,134 @@
+//! Layers of features, streamed in and out.
+//!
+//! A format that can be read is one file with an `open` function, which returns a [`Layer`]. Its iterator only finds
+//! each feature's bytes; decoding them is left to the [`Record`], which runs on any core. A format that can be written
+//! is one file with a [`Writer`].
+
+pub(crate) mod geojson;
+mod geometry;
+pub(crate) mod wkt;
+mod writer;
+
+use serde_json::{Map, Value};
+
+pub use geometry::{Geometry, Point, Polygon};
+pub use writer::{Output, Row, Schema, Writer};
+
+use crate::crs::Crs;
+use crate::{Error, Format, Limits, Result, Source, text};
+
+/// How to read a layer.
+#[derive(Clone, Copy)]
+pub struct Request {
+    pub limits: Limits,
+    /// Whether attributes and [`Layer::fields`] are needed. Without, a reader may leave them empty.
+    pub attributes: bool,
+    /// Whether to take GeoJSON without a `crs` for longitude and latitude if all its coordinates are in range.
+    pub guess_crs: bool,
+}
+
+pub struct Layer {
+    pub crs: Crs,
+    /// The unit of length, for a format that gives one without a CRS.
+    pub units: Option<String>,
+    pub fields: Vec<Field>,
+    /// What the user should hear about.
+    pub notes: Vec<String>,
+    /// In file order. An error here ends the file; one within a feature does not.
+    pub records: Box<dyn Iterator<Item = Result<Record>> + Send>,
+}
+
+impl Layer {
+    /// A layer that has nothing but its records.
+    pub(crate) fn new(records: impl Iterator<Item = Result<Record>> + Send + 'static) -> Self {
+        Self { crs: Crs::default(), units: None, fields: Vec::new(), notes: Vec::new(), records: Box::new(records) }
+    }
+}
+
+/// A feature that is found but not yet decoded.
+pub struct Record {
+    /// About how many bytes it holds.
+    pub bytes: usize,
+    /// About what share of the layer is read with it, from 0 to 1.
+    pub progress: f64,
+    decode: Box<dyn FnOnce() -> Feature + Send>,
+}
+
+impl Record {
+    pub(crate) fn new(bytes: usize, progress: f64, decode: impl FnOnce() -> Feature + Send + 'static) -> Self {
+        Self { bytes, progress, decode: Box::new(decode) }
+    }
+
+    pub fn decode(self) -> Feature {
+        (self.decode)()
+    }
+}
+
+/// Enough work to keep all cores busy, in little memory.
+const BATCH_RECORDS: usize = 2048;
+const BATCH_BYTES: usize = 8 << 20;
+
+/// The next records, and the error that ended the file after them, if one did. No records and no error is the end.
+pub fn next_batch(records: &mut dyn Iterator<Item = Result<Record>>) -> (Vec<Record>, Option<Error>) {
+    let (mut batch, mut bytes) = (Vec::new(), 0);
+    while batch.len() < BATCH_RECORDS && (bytes < BATCH_BYTES || batch.len() < rayon::current_num_threads()) {
+        match records.next() {
+            Some(Ok(record)) => {
+                bytes += record.bytes;
+                batch.push(record);
+            }
+            Some(Err(error)) => return (batch, Some(error)),
+            None => break,
+        }
+    }
+    (batch, None)
+}
+
+pub type Attributes = Map<String, Value>;
+
+pub struct Feature {
+    /// A number or a string.
+    pub id: Option<Value>,
+    pub attributes: Attributes,
+    /// A null geometry is an empty one.
+    pub geometry: Result<Geometry>,
+}
+
+impl From<Result<Geometry>> for Feature {
+    fn from(geometry: Result<Geometry>) -> Self {
+        Self { id: None, attributes: Attributes::new(), geometry }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Field {
+    pub name: String,
+    pub kind: Kind,
+}
+
+/// The type of a column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Boolean,
+    Integer,
+    Real,
+    /// Text, or a mix of types.
+    Text,
+}
+
+pub fn open(source: &Source, format: Format, request: Request) -> Result<Layer> {
+    match format {
+        Format::GeoJson => geojson::open(source, request),
+        Format::Wkt => wkt::open(source, request),
+        Format::Points => open_ring(source, request),
+        _ => Err(Error::new("this file holds pixels, and geometries are needed")),
+    }
+}
+
+fn open_ring(source: &Source, request: Request) -> Result<Layer> {
+    let ring = text::points::read_ring(&text::decode(&source.bytes()?)?)?;
+    request.limits.check_vertices(ring.value.len() as u64)?;
+    let notes = ring.notes();
+    let geometry = Geometry { polygons: vec![vec![ring.value]], ..Geometry::default() };
+    Ok(Layer { notes, ..Layer::new(std::iter::once(Ok(Record::new(0, 1.0, || Ok(geometry).into())))) })
+}

@@ -1,0 +1,72 @@
+use super::Point;
+
+/// A rectangle at some angle. Lengths are in the region's units, times [`Options::scale`](super::Options::scale).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rectangle {
+    pub(super) corners: [Point; 4],
+    pub(super) size: [f64; 2],
+    pub(super) angle: f64,
+}
+
+impl Rectangle {
+    /// The corners in the region's own coordinates, counter-clockwise. The first two span the width.
+    pub fn corners(&self) -> [[f64; 2]; 4] {
+        self.corners
+    }
+
+    /// The centre, in the region's own coordinates.
+    pub fn center(&self) -> [f64; 2] {
+        super::exact::centre(&self.corners)
+    }
+
+    /// The length of the side that runs at [`angle`](Self::angle).
+    pub fn width(&self) -> f64 {
+        self.size[0]
+    }
+
+    /// The length of the other side.
+    pub fn height(&self) -> f64 {
+        self.size[1]
+    }
+
+    /// Width × height.
+    pub fn area(&self) -> f64 {
+        self.size[0] * self.size[1]
+    }
+
+    /// The direction of the width side in degrees, from +x towards +y, in (−90, 90].
+    pub fn angle(&self) -> f64 {
+        self.angle
+    }
+}
+
+/// What a search found, and what it proved.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Answer {
+    pub(super) rectangle: Option<Rectangle>,
+    pub(super) upper_bound: f64,
+    pub(super) capped: bool,
+}
+
+impl Answer {
+    /// The best rectangle. `None` if nothing fits, or if the search was capped before it found one.
+    pub fn rectangle(&self) -> Option<Rectangle> {
+        self.rectangle
+    }
+
+    /// The rectangle's area, or 0 without one.
+    pub fn area(&self) -> f64 {
+        self.rectangle.map_or(0.0, |rectangle| rectangle.area())
+    }
+
+    /// No rectangle that meets the options has a larger area. It is 0 when it is proven that nothing fits.
+    pub fn upper_bound(&self) -> f64 {
+        self.upper_bound
+    }
+
+    /// Whether a cap on work ended the search, so that the bound, though true, is further off than the tolerance.
+    /// Without a rectangle, the question is undecided. The cap counts steps, not time, so answers repeat.
+    pub fn is_capped(&self) -> bool {
+        self.capped
+    }
+}

@@ -1,0 +1,84 @@
+//! A [`Fit`] in real lengths: the best allowed rectangle within some room.
+//!
+//! That rectangle never shrinks as the room grows, which is all that the searches' bounds rely on.
+
+use crate::{Error, Fit};
+
+/// By how much a side may fall short of its minimum, so that an exact fit survives rounding. Half the promised 1e-9.
+const SHORTFALL: f64 = 5e-10;
+
+/// The same in ulps of the coordinates. Rounding the corners of an exact fit costs it up to 1.5.
+pub(super) const SHORTFALL_ULPS: f64 = 4.0;
+
+/// A thinner rectangle has no four distinct corners that are sure to be inside.
+const THINNEST_ULPS: f64 = 32.0;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Limits {
+    /// The least and the greatest width and height, tightened by what the ratio implies.
+    pub min: [f64; 2],
+    pub max: [f64; 2],
+    /// The least and the greatest width ÷ height.
+    pub ratio: [f64; 2],
+    pub margin: f64,
+    /// A side this much below its minimum is accepted. Bounds give up only half of it, so that whatever a bound cannot
+    /// rule out lies well within what is accepted, and the search for an exact fit ends.
+    pub slack: [f64; 2],
+    /// Whether width and height can swap.
+    pub symmetric: bool,
+    /// Whether any size will do.
+    pub is_free: bool,
+}
+
+impl Limits {
+    pub fn new(fit: &Fit) -> Result<Self, Error> {
+        let (min, max) = fit.size_range()?;
+        let ratio = fit.aspect.map_or([0.0, f64::INFINITY], |aspect| [aspect.least.value(), aspect.greatest.value()]);
+        let symmetric =
+            min[0] == min[1] && max[0] == max[1] && fit.aspect.is_none_or(|aspect| aspect == aspect.turned());
+        let is_free = min == [0.0; 2] && max == [f64::INFINITY; 2] && fit.aspect.is_none();
+        let mut limits = Self { min, max, ratio, margin: fit.margin, slack: [0.0; 2], symmetric, is_free };
+        limits.raise_min(0.0);
+        limits.max = limits.size_in(max);
+        if (0..2).any(|axis| limits.min[axis] * (1.0 - SHORTFALL / 2.0) > limits.max[axis]) {
+            return Err(Fit::no_size_has_the_ratio());
+        }
+        limits.min = [0, 1].map(|axis| limits.min[axis].min(limits.max[axis]));
+        Ok(limits)
+    }
+
+    /// For coordinates whose last place is worth `ulp`.
+    pub fn at_precision(mut self, ulp: f64) -> Self {
+        self.raise_min(THINNEST_ULPS * ulp);
+        self.slack = self.min.map(|side| (side * SHORTFALL).max(SHORTFALL_ULPS * ulp));
+        self
+    }
+
+    fn raise_min(&mut self, least: f64) {
+        let [width, height] = self.min.map(|side| side.max(least));
+        self.min = [width.max(height * self.ratio[0]), height.max(width / self.ratio[1])];
+    }
+
+    /// The widest and tallest size within `room` that meets the maximum and the ratio.
+    #[inline]
+    pub fn size_in(&self, room: [f64; 2]) -> [f64; 2] {
+        let [width, height] = [room[0].min(self.max[0]), room[1].min(self.max[1])];
+        [width.min(height * self.ratio[1]), height.min(width / self.ratio[0])]
+    }
+
+    /// The area of that size, where a side that is within the slack counts as its minimum.
+    #[inline]
+    pub fn value_in(&self, room: [f64; 2]) -> f64 {
+        let [width, height] = self.size_in(room);
+        width.max(self.min[0]).min(self.max[0]) * height.max(self.min[1]).min(self.max[1])
+    }
+
+    /// Room holds an allowed rectangle above `area` only if it is this wide and this high, and itself above `area`.
+    pub fn room_needed(&self, area: f64) -> [f64; 2] {
+        if area >= self.max[0] * self.max[1] || self.min[0] > self.max[0] || self.min[1] > self.max[1] {
+            return [f64::INFINITY; 2];
+        }
+        let by_ratio = [(area * self.ratio[0]).sqrt(), (area / self.ratio[1]).sqrt()];
+        [0, 1].map(|axis| (self.min[axis] - self.slack[axis] / 2.0).max(area / self.max[1 - axis]).max(by_ratio[axis]))
+    }
+}

@@ -1,0 +1,51 @@
+//! The largest rectangle in a polygon, at a fixed angle or at any.
+//!
+//! Every answer keeps three promises:
+//!
+//! 1. **Inside.** The region covers the quadrilateral of the four corners, by exact predicates, with no slack.
+//! 2. **Optimal.** At a fixed angle the area is the optimum. That, and each size, ratio, margin and point that was
+//!    asked for, holds to 1e-9 of the size or a few ulps of the coordinates, whichever is more.
+//! 3. **Proven.** No rectangle that meets the options is larger than [`Answer::upper_bound`], which is within the
+//!    tolerance of the area unless [`Answer::is_capped`].
+//!
+//! ```
+//! use inrect::polygon::{self, Angles, Options, Region};
+//!
+//! let diamond = Region::from_ring(&[[0.0, 50.0], [50.0, 0.0], [100.0, 50.0], [50.0, 100.0]])?;
+//! assert_eq!(polygon::find(&diamond, &Options::new())?.area(), 2500.0);
+//!
+//! let turned = polygon::find(&diamond, &Options::new().angles(Angles::ANY))?;
+//! assert!((turned.area() - 5000.0).abs() < 1e-9 && turned.upper_bound() < 5000.0 * 1.001);
+//! # Ok::<(), inrect::Error>(())
+//! ```
+
+mod angles;
+mod answer;
+mod chains;
+mod exact;
+#[cfg(feature = "geo-types")]
+mod geo;
+mod limits;
+mod options;
+mod place;
+mod polish;
+mod region;
+mod scene;
+mod search;
+mod simplify;
+mod solve;
+mod turn;
+
+pub use angles::Angles;
+pub use answer::{Answer, Rectangle};
+pub use options::Options;
+pub use region::Region;
+
+use crate::Error;
+
+type Point = [f64; 2];
+
+/// The largest rectangle in `region` under `options`. Fails as [`Options::check`] does.
+pub fn find(region: &Region, options: &Options) -> Result<Answer, Error> {
+    Ok(solve::Solver::new(region, region.parts(), options)?.solve())
+}

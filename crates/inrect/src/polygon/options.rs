@@ -1,0 +1,64 @@
+use super::Angles;
+use super::limits::Limits;
+use crate::{Error, Fit};
+
+/// What to search a polygon for. By default, the largest upright rectangle.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Options {
+    pub(super) fit: Fit,
+    pub(super) angles: Angles,
+    pub(super) tolerance: f64,
+    pub(super) scale: [f64; 2],
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { fit: Fit::new(), angles: Angles::default(), tolerance: 1e-3, scale: [1.0; 2] }
+    }
+}
+
+impl Options {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Which rectangles to accept.
+    pub fn fit(self, fit: Fit) -> Self {
+        Self { fit, ..self }
+    }
+
+    /// The directions of the width side. With [`Angles::ANY`] and a fit that does not tell the sides apart, the width
+    /// is the longer side.
+    pub fn angles(self, angles: Angles) -> Self {
+        Self { angles, ..self }
+    }
+
+    /// For a range of angles: stop once the best is proven within this share of the optimum. From 1e-9 to 0.1; the
+    /// default is 0.001.
+    pub fn tolerance(self, tolerance: f64) -> Self {
+        Self { tolerance, ..self }
+    }
+
+    /// The true length of one unit along x and along y, such as the metres in a degree of longitude and of latitude.
+    /// Sizes, areas and angles are then true ones, while points stay in the region's coordinates.
+    pub fn scale(self, x: f64, y: f64) -> Self {
+        Self { scale: [x, y], ..self }
+    }
+
+    /// Fails if an option is meaningless or contradicts another.
+    pub fn check(&self) -> Result<(), Error> {
+        self.limits().map(drop)
+    }
+
+    pub(super) fn limits(&self) -> Result<Limits, Error> {
+        if !(1e-9..=0.1).contains(&self.tolerance) {
+            return Err(Error::option("tolerance", "must be from 1e-9 to 0.1"));
+        }
+        if !self.scale.iter().all(|scale| (1e-12..=1e12).contains(scale)) {
+            return Err(Error::option("scale", "must be from 1e-12 to 1e12"));
+        }
+        Limits::new(&self.fit)
+    }
+}

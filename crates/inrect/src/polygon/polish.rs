@@ -1,0 +1,108 @@
+//! Climbing from the winning angle to the top of its own hill.
+//!
+//! The proof leaves the winner anywhere within the tolerance. The area over the angle usually peaks in a kink, where a
+//! side comes to rest on a second point, so the tangents on both flanks meet very near the peak. Only the edges near
+//! the winner are searched.
+
+use super::Point;
+use super::angles::Direction;
+use super::chains::Chains;
+use super::scene::Scene;
+use super::search::{Candidate, Judge, Search};
+use super::turn::Range;
+use crate::box_tree::Bounds;
+
+/// How far the rectangle may move or grow, as a share of its longer side.
+const LEEWAY: f64 = 0.05;
+
+/// How far it may turn, in degrees. Its corners then stay within the leeway.
+const FURTHEST_TURN: f64 = 2.0;
+
+/// The step of a difference quotient, in degrees: far above rounding, and worth 1e-9 of the area.
+const NUDGE: f64 = 3e-8;
+
+/// The climb ends when the tangents promise less than this share, or after this many steps.
+const ENOUGH: f64 = 1e-9;
+const STEPS: usize = 16;
+
+pub(super) fn polish(scene: &Scene, search: &mut Search, winner: Candidate, range: Range, tolerance: f64) -> Candidate {
+    let mut hill = Hill::new(scene, search, winner);
+    let start = winner.direction.degrees;
+    let level = hill.area_at(start);
+    for way in [1.0, -1.0] {
+        let to_end = if way > 0.0 { range.high - start } else { start - range.low };
+        let furthest = if range.wraps { FURTHEST_TURN } else { FURTHEST_TURN.min(to_end - NUDGE) };
+        if furthest > NUDGE {
+            let slope = (hill.area_at(start + way * NUDGE) - level) / NUDGE;
+            if slope * NUDGE > level * Judge::TIE {
+                hill.climb(start, way, Spot { turn: 0.0, area: level, slope }, tolerance.to_degrees(), furthest);
+                break;
+            }
+        }
+    }
+    hill.best
+}
+
+/// A place on the hill, by its turn from the start.
+#[derive(Clone, Copy)]
+struct Spot {
+    turn: f64,
+    area: f64,
+    slope: f64,
+}
+
+struct Hill<'a> {
+    scene: &'a Scene<'a>,
+    search: &'a mut Search,
+    nearby: Chains,
+    centre: Point,
+    half_size: [f64; 2],
+    best: Candidate,
+}
+
+impl<'a> Hill<'a> {
+    fn new(scene: &'a Scene, search: &'a mut Search, best: Candidate) -> Self {
+        let (size, middle) = (best.free.size(), best.free.centre());
+        let leeway = LEEWAY * size[0].max(size[1]);
+        let half_size = size.map(|side| side / 2.0 + leeway);
+        let corner = |way: f64| [0, 1].map(|axis| middle[axis] + way * (half_size[axis] + leeway));
+        let (window, mut nearby) = (Bounds { min: corner(-1.0), max: corner(1.0) }, Chains::default());
+        let level = |point| Bounds::at(best.direction.level(point));
+        for (a, b, _) in scene.chains.edges().filter(|&(a, b, _)| window.meets(&level(a).union(level(b)))) {
+            nearby.push([a, b], false);
+        }
+        Self { scene, search, nearby, centre: best.direction.restore(middle), half_size, best }
+    }
+
+    /// 0 if it is far below the best.
+    fn area_at(&mut self, degrees: f64) -> f64 {
+        let mut judge = Judge::fixed(self.scene, Direction::new(degrees), 0.97 * self.best.area, 0.0);
+        self.search.run_around(&self.nearby, self.centre, self.half_size, &mut judge);
+        self.best = judge.found.filter(|found| found.area > self.best.area * (1.0 + Judge::TIE)).unwrap_or(self.best);
+        judge.found.map_or(0.0, |found| found.area)
+    }
+
+    fn climb(&mut self, start: f64, way: f64, mut rising: Spot, first_turn: f64, furthest: f64) {
+        let mut beyond: Option<Spot> = None;
+        for _ in 0..STEPS {
+            let turn = match beyond {
+                None if rising.turn >= furthest => return,
+                None => (4.0 * rising.turn).max(first_turn).min(furthest),
+                Some(beyond) => {
+                    let length = beyond.turn - rising.turn;
+                    let meeting = (beyond.area - rising.area - beyond.slope * length) / (rising.slope - beyond.slope);
+                    let is_peak = beyond.slope < 0.0 && meeting > 0.0 && meeting < length;
+                    if rising.area + rising.slope * if is_peak { meeting } else { length }
+                        < self.best.area * (1.0 + ENOUGH)
+                    {
+                        return;
+                    }
+                    rising.turn + if is_peak { meeting } else { length / 2.0 }
+                }
+            };
+            let area = self.area_at(start + way * turn);
+            let spot = Spot { turn, area, slope: (self.area_at(start + way * (turn + NUDGE)) - area) / NUDGE };
+            if spot.slope > 0.0 && area >= rising.area { rising = spot } else { beyond = Some(spot) }
+        }
+    }
+}

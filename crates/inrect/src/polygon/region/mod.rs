@@ -1,0 +1,154 @@
+mod repair;
+mod validity;
+
+use super::Point;
+use super::chains::{Chains, bounds_of};
+use super::exact::{self, side};
+use crate::Error;
+use crate::box_tree::Bounds;
+
+/// The predicates are exact well beyond this range of magnitudes, and no product of two lengths leaves a float's.
+const LARGEST: f64 = 1e50;
+const SMALLEST_EXTENT: f64 = 1e-30;
+
+/// Polygons with holes, checked once and ready for any number of searches.
+///
+/// Rings may run either way, be closed or not, and repeat points. Valid input (by the OGC rules) is never moved.
+/// Invalid input is repaired: a ring encloses the points of non-zero winding number, and the region is the union of
+/// each shell minus its holes.
+///
+/// ```
+/// use inrect::polygon::Region;
+///
+/// let shell = vec![[0.0, 0.0], [9.0, 0.0], [9.0, 9.0], [0.0, 9.0]];
+/// let hole = vec![[4.0, 4.0], [5.0, 4.0], [5.0, 5.0]];
+/// let region = Region::new([[shell, hole]])?;
+/// assert!(!region.is_repaired());
+/// assert!(region.covers([[0.0, 0.0], [9.0, 0.0], [9.0, 4.0], [0.0, 4.0]]));
+/// assert!(!region.covers([[1.0, 1.0], [8.0, 1.0], [8.0, 8.0], [1.0, 8.0]]));
+/// # Ok::<(), inrect::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Region {
+    parts: Vec<Part>,
+    repaired: bool,
+}
+
+/// One connected polygon. Its inside is to the left of every ring.
+#[derive(Clone, Debug)]
+pub(super) struct Part {
+    pub rings: Chains,
+    pub bounds: Bounds<f64>,
+    /// Rounded up.
+    pub area: f64,
+}
+
+impl Region {
+    /// From polygons, each a shell followed by its holes.
+    ///
+    /// Fails if a coordinate is not finite or is beyond ±1e50, or a polygon is less than 1e-30 across.
+    pub fn new<P, R>(polygons: impl IntoIterator<Item = P>) -> Result<Self, Error>
+    where
+        P: IntoIterator<Item = R>,
+        R: AsRef<[[f64; 2]]>,
+    {
+        let mut parts = Vec::new();
+        for (index, polygon) in polygons.into_iter().enumerate() {
+            let mut rings = Chains::default();
+            for (number, ring) in polygon.into_iter().enumerate() {
+                check_points(ring.as_ref())
+                    .map_err(|cause| Error::Input(format!("polygon {index}, ring {number}: {cause}")))?;
+                // Without a shell, holes have nothing to be cut from.
+                if number == 0 || !rings.points.is_empty() {
+                    push_ring(&mut rings, ring.as_ref(), number == 0);
+                }
+            }
+            parts.extend(Part::new(rings));
+        }
+        let extent =
+            |part: &Part| (part.bounds.max[0] - part.bounds.min[0]).max(part.bounds.max[1] - part.bounds.min[1]);
+        if parts.iter().map(extent).any(|extent| extent > 0.0 && extent < SMALLEST_EXTENT) {
+            return Err(Error::Input(format!("a polygon is less than {SMALLEST_EXTENT:e} across")));
+        }
+        let repaired = !validity::is_valid(&parts);
+        Ok(Self { parts: if repaired { repair::repair(&parts) } else { parts }, repaired })
+    }
+
+    /// From one ring. Fails as [`Region::new`] does.
+    pub fn from_ring(ring: &[[f64; 2]]) -> Result<Self, Error> {
+        Self::new([[ring]])
+    }
+
+    /// Whether the input was invalid.
+    pub fn is_repaired(&self) -> bool {
+        self.repaired
+    }
+
+    /// Whether the region covers a convex quadrilateral, by exact predicates. Touching the boundary counts as covered.
+    /// The corners may run either way. False if they are not strictly convex.
+    pub fn covers(&self, mut corners: [[f64; 2]; 4]) -> bool {
+        if check_points(&corners).is_err() {
+            return false;
+        }
+        if side(corners[0], corners[1], corners[2]) < 0.0 {
+            corners.reverse();
+        }
+        self.parts
+            .iter()
+            .any(|part| part.bounds.meets(&Bounds::at(corners[0])) && exact::covers(&[&part.rings], &corners))
+    }
+
+    pub(super) fn parts(&self) -> &[Part] {
+        &self.parts
+    }
+}
+
+impl Part {
+    /// `None` without a ring.
+    pub fn new(rings: Chains) -> Option<Self> {
+        let origin = *rings.points.first()?;
+        let (mut twice_area, mut magnitude) = (0.0, 0.0);
+        for (a, b, _) in rings.edges() {
+            let term = (a[0] - b[0]) * ((a[1] - origin[1]) + (b[1] - origin[1]));
+            (twice_area, magnitude) = (twice_area + term, magnitude + term.abs());
+        }
+        let bounds = bounds_of(&rings.points);
+        let spread = (bounds.max[0] - bounds.min[0]) * (bounds.max[1] - bounds.min[1]);
+        let rounding = (rings.points.len() + 4) as f64 * f64::EPSILON * (magnitude + spread);
+        Some(Self { area: twice_area / 2.0 + rounding, bounds, rings })
+    }
+}
+
+pub(super) fn check_points(points: &[Point]) -> Result<(), String> {
+    match points.iter().position(|point| !(point[0].abs() <= LARGEST && point[1].abs() <= LARGEST)) {
+        Some(index) => {
+            let [x, y] = points[index];
+            Err(format!("point {index} is ({x:e}, {y:e}), but coordinates must be finite and within ±{LARGEST:e}"))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Adds a ring without repeats, closed, and turned the right way if it is simple.
+fn push_ring(rings: &mut Chains, ring: &[Point], is_shell: bool) {
+    let Some(first) = ring.first() else { return };
+    let start = rings.points.len();
+    rings.points.reserve(ring.len() + 1);
+    for point in ring.iter().chain([first]) {
+        if rings.points[start..].last() != Some(point) {
+            // Adding 0 turns −0 into 0, so that equal points sort together.
+            rings.points.push(point.map(|coordinate| coordinate + 0.0));
+        }
+    }
+    rings.ends.push((rings.points.len(), true));
+    let closed = &mut rings.points[start..];
+    if closed.len() > 3 {
+        // A simple ring turns its own way at its extreme point.
+        let extreme =
+            (1..closed.len()).fold(1, |least, index| if closed[index] < closed[least] { index } else { least });
+        let next = closed[if extreme + 1 == closed.len() { 1 } else { extreme + 1 }];
+        if (side(closed[extreme - 1], closed[extreme], next) > 0.0) != is_shell {
+            closed.reverse();
+        }
+    }
+}

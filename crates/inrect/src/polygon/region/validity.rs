@@ -1,0 +1,153 @@
+//! Whether polygons are valid by the OGC rules: one sweep with exact predicates, in O(n log n).
+//!
+//! The sweep keeps the edges that its line meets, from the bottom up. If any two cross, two that are neighbours at
+//! some time do. With every inside to the left of its ring, neighbours must also enter and leave one polygon in
+//! turn, which catches a hole outside its shell and anything nested. Rings may touch at points, but a ring may not
+//! touch itself, nor may the rings of a polygon form a cycle that cuts it in two.
+
+use super::Part;
+use crate::polygon::Point;
+use crate::polygon::exact::side;
+use crate::union_find::UnionFind;
+
+/// Edges are kept in sorted chunks of about this many, so that an insertion moves few.
+const CHUNK: usize = 64;
+
+#[derive(Clone, Copy)]
+struct Edge {
+    /// In the order of the sweep.
+    from: Point,
+    to: Point,
+    ring: u32,
+    inside_above: bool,
+}
+
+pub(super) fn is_valid(parts: &[Part]) -> bool {
+    let mut rings: Vec<(usize, &[Point])> = Vec::new();
+    for (index, part) in parts.iter().enumerate() {
+        rings.extend(part.rings.iter().map(|(_, points, _)| (index, points)));
+    }
+    if rings.iter().any(|(_, points)| points.len() < 4) {
+        return false;
+    }
+    // Each vertex as its x in an order-preserving integer form, its ring and its place there.
+    let mut vertices: Vec<(i64, u32, u32)> = Vec::with_capacity(parts.iter().map(|part| part.rings.points.len()).sum());
+    for (ring, (_, points)) in (0..).zip(&rings) {
+        vertices.extend((1..).zip(&points[1..]).map(|(place, point)| (sortable(point[0]), ring, place)));
+    }
+    let point_of = |&(_, ring, place): &(i64, u32, u32)| rings[ring as usize].1[place as usize];
+    vertices.sort_unstable_by_key(|vertex| vertex.0);
+    let mut sweep =
+        Sweep { rings: &rings, chunks: vec![Vec::new()], touching: None, leaving: Vec::new(), met: Vec::new() };
+    vertices.chunk_by_mut(|a, b| a.0 == b.0).all(|column| {
+        column.sort_unstable_by_key(|vertex| sortable(point_of(vertex)[1]));
+        column.chunk_by(|a, b| point_of(a) == point_of(b)).all(|same| sweep.pass(point_of(&same[0]), same))
+    })
+}
+
+fn sortable(coordinate: f64) -> i64 {
+    let bits = coordinate.to_bits() as i64;
+    bits ^ ((bits >> 63) & i64::MAX)
+}
+
+struct Sweep<'a> {
+    /// Each ring's polygon and points.
+    rings: &'a [(usize, &'a [Point])],
+    /// None is empty, unless it is the only one.
+    chunks: Vec<Vec<Edge>>,
+    /// Which rings are joined through points where they touch.
+    touching: Option<UnionFind>,
+    leaving: Vec<Edge>,
+    met: Vec<u32>,
+}
+
+impl Sweep<'_> {
+    /// Moves the line past the vertices at one point. False if that shows a fault.
+    fn pass(&mut self, point: Point, vertices: &[(i64, u32, u32)]) -> bool {
+        let height = |edge: &Edge| if edge.to == point { 0.0 } else { side(edge.from, edge.to, point) };
+        let last = self.chunks.len() - 1;
+        let index = self.chunks[..last].partition_point(|chunk| height(&chunk[chunk.len() - 1]) > 0.0);
+        while index + 1 < self.chunks.len() && self.chunks[index].last().is_some_and(|edge| height(edge) == 0.0) {
+            let next = self.chunks.remove(index + 1);
+            self.chunks[index].extend(next);
+        }
+        let chunk = &self.chunks[index];
+        let start = chunk.partition_point(|edge| height(edge) > 0.0);
+        let end = start + chunk[start..].iter().take_while(|edge| height(edge) == 0.0).count();
+        let below = chunk[..start].last().or_else(|| self.chunks[..index].last()?.last()).copied();
+        let above = chunk.get(end).copied();
+
+        self.leaving.clear();
+        self.leaving.extend(chunk[start..end].iter().filter(|edge| edge.to != point));
+        if self.leaving.len() > 1 || (vertices.len() + self.leaving.len() > 1 && !self.touch_is_valid(vertices)) {
+            return false;
+        }
+        for &(_, ring, place) in vertices {
+            let (points, place) = (self.rings[ring as usize].1, place as usize);
+            for (to, inside_above) in [(points[place - 1], false), (*points.get(place + 1).unwrap_or(&points[1]), true)]
+            {
+                if to > point {
+                    self.leaving.push(Edge { from: point, to, ring, inside_above });
+                }
+            }
+        }
+        self.leaving
+            .sort_unstable_by(|a, b| 0.0.partial_cmp(&side(point, a.to, b.to)).unwrap_or(std::cmp::Ordering::Equal));
+        if self.leaving.windows(2).any(|pair| side(point, pair[0].to, pair[1].to) == 0.0) {
+            return false;
+        }
+        let mut lower = below.as_ref();
+        for upper in self.leaving.iter().map(Some).chain([above.as_ref()]) {
+            if !self.can_be_neighbours(lower, upper) {
+                return false;
+            }
+            lower = upper;
+        }
+        self.replace(index, start..end);
+        true
+    }
+
+    fn can_be_neighbours(&self, lower: Option<&Edge>, upper: Option<&Edge>) -> bool {
+        let polygon = |edge: &Edge| self.rings[edge.ring as usize].0;
+        let entered = lower.filter(|edge| edge.inside_above).map(polygon);
+        let left = upper.filter(|edge| !edge.inside_above).map(polygon);
+        entered == left && !lower.zip(upper).is_some_and(|(lower, upper)| cross(lower, upper))
+    }
+
+    /// For a point with several vertices, or one on the edge in `leaving`.
+    fn touch_is_valid(&mut self, vertices: &[(i64, u32, u32)]) -> bool {
+        self.met.clear();
+        self.met.extend(vertices.iter().map(|vertex| vertex.1).chain(self.leaving.iter().map(|edge| edge.ring)));
+        self.met.sort_unstable();
+        let touching = self.touching.get_or_insert_with(|| UnionFind::new(self.rings.len()));
+        let polygon = |ring: u32| self.rings[ring as usize].0;
+        self.met
+            .windows(2)
+            .all(|pair| polygon(pair[0]) != polygon(pair[1]) || touching.join(pair[0] as usize, pair[1] as usize))
+    }
+
+    fn replace(&mut self, index: usize, range: std::ops::Range<usize>) {
+        let chunk = &mut self.chunks[index];
+        if range.len() == self.leaving.len() {
+            return chunk[range].iter_mut().zip(&self.leaving).for_each(|(slot, edge)| *slot = *edge);
+        }
+        chunk.splice(range, self.leaving.iter().copied());
+        if chunk.len() > 2 * CHUNK {
+            let upper = chunk.split_off(chunk.len() / 2);
+            self.chunks.insert(index + 1, upper);
+        } else if chunk.is_empty() && self.chunks.len() > 1 {
+            self.chunks.remove(index);
+        }
+    }
+}
+
+/// Whether the edges cross at a point that is an end of neither.
+fn cross(lower: &Edge, upper: &Edge) -> bool {
+    let straddles = |line: &Edge, other: &Edge| {
+        let (from, to) = (side(line.from, line.to, other.from), side(line.from, line.to, other.to));
+        (from < 0.0 && to > 0.0) || (from > 0.0 && to < 0.0)
+    };
+    lower.from[1].max(lower.to[1]) > upper.from[1].min(upper.to[1])
+        && straddles(lower, upper)
+        && straddles(upper, lower)
+}

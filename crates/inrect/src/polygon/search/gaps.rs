@@ -1,0 +1,220 @@
+//! All rectangles that cover some rows and stay within one free interval of them.
+//!
+//! ```text
+//!     ┌──────────────┐  ends[1]     the top lies in here
+//!     ├──────────────┤  core[1]
+//!     │   all free   │
+//!     ├──────────────┤  −core[0]
+//!     └──────────────┘  −ends[0]    the bottom lies in here
+//!  −sides[0]      sides[1]
+//! ```
+//!
+//! Left and down are stored negated, so that every number counts outwards and one code serves both ends. A rectangle
+//! goes strictly beyond the core. To beat the best it needs a least height, which grows the core, whose edges then
+//! narrow the interval. It also needs a least width, so an edge over the middle columns stops it. What is left is
+//! split at a vertex.
+
+use std::ops::Range;
+
+use super::edge::Edge;
+use super::goal::Goal;
+use super::leaf::Leaf;
+use super::{Judge, List, Middlemost, Search, Task, max, min};
+use crate::polygon::Point;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Gap {
+    pub sides: [f64; 2],
+    pub core: [f64; 2],
+    pub ends: [f64; 2],
+}
+
+impl Gap {
+    /// The free interval at a point, within a box around it.
+    pub fn around([x, y]: Point, half_size: [f64; 2], edges: &[Edge]) -> Self {
+        let mut sides = [half_size[0] - x, half_size[0] + x];
+        for at in edges.iter().filter(|edge| edge.crosses(y)).map(|edge| edge.x_at(y)) {
+            if at < x { sides[0] = min(sides[0], -at) } else { sides[1] = min(sides[1], at) }
+        }
+        Self { sides, core: [-y, y], ends: [half_size[1] - y, half_size[1] + y] }
+    }
+
+    #[inline(always)]
+    fn size(&self) -> [f64; 2] {
+        [self.sides[0] + self.sides[1], self.ends[0] + self.ends[1]]
+    }
+
+    fn area(&self) -> f64 {
+        self.size()[0] * self.size()[1]
+    }
+
+    #[inline(always)]
+    pub fn matters(&self, goal: &Goal) -> bool {
+        let holds = |at: usize| {
+            (self.sides[at] >= goal.anchor.sides[at]) & (self.ends[at] > max(self.core[at], goal.anchor.ends[at]))
+        };
+        goal.is_reached_by(self.size()) & holds(0) & holds(1) & (self.size()[0] > 0.0)
+    }
+
+    /// Every rectangle that matters starts left of the first x, and ends right of the second.
+    #[inline(always)]
+    pub fn sure_columns(&self, goal: &Goal) -> [f64; 2] {
+        let width = goal.least_side(0, self.size());
+        [min(self.sides[1] - width, -goal.anchor.sides[0]), max(width - self.sides[0], goal.anchor.sides[1])]
+    }
+
+    /// Brings the ends in to where this edge blocks the sure columns. Returns whether it reaches into the box at all.
+    #[inline(always)]
+    pub fn stop_at(&mut self, edge: &Edge, columns: [f64; 2]) -> bool {
+        self.stop_end_at(0, &edge.mirrored(), columns) | self.stop_end_at(1, edge, columns)
+    }
+
+    #[inline(always)]
+    fn stop_end_at(&mut self, end: usize, edge: &Edge, [starts_before, ends_after]: [f64; 2]) -> bool {
+        let Some([from, to]) = self.passage(end, edge) else { return false };
+        if min(from, to) <= ends_after && max(from, to) >= starts_before {
+            let blocks_at = if to >= from { max(from, starts_before) } else { min(from, ends_after) };
+            let (low, high) = (max(edge.y[0], self.core[end]), min(edge.y[1], self.ends[end]));
+            self.ends[end] =
+                if blocks_at == from { low } else { min(high, low + (high - low) * (blocks_at - from) / (to - from)) };
+        }
+        true
+    }
+
+    /// Where an edge, seen from this end, enters and leaves the end's range, if it reaches into the box there.
+    #[inline(always)]
+    fn passage(&self, end: usize, edge: &Edge) -> Option<[f64; 2]> {
+        if (edge.y[1] <= self.core[end]) | (edge.y[0] >= self.ends[end]) {
+            return None;
+        }
+        let [from, to] = edge.ends_within(self.core[end], self.ends[end]);
+        ((max(from, to) > -self.sides[0]) & (min(from, to) < self.sides[1])).then_some([from, to])
+    }
+}
+
+impl Search {
+    pub(super) fn split_gap(&mut self, mut gap: Gap, list: List, judge: &mut Judge) {
+        let goal = &judge.goal;
+        if !gap.matters(goal) {
+            return;
+        }
+        let height = goal.least_side(1, gap.size());
+        gap.core =
+            [0, 1].map(|end| max(max(gap.core[end], goal.anchor.ends[end]), height - gap.ends[1 - end] - judge.grain));
+        self.narrow(gap, &list, goal);
+        let [mut gap] = self.gaps[..] else { return self.push_gaps(0..self.gaps.len(), list) };
+
+        let columns = gap.sure_columns(goal);
+        let list = self.filter(list, |edge| gap.stop_at(edge, columns));
+        if !gap.matters(goal) {
+            return;
+        }
+        match self.vertex_to_split_at(&gap, &list).map_or_else(|| self.leaf(gap, &list, judge.grain), Err) {
+            Ok(leaf) => judge.consider(&leaf),
+            Err((end, height)) => {
+                let (mut shorter, mut taller) = (gap, gap);
+                (shorter.ends[end], taller.core[end]) = (height, height);
+                // The taller half will lose width, by an amount not yet known. The other loses what can be seen.
+                let shorter_first = (gap.ends[end] - height) * 2.0 < gap.ends[end] - gap.core[end];
+                for half in if shorter_first { [taller, shorter] } else { [shorter, taller] } {
+                    if half.matters(goal) {
+                        self.push(Task::Gap(half), list.clone());
+                    }
+                }
+            }
+        }
+    }
+
+    /// Leaves in `gaps` the intervals that are free on all rows of the core, and still matter.
+    fn narrow(&mut self, gap: Gap, list: &List, goal: &Goal) {
+        let (low, high, width) = (-gap.core[0], gap.core[1], goal.least_side(0, gap.size()));
+        let (mut left, mut right) = (-gap.sides[0], gap.sides[1]);
+        self.shadows.clear();
+        self.work += list.len() as u64;
+        for &index in &self.lists[list.clone()] {
+            let edge = &self.edges[index as usize];
+            if (edge.y[0] <= high) & (edge.y[1] >= low) {
+                // A shadow that leaves too little on one side just moves that side, and needs no sorting.
+                match edge.shadow(low, high) {
+                    [start, end] if start - left <= width => left = max(left, end),
+                    [start, end] if right - end <= width => right = min(right, start),
+                    shadow => self.shadows.push(shadow),
+                }
+            }
+        }
+        self.shadows.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]));
+        self.gaps.clear();
+        for &[start, end] in self.shadows.iter().chain(&[[right, right]]) {
+            let piece = Gap { sides: [-left, min(start, right)], ..gap };
+            if piece.matters(goal) {
+                self.gaps.push(piece);
+            }
+            left = max(left, end);
+        }
+    }
+
+    /// Pushes some of `gaps`, which run from left to right. Many are halved first, so that none scans a long list.
+    pub(super) fn push_gaps(&mut self, range: Range<usize>, list: List) {
+        if range.len() <= 4 || list.len() <= 32 {
+            self.gaps[range.clone()].sort_unstable_by(|a, b| a.area().total_cmp(&b.area()));
+            return range.for_each(|index| self.push(Task::Gap(self.gaps[index]), list.clone()));
+        }
+        let middle = range.start + range.len() / 2;
+        for half in [range.start..middle, middle..range.end] {
+            let (left, right) = (-self.gaps[half.start].sides[0], self.gaps[half.end - 1].sides[1]);
+            let [down, up] =
+                [0, 1].map(|end| self.gaps[half.clone()].iter().map(|gap| gap.ends[end]).fold(f64::NEG_INFINITY, max));
+            let nearby = self.filter(list.clone(), |edge| {
+                let shadow = edge.shadow(-down, up);
+                (edge.y[1] > -down) & (edge.y[0] < up) & (shadow[1] > left) & (shadow[0] < right)
+            });
+            self.push_gaps(half, nearby);
+        }
+    }
+
+    /// The end with the longer range that has a vertex in the box, and the height of its middlemost one.
+    fn vertex_to_split_at(&self, gap: &Gap, list: &List) -> Option<(usize, f64)> {
+        let longer = usize::from(gap.ends[1] - gap.core[1] >= gap.ends[0] - gap.core[0]);
+        [longer, 1 - longer].into_iter().find_map(|end| {
+            let (mut vertex, outwards) = (Middlemost::within(gap.core[end], gap.ends[end]), [-1.0, 1.0][end]);
+            for edge in self.listed(list) {
+                for (x, y) in edge.x.into_iter().zip(edge.y) {
+                    vertex.offer(outwards * y, (x > -gap.sides[0]) & (x < gap.sides[1]));
+                }
+            }
+            Some((end, vertex.found()?))
+        })
+    }
+
+    /// Without a vertex in the box, every edge leans in from a side. The leaf of the innermost at each corner, or the
+    /// end and the height at which two of them cross.
+    fn leaf(&self, gap: Gap, list: &List, grain: f64) -> Result<Leaf, (usize, f64)> {
+        let mut leaf = Leaf::new(gap, grain);
+        for end in 0..2 {
+            let (low, high) = (gap.core[end], gap.ends[end]);
+            let mut innermost: [Option<Edge>; 2] = [None; 2];
+            for edge in self.listed(list).map(|edge| if end == 0 { edge.mirrored() } else { *edge }) {
+                let Some([from, _]) = gap.passage(end, &edge).filter(|_| edge.slope.is_normal()) else { continue };
+                let side = usize::from(edge.slope < 0.0);
+                // An edge that leans away from the box may still reach into it by a rounding error.
+                if (from + gap.sides[0] > gap.sides[1] - from) != (side == 1) {
+                    continue;
+                }
+                if let Some(other) = &innermost[side] {
+                    if let Some(height) = edge.crossing(other, low, high, grain) {
+                        return Err((end, height));
+                    }
+                    let middle = (low + high) / 2.0;
+                    if (edge.x_at(middle) < other.x_at(middle)) == (side == 0) {
+                        continue;
+                    }
+                }
+                innermost[side] = Some(edge);
+            }
+            for (side, edge) in innermost.iter().enumerate() {
+                edge.inspect(|edge| leaf.lean(side, end, edge));
+            }
+        }
+        Ok(leaf)
+    }
+}

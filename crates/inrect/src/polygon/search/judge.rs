@@ -1,0 +1,221 @@
+//! What becomes of a leaf: it may hold a new best, and it may narrow the angles that the search vouches for.
+
+use super::goal::{Anchor, Goal};
+use super::leaf::{FreeBox, Leaf, Profile};
+use super::{max, min};
+use crate::polygon::Point;
+use crate::polygon::angles::Direction;
+use crate::polygon::limits::Limits;
+use crate::polygon::scene::Scene;
+
+/// A rectangle that uses the slack of a size or of the point wins only by more than this share. A smaller gain is
+/// just the slack itself, and a result that meets its options exactly is worth more.
+const GAIN_BY_SLACK: f64 = 1e-8;
+
+/// A narrowed sine stays this far below what the leaf allows, so that the next leaf seldom narrows it again.
+const HEADROOM: f64 = 0.97;
+
+/// A free box, and the area of the best allowed rectangle in it.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::polygon) struct Candidate {
+    pub area: f64,
+    pub direction: Direction,
+    pub free: FreeBox,
+}
+
+pub(in crate::polygon) struct Judge<'a> {
+    scene: &'a Scene<'a>,
+    pub direction: Direction,
+    point: Option<Point>,
+    /// The area to beat, and the candidate if one of this search has.
+    area: f64,
+    pub found: Option<Candidate>,
+    tolerance: f64,
+    /// How far the outline that is searched may be from the true one.
+    error: f64,
+    /// The search gives up rather than vouch for a smaller sine. 0 for a single angle.
+    least_sin: f64,
+    gave_up: bool,
+    pub(super) goal: Goal,
+    /// The rounding error of a turned coordinate.
+    pub(super) grain: f64,
+    profile: Profile,
+}
+
+impl<'a> Judge<'a> {
+    /// Areas this near are a tie, which the first to be found wins. It is above the rounding of a computed area.
+    pub const TIE: f64 = 1e-12;
+
+    /// Looks for the best rectangle above `area` in one direction, on an outline with this error.
+    pub fn fixed(scene: &'a Scene, direction: Direction, area: f64, error: f64) -> Self {
+        Self::turning(scene, direction, area, error, Self::TIE, [0.0; 2])
+    }
+
+    /// Also finds the widest turn, with a sine in this range, within which nothing beats the best by the tolerance.
+    pub fn turning(
+        scene: &'a Scene,
+        direction: Direction,
+        area: f64,
+        error: f64,
+        tolerance: f64,
+        [least_sin, sin]: [f64; 2],
+    ) -> Self {
+        let point = scene.point.map(|point| direction.level(point));
+        let goal = Goal::new(scene, point, area * (1.0 + tolerance), sin, error);
+        let gave_up = sin > 0.0 && goal.is_too_coarse();
+        let (goal, grain) = (if gave_up { goal.unreachable() } else { goal }, 2.0 * f64::EPSILON * scene.extent);
+        Self {
+            scene,
+            direction,
+            point,
+            area,
+            found: None,
+            tolerance,
+            error,
+            least_sin,
+            gave_up,
+            goal,
+            grain,
+            profile: Profile::new(),
+        }
+    }
+
+    /// The sine of that turn, unless it fell below the range.
+    pub fn proven_sin(&self) -> Option<f64> {
+        (!self.gave_up).then_some(self.goal.sin)
+    }
+
+    pub(super) fn consider(&mut self, leaf: &Leaf) {
+        if self.gave_up {
+            return;
+        }
+        if let Some((area, free)) = self.best_in(leaf).filter(|&(area, _)| area > self.area * (1.0 + Self::TIE)) {
+            (self.area, self.found) =
+                (area, Some(Candidate { area, direction: self.direction, free: free.shrunk(self.error) }));
+            self.aim(self.goal.sin);
+        }
+        while self.goal.sin > 0.0 && !self.gave_up {
+            if self.point.is_some() {
+                leaf.profile(&self.goal.anchor, &mut self.profile);
+            }
+            let Some(allowed) = self.sin_allowed() else { return };
+            // A smaller sine also brings the point's demand back, which may be enough by itself.
+            let least = if self.point.is_some() { self.goal.sin / 4.0 } else { 0.0 };
+            let sin = HEADROOM * min(max(allowed, least), self.goal.sin);
+            if sin < self.least_sin {
+                (self.gave_up, self.goal) = (true, self.goal.unreachable());
+            } else {
+                self.aim(sin);
+            }
+        }
+    }
+
+    fn aim(&mut self, sin: f64) {
+        self.goal = Goal::new(self.scene, self.point, self.area * (1.0 + self.tolerance), sin, self.error);
+    }
+
+    fn best_in(&mut self, leaf: &Leaf) -> Option<(f64, FreeBox)> {
+        let limits = &self.scene.limits;
+        let inset = limits.margin + self.error;
+        leaf.profile(&Anchor::new(self.point, inset), &mut self.profile);
+        let strict = best_on(&self.profile, limits, inset, limits.min);
+        if self.point.is_some() {
+            leaf.profile(&Anchor::new(self.point, inset - self.scene.point_slack), &mut self.profile);
+        } else if strict.is_some() && limits.is_free {
+            return strict;
+        }
+        let gain = if self.goal.sin > 0.0 { GAIN_BY_SLACK.min(self.tolerance / 4.0) } else { GAIN_BY_SLACK };
+        let lenient = best_on(&self.profile, limits, inset, [0, 1].map(|axis| limits.min[axis] - limits.slack[axis]));
+        lenient.filter(|lenient| strict.is_none_or(|strict| lenient.0 > strict.0 * (1.0 + gain))).or(strict)
+    }
+
+    /// If some box of the profile reaches the goal, the sine at which the worst of them no longer would.
+    fn sin_allowed(&self) -> Option<f64> {
+        let goal = &self.goal;
+        let (mut longest, mut worst, mut most) = ([0.0; 2], None, goal.target);
+        for (from, to) in self.profile.pieces() {
+            let sizes = Line { from: from.size(), to: to.size() };
+            let Some(real) = sizes.shares_from([0.0; 2], [0.0, 1.0]) else { continue };
+            longest = [max(longest[0], sizes.at(real[0])[0]), max(longest[1], sizes.at(real[1])[1])];
+            let rooms = Line { from: goal.room_of(sizes.from), to: goal.room_of(sizes.to) };
+            let Some(shares) = rooms.shares_from(goal.room, real) else { continue };
+            for share in [shares[0], shares[1], within(rooms.peak(), shares)] {
+                let [width, height] = rooms.at(share);
+                if width * height > most {
+                    (worst, most) = (Some(sizes.at(share)), width * height);
+                }
+            }
+        }
+        worst.map(|size| goal.sin_for_box(size)).into_iter().chain(goal.sin_for_chords(longest)).reduce(min)
+    }
+}
+
+/// The box of the profile that holds the best allowed rectangle, where `inset` is lost on every side.
+fn best_on(profile: &Profile, limits: &Limits, inset: f64, least: [f64; 2]) -> Option<(f64, FreeBox)> {
+    let (mut best, mut most) = (None, 0.0);
+    for (from, to) in profile.pieces() {
+        let rooms =
+            Line { from: from.size().map(|side| side - 2.0 * inset), to: to.size().map(|side| side - 2.0 * inset) };
+        let Some(shares) = rooms.shares_from(least, [0.0, 1.0]) else { continue };
+        // The value is a quadratic between the places where a maximum or a ratio starts to bind.
+        let turns = (!limits.is_free).then(|| {
+            let [wide, tall] = [0, 1].map(|axis| rooms.share_where(|room| room[axis] - limits.max[axis]));
+            let [narrow, flat] = limits.ratio.map(|ratio| rooms.share_where(|room| room[0] - ratio * room[1]));
+            [wide, tall, narrow, flat]
+        });
+        for share in [shares[1], shares[0], rooms.peak()].into_iter().chain(turns.into_iter().flatten()) {
+            let share = within(share, shares);
+            let [width, height] = rooms.at(share);
+            let area = if limits.is_free { width * height } else { limits.value_in([width, height]) };
+            if area > most {
+                (best, most) = (Some((from, to, share)), area);
+            }
+        }
+    }
+    best.map(|(from, to, share)| (most, from.towards(to, share)))
+}
+
+/// NaN goes to the start.
+fn within(share: f64, [start, end]: [f64; 2]) -> f64 {
+    min(max(share, start), end)
+}
+
+/// Sizes that change linearly, as a share goes from 0 to 1.
+struct Line {
+    from: [f64; 2],
+    to: [f64; 2],
+}
+
+impl Line {
+    #[inline(always)]
+    fn at(&self, share: f64) -> [f64; 2] {
+        [0, 1].map(|axis| self.from[axis] + (self.to[axis] - self.from[axis]) * share)
+    }
+
+    /// Where a linear function of the size is zero.
+    #[inline(always)]
+    fn share_where(&self, linear: impl Fn([f64; 2]) -> f64) -> f64 {
+        linear(self.from) / (linear(self.from) - linear(self.to))
+    }
+
+    /// Where the product of the two sides turns.
+    #[inline(always)]
+    fn peak(&self) -> f64 {
+        let change = [0, 1].map(|axis| self.to[axis] - self.from[axis]);
+        -(self.from[0] * change[1] + self.from[1] * change[0]) / (2.0 * change[0] * change[1])
+    }
+
+    /// The part of a range of shares on which both sides are at least `least`.
+    #[inline(always)]
+    fn shares_from(&self, least: [f64; 2], [mut start, mut end]: [f64; 2]) -> Option<[f64; 2]> {
+        for (axis, least) in least.into_iter().enumerate() {
+            match (self.from[axis] >= least, self.to[axis] >= least) {
+                (true, true) => {}
+                (true, false) => end = min(end, self.share_where(|size| size[axis] - least)),
+                (false, true) => start = max(start, self.share_where(|size| size[axis] - least)),
+                (false, false) => return None,
+            }
+        }
+        (start <= end).then_some([start, end])
+    }
+}

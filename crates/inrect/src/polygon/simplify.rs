@@ -1,0 +1,70 @@
+//! Coarser outlines of a scene, so that most angles are ruled out on few vertices.
+//!
+//! Each edge of an outline stays within its error of the edges that it replaces, and the other way round. So a free
+//! box on one, shrunk by the error, is free on the other, and bounds carry over. The outline may cross itself.
+
+use super::chains::{Chains, offset_to_segment, squared_length};
+use super::scene::Scene;
+
+/// With fewer points, simplifying costs more than it saves.
+const WORTHWHILE_POINTS: usize = 48;
+
+/// The coarsest error as a share of the diameter, and the step from one outline to the next.
+const COARSEST: f64 = 1.0 / 256.0;
+const STEP: f64 = 4.0;
+
+pub(super) struct Outline {
+    pub chains: Chains,
+    pub error: f64,
+}
+
+/// From the coarsest to the finest with an error above `finest`. Each has at most half the points of the scene.
+pub(super) fn outlines(scene: &Scene, finest: f64) -> Vec<Outline> {
+    let chains = &scene.chains;
+    if chains.points.len() < WORTHWHILE_POINTS {
+        return Vec::new();
+    }
+    let importance = importance(chains, finest);
+    let errors = std::iter::successors(Some(scene.diameter * COARSEST), |error| Some(error / STEP));
+    let outline = |error: f64| {
+        let mut kept = Chains::default();
+        for (start, points, solid) in chains.iter() {
+            kept.push(
+                points.iter().zip(&importance[start..]).filter(|&(_, &of)| of > error * error).map(|(&point, _)| point),
+                solid,
+            );
+        }
+        // With room for the rounding of the distances.
+        Outline { chains: kept, error: error + 8.0 * scene.ulp }
+    };
+    let all = errors.take_while(|&error| error > finest).map(outline);
+    all.take_while(|outline| 2 * outline.chains.points.len() <= chains.points.len()).collect()
+}
+
+/// For each point, the squared error below which Douglas–Peucker keeps it. A split avoids the outer eighths of its
+/// run, which bounds the time at O(n log n) for spirals too.
+fn importance(chains: &Chains, finest: f64) -> Vec<f64> {
+    let points = &chains.points;
+    let mut importance = vec![0.0; points.len()];
+    let mut runs = Vec::new();
+    for (start, chain, _) in chains.iter() {
+        (importance[start], importance[start + chain.len() - 1]) = (f64::INFINITY, f64::INFINITY);
+        runs.push((start, start + chain.len() - 1, f64::INFINITY));
+    }
+    while let Some((first, last, ceiling)) = runs.pop() {
+        let fringe = (last - first) / 8;
+        let (mut error, mut split, mut at_split) = (0.0, first + 1, -1.0);
+        for index in first + 1..last {
+            let distance = squared_length(offset_to_segment(points[index], points[first], points[last]));
+            error = distance.max(error);
+            if distance > at_split && (first + fringe..=last - fringe).contains(&index) {
+                (split, at_split) = (index, distance);
+            }
+        }
+        if error > finest * finest {
+            importance[split] = error.min(ceiling);
+            runs.extend([(first, split, importance[split]), (split, last, importance[split])]);
+        }
+    }
+    importance
+}

@@ -1,0 +1,165 @@
+//! The search over a range of angles, with a proof.
+//!
+//! A probe at one angle finds the best rectangle there, and also the widest turn either way within which nothing can
+//! beat the best so far by the tolerance (see [`search::goal`](super::search)). Far from the optimum that turn is
+//! wide; at the optimum it is about half the tolerance, in radians. Probes go to the middle of the widest span that
+//! no turn covers yet, until none is left:
+//!
+//! ```text
+//!     0°  ├───────●───────┼──●──┼●┼●┼●┼─●─┼────●────┼──────────●──────────┤  90°
+//! ```
+
+use std::collections::BinaryHeap;
+
+use super::angles::Direction;
+use super::chains::squared_length;
+use super::scene::Scene;
+use super::search::{Candidate, Judge, Search};
+use super::simplify::{Outline, outlines};
+
+/// The cap on work, in edges visited: a second or two, and more for a large outline.
+const WORK: u64 = 200_000_000;
+const WORK_PER_POINT: u64 = 2_000;
+
+/// A wider turn is seldom proven, and asking for it weakens every bound of the probe.
+const WIDEST_SIN: f64 = 0.35;
+
+/// A narrower turn is lost in the rounding of an angle.
+const NARROWEST_SIN: f64 = 1e-15;
+
+/// How many of the longest edges' directions are tried first. A plot's best rectangle often lies along one.
+const SEEDS: usize = 3;
+
+/// Angles in degrees.
+#[derive(Clone, Copy)]
+pub(super) struct Range {
+    pub low: f64,
+    pub high: f64,
+    /// Whether the two ends are the same rectangles, so that the range may start anywhere.
+    pub wraps: bool,
+}
+
+/// Angles still to cover, as the bits of (width, low, high). Widths are positive, so their bits sort as they do.
+type Spans = BinaryHeap<[u64; 3]>;
+
+pub(super) struct Turner<'a> {
+    scene: &'a Scene<'a>,
+    search: &'a mut Search,
+    outlines: Vec<Outline>,
+    /// The area to beat, and the candidate if one of this search has.
+    area: f64,
+    pub found: Option<Candidate>,
+    tolerance: f64,
+}
+
+impl<'a> Turner<'a> {
+    pub fn new(scene: &'a Scene, search: &'a mut Search, area: f64, tolerance: f64) -> Self {
+        Self { scene, search, outlines: Vec::new(), area, found: None, tolerance }
+    }
+
+    /// Searches the range. If the cap on work ends that early, returns a true bound that is wider than the tolerance.
+    pub fn cover(&mut self, range: Range) -> Option<f64> {
+        let mut spans = self.seed(range);
+        let (mut allowance, asked) = (WORK + WORK_PER_POINT * self.scene.chains.points.len() as u64, self.tolerance);
+        let mut limit = self.search.work + allowance;
+        while let Some(span) = spans.pop().filter(|_| !self.is_settled()) {
+            let [width, low, high] = span.map(f64::from_bits);
+            let middle = low.midpoint(high);
+            match self.probe(middle, width / 2.0) {
+                Some(turn) => add(&mut spans, [[low, middle - turn], [middle + turn, high]]),
+                None => (limit, _) = (0, spans.push(span)),
+            }
+            if self.search.work >= limit && !spans.is_empty() {
+                if self.area == 0.0 {
+                    return Some(self.scene.ceiling());
+                }
+                // Settle for a weaker proof. The tolerance soon passes the part's own size, which ends the loop.
+                (self.tolerance, allowance) = (self.tolerance * 4.0, allowance / 2);
+                limit = self.search.work + allowance / 4;
+            }
+        }
+        (self.tolerance > asked).then(|| self.scene.ceiling().min(self.area * (1.0 + self.tolerance)))
+    }
+
+    fn is_settled(&self) -> bool {
+        self.scene.rules_out(self.area * (1.0 + self.tolerance))
+    }
+
+    /// Probes the likely angles, and returns what they leave uncovered.
+    fn seed(&mut self, Range { low, high, wraps }: Range) -> Spans {
+        let mut seeds = self.edge_directions(low, high);
+        let length = high - low;
+        let start = if wraps { seeds.first().copied().unwrap_or(low) } else { low };
+        if !wraps {
+            seeds.extend([low, high]);
+        }
+        // An error below this is far inside the tolerance, for any rectangle that is not a sliver.
+        self.outlines = outlines(self.scene, self.scene.area.sqrt() * self.tolerance / 128.0);
+        if let Some(coarse) = self.outlines.first() {
+            // A good area to beat keeps the probes on coarse outlines.
+            for degrees in seeds.iter().copied().chain((0..6).map(|step| low + length * (f64::from(step) + 0.5) / 6.0))
+            {
+                let mut judge = Judge::fixed(self.scene, Direction::new(degrees), self.area, coarse.error);
+                self.search.run(&coarse.chains, &mut judge);
+                (self.area, self.found) =
+                    (judge.found.map_or(self.area, |found| found.area), judge.found.or(self.found));
+            }
+        }
+        let mut open = vec![[start, start + length]];
+        for seed in seeds {
+            let images = if wraps { [seed, seed + length] } else { [seed; 2] };
+            let is_open = open.iter().any(|span| images.iter().any(|image| (span[0]..=span[1]).contains(image)));
+            if let Some(turn) = (is_open && !self.is_settled()).then(|| self.probe(seed, length / 2.0)).flatten() {
+                for image in images {
+                    let rest = |&[low, high]: &[f64; 2]| [[low, high.min(image - turn)], [low.max(image + turn), high]];
+                    open = open.iter().flat_map(rest).filter(|span| span[0] < span[1]).collect();
+                }
+            }
+        }
+        let mut spans = Spans::new();
+        add(&mut spans, open);
+        spans
+    }
+
+    /// The angles in the range at which a side lies along one of the longest edges.
+    fn edge_directions(&self, low: f64, high: f64) -> Vec<f64> {
+        let mut longest = [(0.0, [0.0; 2]); SEEDS];
+        for along in self.scene.chains.edges().map(|(a, b, _)| [b[0] - a[0], b[1] - a[1]]) {
+            if squared_length(along) > longest[SEEDS - 1].0 {
+                longest[SEEDS - 1] = (squared_length(along), along);
+                longest.sort_by(|a, b| b.0.total_cmp(&a.0));
+            }
+        }
+        let first = longest.map(|(_, [x, y])| low + (y.atan2(x).to_degrees() - low).rem_euclid(90.0));
+        first.into_iter().flat_map(|degrees| [degrees, degrees + 90.0]).filter(|&degrees| degrees < high).collect()
+    }
+
+    /// Searches one angle, on the coarsest outline that tells enough. Returns the turn that it proves, which need not
+    /// exceed `wanted`, or `None` if it proves none.
+    fn probe(&mut self, degrees: f64, wanted: f64) -> Option<f64> {
+        // A little more than wanted, so that rounding leaves no crumb of the span.
+        let sin = (wanted.to_radians() * 1.001).clamp(4.0 * NARROWEST_SIN, WIDEST_SIN);
+        let coarse = self.outlines.iter().map(|outline| (&outline.chains, outline.error));
+        for (chains, error) in coarse.chain([(&self.scene.chains, 0.0)]) {
+            // At this sine, the outline's error loosens the bound about as much as the turn does.
+            let least_sin = if error > 0.0 { 2.0 * error / self.area.sqrt() } else { NARROWEST_SIN };
+            if least_sin > sin / 2.0 {
+                continue;
+            }
+            let mut judge =
+                Judge::turning(self.scene, Direction::new(degrees), self.area, error, self.tolerance, [least_sin, sin]);
+            self.search.run(chains, &mut judge);
+            (self.area, self.found) = (judge.found.map_or(self.area, |found| found.area), judge.found.or(self.found));
+            if let Some(sin) = judge.proven_sin() {
+                return Some(sin.asin().to_degrees());
+            }
+        }
+        None
+    }
+}
+
+fn add(spans: &mut Spans, more: impl IntoIterator<Item = [f64; 2]>) {
+    spans.extend(
+        more.into_iter().filter(|[low, high]| low < high).map(|[low, high]| [high - low, low, high].map(f64::to_bits)),
+    );
+}
