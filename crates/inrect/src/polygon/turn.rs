@@ -60,7 +60,7 @@ impl<'a> Turner<'a> {
     /// Searches the range. If the cap on work ends that early, returns a true bound that is wider than the tolerance.
     pub fn cover(&mut self, range: Range) -> Option<f64> {
         let mut spans = self.seed(range);
-        let (mut allowance, asked) = (WORK + WORK_PER_POINT * self.scene.chains.points.len() as u64, self.tolerance);
+        let (allowance, asked) = (WORK + WORK_PER_POINT * self.scene.chains.points.len() as u64, self.tolerance);
         let mut limit = self.search.work + allowance;
         while let Some(span) = spans.pop().filter(|_| !self.is_settled()) {
             let [width, low, high] = span.map(f64::from_bits);
@@ -73,9 +73,12 @@ impl<'a> Turner<'a> {
                 if self.area == 0.0 {
                     return Some(self.scene.ceiling());
                 }
-                // Settle for a weaker proof. The tolerance soon passes the part's own size, which ends the loop.
-                (self.tolerance, allowance) = (self.tolerance * 4.0, allowance / 2);
-                limit = self.search.work + allowance / 4;
+                // Settle for a weaker proof, with wider turns that would be wasted on the many small spans. The
+                // tolerance soon passes the part's own size, which ends the loop.
+                (self.tolerance, limit) = (self.tolerance * 4.0, self.search.work + allowance / 8);
+                let ends = spans.drain().map(|[_, low, high]| [low, high].map(f64::from_bits));
+                let all = ends.reduce(|all, span| [all[0].min(span[0]), all[1].max(span[1])]);
+                add(&mut spans, all);
             }
         }
         (self.tolerance > asked).then(|| self.scene.ceiling().min(self.area * (1.0 + self.tolerance)))
