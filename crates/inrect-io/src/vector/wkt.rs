@@ -146,7 +146,9 @@ impl Parser<'_> {
                 self.list(|parser| parser.geometry(into, depth + 1))?;
             }
             other => {
-                return Err(Error::new(format!("{other} is not supported: convert it to polygons with straight edges")));
+                return Err(Error::new(format!(
+                    "{other} is not supported: convert it to polygons with straight edges"
+                )));
             }
         }
         Ok(())

@@ -8,7 +8,7 @@ use super::Point;
 use super::angles::Direction;
 use super::chains::Chains;
 use super::scene::Scene;
-use super::search::{Candidate, Judge, Search};
+use super::search::{Candidate, Judge, Search, Source};
 use super::turn::Range;
 use crate::box_tree::Bounds;
 
@@ -54,7 +54,7 @@ struct Spot {
 struct Hill<'a> {
     scene: &'a Scene<'a>,
     search: &'a mut Search,
-    nearby: Chains,
+    nearby: Source,
     centre: Point,
     half_size: [f64; 2],
     best: Candidate,
@@ -71,7 +71,7 @@ impl<'a> Hill<'a> {
         for (a, b, _) in scene.chains.edges().filter(|&(a, b, _)| window.meets(&level(a).union(level(b)))) {
             nearby.push([a, b], false);
         }
-        Self { scene, search, nearby, centre: best.direction.restore(middle), half_size, best }
+        Self { scene, search, nearby: Source::new(&nearby), centre: best.direction.restore(middle), half_size, best }
     }
 
     /// 0 if it is far below the best.

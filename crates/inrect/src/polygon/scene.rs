@@ -3,6 +3,7 @@
 use super::chains::{Chains, offset_to_segment, squared_length};
 use super::limits::{Limits, SHORTFALL_ULPS};
 use super::region::Part;
+use super::search::Source;
 use super::{Options, Point, exact};
 
 /// How far, as a share of the diameter, a rectangle may miss the point that it must contain.
@@ -13,6 +14,7 @@ pub(super) struct Scene<'a> {
     pub frame: Frame,
     /// The part's rings and all else that blocks, in the frame.
     pub chains: Chains,
+    pub source: Source,
     pub limits: Limits,
     /// The point to contain, in the frame.
     pub point: Option<Point>,
@@ -65,6 +67,7 @@ impl<'a> Scene<'a> {
         Self {
             part,
             frame,
+            source: Source::new(&chains),
             chains,
             limits: limits.at_precision(ulp),
             point: options.fit.contains.map(|point| frame.local(point)),

@@ -5,6 +5,7 @@
 
 use super::chains::{Chains, offset_to_segment, squared_length};
 use super::scene::Scene;
+use super::search::Source;
 
 /// With fewer points, simplifying costs more than it saves.
 const WORTHWHILE_POINTS: usize = 48;
@@ -14,7 +15,7 @@ const COARSEST: f64 = 1.0 / 256.0;
 const STEP: f64 = 4.0;
 
 pub(super) struct Outline {
-    pub chains: Chains,
+    pub source: Source,
     pub error: f64,
 }
 
@@ -34,11 +35,12 @@ pub(super) fn outlines(scene: &Scene, finest: f64) -> Vec<Outline> {
                 solid,
             );
         }
-        // With room for the rounding of the distances.
-        Outline { chains: kept, error: error + 8.0 * scene.ulp }
+        (kept, error)
     };
     let all = errors.take_while(|&error| error > finest).map(outline);
-    all.take_while(|outline| 2 * outline.chains.points.len() <= chains.points.len()).collect()
+    let small = all.take_while(|(kept, _)| 2 * kept.points.len() <= chains.points.len());
+    // With room for the rounding of the distances.
+    small.map(|(kept, error)| Outline { source: Source::new(&kept), error: error + 8.0 * scene.ulp }).collect()
 }
 
 /// For each point, the squared error below which Douglas–Peucker keeps it. A split avoids the outer eighths of its

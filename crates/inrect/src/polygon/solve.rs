@@ -102,7 +102,7 @@ impl<'a> Solver<'a> {
         let mut found = None;
         for &degrees in angles {
             let mut judge = Judge::fixed(scene, Direction::new(degrees), area, 0.0);
-            self.search.run(&scene.chains, &mut judge);
+            self.search.run(&scene.source, &mut judge);
             (area, found) = (judge.found.map_or(area, |found| found.area), judge.found.or(found));
         }
         (found, area * (1.0 + Judge::TIE), false)

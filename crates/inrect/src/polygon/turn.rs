@@ -18,8 +18,8 @@ use super::search::{Candidate, Judge, Search};
 use super::simplify::{Outline, outlines};
 
 /// The cap on work, in edges visited: a second or two, and more for a large outline.
-const WORK: u64 = 200_000_000;
-const WORK_PER_POINT: u64 = 2_000;
+const WORK: u64 = 1_000_000_000;
+const WORK_PER_POINT: u64 = 10_000;
 
 /// A wider turn is seldom proven, and asking for it weakens every bound of the probe.
 const WIDEST_SIN: f64 = 0.35;
@@ -103,7 +103,7 @@ impl<'a> Turner<'a> {
             for degrees in seeds.iter().copied().chain((0..6).map(|step| low + length * (f64::from(step) + 0.5) / 6.0))
             {
                 let mut judge = Judge::fixed(self.scene, Direction::new(degrees), self.area, coarse.error);
-                self.search.run(&coarse.chains, &mut judge);
+                self.search.run(&coarse.source, &mut judge);
                 (self.area, self.found) =
                     (judge.found.map_or(self.area, |found| found.area), judge.found.or(self.found));
             }
@@ -142,16 +142,21 @@ impl<'a> Turner<'a> {
     fn probe(&mut self, degrees: f64, wanted: f64) -> Option<f64> {
         // A little more than wanted, so that rounding leaves no crumb of the span.
         let sin = (wanted.to_radians() * 1.001).clamp(4.0 * NARROWEST_SIN, WIDEST_SIN);
-        let coarse = self.outlines.iter().map(|outline| (&outline.chains, outline.error));
-        for (chains, error) in coarse.chain([(&self.scene.chains, 0.0)]) {
+        let [width, height] = self.found.map_or([self.area.sqrt(); 2], |found| found.free.size());
+        let coarse = self.outlines.iter().map(|outline| (&outline.source, outline.error));
+        for (source, error) in coarse.chain([(&self.scene.source, 0.0)]) {
             // At this sine, the outline's error loosens the bound about as much as the turn does.
-            let least_sin = if error > 0.0 { 2.0 * error / self.area.sqrt() } else { NARROWEST_SIN };
-            if least_sin > sin / 2.0 {
+            let least_sin = if error > 0.0 {
+                2.0 * error * (width + height) / (width * width + height * height)
+            } else {
+                NARROWEST_SIN
+            };
+            if least_sin.is_nan() || least_sin > sin / 2.0 {
                 continue;
             }
             let mut judge =
                 Judge::turning(self.scene, Direction::new(degrees), self.area, error, self.tolerance, [least_sin, sin]);
-            self.search.run(chains, &mut judge);
+            self.search.run(source, &mut judge);
             (self.area, self.found) = (judge.found.map_or(self.area, |found| found.area), judge.found.or(self.found));
             if let Some(sin) = judge.proven_sin() {
                 return Some(sin.asin().to_degrees());

@@ -1,5 +1,4 @@
 use super::{max, min};
-use crate::polygon::Point;
 
 /// An edge after turning, from its lower end to its upper.
 #[derive(Clone, Copy, Debug)]
@@ -13,13 +12,6 @@ pub(super) struct Edge {
 }
 
 impl Edge {
-    #[inline(always)]
-    pub fn new(from: Point, to: Point, solid: bool) -> Self {
-        let (low, high, winding) = if from[1] > to[1] { (to, from, 1) } else { (from, to, -1) };
-        let slope = (to[0] - from[0]) / (to[1] - from[1]);
-        Self { x: [low[0], high[0]], y: [low[1], high[1]], slope, winding: winding * i32::from(solid) }
-    }
-
     /// Upside down, so that the code for a rectangle's top serves its bottom too.
     #[inline(always)]
     pub fn mirrored(&self) -> Self {

@@ -19,7 +19,7 @@ use std::ops::Range;
 use super::edge::Edge;
 use super::goal::Goal;
 use super::leaf::Leaf;
-use super::{Judge, List, Middlemost, Search, Task, max, min};
+use super::{Judge, List, Search, Task, max, min};
 use crate::polygon::Point;
 
 #[derive(Clone, Copy, Debug)]
@@ -31,9 +31,9 @@ pub(super) struct Gap {
 
 impl Gap {
     /// The free interval at a point, within a box around it.
-    pub fn around([x, y]: Point, half_size: [f64; 2], edges: &[Edge]) -> Self {
+    pub fn around([x, y]: Point, half_size: [f64; 2], crossings: &[(f64, usize)]) -> Self {
         let mut sides = [half_size[0] - x, half_size[0] + x];
-        for at in edges.iter().filter(|edge| edge.crosses(y)).map(|edge| edge.x_at(y)) {
+        for &(at, _) in crossings {
             if at < x { sides[0] = min(sides[0], -at) } else { sides[1] = min(sides[1], at) }
         }
         Self { sides, core: [-y, y], ends: [half_size[1] - y, half_size[1] + y] }
@@ -63,24 +63,6 @@ impl Gap {
         [min(self.sides[1] - width, -goal.anchor.sides[0]), max(width - self.sides[0], goal.anchor.sides[1])]
     }
 
-    /// Brings the ends in to where this edge blocks the sure columns. Returns whether it reaches into the box at all.
-    #[inline(always)]
-    pub fn stop_at(&mut self, edge: &Edge, columns: [f64; 2]) -> bool {
-        self.stop_end_at(0, &edge.mirrored(), columns) | self.stop_end_at(1, edge, columns)
-    }
-
-    #[inline(always)]
-    fn stop_end_at(&mut self, end: usize, edge: &Edge, [starts_before, ends_after]: [f64; 2]) -> bool {
-        let Some([from, to]) = self.passage(end, edge) else { return false };
-        if min(from, to) <= ends_after && max(from, to) >= starts_before {
-            let blocks_at = if to >= from { max(from, starts_before) } else { min(from, ends_after) };
-            let (low, high) = (max(edge.y[0], self.core[end]), min(edge.y[1], self.ends[end]));
-            self.ends[end] =
-                if blocks_at == from { low } else { min(high, low + (high - low) * (blocks_at - from) / (to - from)) };
-        }
-        true
-    }
-
     /// Where an edge, seen from this end, enters and leaves the end's range, if it reaches into the box there.
     #[inline(always)]
     fn passage(&self, end: usize, edge: &Edge) -> Option<[f64; 2]> {
@@ -95,9 +77,6 @@ impl Gap {
 impl Search {
     pub(super) fn split_gap(&mut self, mut gap: Gap, list: List, judge: &mut Judge) {
         let goal = &judge.goal;
-        if !gap.matters(goal) {
-            return;
-        }
         let height = goal.least_side(1, gap.size());
         gap.core =
             [0, 1].map(|end| max(max(gap.core[end], goal.anchor.ends[end]), height - gap.ends[1 - end] - judge.grain));
@@ -105,7 +84,7 @@ impl Search {
         let [mut gap] = self.gaps[..] else { return self.push_gaps(0..self.gaps.len(), list) };
 
         let columns = gap.sure_columns(goal);
-        let list = self.filter(list, |edge| gap.stop_at(edge, columns));
+        let list = self.lists.stop(list, &mut gap, columns);
         if !gap.matters(goal) {
             return;
         }
@@ -127,22 +106,7 @@ impl Search {
 
     /// Leaves in `gaps` the intervals that are free on all rows of the core, and still matter.
     fn narrow(&mut self, gap: Gap, list: &List, goal: &Goal) {
-        let (low, high, width) = (-gap.core[0], gap.core[1], goal.least_side(0, gap.size()));
-        let (mut left, mut right) = (-gap.sides[0], gap.sides[1]);
-        self.shadows.clear();
-        self.work += list.len() as u64;
-        for &index in &self.lists[list.clone()] {
-            let edge = &self.edges[index as usize];
-            if (edge.y[0] <= high) & (edge.y[1] >= low) {
-                // A shadow that leaves too little on one side just moves that side, and needs no sorting.
-                match edge.shadow(low, high) {
-                    [start, end] if start - left <= width => left = max(left, end),
-                    [start, end] if right - end <= width => right = min(right, start),
-                    shadow => self.shadows.push(shadow),
-                }
-            }
-        }
-        self.shadows.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]));
+        let [mut left, right] = self.lists.shadows(list, &gap, goal.least_side(0, gap.size()), &mut self.shadows);
         self.gaps.clear();
         for &[start, end] in self.shadows.iter().chain(&[[right, right]]) {
             let piece = Gap { sides: [-left, min(start, right)], ..gap };
@@ -155,19 +119,16 @@ impl Search {
 
     /// Pushes some of `gaps`, which run from left to right. Many are halved first, so that none scans a long list.
     pub(super) fn push_gaps(&mut self, range: Range<usize>, list: List) {
-        if range.len() <= 4 || list.len() <= 32 {
+        if range.len() <= 4 || list.len() <= 64 {
             self.gaps[range.clone()].sort_unstable_by(|a, b| a.area().total_cmp(&b.area()));
             return range.for_each(|index| self.push(Task::Gap(self.gaps[index]), list.clone()));
         }
         let middle = range.start + range.len() / 2;
         for half in [range.start..middle, middle..range.end] {
-            let (left, right) = (-self.gaps[half.start].sides[0], self.gaps[half.end - 1].sides[1]);
-            let [down, up] =
-                [0, 1].map(|end| self.gaps[half.clone()].iter().map(|gap| gap.ends[end]).fold(f64::NEG_INFINITY, max));
-            let nearby = self.filter(list.clone(), |edge| {
-                let shadow = edge.shadow(-down, up);
-                (edge.y[1] > -down) & (edge.y[0] < up) & (shadow[1] > left) & (shadow[0] < right)
-            });
+            let gaps = &self.gaps[half.clone()];
+            let ends = [0, 1].map(|end| gaps.iter().map(|gap| gap.ends[end]).fold(f64::NEG_INFINITY, max));
+            let all = Gap { sides: [gaps[0].sides[0], gaps[gaps.len() - 1].sides[1]], ends, ..gaps[0] };
+            let nearby = self.charge(&list).lists.within(list.clone(), &all);
             self.push_gaps(half, nearby);
         }
     }
@@ -175,15 +136,8 @@ impl Search {
     /// The end with the longer range that has a vertex in the box, and the height of its middlemost one.
     fn vertex_to_split_at(&self, gap: &Gap, list: &List) -> Option<(usize, f64)> {
         let longer = usize::from(gap.ends[1] - gap.core[1] >= gap.ends[0] - gap.core[0]);
-        [longer, 1 - longer].into_iter().find_map(|end| {
-            let (mut vertex, outwards) = (Middlemost::within(gap.core[end], gap.ends[end]), [-1.0, 1.0][end]);
-            for edge in self.listed(list) {
-                for (x, y) in edge.x.into_iter().zip(edge.y) {
-                    vertex.offer(outwards * y, (x > -gap.sides[0]) & (x < gap.sides[1]));
-                }
-            }
-            Some((end, vertex.found()?))
-        })
+        let vertices = self.lists.vertices(list, gap);
+        [longer, 1 - longer].into_iter().find_map(|end| Some((end, vertices[end]?)))
     }
 
     /// Without a vertex in the box, every edge leans in from a side. The leaf of the innermost at each corner, or the
@@ -193,7 +147,7 @@ impl Search {
         for end in 0..2 {
             let (low, high) = (gap.core[end], gap.ends[end]);
             let mut innermost: [Option<Edge>; 2] = [None; 2];
-            for edge in self.listed(list).map(|edge| if end == 0 { edge.mirrored() } else { *edge }) {
+            for edge in self.lists.edges(list).map(|edge| if end == 0 { edge.mirrored() } else { edge }) {
                 let Some([from, _]) = gap.passage(end, &edge).filter(|_| edge.slope.is_normal()) else { continue };
                 let side = usize::from(edge.slope < 0.0);
                 // An edge that leans away from the box may still reach into it by a rounding error.

@@ -14,39 +14,35 @@ mod edge;
 mod gaps;
 mod goal;
 mod judge;
+mod lanes;
 mod leaf;
+mod lists;
 mod slabs;
-
-use std::ops::Range;
 
 pub(super) use judge::{Candidate, Judge};
 pub(super) use leaf::FreeBox;
 
+pub(super) use lists::Source;
+
 use super::Point;
-use super::chains::Chains;
-use crate::box_tree::Bounds;
 use bands::Band;
-use edge::Edge;
 use gaps::Gap;
+use lists::{List, Lists};
 
 /// What a task costs besides its edges, in edges visited.
-const TASK_WORK: u64 = 16;
+const TASK_WORK: u64 = 64;
 
 /// The memory of a search, kept from one angle to the next.
 #[derive(Default)]
 pub(super) struct Search {
-    edges: Vec<Edge>,
-    /// Every waiting task's list of edges. It grows and shrinks like a stack.
-    lists: Vec<u32>,
+    lists: Lists,
     stack: Vec<Waiting>,
-    crossings: Vec<(f64, u32)>,
+    crossings: Vec<(f64, usize)>,
     shadows: Vec<[f64; 2]>,
     gaps: Vec<Gap>,
     /// Edges visited so far, which is what the cap on work counts.
     pub work: u64,
 }
-
-type List = Range<usize>;
 
 struct Waiting {
     task: Task,
@@ -62,75 +58,39 @@ enum Task {
 
 impl Search {
     /// Shows the judge every leaf that could reach its goal.
-    pub fn run(&mut self, chains: &Chains, judge: &mut Judge) {
-        let bounds = self.load(chains, judge);
-        self.push(Task::Band(Band::around(bounds)), 0..self.edges.len());
+    pub fn run(&mut self, source: &Source, judge: &mut Judge) {
+        let list = self.lists.load(source, judge.direction);
+        self.push(Task::Band(Band::between(self.lists.heights)), list);
         self.drain(judge);
     }
 
     /// The same, for only those rectangles within `half_size` of the free point `centre` that cross its row. The
-    /// chains need hold only the edges that reach into that box.
-    pub fn run_around(&mut self, chains: &Chains, centre: Point, half_size: [f64; 2], judge: &mut Judge) {
-        self.load(chains, judge);
-        let gap = Gap::around(judge.direction.level(centre), half_size, &self.edges);
-        self.push(Task::Gap(gap), 0..self.edges.len());
+    /// source need hold only the edges that reach into that box.
+    pub fn run_around(&mut self, source: &Source, centre: Point, half_size: [f64; 2], judge: &mut Judge) {
+        let (list, centre) = (self.lists.load(source, judge.direction), judge.direction.level(centre));
+        self.lists.crossings(&list, centre[1], &mut self.crossings);
+        self.push(Task::Gap(Gap::around(centre, half_size, &self.crossings)), list);
         self.drain(judge);
     }
 
-    fn load(&mut self, chains: &Chains, judge: &Judge) -> Bounds<f64> {
-        let direction = judge.direction;
-        let mut bounds = Bounds { min: [f64::INFINITY; 2], max: [f64::NEG_INFINITY; 2] };
-        self.edges.clear();
-        self.edges.reserve(chains.points.len());
-        for (_, points, solid) in chains.iter() {
-            let mut from = direction.level(points[0]);
-            self.edges.extend(points[1..].iter().map(|&point| {
-                let to = direction.level(point);
-                bounds = bounds.union(Bounds::at(to));
-                Edge::new(std::mem::replace(&mut from, to), to, solid)
-            }));
-        }
-        self.lists.clear();
-        self.lists.reserve(3 * self.edges.len() + 64);
-        self.lists.extend(0..self.edges.len() as u32);
-        self.work += self.edges.len() as u64;
-        bounds
-    }
-
     fn push(&mut self, task: Task, list: List) {
-        self.stack.push(Waiting { task, list, keep: self.lists.len() });
+        self.stack.push(Waiting { task, list, keep: self.lists.top });
     }
 
     fn drain(&mut self, judge: &mut Judge) {
         while let Some(Waiting { task, list, keep }) = self.stack.pop() {
-            self.lists.truncate(keep);
-            self.work += TASK_WORK;
+            self.lists.top = keep;
             match task {
-                Task::Band(band) => self.split_band(band, list, judge),
-                Task::Gap(gap) => self.split_gap(gap, list, judge),
+                Task::Band(band) if band.matters(&judge.goal) => self.charge(&list).split_band(band, list, judge),
+                Task::Gap(gap) if gap.matters(&judge.goal) => self.charge(&list).split_gap(gap, list, judge),
+                _ => {}
             }
         }
     }
 
-    /// A new list of those edges of `list` that `keeps` wants.
-    #[inline(always)]
-    fn filter(&mut self, list: List, mut keeps: impl FnMut(&Edge) -> bool) -> List {
-        let start = self.lists.len();
-        self.work += list.len() as u64;
-        self.lists.extend_from_within(list);
-        let (copy, mut count) = (&mut self.lists[start..], 0);
-        for place in 0..copy.len() {
-            let index = copy[place];
-            copy[count] = index;
-            count += usize::from(keeps(&self.edges[index as usize]));
-        }
-        self.lists.truncate(start + count);
-        start..start + count
-    }
-
-    #[inline(always)]
-    fn listed(&self, list: &List) -> impl Iterator<Item = &Edge> + use<'_> {
-        self.lists[list.clone()].iter().map(|&index| &self.edges[index as usize])
+    fn charge(&mut self, list: &List) -> &mut Self {
+        self.work += TASK_WORK + list.len() as u64;
+        self
     }
 }
 
@@ -143,30 +103,4 @@ fn min(a: f64, b: f64) -> f64 {
 #[inline(always)]
 fn max(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
-}
-
-/// Finds, among heights strictly within a range, the one nearest to its middle.
-struct Middlemost {
-    range: [f64; 2],
-    middle: f64,
-    distance: f64,
-    found: f64,
-}
-
-impl Middlemost {
-    fn within(low: f64, high: f64) -> Self {
-        Self { range: [low, high], middle: (low + high) / 2.0, distance: f64::INFINITY, found: 0.0 }
-    }
-
-    #[inline(always)]
-    fn offer(&mut self, height: f64, counts: bool) {
-        let within = counts & (height > self.range[0]) & (height < self.range[1]);
-        let distance = if within { (height - self.middle).abs() } else { f64::INFINITY };
-        self.found = if distance < self.distance { height } else { self.found };
-        self.distance = min(distance, self.distance);
-    }
-
-    fn found(&self) -> Option<f64> {
-        self.distance.is_finite().then_some(self.found)
-    }
 }
