@@ -39,6 +39,16 @@ def panorama_mask() -> np.ndarray:
     return inside
 
 
+def blobs_mask() -> np.ndarray:
+    """Three separate shapes: a tilted ellipse, a ring and a wedge."""
+    y, x = np.mgrid[0:300, 0:720]
+    ellipse = ((x - 150) * 0.8 - (y - 150) * 0.6) ** 2 / 160**2 + ((x - 150) * 0.6 + (y - 150) * 0.8) ** 2 / 62**2 < 1
+    ring = (np.hypot(x - 400, y - 160) < 105) & (np.hypot(x - 430, y - 140) > 30)
+    wedge = (x < 700) & (y < 270) & (3 * (x - 530) + 2 * (y - 270) > 0)
+    return np.asarray(ellipse | ring | wedge)
+
+
 if __name__ == "__main__":
     (EXAMPLES / "slotted-circle.txt").write_text(slotted_circle())
     Image.fromarray(panorama_mask()).save(EXAMPLES / "panorama-mask.png")
+    Image.fromarray(blobs_mask()).save(EXAMPLES / "blobs.png")

@@ -77,3 +77,23 @@ pub fn nearly_collinear(count: usize) -> Rings {
     };
     vec![corners.windows(2).flat_map(side).collect()]
 }
+
+/// Plots of 4 to 40 vertices and some 20 to 60 m, in rows, at the coordinates of a national grid.
+pub fn parcels(count: usize) -> Vec<Rings> {
+    let mut random = fastrand::Rng::with_seed(1);
+    let parcel = |index: usize| {
+        let (vertices, turn, stretch) =
+            (4 + random.usize(..37) * random.usize(..37) / 36, random.f64(), 1.0 + random.f64());
+        let centre = [6e5 + 80.0 * (index % 200) as f64, 5.8e6 + 80.0 * (index / 200) as f64];
+        let [cos, sin] = polar(turn, 1.0);
+        let vertex = |share: f64| {
+            let [x, y] = polar(share + 0.3 * random.f64() / vertices as f64, 1.0);
+            // Between a circle and a square, with a dent here and there.
+            let radius = (if random.u8(..6) == 0 { 9.0 } else { 13.0 } + random.f64()) / x.abs().max(y.abs()).sqrt();
+            let [x, y] = [stretch * radius * x, radius * y];
+            [centre[0] + x * cos - y * sin, centre[1] + x * sin + y * cos]
+        };
+        vec![shares(vertices).map(vertex).collect()]
+    };
+    (0..count).map(parcel).collect()
+}

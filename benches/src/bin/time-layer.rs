@@ -16,7 +16,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let layer = vector::open(
         &source,
         Format::detect(&source)?,
-        Request { limits: Limits::DEFAULT, attributes: false, guess_crs: false },
+        Request { layer: None, as_obstacles: false, limits: Limits::DEFAULT, attributes: false, guess_crs: false },
     )?;
     let features =
         layer.records.map(|record| record?.decode().geometry?.into_polygons()).collect::<Result<Vec<_>, _>>()?;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use inrect::polygon::Angles;
+use inrect::{Aspect, Fit};
 use inrect_io::output::{Draft, abandon_drafts_and_exit};
 use inrect_io::plot::Plot;
 use inrect_io::raster::{Background, Rule};
@@ -80,7 +81,9 @@ pub struct Find {
     #[arg(short, long, value_name = "OUT", help_heading = "Output")]
     pub output: Option<PathBuf>,
     #[command(flatten)]
-    pub turning: Turning,
+    pub shape: Wanted,
+    #[command(flatten)]
+    pub search: Search,
     #[command(flatten)]
     pub polygons: Polygons,
     #[command(flatten)]
@@ -91,18 +94,79 @@ pub struct Find {
 
 #[derive(Args)]
 #[command(next_help_heading = "Which rectangle")]
-pub struct Turning {
+pub struct Wanted {
+    /// The same as --aspect 1
+    #[arg(long, conflicts_with = "aspect")]
+    square: bool,
+    /// Width ÷ height: 16:9, 1.5, or a range such as 1:2..2:1
+    #[arg(long, value_name = "RATIO", allow_hyphen_values = true, value_parser = by_solver::<Aspect>)]
+    aspect: Option<Aspect>,
+    /// At least this wide and this high
+    #[arg(long, value_name = "WxH", allow_hyphen_values = true, value_parser = size)]
+    min_size: Option<[f64; 2]>,
+    /// At most this wide and this high
+    #[arg(long, value_name = "WxH", allow_hyphen_values = true, value_parser = size)]
+    max_size: Option<[f64; 2]>,
+    /// Does exactly this fit, and where?
+    #[arg(long, value_name = "WxH", allow_hyphen_values = true, value_parser = size)]
+    size: Option<[f64; 2]>,
+    /// The rectangle covers this point or pixel
+    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = point)]
+    pub contains: Option<[f64; 2]>,
+    /// The rectangle, grown by M on every side, still fits
+    #[arg(long, value_name = "M", allow_negative_numbers = true)]
+    margin: Option<f64>,
+}
+
+impl Wanted {
+    /// All but the point to contain.
+    pub fn fit(&self) -> Fit {
+        let mut fit = Fit::new().margin(self.margin.unwrap_or(0.0));
+        if let Some(aspect) = self.aspect.or(self.square.then_some(Aspect::SQUARE)) {
+            fit = fit.aspect(aspect);
+        }
+        let setters: [fn(Fit, f64, f64) -> Fit; 3] = [Fit::min_size, Fit::max_size, Fit::size];
+        for (size, set) in [self.min_size, self.max_size, self.size].into_iter().zip(setters) {
+            if let Some([width, height]) = size {
+                fit = set(fit, width, height);
+            }
+        }
+        fit
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Which rectangle")]
+pub struct Search {
     /// Direction of the width side in degrees, from +x towards +y: DEG, a list 0,90, a range LO..HI, or any [default: 0]
     #[arg(long, allow_hyphen_values = true, value_parser = by_solver::<Angles>)]
     pub angle: Option<Angles>,
     /// For a range of angles: stop once the best is proven within this share of the optimum [default: 0.001]
     #[arg(long, value_name = "T", allow_negative_numbers = true)]
     pub tolerance: Option<f64>,
+    /// Up to N rectangles that do not overlap, each the largest in what is left
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub count: Option<NonZeroUsize>,
+    /// One result for each connected part
+    #[arg(long)]
+    pub each_part: bool,
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Polygons")]
 pub struct Polygons {
+    /// Stay this true distance from the boundary and the obstacles
+    #[arg(long, value_name = "D", allow_negative_numbers = true)]
+    pub clearance: Option<f64>,
+    /// Points, lines and polygons that no rectangle may have in its interior, in the region's CRS
+    #[arg(long, value_name = "FILE")]
+    pub obstacles: Option<PathBuf>,
+    /// Which layer to read
+    #[arg(long, value_name = "NAME")]
+    pub layer: Option<String>,
+    /// Which layer of the obstacles to read
+    #[arg(long, value_name = "NAME", requires = "obstacles")]
+    pub obstacles_layer: Option<String>,
     /// Take coordinates as they are, even longitude and latitude or Web Mercator
     #[arg(long, conflicts_with = "geographic")]
     pub planar: bool,
@@ -114,9 +178,14 @@ pub struct Polygons {
 impl Polygons {
     /// The first of these flags that was given.
     pub fn given(&self) -> Option<&'static str> {
-        [(self.planar, "--planar"), (self.geographic, "--geographic")]
-            .into_iter()
-            .find_map(|(given, flag)| given.then_some(flag))
+        let given = [
+            (self.clearance.is_some(), "--clearance"),
+            (self.obstacles.is_some(), "--obstacles"),
+            (self.layer.is_some(), "--layer"),
+            (self.planar, "--planar"),
+            (self.geographic, "--geographic"),
+        ];
+        given.into_iter().find_map(|(given, flag)| given.then_some(flag))
     }
 }
 
@@ -164,6 +233,9 @@ pub struct Pixels {
     /// Swap inside and outside
     #[arg(long)]
     invert: bool,
+    /// Then, outside pixels that are not connected to the image's edge count as inside
+    #[arg(long)]
+    pub fill_holes: bool,
     /// In a text grid these characters are inside, and all others outside
     #[arg(long, value_name = "CHARS", allow_hyphen_values = true, value_parser = clap::builder::NonEmptyStringValueParser::new())]
     inside: Option<String>,
@@ -221,6 +293,19 @@ pub enum Shape {
 
 fn format(name: &str) -> std::result::Result<Format, String> {
     Format::named(name).ok_or_else(|| format!("the formats are {}", Format::names().collect::<Vec<_>>().join(", ")))
+}
+
+fn pair(text: &str, separators: &[char]) -> Option<[f64; 2]> {
+    let (first, second) = text.split_once(separators)?;
+    Some([first.trim().parse().ok()?, second.trim().parse().ok()?])
+}
+
+fn size(text: &str) -> std::result::Result<[f64; 2], &'static str> {
+    pair(text, &['x', 'X', '×']).ok_or("give a width and a height, such as 9x12.5")
+}
+
+fn point(text: &str) -> std::result::Result<[f64; 2], &'static str> {
+    pair(text, &[',']).ok_or("give x and y, such as 14.5,-3")
 }
 
 fn not_negative(text: &str) -> std::result::Result<f64, &'static str> {

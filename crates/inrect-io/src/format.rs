@@ -13,8 +13,14 @@ pub enum Format {
 }
 
 /// Each format with its names for `--format`, the first being the usual one. They are also its extensions.
-const NAMES: &[(Format, &[&str])] =
-    &[(Format::Grid, &["grid", "text"]), (Format::Png, &["png"]), (Format::Pnm, &["pnm", "pbm", "pgm", "ppm"])];
+const NAMES: &[(Format, &[&str])] = &[
+    (Format::Grid, &["grid", "text"]),
+    (Format::Png, &["png"]),
+    (Format::Pnm, &["pnm", "pbm", "pgm", "ppm"]),
+    (Format::GeoJson, &["geojson", "ndjson", "geojsonl", "geojsons", "geojsonseq", "jsonl"]),
+    (Format::Wkt, &["wkt"]),
+    (Format::Points, &["points", "xy", "ring"]),
+];
 
 /// Enough for a signature, and for the first rows of a text.
 const HEAD_BYTES: u64 = 1 << 16;

@@ -1,23 +1,74 @@
 //! What is asked of each feature, and its answers in the file's own coordinates. The command and Python share this.
 
+use std::sync::OnceLock;
+
 use inrect::Fit;
-use inrect::polygon::{self, Answer, Options, Rectangle, Region};
+use inrect::polygon::{self, Answer, Obstacle, Obstacles, Options, Rectangle, Region};
 
 use crate::Result;
 use crate::crs::Space;
 use crate::ground::Ground;
-use crate::vector::{Point, Polygon};
+use crate::vector::{Geometry, Point, Polygon};
 
 /// If the scale at the rectangle differs by more than this from the one that was used, it is sought again with its own.
 const RECENTRED_DISTORTION: f64 = 1e-4;
 
-#[derive(Clone)]
 pub struct Question {
-    /// All but the fit and the scale.
+    /// All but the fit, the scale and the obstacles.
     pub options: Options,
     /// All but the point to contain.
     pub fit: Fit,
     pub contains: Option<Point>,
+    pub count: usize,
+    pub each_part: bool,
+    pub obstacles: Option<Blockers>,
+}
+
+/// Obstacles, indexed for regions as they are and, once one needs it, for regions unwrapped at the antimeridian.
+pub struct Blockers {
+    pub all: Vec<Obstacle>,
+    plain: Obstacles,
+    unwrapped: OnceLock<Obstacles>,
+}
+
+impl Blockers {
+    pub fn new(geometries: impl IntoIterator<Item = Geometry>) -> Result<Self> {
+        let mut all = Vec::new();
+        for Geometry { polygons, lines, points, .. } in geometries {
+            all.extend(polygons.into_iter().map(Obstacle::Polygon));
+            all.extend(lines.into_iter().map(Obstacle::Line));
+            all.extend(points.into_iter().map(Obstacle::Point));
+        }
+        Ok(Self { plain: Obstacles::new(all.iter().cloned())?, all, unwrapped: OnceLock::new() })
+    }
+
+    fn index(&self, period: Option<f64>) -> &Obstacles {
+        let Some(period) = period else { return &self.plain };
+        // What jumps across the map comes together in the east; all else is there as it is, and one turn further.
+        let copies = |obstacle: &Obstacle| {
+            let chains = match obstacle {
+                Obstacle::Polygon(rings) => &rings[..],
+                Obstacle::Line(points) => std::slice::from_ref(points),
+                _ => &[],
+            };
+            let jumps = chains
+                .iter()
+                .flat_map(|chain| chain.windows(2))
+                .any(|edge| (edge[0][0] - edge[1][0]).abs() > 0.75 * period);
+            let move_one = |[x, y]: Point| [if jumps && x >= 0.0 { x } else { x + period }, y];
+            let move_all = |points: &Vec<Point>| points.iter().copied().map(move_one).collect();
+            let moved = match obstacle {
+                Obstacle::Polygon(rings) => Obstacle::Polygon(rings.iter().map(move_all).collect()),
+                Obstacle::Line(points) => Obstacle::Line(move_all(points)),
+                Obstacle::Point(point) => Obstacle::Point(move_one(*point)),
+                other => other.clone(),
+            };
+            (!jumps).then(|| obstacle.clone()).into_iter().chain([moved])
+        };
+        // The coordinates have passed the same check before.
+        self.unwrapped
+            .get_or_init(|| Obstacles::new(self.all.iter().flat_map(copies)).unwrap_or_else(|_| self.plain.clone()))
+    }
 }
 
 pub struct Solution {
@@ -29,6 +80,10 @@ pub struct Solution {
 
 pub struct Found {
     pub answer: Answer,
+    /// From 0, if each part was searched.
+    pub part: Option<usize>,
+    /// From 1, among the rectangles of its region or part.
+    pub rank: usize,
     /// The length of one turn around the world, if the region was unwrapped at the antimeridian.
     period: Option<f64>,
 }
@@ -57,8 +112,14 @@ impl Found {
 }
 
 impl Question {
+    /// Fails if the options make no sense for polygons.
     pub fn check(&self) -> std::result::Result<(), inrect::Error> {
         self.options_with(self.contains).check()
+    }
+
+    /// The fit for a search of whole pixels.
+    pub fn pixel_fit(&self) -> Fit {
+        self.fit_with(self.contains)
     }
 
     pub fn solve(&self, polygons: &[Polygon], space: Space) -> Result<Solution> {
@@ -73,9 +134,11 @@ impl Question {
         };
         let (region, repaired, period) = match ground.unwrap(polygons)? {
             // A ring that jumps across the map is not at fault for that, nor are halves that share the seam.
-            Some(moved) => Region::new(moved)
-                .map(|moved| (repaired && moved.is_repaired(), moved))
-                .map(|(both, moved)| (moved, both, Some(ground.period())))?,
+            Some(moved) => {
+                let moved = Region::new(moved)?;
+                let repaired = repaired && moved.is_repaired();
+                (moved, repaired, Some(ground.period()))
+            }
             None => (region, repaired, None),
         };
         let search_at = |y: f64| {
@@ -101,16 +164,31 @@ impl Question {
         Ok(Solution { results, repaired, warning: ground.warning(y) })
     }
 
-    /// For a region that is planar, and known to be valid.
-    pub fn solve_region(&self, region: &Region) -> Result<Vec<Found>> {
-        self.search(region, self.options_with(self.contains), None)
+    /// For a mask's pixels as unit squares. The pixel to contain is taken at its centre.
+    pub fn solve_outline(&self, mask: &inrect::grid::Mask) -> Result<Vec<Found>> {
+        let centre = self.contains.map(|pixel| pixel.map(|c| if c.fract() == 0.0 { c + 0.5 } else { c }));
+        self.search(&Region::from_mask(mask), self.options_with(centre), None)
+    }
+
+    fn fit_with(&self, point: Option<Point>) -> Fit {
+        point.map_or(self.fit.clone(), |[x, y]| self.fit.clone().contains(x, y))
     }
 
     fn options_with(&self, point: Option<Point>) -> Options {
-        self.options.clone().fit(point.map_or(self.fit.clone(), |[x, y]| self.fit.clone().contains(x, y)))
+        self.options.clone().fit(self.fit_with(point))
     }
 
-    fn search(&self, region: &Region, options: Options, period: Option<f64>) -> Result<Vec<Found>> {
-        Ok(vec![Found { answer: polygon::find(region, &options)?, period }])
+    fn search(&self, region: &Region, mut options: Options, period: Option<f64>) -> Result<Vec<Found>> {
+        if let Some(obstacles) = &self.obstacles {
+            options = options.obstacles(obstacles.index(period).clone());
+        }
+        let ranked = |part, answers: Vec<Answer>| {
+            (1..).zip(answers).map(move |(rank, answer)| Found { answer, part, rank, period })
+        };
+        let parts = if self.each_part { polygon::find_each_part(region, &options, self.count)? } else { Vec::new() };
+        if parts.is_empty() {
+            return Ok(ranked(None, polygon::find_disjoint(region, &options, self.count)?).collect());
+        }
+        Ok(parts.into_iter().enumerate().flat_map(|(part, answers)| ranked(Some(part), answers)).collect())
     }
 }

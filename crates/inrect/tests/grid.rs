@@ -158,3 +158,95 @@ fn masks_check_their_shape() {
     assert_eq!(grid::largest(&Mask::from_bytes(0, 7, &[]).unwrap()), None);
     assert_eq!(Mask::from_words(3, 1, vec![!0]).unwrap(), Mask::from_bytes(3, 1, &[1, 2, 255]).unwrap());
 }
+
+/// The 4-connected pixels of the same kind as the seeds.
+fn flood(mask: &Mask, mut seeds: Vec<(usize, usize)>, inside: bool) -> Mask {
+    let mut reached = Mask::new(mask.width(), mask.height());
+    while let Some((x, y)) = seeds.pop() {
+        if x < mask.width() && y < mask.height() && mask.get(x, y) == inside && !reached.get(x, y) {
+            reached.fill(Rect { x, y, width: 1, height: 1 }, true);
+            seeds.extend([(x + 1, y), (x.wrapping_sub(1), y), (x, y + 1), (x, y.wrapping_sub(1))]);
+        }
+    }
+    reached
+}
+
+fn pixels(mask: &Mask) -> impl Iterator<Item = (usize, usize)> + use<> {
+    let width = mask.width();
+    (0..width * mask.height()).map(move |index| (index % width, index / width))
+}
+
+fn greedy(wish: &Wish, mut mask: Mask, count: usize) -> Vec<Rect> {
+    std::iter::from_fn(|| wish.brute_force(&mask).inspect(|&rect| mask.fill(rect, false))).take(count).collect()
+}
+
+#[test]
+fn several_match_one_search_after_another() {
+    for_each_case(600, |random| {
+        let mask = random_mask(random);
+        let wish = Wish::random(random, &mask);
+        if let Ok(found) = grid::find_disjoint(&mask, &wish.fit(), 12) {
+            assert_eq!(found, greedy(&wish, mask, 12), "{wish:?}");
+        }
+    });
+}
+
+#[test]
+fn each_part_matches_a_search_of_that_part_alone() {
+    for_each_case(400, |random| {
+        let (mut mask, count) = (random_mask(random), pick(random, &[1, 1, 3]));
+        let wish = Wish::random(random, &mask);
+        let Ok(found) = grid::find_each_part(&mask, &wish.fit(), count) else { return };
+        let mut expected = Vec::new();
+        while let Some(first) = pixels(&mask).find(|&(x, y)| mask.get(x, y)) {
+            let part = flood(&mask, vec![first], true);
+            mask = Mask::from_fn(mask.width(), mask.height(), |x, y| mask.get(x, y) && !part.get(x, y));
+            expected.push(greedy(&wish, part, count));
+        }
+        assert_eq!(found, expected, "{wish:?}");
+    });
+}
+
+#[test]
+fn filling_holes_matches_a_flood_by_pixels() {
+    for_each_case(1000, |random| {
+        let mut mask = random_mask(random);
+        if random.bool() {
+            mask.invert();
+        }
+        let on_edge = |&(x, y): &(usize, usize)| x == 0 || y == 0 || x + 1 == mask.width() || y + 1 == mask.height();
+        let mut expected = flood(&mask, pixels(&mask).filter(on_edge).collect(), false);
+        expected.invert();
+        assert_eq!(mask != expected, mask.fill_holes());
+        assert_eq!(mask, expected);
+    });
+}
+
+#[test]
+fn a_centred_rectangle_is_the_nearest_that_fits() {
+    for_each_case(1000, |random| {
+        let mask = random_mask(random);
+        let wish = Wish::random(random, &mask);
+        let Ok(found) = grid::find_centered(&mask, &wish.fit()) else { return };
+        let expected = wish.brute_force(&mask).and_then(|best| {
+            let (margin, Rect { width, height, .. }) = (wish.margin, best);
+            let outers =
+                pixels(&mask).map(|(x, y)| Rect { x, y, width: width + 2 * margin, height: height + 2 * margin });
+            let inners = outers.filter(|&outer| mask.count_in(outer) == outer.area()).map(|outer| Rect {
+                x: outer.x + margin,
+                y: outer.y + margin,
+                ..best
+            });
+            let covers = |rect: &Rect| {
+                wish.pixel.is_none_or(|[x, y]| {
+                    (rect.x..rect.x + width).contains(&x) && (rect.y..rect.y + height).contains(&y)
+                })
+            };
+            inners.filter(covers).min_by_key(|rect| {
+                (2 * rect.x + width).abs_diff(mask.width()).pow(2)
+                    + (2 * rect.y + height).abs_diff(mask.height()).pow(2)
+            })
+        });
+        assert_eq!(found, expected, "{wish:?}");
+    });
+}

@@ -1,5 +1,6 @@
 //! `find` on a layer: its features stream through all cores in batches, and come out in order.
 
+use inrect::polygon::Obstacle;
 use inrect_io::crs::{Ellipsoid, Space};
 use inrect_io::ground::Ground;
 use inrect_io::plot::{Colour, Plot};
@@ -8,7 +9,7 @@ use inrect_io::{Format, Result, Source};
 use rayon::prelude::*;
 
 use super::outputs::Outputs;
-use super::rectangles::{self, Context, TABLE_HEAD, rounded};
+use super::rectangles::{self, Context, TABLE_HEAD, Values};
 use super::{Job, Print, refuse};
 use crate::progress::Bar;
 use crate::report::Entry;
@@ -22,15 +23,19 @@ pub(super) fn search(
     bar: &Bar,
     print: Print,
 ) -> Result<()> {
-    refuse(job.rule.given(), "polygons")?;
+    refuse(job.rule.given().or(job.args.pixels.fill_holes.then_some("--fill-holes")), "polygons")?;
+    job.question.check()?;
     let flags = &job.args.polygons;
     let (wants_rows, wants_plot) = (outputs.wants_layer(), outputs.wants_plot());
     let request = Request {
+        layer: flags.layer.as_deref(),
+        as_obstacles: false,
         limits: job.args.input.limits(),
         attributes: wants_rows,
         guess_crs: !flags.planar && !flags.geographic,
     };
     let Layer { crs, units, fields, notes, mut records } = vector::open(source, format, request)?;
+    super::obstacles::check_crs(&job.obstacles_crs, &crs)?;
     let space = match crs.space() {
         _ if flags.planar => Space::Planar,
         Space::Planar if flags.geographic => Space::LonLat(Ellipsoid::WGS84),
@@ -43,7 +48,7 @@ pub(super) fn search(
         (Space::Planar, _) => own_units.clone(),
         _ => Some("m".into()),
     };
-    outputs.start_layer(Schema { crs, units: own_units, fields }, rectangles::fields())?;
+    outputs.start_layer(Schema { crs, units: own_units, fields }, job.columns.0.clone())?;
     let mut entry = Entry::new(job.json);
     notes.iter().for_each(|note| entry.note(name, note));
     if !job.json {
@@ -55,8 +60,13 @@ pub(super) fn search(
     }
     print(entry);
 
-    let context =
-        Context { source: name, units: units.as_deref(), geographic: space != Space::Planar, ..Context::default() };
+    let context = Context {
+        source: name,
+        is_ranked: job.args.search.count.is_some(),
+        units: units.as_deref(),
+        geographic: space != Space::Planar,
+        ..Context::default()
+    };
     let solver = Solver { job, space, context, wants_rows, wants_plot };
     let (mut drawing, mut first, mut solved) = (Drawing::default(), 0, Vec::new());
     let (mut batch, mut fault) = next_batch(&mut records);
@@ -93,7 +103,11 @@ pub(super) fn search(
         print(entry);
     }
     if wants_plot {
-        outputs.set_plot(drawing.plot(space, units.as_deref()));
+        outputs.set_plot(drawing.plot(
+            space,
+            units.as_deref(),
+            job.question.obstacles.as_ref().map_or(&[], |blockers| &blockers.all),
+        ));
     }
     Ok(())
 }
@@ -128,7 +142,7 @@ impl Solver<'_> {
                 for found in &solution.results {
                     rectangles::report(&mut solved.entry, context, found);
                     if self.wants_rows {
-                        solved.rows.push((row(found.outline()), rectangles::columns(Ok((found, solution.repaired)))));
+                        solved.rows.push((row(found.outline()), self.job.columns.row(Ok(Values::of(found, context)))));
                     }
                 }
                 if self.wants_plot {
@@ -146,7 +160,7 @@ impl Solver<'_> {
             }
             Err(error) => {
                 solved.entry.error(self.context.source, Some(feature), &error);
-                solved.rows.extend(self.wants_rows.then(|| (row(None), rectangles::columns(Err(error.to_string())))));
+                solved.rows.extend(self.wants_rows.then(|| (row(None), self.job.columns.row(Err(error.to_string())))));
             }
         }
         solved
@@ -173,7 +187,7 @@ struct Drawing {
 }
 
 impl Drawing {
-    fn plot(&self, space: Space, units: Option<&str>) -> Plot {
+    fn plot(&self, space: Space, units: Option<&str>, obstacles: &[Obstacle]) -> Plot {
         let along = |axis: usize| self.polygons.iter().flatten().flatten().map(move |point| point[axis]);
         let [min, max] = [f64::min, f64::max].map(|pick| [0, 1].map(|axis| along(axis).reduce(pick).unwrap_or(0.0)));
         let scale = Ground::of(space, &self.polygons)
@@ -182,15 +196,12 @@ impl Drawing {
             .map_or([1.0; 2], |ground| ground.scale_at(ground.middle()));
         let mut plot = Plot::new(min, max, -scale[1] / scale[0]);
         self.polygons.iter().for_each(|rings| plot.region(rings.iter().map(Vec::as_slice), Colour::INSIDE));
+        obstacles.iter().for_each(|obstacle| plot.obstacle(obstacle));
         self.rectangles.iter().for_each(|&(corners, _)| plot.rectangle(corners, Colour::RESULT));
-        let area = rounded(self.rectangles.iter().map(|(_, area)| area).sum(), 7)
-            + &units.map_or(String::new(), |units| format!(" {units}²"));
-        let words = match self.rectangles.len() {
-            0 => "nothing fits".into(),
-            1 => format!("area {area}"),
-            count => format!("{count} rectangles, area {area} in all"),
-        };
-        plot.explain(Colour::RESULT, &words);
+        plot.explain(
+            Colour::RESULT,
+            &rectangles::summary(self.rectangles.len(), self.rectangles.iter().map(|(_, area)| area).sum(), units),
+        );
         plot
     }
 }

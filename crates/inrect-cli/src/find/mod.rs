@@ -2,13 +2,14 @@
 
 mod grids;
 mod layers;
+mod obstacles;
 mod outputs;
 mod rectangles;
 
 use std::path::{Path, PathBuf};
 
-use inrect::Fit;
-use inrect::polygon::Options;
+use inrect::polygon::{Angles, Options};
+use inrect_io::crs::Crs;
 use inrect_io::question::Question;
 use inrect_io::raster::Rule;
 use inrect_io::{Error, Result};
@@ -18,6 +19,7 @@ use crate::args::{Common, Find};
 use crate::progress::Bar;
 use crate::report::{Entry, Report};
 use outputs::Outputs;
+use rectangles::Columns;
 
 /// Files up to this size are searched side by side. A larger one has all cores, and all the memory, to itself.
 const SMALL_FILE_BYTES: u64 = 4 << 20;
@@ -31,14 +33,23 @@ struct Job<'a> {
     json: bool,
     rule: Rule,
     question: Question,
+    columns: Columns,
+    obstacles_crs: Crs,
+    /// Whether a grid is searched through its outline.
+    is_turned: bool,
 }
 
 /// Takes entries in order. False once nobody reads them any more.
 type Print<'a> = &'a mut (dyn FnMut(Entry) -> bool + Send);
 
 pub fn run(args: &Find, common: &Common, report: &mut Report) -> Result<()> {
-    let job = Job::new(args, common)?;
+    let mut job = Job::new(args, common)?;
     let mut outputs = Outputs::new(args, common)?;
+    if let Some(path) = &args.polygons.obstacles {
+        let (blockers, crs) = obstacles::read(path, args, report)
+            .map_err(|error| error.within(format_args!("--obstacles {}", path.display())))?;
+        (job.question.obstacles, job.obstacles_crs) = (Some(blockers), crs);
+    }
     let is_small = |path: &PathBuf| path.metadata().is_ok_and(|file| file.is_file() && file.len() <= SMALL_FILE_BYTES);
     let (all, mut done) = (Bar::new("files"), 0);
     for files in args.files.chunk_by(|a, b| is_small(a) && is_small(b)).flat_map(|files| files.chunks(FILES_AT_ONCE)) {
@@ -76,9 +87,9 @@ pub fn run(args: &Find, common: &Common, report: &mut Report) -> Result<()> {
 
 impl<'a> Job<'a> {
     fn new(args: &'a Find, common: &Common) -> Result<Self> {
-        let angles = args.turning.angle.clone().unwrap_or_default();
+        let angles = args.search.angle.clone().unwrap_or_default();
         let mut options = Options::new();
-        if let Some(tolerance) = args.turning.tolerance {
+        if let Some(tolerance) = args.search.tolerance {
             if !angles.is_range() {
                 return Err(Error::new(
                     "--tolerance needs --angle any or a range: at a fixed angle the result is exact",
@@ -86,9 +97,33 @@ impl<'a> Job<'a> {
             }
             options = options.tolerance(tolerance);
         }
-        let question = Question { options: options.angles(angles), fit: Fit::new(), contains: None };
-        question.check()?;
-        Ok(Self { args, json: common.json, rule: args.pixels.rule(), question })
+        if args.files.iter().chain(&args.polygons.obstacles).filter(|path| path.as_os_str() == "-").count() > 1 {
+            return Err(Error::new("standard input can be read only once, but - is given twice"));
+        }
+        let is_turned = angles != Angles::default();
+        let question = Question {
+            options: options.angles(angles).clearance(args.polygons.clearance.unwrap_or(0.0)),
+            fit: args.shape.fit(),
+            contains: args.shape.contains,
+            count: args.search.count.map_or(1, usize::from),
+            each_part: args.search.each_part,
+            obstacles: None,
+        };
+        // Pixels round a ratio, so a size may meet it there alone. Each file checks again, for its own kind.
+        match question.check() {
+            Err(inrect::Error::Option { option: "aspect", .. })
+                if inrect::grid::check(&question.pixel_fit()).is_ok() => {}
+            checked => checked?,
+        }
+        Ok(Self {
+            args,
+            json: common.json,
+            rule: args.pixels.rule(),
+            question,
+            columns: Columns::new(&args.search),
+            obstacles_crs: Crs::default(),
+            is_turned,
+        })
     }
 
     fn search(&self, path: &Path, outputs: &mut Outputs, bar: &Bar, print: Print) {

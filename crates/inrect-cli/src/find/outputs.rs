@@ -22,9 +22,10 @@ impl Outputs {
                 return Err(Error::new(format!("{flag} takes the results of one input, and several were given")));
             }
         }
-        let layer_draft = args.output.as_ref().map(|path| common.draft(path, &args.files)).transpose()?;
+        let inputs: Vec<_> = args.files.iter().chain(&args.polygons.obstacles).cloned().collect();
+        let layer_draft = args.output.as_ref().map(|path| common.draft(path, &inputs)).transpose()?;
         layer_draft.as_ref().map(Output::check_name).transpose()?;
-        Ok(Self { plot_draft: common.plot_draft(&args.files)?, layer_draft, plot: None, layer: None })
+        Ok(Self { plot_draft: common.plot_draft(&inputs)?, layer_draft, plot: None, layer: None })
     }
 
     pub fn wants_plot(&self) -> bool {

@@ -5,6 +5,7 @@ use inrect_io::vector::{Attributes, Field, Kind, Point};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::args::Search;
 use crate::report::{Entry, Outcome};
 
 pub const TABLE_HEAD: &str = "feature           area        width       height    angle  proven  center";
@@ -16,6 +17,9 @@ pub struct Context<'a> {
     pub source: &'a str,
     #[serde(skip)]
     pub feature: usize,
+    /// Whether several rectangles were asked for.
+    #[serde(skip)]
+    pub is_ranked: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<&'a Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -32,12 +36,33 @@ pub struct Context<'a> {
 struct Object<'a> {
     source: &'a str,
     feature: usize,
+    #[serde(flatten)]
+    place: Place,
     area: Value,
     #[serde(flatten)]
     shape: Option<Shape>,
     upper_bound: Value,
     #[serde(flatten)]
     context: Context<'a>,
+}
+
+/// Which of a region's results this is.
+#[derive(Clone, Copy, Serialize)]
+pub struct Place {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub part: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rank: Option<usize>,
+}
+
+impl Place {
+    pub fn of(found: &Found, is_ranked: bool) -> Self {
+        Self { part: found.part, rank: (is_ranked && found.answer.rectangle().is_some()).then_some(found.rank) }
+    }
+
+    pub fn words(self) -> impl Iterator<Item = String> {
+        self.part.map(|part| format!("part {part}")).into_iter().chain(self.rank.map(|rank| format!("rank {rank}")))
+    }
 }
 
 #[derive(Serialize)]
@@ -74,7 +99,15 @@ pub fn report(entry: &mut Entry, context: Context, found: &Found) {
         entry.note(source, format_args!("feature {feature}: warning: the search reached its cap on work, so {state}"));
     }
     let plain_zero = |number: f64| if number == 0.0 { json!(0) } else { json!(number) };
-    let object = Object { source, feature, area: plain_zero(area), shape, upper_bound: plain_zero(bound), context };
+    let object = Object {
+        source,
+        feature,
+        place: Place::of(found, context.is_ranked),
+        area: plain_zero(area),
+        shape,
+        upper_bound: plain_zero(bound),
+        context,
+    };
     entry.result(outcome, &object, || table_line(&object, outcome, area, bound));
 }
 
@@ -93,10 +126,21 @@ fn table_line(object: &Object, outcome: Outcome, area: f64, bound: f64) -> Strin
         None => format!("{:>14}  {}", 0, if outcome == Outcome::Undecided { "undecided" } else { "nothing fits" }),
     };
     let remarks = [object.context.id.map(|id| format!("id {id}")), object.context.repaired.then(|| "repaired".into())];
-    remarks
-        .into_iter()
-        .flatten()
+    object
+        .place
+        .words()
+        .chain(remarks.into_iter().flatten())
         .fold(format!("{:>7} {measures}", object.feature), |line, remark| format!("{line}  {remark}"))
+}
+
+/// The legend of a plot.
+pub fn summary(count: usize, area: f64, units: Option<&str>) -> String {
+    let area = rounded(area, 7) + &units.map_or(String::new(), |units| format!(" {units}²"));
+    match count {
+        0 => "nothing fits".into(),
+        1 => format!("area {area}"),
+        _ => format!("{count} rectangles, area {area} in all"),
+    }
 }
 
 /// To this many significant digits, without trailing zeros.
@@ -105,24 +149,54 @@ pub fn rounded(number: f64, digits: usize) -> String {
     if rounded == 0.0 || (1e-4..1e15).contains(&rounded.abs()) { rounded.to_string() } else { format!("{rounded:e}") }
 }
 
-pub fn fields() -> Vec<Field> {
-    let measures = ["area", "width", "height", "angle", "upper_bound"].map(|name| (name, Kind::Real));
-    let all = measures.into_iter().chain([("repaired", Kind::Boolean), ("error", Kind::Text)]);
-    all.map(|(name, kind)| Field { name: format!("rect_{name}"), kind }).collect()
+/// The columns that `-o` adds.
+pub struct Columns(pub Vec<Field>);
+
+/// The values of one result.
+pub struct Values {
+    /// Width, height and angle.
+    pub shape: Option<[f64; 3]>,
+    pub upper_bound: f64,
+    pub repaired: bool,
+    pub place: Place,
 }
 
-/// The values of [`fields`], for a result or for the error that stands in its place.
-pub fn columns(result: Result<(&Found, bool), String>) -> Attributes {
-    let answer = result.as_ref().ok().map(|(found, _)| found.answer);
-    let rectangle = answer.and_then(|answer| answer.rectangle());
-    let values = [
-        json!(answer.map(|answer| answer.area())),
-        json!(rectangle.map(|rectangle| rectangle.width())),
-        json!(rectangle.map(|rectangle| rectangle.height())),
-        json!(rectangle.map(|rectangle| rectangle.angle())),
-        json!(answer.map(|answer| answer.upper_bound())),
-        json!(result.as_ref().ok().map(|&(_, repaired)| repaired)),
-        json!(result.err()),
-    ];
-    fields().into_iter().map(|field| field.name).zip(values).collect()
+impl Values {
+    pub fn of(found: &Found, context: Context) -> Self {
+        Self {
+            shape: found.answer.rectangle().map(|rectangle| [rectangle.width(), rectangle.height(), rectangle.angle()]),
+            upper_bound: found.answer.upper_bound(),
+            repaired: context.repaired,
+            place: Place::of(found, context.is_ranked),
+        }
+    }
+}
+
+impl Columns {
+    pub fn new(search: &Search) -> Self {
+        let measures = ["area", "width", "height", "angle", "upper_bound"].map(|name| (name, Kind::Real));
+        let places = [search.each_part.then_some("part"), search.count.map(|_| "rank")]
+            .into_iter()
+            .flatten()
+            .map(|name| (name, Kind::Integer));
+        let all = measures.into_iter().chain(places).chain([("repaired", Kind::Boolean), ("error", Kind::Text)]);
+        Self(all.map(|(name, kind)| Field { name: format!("rect_{name}"), kind }).collect())
+    }
+
+    /// For a result, or for the error that stands in its place.
+    pub fn row(&self, result: Result<Values, String>) -> Attributes {
+        let value = |name: &str| match (name, &result) {
+            ("rect_error", Err(error)) => json!(error),
+            ("rect_area", Ok(values)) => json!(values.shape.map_or(0.0, |[width, height, _]| width * height)),
+            ("rect_width", Ok(values)) => json!(values.shape.map(|shape| shape[0])),
+            ("rect_height", Ok(values)) => json!(values.shape.map(|shape| shape[1])),
+            ("rect_angle", Ok(values)) => json!(values.shape.map(|shape| shape[2])),
+            ("rect_upper_bound", Ok(values)) => json!(values.upper_bound),
+            ("rect_part", Ok(values)) => json!(values.place.part),
+            ("rect_rank", Ok(values)) => json!(values.place.rank),
+            ("rect_repaired", Ok(values)) => json!(values.repaired),
+            _ => Value::Null,
+        };
+        self.0.iter().map(|field| (field.name.clone(), value(&field.name))).collect()
+    }
 }

@@ -6,6 +6,7 @@ mod svg;
 use std::io::Write;
 
 use inrect::grid::{Mask, Rect};
+use inrect::polygon::Obstacle;
 
 use crate::output::Draft;
 use crate::{Error, Result};
@@ -135,6 +136,33 @@ impl Plot {
                 0.0,
             );
         }
+    }
+
+    /// Left out if it lies wholly off the canvas.
+    pub fn obstacle(&mut self, obstacle: &Obstacle) {
+        match obstacle {
+            Obstacle::Polygon(rings) => self.mark(rings.iter().map(Vec::as_slice), Colour::INK, 0.6, Colour::INK, 1.0),
+            Obstacle::Line(points) => {
+                let there_and_back: Vec<Point> = points.iter().chain(points.iter().rev()).copied().collect();
+                self.mark([&there_and_back[..]], Colour::INK, 0.0, Colour::INK, 2.0);
+            }
+            &Obstacle::Point([x, y]) => {
+                let [across, up] = self.scale.map(|scale| 3.0 / scale);
+                self.mark(
+                    [&corners_of([x - across, y - up], [x + across, y + up])[..]],
+                    Colour::INK,
+                    1.0,
+                    Colour::INK,
+                    0.0,
+                );
+            }
+            _ => return,
+        }
+        let size = self.size;
+        self.marks.pop_if(|mark| {
+            let all = |holds: &dyn Fn(&Point) -> bool| mark.rings.iter().flatten().all(holds);
+            (0..2).any(|axis| all(&|point| point[axis] < 0.0) || all(&|point| point[axis] > size[axis] + 2.0 * BORDER))
+        });
     }
 
     pub fn rectangle(&mut self, corners: [Point; 4], colour: Colour) {

@@ -40,6 +40,19 @@ pub struct Grid {
     pub georeference: Option<Georeference>,
 }
 
+impl Grid {
+    pub fn fill_holes(&mut self) {
+        self.mask.fill_holes();
+        self.rule.push_str(", with holes filled");
+    }
+
+    /// The rule, and a remark if it left every pixel inside.
+    pub fn describe_rule(&self) -> String {
+        let is_full = self.mask.count_in(self.mask.bounds()) == self.mask.bounds().area();
+        format!("{}{}", self.rule, if is_full { "; no pixel is outside" } else { "" })
+    }
+}
+
 /// Where the pixels lie on a map.
 #[derive(Clone, Debug)]
 pub struct Georeference {

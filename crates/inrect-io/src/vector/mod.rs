@@ -19,7 +19,11 @@ use crate::{Error, Format, Limits, Result, Source, text};
 
 /// How to read a layer.
 #[derive(Clone, Copy)]
-pub struct Request {
+pub struct Request<'a> {
+    /// Which layer, in a file that has several.
+    pub layer: Option<&'a str>,
+    /// Whether the geometries are obstacles, for which points and lines count too.
+    pub as_obstacles: bool,
     pub limits: Limits,
     /// Whether attributes and [`Layer::fields`] are needed. Without, a reader may leave them empty.
     pub attributes: bool,
@@ -117,6 +121,9 @@ pub enum Kind {
 }
 
 pub fn open(source: &Source, format: Format, request: Request) -> Result<Layer> {
+    if let Some(layer) = request.layer {
+        return Err(Error::new(format!("layer {layer:?} was asked for, but this format has no layers")));
+    }
     match format {
         Format::GeoJson => geojson::open(source, request),
         Format::Wkt => wkt::open(source, request),

@@ -50,12 +50,13 @@ pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
         return Err(Error::on_line(1, "the file is empty"));
     }
     let (length, layer_crs) = (source.length() as f64, crs.clone());
+    let limits = request.limits;
     let records = std::iter::from_fn(move || {
         let (line, crs) = (lines.number, crs.clone());
         let progress = lines.read as f64 / length;
         let record = |bytes: Vec<u8>| {
             Record::new(bytes.len(), progress, move || {
-                let geometry = text::decode(&bytes).and_then(|text| parse_in(&text, crs.as_ref(), request.limits));
+                let geometry = text::decode(&bytes).and_then(|text| parse_in(&text, crs.as_ref(), limits));
                 geometry.map_err(|error| error.within(format_args!("line {line}"))).into()
             })
         };

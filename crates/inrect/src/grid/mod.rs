@@ -5,10 +5,15 @@
 
 mod best;
 mod blocks;
+mod centre;
 mod flip;
+mod holes;
 mod mask;
+pub(crate) mod outline;
+pub(crate) mod parts;
 mod runs;
 mod search;
+mod several;
 mod simd;
 mod sizing;
 mod sweep;
@@ -51,6 +56,36 @@ pub fn largest(mask: &Mask) -> Option<Rect> {
 /// Fails as [`check`] does.
 pub fn find(mask: &Mask, fit: &Fit) -> Result<Option<Rect>, Error> {
     Ok(search::run(mask, Best::new(&Sizing::new(fit)?)))
+}
+
+/// Up to `count` rectangles that do not overlap and stay the margin apart, each the best in what the others leave.
+/// This is greedy, not a packing. Fails as [`check`] does.
+pub fn find_disjoint(mask: &Mask, fit: &Fit, count: usize) -> Result<Vec<Rect>, Error> {
+    Ok(several::find(mask, &Sizing::new(fit)?, count))
+}
+
+/// [`find_disjoint`] in each 4-connected part, in the order of the parts' first pixels.
+///
+/// ```
+/// use inrect::{Fit, grid};
+///
+/// let mask = grid::Mask::from_bytes(4, 2, &[1, 0, 1, 1, 1, 0, 1, 1])?;
+/// let parts = grid::find_each_part(&mask, &Fit::new(), 1)?;
+/// assert_eq!((parts[0][0].area(), parts[1][0].area()), (2, 4));
+/// # Ok::<(), inrect::Error>(())
+/// ```
+pub fn find_each_part(mask: &Mask, fit: &Fit, count: usize) -> Result<Vec<Vec<Rect>>, Error> {
+    let sizing = Sizing::new(fit)?;
+    Ok(match count {
+        1 => parts::best_in_each(mask, &sizing).into_iter().map(Vec::from_iter).collect(),
+        _ => parts::several_in_each(mask, &sizing, count),
+    })
+}
+
+/// As [`find`], but of all places where that size fits, the one nearest to the mask's centre. Good for a crop.
+pub fn find_centered(mask: &Mask, fit: &Fit) -> Result<Option<Rect>, Error> {
+    let sizing = Sizing::new(fit)?;
+    Ok(search::run(mask, Best::new(&sizing)).and_then(|rect| centre::centred(mask, &sizing, rect)))
 }
 
 /// Fails if `fit` is meaningless, contradicts itself, or asks for a fraction of a pixel.

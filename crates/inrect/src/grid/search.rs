@@ -85,12 +85,17 @@ pub(super) struct Node {
     pub left: usize,
     pub right: usize,
     pub top: usize,
-    bottom: usize,
-    up: u8,
-    down: u8,
+    pub bottom: usize,
+    pub up: u8,
+    pub down: u8,
 }
 
 impl Node {
+    /// The level of a root's block.
+    pub fn level(&self) -> usize {
+        (self.bottom - self.top).ilog2() as usize
+    }
+
     /// The rows that its rectangles can reach, in a mask of this height.
     #[inline(always)]
     pub fn reach(&self, height: usize) -> Range<usize> {
@@ -103,7 +108,7 @@ impl Node {
     }
 
     #[inline(always)]
-    fn width_needed(&self, height: usize, best: &Best) -> Option<usize> {
+    pub fn width_needed(&self, height: usize, best: &Best) -> Option<usize> {
         let reach = self.reach(height);
         let width = best.width_needed(reach.start, reach.end)?;
         (width <= self.right - self.left && best.sizing.spans_anchor(0, self.left, self.right)).then_some(width)
@@ -129,7 +134,7 @@ impl<'a> Search<'a> {
         Isa::best().run(
             #[inline(always)]
             || {
-                self.push_runs(root, (root.bottom - root.top).ilog2() as usize, root.top, width);
+                self.push_runs(root, root.level(), root.top, width);
                 // Leftmost first, since it wins ties.
                 self.stack.reverse();
                 while let Some(node) = self.stack.pop() {

@@ -49,6 +49,8 @@ pub struct Answer {
 }
 
 impl Answer {
+    pub(super) const NOTHING: Self = Self { rectangle: None, upper_bound: 0.0, capped: false };
+
     /// The best rectangle. `None` if nothing fits, or if the search was capped before it found one.
     pub fn rectangle(&self) -> Option<Rectangle> {
         self.rectangle

@@ -47,9 +47,9 @@ impl Limits {
         Ok(limits)
     }
 
-    /// For coordinates whose last place is worth `ulp`.
-    pub fn at_precision(mut self, ulp: f64) -> Self {
-        self.raise_min(THINNEST_ULPS * ulp);
+    /// For coordinates whose last place is worth `ulp`, where a side below `thinnest` does not count.
+    pub fn at_precision(mut self, ulp: f64, thinnest: f64) -> Self {
+        self.raise_min(thinnest.max(THINNEST_ULPS * ulp));
         self.slack = self.min.map(|side| (side * SHORTFALL).max(SHORTFALL_ULPS * ulp));
         self
     }

@@ -21,11 +21,14 @@
 
 mod angles;
 mod answer;
+mod attempt;
 mod chains;
+mod clearance;
 mod exact;
 #[cfg(feature = "geo-types")]
 mod geo;
 mod limits;
+mod obstacles;
 mod options;
 mod place;
 mod polish;
@@ -38,6 +41,7 @@ mod turn;
 
 pub use angles::Angles;
 pub use answer::{Answer, Rectangle};
+pub use obstacles::{Obstacle, Obstacles};
 pub use options::Options;
 pub use region::Region;
 
@@ -47,5 +51,19 @@ type Point = [f64; 2];
 
 /// The largest rectangle in `region` under `options`. Fails as [`Options::check`] does.
 pub fn find(region: &Region, options: &Options) -> Result<Answer, Error> {
-    Ok(solve::Solver::new(region, region.parts(), options)?.solve())
+    Ok(find_disjoint(region, options, 1)?[0])
+}
+
+/// Up to `count` rectangles that do not overlap and stay the margin apart, each the largest in what the others leave.
+/// This is greedy, not a packing. A rectangle with room to spare is pushed down and to the left, in its own frame.
+///
+/// An answer without a rectangle ends the list only if it is the first, or is undecided.
+pub fn find_disjoint(region: &Region, options: &Options, count: usize) -> Result<Vec<Answer>, Error> {
+    Ok(solve::solve(region, region.parts(), options, options.limits()?, count))
+}
+
+/// [`find_disjoint`] in each connected part. The parts of valid input keep their order.
+pub fn find_each_part(region: &Region, options: &Options, count: usize) -> Result<Vec<Vec<Answer>>, Error> {
+    let limits = options.limits()?;
+    Ok(region.parts().chunks(1).map(|part| solve::solve(region, part, options, limits, count)).collect())
 }

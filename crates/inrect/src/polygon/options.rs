@@ -1,5 +1,5 @@
-use super::Angles;
 use super::limits::Limits;
+use super::{Angles, Obstacles};
 use crate::{Error, Fit};
 
 /// What to search a polygon for. By default, the largest upright rectangle.
@@ -10,11 +10,20 @@ pub struct Options {
     pub(super) angles: Angles,
     pub(super) tolerance: f64,
     pub(super) scale: [f64; 2],
+    pub(super) clearance: f64,
+    pub(super) obstacles: Option<Obstacles>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { fit: Fit::new(), angles: Angles::default(), tolerance: 1e-3, scale: [1.0; 2] }
+        Self {
+            fit: Fit::new(),
+            angles: Angles::default(),
+            tolerance: 1e-3,
+            scale: [1.0; 2],
+            clearance: 0.0,
+            obstacles: None,
+        }
     }
 }
 
@@ -41,6 +50,16 @@ impl Options {
         Self { tolerance, ..self }
     }
 
+    /// Stay this true distance from the boundary and the obstacles. Unlike a margin, it has round corners.
+    pub fn clearance(self, clearance: f64) -> Self {
+        Self { clearance, ..self }
+    }
+
+    /// Have none of these in the interior. They are in the region's coordinates.
+    pub fn obstacles(self, obstacles: Obstacles) -> Self {
+        Self { obstacles: Some(obstacles), ..self }
+    }
+
     /// The true length of one unit along x and along y, such as the metres in a degree of longitude and of latitude.
     /// Sizes, areas and angles are then true ones, while points stay in the region's coordinates.
     pub fn scale(self, x: f64, y: f64) -> Self {
@@ -58,6 +77,9 @@ impl Options {
         }
         if !self.scale.iter().all(|scale| (1e-12..=1e12).contains(scale)) {
             return Err(Error::option("scale", "must be from 1e-12 to 1e12"));
+        }
+        if !(self.clearance.is_finite() && self.clearance >= 0.0) {
+            return Err(Error::option("clearance", "must be a finite number, 0 or more"));
         }
         Limits::new(&self.fit)
     }

@@ -1,8 +1,7 @@
 //! From a free box to four corners that are verified inside.
 
 use super::angles::within_half_turn;
-use super::chains::Chains;
-use super::scene::Scene;
+use super::scene::{Scene, Setting};
 use super::search::{Candidate, FreeBox};
 use super::{Point, Rectangle, exact};
 
@@ -16,14 +15,17 @@ const REPAIR_ULPS: f64 = 4.0;
 /// A corner this many ulps from a vertex is tried on that vertex, so that a rectangular plot comes back as itself.
 const SNAP_ULPS: f64 = 8.0;
 
-/// The best allowed rectangle in the candidate's box. `blockers` are what else it must avoid, in the region's
-/// coordinates. `is_repaired` keeps it clear of any rounding in the repair.
-pub(super) fn place(scene: &Scene, candidate: &Candidate, blockers: &Chains, is_repaired: bool) -> Option<Rectangle> {
-    let is_inside = |rectangle: &Rectangle| exact::covers(&[&scene.part.rings, blockers], &rectangle.corners);
+/// Sliding down and left in turn comes to rest within a few rounds, except along a slant, where it stops at once.
+const SLIDES: usize = 16;
+
+/// The best allowed rectangle in the candidate's box.
+pub(super) fn place(scene: &Scene, candidate: &Candidate) -> Option<Rectangle> {
+    let Setting { part, placed, is_repaired, .. } = scene.setting;
+    let is_inside = |rectangle: &Rectangle| exact::covers(&[&part.rings, &scene.obstacles, placed], &rectangle.corners);
     let pulled_in =
         |ulps: f64| rectangle_in(scene, candidate, candidate.free.shrunk(scene.limits.margin + ulps * scene.ulp));
     // Upright edges cross at points that need no rounding.
-    let is_rounded = is_repaired && scene.part.rings.edges().any(|(a, b, _)| a[0] != b[0] && a[1] != b[1]);
+    let is_rounded = *is_repaired && part.rings.edges().any(|(a, b, _)| a[0] != b[0] && a[1] != b[1]);
     if !is_rounded {
         let touching = pulled_in(0.0);
         let as_found = if candidate.direction.is_upright() { Some(touching) } else { snapped(scene, touching) };
@@ -38,18 +40,58 @@ pub(super) fn place(scene: &Scene, candidate: &Candidate, blockers: &Chains, is_
     })
 }
 
+/// The rectangle that the candidate would become, with its margin.
+pub(super) fn outer_box(scene: &Scene, candidate: &Candidate) -> FreeBox {
+    let margin = scene.limits.margin;
+    let [[left, right], [bottom, top]] = spans_in(scene, candidate, candidate.free.shrunk(margin));
+    FreeBox { sides: [-left, right], ends: [-bottom, top] }.shrunk(-margin)
+}
+
+/// Pushes a rectangle that has room to spare down and to the left, so that the next ones line up beside it.
+pub(super) fn settle(scene: &Scene, mut candidate: Candidate) -> Candidate {
+    let (outer, gap) = (outer_box(scene, &candidate), 2.0 * scene.ulp);
+    let (mut corner, size) = ([-outer.sides[0], -outer.ends[0]], outer.size());
+    let level = |point| candidate.direction.level(point);
+    for (slide, axis) in [1, 0].into_iter().cycle().take(SLIDES).enumerate() {
+        let (low, high) = (corner[1 - axis] + gap, corner[1 - axis] + size[1 - axis] - gap);
+        let stop_of = |(a, b, _): (Point, Point, bool)| {
+            let (a, b) = (level(a), level(b));
+            let (a, b) = if a[1 - axis] <= b[1 - axis] { (a, b) } else { (b, a) };
+            let at = |across: f64| a[axis] + (b[axis] - a[axis]) * (across - a[1 - axis]) / (b[1 - axis] - a[1 - axis]);
+            let ends = [
+                if a[1 - axis] < low { at(low) } else { a[axis] },
+                if b[1 - axis] > high { at(high) } else { b[axis] },
+            ];
+            (b[1 - axis] > low && a[1 - axis] < high && ends[0].min(ends[1]) < corner[axis] + size[axis] / 2.0)
+                .then(|| ends[0].max(ends[1]))
+        };
+        match scene.chains.edges().filter_map(stop_of).reduce(f64::max) {
+            Some(stop) if stop < corner[axis] - gap => corner[axis] = stop,
+            _ if slide > 0 => break,
+            _ => {}
+        }
+    }
+    candidate.free = FreeBox { sides: [-corner[0], corner[0] + size[0]], ends: [-corner[1], corner[1] + size[1]] };
+    candidate
+}
+
 /// Where the rectangle is smaller than its room, it is centred: on the point to contain, or else in the room.
-fn rectangle_in(scene: &Scene, Candidate { direction, .. }: &Candidate, room: FreeBox) -> Rectangle {
+fn spans_in(scene: &Scene, candidate: &Candidate, room: FreeBox) -> [[f64; 2]; 2] {
     let size = scene.limits.size_in(room.size());
-    let wish = scene.point.map_or(room.centre(), |point| direction.level(point));
-    let [[left, right], [bottom, top]] = [0, 1].map(|axis| {
+    let wish = scene.point.map_or(room.centre(), |point| candidate.direction.level(point));
+    [0, 1].map(|axis| {
         let [low, high] = [room.sides, room.ends][axis];
         match wish[axis] - size[axis] / 2.0 {
             _ if size[axis] == low + high => [-low, high],
             start if start + size[axis] >= high => [high - size[axis], high],
             start => [start.max(-low), start.max(-low) + size[axis]],
         }
-    });
+    })
+}
+
+fn rectangle_in(scene: &Scene, candidate: &Candidate, room: FreeBox) -> Rectangle {
+    let (direction, size) = (candidate.direction, scene.limits.size_in(room.size()));
+    let [[left, right], [bottom, top]] = spans_in(scene, candidate, room);
     let corners = [[left, bottom], [right, bottom], [right, top], [left, top]];
     let is_within_slack = |axis: usize| size[axis] > scene.limits.min[axis] - 4.0 * scene.limits.slack[axis];
     Rectangle {
@@ -64,8 +106,8 @@ fn rectangle_in(scene: &Scene, Candidate { direction, .. }: &Candidate, room: Fr
 fn snapped(scene: &Scene, mut rectangle: Rectangle) -> Option<Rectangle> {
     for corner in &mut rectangle.corners {
         let local = scene.frame.local(*corner);
-        let is_near = |vertex: &Point| (0..2).all(|axis| (vertex[axis] - local[axis]).abs() <= SNAP_ULPS * scene.ulp);
-        *corner = *scene.part.rings.points.get(scene.chains.points.iter().position(is_near)?)?;
+        let is_near = |vertex: Point| (0..2).all(|axis| (vertex[axis] - local[axis]).abs() <= SNAP_ULPS * scene.ulp);
+        *corner = *scene.setting.part.rings.points.iter().find(|&&vertex| is_near(scene.frame.local(vertex)))?;
     }
     Some(rectangle)
 }

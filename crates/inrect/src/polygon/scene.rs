@@ -1,16 +1,43 @@
 //! One part as the searches see it: near the origin, in true lengths.
 
 use super::chains::{Chains, offset_to_segment, squared_length};
+use super::clearance::Clearance;
 use super::limits::{Limits, SHORTFALL_ULPS};
+use super::obstacles::clip;
 use super::region::Part;
 use super::search::Source;
 use super::{Options, Point, exact};
+use crate::box_tree::Bounds;
 
 /// How far, as a share of the diameter, a rectangle may miss the point that it must contain.
 const POINT_SLACK: f64 = 1e-11;
 
-pub(super) struct Scene<'a> {
+/// A rectangle thinner than this many slacks may fit by the slack alone, as in a sharp corner, and does not count.
+const THINNEST_SLACKS: f64 = 1e3;
+
+/// What is asked of one part.
+pub(super) struct Setting<'a> {
     pub part: &'a Part,
+    pub options: &'a Options,
+    pub limits: Limits,
+    pub is_repaired: bool,
+    pub is_one_of_several: bool,
+    /// The rectangles that were taken from it already.
+    pub placed: Chains,
+    pub placed_area: f64,
+}
+
+impl Setting<'_> {
+    pub fn free_area(&self) -> f64 {
+        (self.part.area * self.options.scale[0] * self.options.scale[1] - self.placed_area * (1.0 - 1e-12)).max(0.0)
+    }
+}
+
+pub(super) struct Scene<'a> {
+    pub setting: &'a Setting<'a>,
+    /// The obstacles near the part, in the region's coordinates.
+    pub obstacles: Chains,
+    pub clearance: Option<Clearance>,
     pub frame: Frame,
     /// The part's rings and all else that blocks, in the frame.
     pub chains: Chains,
@@ -46,7 +73,8 @@ impl Frame {
 }
 
 impl<'a> Scene<'a> {
-    pub fn new(part: &'a Part, options: &Options, limits: Limits) -> Self {
+    pub fn new(setting: &'a Setting) -> Self {
+        let Setting { part, options, limits, .. } = *setting;
         let (min, max, scale) = (part.bounds.min, part.bounds.max, options.scale);
         // Subtracting is exact between numbers within a factor of two. Other coordinates are small enough as they are.
         let is_far = |axis: usize| min[axis] * max[axis] > 0.0 && (0.5..=2.0).contains(&(max[axis] / min[axis]));
@@ -64,18 +92,51 @@ impl<'a> Scene<'a> {
         let ulp = (0..2)
             .map(|axis| ulp_of(min[axis].abs().max(max[axis].abs())) * scale[axis])
             .fold(ulp_of(extent), f64::max);
+        let point_slack = (2.0 * radius * POINT_SLACK).max(SHORTFALL_ULPS * ulp);
+        let diameter = (2.0 * (radius - options.clearance) + SHORTFALL_ULPS * ulp).max(0.0);
+        // Obstacles matter as far out as the clearance; the rest keeps the cut of a clipped one out of reach.
+        let reach = scale.map(|scale| (options.clearance.min(radius) * 1.1 + radius / 16.0) / scale);
+        let window =
+            Bounds { min: [min[0] - reach[0], min[1] - reach[1]], max: [max[0] + reach[0], max[1] + reach[1]] };
+        let obstacles = options.obstacles.as_ref().map_or_else(Chains::default, |obstacles| obstacles.near(&window));
+        for (_, points, solid) in obstacles.iter() {
+            let points = points.iter().map(|&point| frame.local(point)).collect();
+            let points = if solid {
+                clip(points, &Bounds { min: frame.local(window.min), max: frame.local(window.max) })
+            } else {
+                points
+            };
+            if !points.is_empty() {
+                chains.push(points, solid);
+            }
+        }
+        let clearance = (options.clearance > 0.0 && diameter > 0.0)
+            .then(|| Clearance::new(std::mem::take(&mut chains), options.clearance));
+        let mut chains = clearance.as_ref().map_or(chains, |clearance| clearance.offset(false));
+        chains.extend(&setting.placed, |point| frame.local(point));
         Self {
-            part,
+            setting,
+            obstacles,
+            clearance,
             frame,
             source: Source::new(&chains),
             chains,
-            limits: limits.at_precision(ulp),
+            limits: limits.at_precision(ulp, options.fit.contains.map_or(0.0, |_| THINNEST_SLACKS * point_slack)),
             point: options.fit.contains.map(|point| frame.local(point)),
-            point_slack: (2.0 * radius * POINT_SLACK).max(SHORTFALL_ULPS * ulp),
-            diameter: 2.0 * radius + SHORTFALL_ULPS * ulp,
-            area: part.area * scale[0] * scale[1],
+            point_slack,
+            diameter,
+            area: setting.free_area(),
             extent,
             ulp,
+        }
+    }
+
+    /// Draws the clearance again: see [`Clearance::offset`].
+    pub fn redraw(&mut self, safe: bool) {
+        if let Some(clearance) = &self.clearance {
+            self.chains = clearance.offset(safe);
+            self.chains.extend(&self.setting.placed, |point| self.frame.local(point));
+            self.source = Source::new(&self.chains);
         }
     }
 
@@ -94,7 +155,8 @@ impl<'a> Scene<'a> {
         self.area.min(self.diameter * self.diameter / 2.0).min(self.limits.max[0] * self.limits.max[1])
     }
 
-    /// Whether the point to contain is outside, or nearer to an edge than the margin.
+    /// Whether the point to contain is outside, nearer to an edge than the margin, or in a corner too sharp for any
+    /// rectangle. The angle search could prove none of these when the point only just misses.
     pub fn rules_out_point(&self) -> bool {
         self.point.is_some_and(|point| {
             if point.iter().any(|coordinate| coordinate.abs() > 2.0 * self.extent) {
@@ -104,6 +166,23 @@ impl<'a> Scene<'a> {
             let distance = squared.fold(f64::INFINITY, f64::min).sqrt();
             let depth = if exact::winding(&self.chains, point) > 0 { distance } else { -distance };
             depth < self.limits.margin - self.point_slack
+                || (distance <= self.point_slack && self.is_sharp_corner(point))
+        })
+    }
+
+    fn is_sharp_corner(&self, point: Point) -> bool {
+        /// The cosine from which an angle is clearly less than a right one.
+        const SHARP: f64 = 1e-3;
+        let from_point = |vertex: Point| [0, 1].map(|axis| self.frame.local(vertex)[axis] - point[axis]);
+        self.setting.part.rings.iter().any(|(_, ring, _)| {
+            (1..ring.len()).any(|place| {
+                let [before, at, after] =
+                    [ring[place - 1], ring[place], *ring.get(place + 1).unwrap_or(&ring[1])].map(from_point);
+                let lengths = (squared_length(before) * squared_length(after)).sqrt();
+                squared_length(at).sqrt() <= self.point_slack
+                    && after[0] * before[1] > after[1] * before[0]
+                    && after[0] * before[0] + after[1] * before[1] > SHARP * lengths
+            })
         })
     }
 }

@@ -20,6 +20,7 @@ use super::simplify::{Outline, outlines};
 /// The cap on work, in edges visited: a second or two, and more for a large outline.
 const WORK: u64 = 1_000_000_000;
 const WORK_PER_POINT: u64 = 10_000;
+const MOST_WORK: u64 = 10_000_000_000;
 
 /// A wider turn is seldom proven, and asking for it weakens every bound of the probe.
 const WIDEST_SIN: f64 = 0.35;
@@ -60,7 +61,8 @@ impl<'a> Turner<'a> {
     /// Searches the range. If the cap on work ends that early, returns a true bound that is wider than the tolerance.
     pub fn cover(&mut self, range: Range) -> Option<f64> {
         let mut spans = self.seed(range);
-        let (allowance, asked) = (WORK + WORK_PER_POINT * self.scene.chains.points.len() as u64, self.tolerance);
+        let (allowance, asked) =
+            ((WORK + WORK_PER_POINT * self.scene.chains.points.len() as u64).min(MOST_WORK), self.tolerance);
         let mut limit = self.search.work + allowance;
         while let Some(span) = spans.pop().filter(|_| !self.is_settled()) {
             let [width, low, high] = span.map(f64::from_bits);

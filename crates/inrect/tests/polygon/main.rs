@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod hard_shapes;
+mod options;
 mod shapes;
 mod slow;
 mod validity;

@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 use super::split::Text;
 use crate::crs::Crs;
 use crate::error::quoted;
-use crate::vector::{Attributes, Feature, Geometry, Point, Request};
+use crate::vector::{Attributes, Feature, Geometry, Point};
 use crate::{Error, Limits, Result, text};
 
 /// A feature or a geometry. What is raw is read once its type is known, which may come last.
@@ -26,19 +26,19 @@ struct Object<'a> {
     coordinates: Option<&'a RawValue>,
 }
 
-pub(super) fn feature(text: &Text, request: Request) -> Feature {
+pub(super) fn feature(text: &Text, limits: Limits, with_attributes: bool) -> Feature {
     let decode = || {
         let json = text::decode(&text.bytes)?;
         let object: Object = serde_json::from_str(&json).map_err(|error| invalid(text, &error))?;
-        let attributes = match object.properties.filter(|_| request.attributes) {
+        let attributes = match object.properties.filter(|_| with_attributes) {
             // PHP writes an empty object as an empty list.
             Some(raw) if raw.get() != "[]" => serde_json::from_str(raw.get()).map_err(|error| invalid(text, &error))?,
             _ => Attributes::new(),
         };
         let mut geometry = Geometry::default();
         let shape = if object.kind.as_deref() == Some("Feature") { object.geometry.as_deref() } else { Some(&object) };
-        let outcome = shape.map_or(Ok(()), |shape| add(shape, &mut geometry, request.limits, 0));
-        let outcome = outcome.and_then(|()| request.limits.check_vertices(geometry.vertex_count()));
+        let outcome = shape.map_or(Ok(()), |shape| add(shape, &mut geometry, limits, 0));
+        let outcome = outcome.and_then(|()| limits.check_vertices(geometry.vertex_count()));
         let geometry = outcome.map(|()| geometry).map_err(|error| error.within(format_args!("line {}", text.line)));
         Ok(Feature { id: object.id, attributes, geometry })
     };

@@ -65,6 +65,7 @@ fn declared_crs(source: &Source) -> Result<Option<Crs>> {
 
 fn records(source: &Source, request: Request) -> Result<impl Iterator<Item = Result<Record>> + Send + use<>> {
     let (mut splitter, length) = (Splitter::new(source)?, source.length() as f64);
+    let Request { limits, attributes, .. } = request;
     let records = std::iter::from_fn(move || {
         loop {
             let text = match splitter.next_piece().transpose()? {
@@ -76,7 +77,7 @@ fn records(source: &Source, request: Request) -> Result<impl Iterator<Item = Res
                 Err(error) => return Some(Err(error)),
             };
             return Some(Ok(Record::new(text.bytes.len(), splitter.read as f64 / length, move || {
-                decode::feature(&text, request)
+                decode::feature(&text, limits, attributes)
             })));
         }
     });

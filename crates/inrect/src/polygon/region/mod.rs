@@ -6,6 +6,8 @@ use super::chains::{Chains, bounds_of};
 use super::exact::{self, side};
 use crate::Error;
 use crate::box_tree::Bounds;
+use crate::grid::parts::Parts;
+use crate::grid::{Mask, outline};
 
 /// The predicates are exact well beyond this range of magnitudes, and no product of two lengths leaves a float's.
 const LARGEST: f64 = 1e50;
@@ -77,6 +79,15 @@ impl Region {
     /// From one ring. Fails as [`Region::new`] does.
     pub fn from_ring(ring: &[[f64; 2]]) -> Result<Self, Error> {
         Self::new([[ring]])
+    }
+
+    /// From the inside pixels of a mask, as unit squares: pixel (x, y) runs from (x, y) to (x + 1, y + 1). The parts
+    /// are those of [`grid::find_each_part`](crate::grid::find_each_part).
+    pub fn from_mask(mask: &Mask) -> Self {
+        let parts = Parts::new(mask);
+        let mut rings = vec![Chains::default(); parts.count];
+        outline::trace(mask, &parts, |part, ring| rings[part].push(ring.iter().copied(), true));
+        Self { parts: rings.into_iter().filter_map(Part::new).collect(), repaired: false }
     }
 
     /// Whether the input was invalid.

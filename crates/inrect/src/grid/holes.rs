@@ -1,0 +1,64 @@
+//! Filling holes: a flood of the outside from the mask's edge, a whole run at a time.
+
+use std::ops::Range;
+
+use super::runs::Row;
+use super::{Mask, Rect};
+
+impl Mask {
+    /// Puts inside every outside pixel that is not 4-connected to the mask's edge. Returns whether there was any.
+    /// It takes one more bit a pixel while it runs.
+    ///
+    /// ```
+    /// let mut ring = inrect::grid::Mask::from_bytes(3, 3, &[0, 1, 1, 1, 0, 1, 1, 1, 1])?;
+    /// assert!(ring.fill_holes());
+    /// assert!(ring.get(1, 1) && !ring.get(0, 0));
+    /// # Ok::<(), inrect::Error>(())
+    /// ```
+    pub fn fill_holes(&mut self) -> bool {
+        let (width, height) = (self.width(), self.height());
+        if width == 0 {
+            return false;
+        }
+        // The outside pixels that the flood has not reached.
+        let mut dry = self.clone();
+        dry.invert();
+        // Columns of a row that lie beside the flood. In a queue, the flood's front stays short.
+        let mut shores = std::collections::VecDeque::<(usize, Range<usize>)>::new();
+        let mut runs = Vec::new();
+        for edge_row in 0..height {
+            let is_border = edge_row == 0 || edge_row + 1 == height;
+            shores.extend([0..if is_border { width } else { 1 }, width - 1..width].map(|columns| (edge_row, columns)));
+            while let Some((y, columns)) = shores.pop_front() {
+                let row = dry.row(y);
+                Row(row, row).for_each_run(columns, 1, |run| runs.push(whole_run(row, run)));
+                for run in runs.drain(..) {
+                    dry.fill(Rect { x: run.start, y, width: run.len(), height: 1 }, false);
+                    shores.extend(
+                        [y.wrapping_sub(1), y + 1].into_iter().filter(|&y| y < height).map(|y| (y, run.clone())),
+                    );
+                }
+            }
+        }
+        let mut any = 0;
+        for y in 0..height {
+            for (word, hole) in self.row_mut(y).iter_mut().zip(dry.row(y)) {
+                *word |= hole;
+                any |= hole;
+            }
+        }
+        any != 0
+    }
+}
+
+/// The run of set bits that holds this piece of it.
+fn whole_run(row: &[u64], Range { mut start, mut end }: Range<usize>) -> Range<usize> {
+    while let Some(length @ 1..) = start.checked_sub(1).map(|last| (row[last / 64] << (63 - last % 64)).leading_ones())
+    {
+        start -= length as usize;
+    }
+    while let Some(length @ 1..) = row.get(end / 64).map(|word| (word >> (end % 64)).trailing_ones()) {
+        end += length as usize;
+    }
+    start..end
+}

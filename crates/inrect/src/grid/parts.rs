@@ -1,0 +1,96 @@
+//! The 4-connected parts of a mask, and the best rectangles in each.
+
+use std::ops::Range;
+
+use super::best::Best;
+use super::blocks::Blocks;
+use super::runs::Row;
+use super::search::{Node, Search, levels, roots};
+use super::sizing::Sizing;
+use super::{Mask, Rect, several};
+use crate::union_find::UnionFind;
+
+/// Every run of inside pixels, with its part. Parts count from 0 in the order of their first pixels.
+pub(crate) struct Parts {
+    runs: Vec<Range<u32>>,
+    labels: Vec<usize>,
+    /// Where each row starts in `runs`, and last where they end.
+    rows: Vec<usize>,
+    pub count: usize,
+}
+
+impl Parts {
+    pub fn new(mask: &Mask) -> Self {
+        let (mut runs, mut rows) = (Vec::new(), vec![0]);
+        for row in (0..mask.height()).map(|y| mask.row(y)) {
+            Row(row, row).for_each_run(0..mask.width(), 1, |run| runs.push(run.start as u32..run.end as u32));
+            rows.push(runs.len());
+        }
+        let mut sets = UnionFind::new(runs.len());
+        for starts in rows.windows(3) {
+            let (mut upper, mut lower) = (starts[0], starts[1]);
+            while upper < starts[1] && lower < starts[2] {
+                if runs[upper].start < runs[lower].end && runs[lower].start < runs[upper].end {
+                    sets.join(upper, lower);
+                }
+                if runs[upper].end < runs[lower].end { upper += 1 } else { lower += 1 }
+            }
+        }
+        let (mut labels, mut count) = (Vec::with_capacity(runs.len()), 0);
+        for run in 0..runs.len() {
+            let first = sets.find(run);
+            labels.push(if first == run { count } else { labels[first] });
+            count += usize::from(first == run);
+        }
+        Self { runs, labels, rows, count }
+    }
+
+    /// The part of an inside pixel.
+    pub fn at(&self, x: usize, y: usize) -> usize {
+        self.labels
+            [self.rows[y] + self.runs[self.rows[y]..self.rows[y + 1]].partition_point(|run| run.end as usize <= x)]
+    }
+
+    /// The runs of each part, as rectangles one row high.
+    fn grouped(&self) -> Vec<Vec<Rect>> {
+        let mut groups = vec![Vec::new(); self.count];
+        for (y, row) in self.rows.windows(2).enumerate() {
+            for (run, &label) in self.runs[row[0]..row[1]].iter().zip(&self.labels[row[0]..]) {
+                groups[label].push(Rect { x: run.start as usize, y, width: run.len(), height: 1 });
+            }
+        }
+        groups
+    }
+}
+
+/// One search for all parts: each run of a root block goes to the best of its own part. So the cost does not depend
+/// on how the parts' bounding boxes overlap.
+pub(super) fn best_in_each(mask: &Mask, sizing: &Sizing) -> Vec<Option<Rect>> {
+    let (parts, blocks, nothing_yet) = (Parts::new(mask), Blocks::new(mask), Best::new(sizing));
+    let (mut bests, mut search) = (vec![nothing_yet.clone(); parts.count], Search::new(mask, &blocks, usize::MAX));
+    for root in levels(mask).flat_map(|level| roots(mask, level)) {
+        let Some(width) = root.width_needed(mask.height(), &nothing_yet) else { continue };
+        blocks.row(mask, root.level(), root.top).for_each_run(0..mask.width(), width, |run| {
+            search.descend(Node { left: run.start, right: run.end, ..root }, &mut bests[parts.at(run.start, root.top)]);
+        });
+    }
+    bests.into_iter().map(|best| best.rect).collect()
+}
+
+/// Each part is cut out, since the search for several changes its mask.
+pub(super) fn several_in_each(mask: &Mask, sizing: &Sizing, count: usize) -> Vec<Vec<Rect>> {
+    let in_part = |runs: Vec<Rect>| {
+        let (left, right) =
+            runs.iter().fold((usize::MAX, 0), |(left, right), run| (left.min(run.x), right.max(run.x + run.width)));
+        let top = runs[0].y;
+        let mut part = Mask::new(right - left, runs[runs.len() - 1].y + 1 - top);
+        runs.into_iter().for_each(|run| part.fill(Rect { x: run.x - left, y: run.y - top, ..run }, true));
+        let mut sizing = sizing.clone();
+        sizing.anchor = sizing.anchor.map(|[x, y]| [x - left as i64, y - top as i64]);
+        several::find(&part, &sizing, count)
+            .into_iter()
+            .map(|rect| Rect { x: rect.x + left, y: rect.y + top, ..rect })
+            .collect()
+    };
+    Parts::new(mask).grouped().into_iter().map(in_part).collect()
+}
