@@ -16,7 +16,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let layer = vector::open(
         &source,
         Format::detect(&source)?,
-        Request { layer: None, as_obstacles: false, limits: Limits::DEFAULT, attributes: false, guess_crs: false },
+        Request {
+            layer: None,
+            as_obstacles: false,
+            snap: None,
+            limits: Limits::DEFAULT,
+            attributes: false,
+            guess_crs: false,
+        },
     )?;
     let features =
         layer.records.map(|record| record?.decode().geometry?.into_polygons()).collect::<Result<Vec<_>, _>>()?;

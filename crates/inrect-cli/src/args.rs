@@ -26,6 +26,8 @@ pub struct Cli {
 pub enum Command {
     /// The largest rectangle inside a mask, an image or polygons
     Find(Box<Find>),
+    /// Cut images down to that rectangle
+    Crop(Box<Crop>),
     /// The largest rectangle with two listed tiles as opposite corners
     Corners(Corners),
     /// The largest white square after repainting whole rows
@@ -77,7 +79,7 @@ pub struct Find {
     /// Masks, images or polygons; - is standard input
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
-    /// Write the rectangles, with their features' attributes, to OUT.geojson
+    /// Write the rectangles, with their features' attributes, to OUT.geojson, .gpkg, .csv or .dxf
     #[arg(short, long, value_name = "OUT", help_heading = "Output")]
     pub output: Option<PathBuf>,
     #[command(flatten)]
@@ -88,6 +90,31 @@ pub struct Find {
     pub polygons: Polygons,
     #[command(flatten)]
     pub pixels: Pixels,
+    #[command(flatten)]
+    pub input: Input,
+}
+
+#[derive(Args)]
+pub struct Crop {
+    /// Images, or folders of images; - is standard input
+    #[arg(required = true, value_name = "IMAGE")]
+    pub files: Vec<PathBuf>,
+    /// The cropped image; with several images, or a trailing slash, a folder
+    #[arg(short, long, value_name = "OUT", required_unless_present = "dry_run", help_heading = "Output")]
+    pub output: Option<PathBuf>,
+    /// Report the rectangle, and write no image
+    #[arg(long, help_heading = "Output")]
+    pub dry_run: bool,
+    /// Cut all images, which have one size, to the one rectangle that is inside all of them
+    #[arg(long, help_heading = "Which rectangle")]
+    pub common: bool,
+    #[command(flatten)]
+    pub shape: Wanted,
+    #[command(flatten)]
+    pub pixels: Pixels,
+    /// Do not fill holes, as is done when the file declares nothing
+    #[arg(long, conflicts_with = "fill_holes", help_heading = "Which pixels are inside")]
+    pub keep_holes: bool,
     #[command(flatten)]
     pub input: Input,
 }
@@ -167,6 +194,9 @@ pub struct Polygons {
     /// Which layer of the obstacles to read
     #[arg(long, value_name = "NAME", requires = "obstacles")]
     pub obstacles_layer: Option<String>,
+    /// In a DXF drawing, join ends that are this near [default: a millionth of the drawing's size]
+    #[arg(long, value_name = "D", value_parser = not_negative, allow_negative_numbers = true)]
+    pub snap: Option<f64>,
     /// Take coordinates as they are, even longitude and latitude or Web Mercator
     #[arg(long, conflicts_with = "geographic")]
     pub planar: bool,
@@ -182,6 +212,7 @@ impl Polygons {
             (self.clearance.is_some(), "--clearance"),
             (self.obstacles.is_some(), "--obstacles"),
             (self.layer.is_some(), "--layer"),
+            (self.snap.is_some(), "--snap"),
             (self.planar, "--planar"),
             (self.geographic, "--geographic"),
         ];
@@ -230,6 +261,9 @@ pub struct Pixels {
     /// A pixel whose alpha is below N is outside
     #[arg(long, value_name = "N", value_parser = not_negative, allow_negative_numbers = true)]
     min_alpha: Option<f64>,
+    /// A pixel is outside if any band has no data, not only if all have none
+    #[arg(long)]
+    all_bands: bool,
     /// Swap inside and outside
     #[arg(long)]
     invert: bool,
@@ -243,8 +277,8 @@ pub struct Pixels {
 
 impl Pixels {
     pub fn rule(&self) -> Rule {
-        let Self { background, fuzz, min_alpha, invert, .. } = *self;
-        Rule { background, fuzz, min_alpha, invert, inside: self.inside.clone() }
+        let Self { background, fuzz, min_alpha, all_bands, invert, .. } = *self;
+        Rule { background, fuzz, min_alpha, all_bands, invert, inside: self.inside.clone() }
     }
 }
 

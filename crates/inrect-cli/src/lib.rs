@@ -2,6 +2,7 @@
 
 mod args;
 mod corners;
+mod crop;
 mod find;
 mod flip;
 mod progress;
@@ -27,6 +28,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let mut report = Report::new(common.json);
     let outcome = limit_threads(common.threads).and_then(|()| match &command {
         Command::Find(args) => find::run(args, &common, &mut report),
+        Command::Crop(args) => crop::run(args, &common, &mut report),
         Command::Corners(args) => corners::run(args, &common, &mut report),
         Command::Flip(args) => flip::run(args, &common, &mut report),
     });

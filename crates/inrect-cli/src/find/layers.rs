@@ -30,6 +30,7 @@ pub(super) fn search(
     let request = Request {
         layer: flags.layer.as_deref(),
         as_obstacles: false,
+        snap: flags.snap,
         limits: job.args.input.limits(),
         attributes: wants_rows,
         guess_crs: !flags.planar && !flags.geographic,

@@ -14,14 +14,15 @@ use crate::report::Report;
 /// Any bad obstacle is an error, since an answer that ignored it would be wrong.
 pub(super) fn read(path: &Path, args: &Find, report: &mut Report) -> Result<(Blockers, Crs)> {
     let source = Source::new(path)?;
+    let format = Format::detect(&source)?;
     let request = Request {
         layer: args.polygons.obstacles_layer.as_deref(),
         as_obstacles: true,
+        snap: args.polygons.snap.filter(|_| format == Format::Dxf),
         limits: args.input.limits(),
         attributes: false,
         guess_crs: false,
     };
-    let format = Format::detect(&source)?;
     let (mut layer, mut geometries) = (vector::open(&source, format, request)?, Vec::new());
     if format == Format::Points {
         layer.notes.push("a list of x,y is one ring; for separate points, write WKT or GeoJSON".into());

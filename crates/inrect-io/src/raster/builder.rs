@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use inrect::grid::Mask;
 
 use super::classify::Test;
-use super::{Background, Grid, Layout, Request, Rule};
+use super::{Background, Grid, Layout, Request, Rule, Sample};
 use crate::limits::zeroed;
 use crate::{Error, Result};
 
@@ -45,7 +45,23 @@ impl MaskBuilder {
             return Err(Error::new("--min-alpha does not apply: the image has no alpha"));
         }
         let name = rule.min_alpha.map_or("transparent".into(), |least| format!("alpha below {least}"));
-        let declarations = transparent.map(|test| (test, name)).into_iter().collect();
+        // Without a background, a fuzz can only be meant for the value of no data.
+        let nodata_fuzz = rule.fuzz.filter(|_| rule.background.is_none()).unwrap_or(0.0);
+        let no_data = Test::no_data(&layout, nodata_fuzz, rule.all_bands).map(|test| {
+            let value =
+                layout.nodata.filter(|value| !value.is_nan()).map_or("NaN".into(), |value| format!("nodata {value:?}"));
+            let fuzz =
+                if nodata_fuzz > 0.0 && layout.nodata.is_some() { format!(" ±{nodata_fuzz}") } else { String::new() };
+            (
+                test,
+                format!("{}{fuzz}{}", value.trim_end_matches(".0"), if rule.all_bands { " in any band" } else { "" }),
+            )
+        });
+        if rule.all_bands && no_data.is_none() {
+            return Err(Error::new("--all-bands does not apply: the image declares no nodata value"));
+        }
+        let declarations = transparent.map(|test| (test, name)).into_iter().chain(no_data).collect();
+        let declares = AtomicBool::new(rule.min_alpha.is_some() || layout.nodata.is_some() || layout.has_mask);
         let (bands, white) =
             if layout.palette.is_some() { (3, 255.0) } else { (layout.colour_bands().count(), layout.white) };
         let values = rule.background.unwrap_or(Background::Black).values(bands, white)?;
@@ -54,13 +70,7 @@ impl MaskBuilder {
             outside: zeroed(layout.width.div_ceil(64) * layout.height)?,
             declared: vec![false; layout.height.div_ceil(band_rows)],
             band_rows,
-            tests: Tests {
-                declares: AtomicBool::new(rule.min_alpha.is_some()),
-                layout,
-                rule,
-                declarations,
-                background,
-            },
+            tests: Tests { declares, layout, rule, declarations, background },
         })
     }
 
@@ -105,12 +115,13 @@ impl MaskBuilder {
         }
         let Tests { layout, rule, declarations, .. } = self.tests;
         let mut outside: Vec<String> = declarations.into_iter().filter(|_| declared).map(|(_, name)| name).collect();
+        outside.extend(layout.has_mask.then(|| "what the file's mask hides".into()));
         let mut notes = Vec::new();
         if rule.background.is_some() || !declared {
             let (background, fuzz) =
                 (rule.background.unwrap_or(Background::Black), rule.fuzz.unwrap_or(layout.default_fuzz));
             outside.push(if fuzz > 0.0 { format!("{background} ±{fuzz}") } else { background.to_string() });
-        } else if rule.fuzz.is_some() {
+        } else if rule.fuzz.is_some() && layout.nodata.is_none() {
             notes.push("--fuzz had no effect, as the file declares what is outside; add --background".into());
         }
         let mut mask = Mask::from_words(layout.width, layout.height, self.outside)?;
@@ -132,8 +143,11 @@ impl Band<'_> {
     /// Takes pixels from column `x` on, of row `y` of the band.
     pub fn put(&mut self, x: usize, y: usize, pixels: &[u8]) {
         let tests = self.tests;
+        if tests.declares.load(Ordering::Relaxed) {
+            self.stop_assuming_black();
+        }
         for (test, _) in &tests.declarations {
-            self.classify(test, pixels);
+            self.classify(test, tests.layout.sample, tests.layout.pixel_bytes(), pixels);
             if self.words.iter().any(|&word| word != 0) {
                 tests.declares.store(true, Ordering::Relaxed);
                 self.stop_assuming_black();
@@ -141,9 +155,16 @@ impl Band<'_> {
             }
         }
         if tests.rule.background.is_some() || !*self.declared {
-            self.classify(&tests.background, pixels);
+            self.classify(&tests.background, tests.layout.sample, tests.layout.pixel_bytes(), pixels);
             self.mark_outside(x, y);
         }
+    }
+
+    /// The same for the file's own mask, at a byte a pixel, where 0 is outside.
+    pub fn put_mask(&mut self, x: usize, y: usize, mask: &[u8]) {
+        self.stop_assuming_black();
+        self.classify(&Test::Ranges(vec![[0.0; 2]]), Sample::U8, 1, mask);
+        self.mark_outside(x, y);
     }
 
     fn stop_assuming_black(&mut self) {
@@ -153,11 +174,11 @@ impl Band<'_> {
     }
 
     /// Leaves in `words` a bit for each pixel that the test finds.
-    fn classify(&mut self, test: &Test, pixels: &[u8]) {
-        let count = pixels.len() / self.tests.layout.pixel_bytes();
+    fn classify(&mut self, test: &Test, sample: Sample, pixel_bytes: usize, pixels: &[u8]) {
+        let count = pixels.len() / pixel_bytes;
         self.flags.resize(count, 0);
         self.words.resize(count.div_ceil(64), 0);
-        test.pack_others(self.tests.layout.sample, pixels, &mut self.flags, &mut self.words);
+        test.pack_others(sample, pixels, &mut self.flags, &mut self.words);
         self.words.iter_mut().for_each(|word| *word = !*word);
         if let Some(last) = self.words.last_mut() {
             *last &= !0 >> (count.next_multiple_of(64) - count);

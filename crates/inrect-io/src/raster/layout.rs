@@ -2,15 +2,29 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sample {
     U8,
+    I8,
     U16,
+    I16,
+    U32,
+    I32,
+    U64,
+    I64,
+    F32,
+    F64,
 }
 
 impl Sample {
     pub fn bytes(self) -> usize {
         match self {
-            Self::U8 => 1,
-            Self::U16 => 2,
+            Self::U8 | Self::I8 => 1,
+            Self::U16 | Self::I16 => 2,
+            Self::U32 | Self::I32 | Self::F32 => 4,
+            Self::U64 | Self::I64 | Self::F64 => 8,
         }
+    }
+
+    pub fn is_float(self) -> bool {
+        matches!(self, Self::F32 | Self::F64)
     }
 }
 
@@ -30,14 +44,19 @@ pub struct Layout {
     pub palette: Option<Vec<[u8; 4]>>,
     /// One value for each colour band: a pixel that has them all is transparent.
     pub transparent_colour: Option<Vec<f64>>,
+    /// The value, maybe NaN, that the file gives a band without data. NaN always means that too.
+    pub nodata: Option<f64>,
+    /// Whether the file has a mask of its own, which the decoder gives to `Band::put_mask`.
+    pub has_mask: bool,
     /// The fuzz to use if none was asked for.
     pub default_fuzz: f64,
 }
 
 impl Layout {
-    /// Colour bands alone, whose white is the greatest value that `bits` can hold.
+    /// Colour bands alone, whose white is the greatest value that `bits` can hold, or 1 for floats.
     pub fn new(width: usize, height: usize, sample: Sample, bands: usize, bits: u32) -> Self {
-        let white = 2f64.powi(bits as i32) - 1.0;
+        let is_signed = matches!(sample, Sample::I8 | Sample::I16 | Sample::I32 | Sample::I64);
+        let white = if sample.is_float() { 1.0 } else { 2f64.powi(bits as i32 - i32::from(is_signed)) - 1.0 };
         Self {
             width,
             height,
@@ -47,6 +66,8 @@ impl Layout {
             white,
             palette: None,
             transparent_colour: None,
+            nodata: None,
+            has_mask: false,
             default_fuzz: 0.0,
         }
     }

@@ -1,21 +1,28 @@
 //! Images, decoded piece by piece straight into bits.
 //!
-//! A format is one file with a `read` function. It describes its pixels in a [`Layout`], gets a `MaskBuilder` for
+//! A format is one file with a `read` and a `crop` function. It describes its pixels in a [`Layout`], gets a `MaskBuilder` for
 //! them, and feeds it rows or parts of rows. Which pixels are inside is decided in one place, by the [`Rule`].
 
+mod bmp;
 mod builder;
 mod classify;
+mod jpeg;
 mod layout;
+mod npy;
 mod png;
 mod pnm;
+pub(crate) mod ros;
 mod rule;
+mod tiff;
+mod webp;
 
-use inrect::grid::Mask;
+use inrect::grid::{Mask, Rect};
 
 pub use layout::{Layout, Sample};
 pub use rule::{Background, Rule};
 
 use crate::crs::Crs;
+use crate::output::Draft;
 use crate::text::{self, Parsed};
 use crate::{Error, Format, Limits, Progress, Result, Source};
 
@@ -79,6 +86,12 @@ pub fn read(source: &Source, format: Format, request: Request) -> Result<Grid> {
         Format::Grid => read_text(source, request.rule)?,
         Format::Png => png::read(source, request)?,
         Format::Pnm => pnm::read(source, request)?,
+        Format::Tiff => tiff::read(source, request)?,
+        Format::Jpeg => jpeg::read(source, request)?,
+        Format::WebP => webp::read(source, request)?,
+        Format::Bmp => bmp::read(source, request)?,
+        Format::Npy => npy::read(source, request)?,
+        Format::RosMap => ros::read(source, request)?,
         _ => return Err(Error::new("this file holds geometries, and pixels are needed")),
     };
     if request.rule.invert {
@@ -86,6 +99,31 @@ pub fn read(source: &Source, format: Format, request: Request) -> Result<Grid> {
         grid.rule.push_str(", then inverted");
     }
     Ok(grid)
+}
+
+/// Writes the pixels of `rect` to the draft, in the source's own format and with its metadata. `rect` is in the
+/// coordinates of the mask that [`read`] gives.
+pub fn crop(source: &Source, format: Format, request: Request, rect: Rect, draft: &Draft) -> Result<()> {
+    cropper(format)?(source, request, rect, draft)
+}
+
+pub fn check_croppable(format: Format) -> Result<()> {
+    cropper(format).map(drop)
+}
+
+type Cropper = fn(&Source, Request, Rect, &Draft) -> Result<()>;
+
+fn cropper(format: Format) -> Result<Cropper> {
+    Ok(match format {
+        Format::Png => png::crop,
+        Format::Pnm => pnm::crop,
+        Format::Tiff => tiff::crop,
+        Format::Jpeg => jpeg::crop,
+        Format::WebP => webp::crop,
+        Format::Bmp => bmp::crop,
+        Format::Npy => npy::crop,
+        _ => return Err(Error::new("crop cuts images and .npy arrays; for this format use find")),
+    })
 }
 
 fn read_text(source: &Source, rule: &Rule) -> Result<Grid> {

@@ -95,3 +95,12 @@ impl From<DecodingError> for Error {
         }
     }
 }
+
+pub(super) fn crop(
+    _: &crate::Source,
+    _: super::Request,
+    _: inrect::grid::Rect,
+    _: &crate::output::Draft,
+) -> crate::Result<()> {
+    Err(crate::Error::new("this format is not cropped yet"))
+}

@@ -126,3 +126,12 @@ impl Decoder {
         Ok(number)
     }
 }
+
+pub(super) fn crop(
+    _: &crate::Source,
+    _: super::Request,
+    _: inrect::grid::Rect,
+    _: &crate::output::Draft,
+) -> crate::Result<()> {
+    Err(crate::Error::new("this format is not cropped yet"))
+}

@@ -10,6 +10,8 @@ pub struct Rule {
     pub background: Option<Background>,
     pub fuzz: Option<f64>,
     pub min_alpha: Option<f64>,
+    /// Whether one band without data puts a pixel outside.
+    pub all_bands: bool,
     pub invert: bool,
     /// For text: the inside characters.
     pub inside: Option<String>,
@@ -22,6 +24,7 @@ impl Rule {
             (self.background.is_some(), "--background"),
             (self.fuzz.is_some(), "--fuzz"),
             (self.min_alpha.is_some(), "--min-alpha"),
+            (self.all_bands, "--all-bands"),
         ];
         given.into_iter().find_map(|(given, flag)| given.then_some(flag))
     }

@@ -4,6 +4,8 @@
 //! each feature's bytes; decoding them is left to the [`Record`], which runs on any core. A format that can be written
 //! is one file with a [`Writer`].
 
+pub(crate) mod csv;
+pub(crate) mod dxf;
 pub(crate) mod geojson;
 mod geometry;
 pub(crate) mod wkt;
@@ -24,6 +26,8 @@ pub struct Request<'a> {
     pub layer: Option<&'a str>,
     /// Whether the geometries are obstacles, for which points and lines count too.
     pub as_obstacles: bool,
+    /// In a drawing, how near two ends must be to be joined.
+    pub snap: Option<f64>,
     pub limits: Limits,
     /// Whether attributes and [`Layer::fields`] are needed. Without, a reader may leave them empty.
     pub attributes: bool,
@@ -121,12 +125,16 @@ pub enum Kind {
 }
 
 pub fn open(source: &Source, format: Format, request: Request) -> Result<Layer> {
-    if let Some(layer) = request.layer {
+    if request.snap.is_some() && format != Format::Dxf {
+        return Err(Error::new("--snap applies only to DXF"));
+    }
+    if let Some(layer) = request.layer.filter(|_| format != Format::Dxf) {
         return Err(Error::new(format!("layer {layer:?} was asked for, but this format has no layers")));
     }
     match format {
         Format::GeoJson => geojson::open(source, request),
         Format::Wkt => wkt::open(source, request),
+        Format::Dxf => dxf::open(source, request),
         Format::Points => open_ring(source, request),
         _ => Err(Error::new("this file holds pixels, and geometries are needed")),
     }

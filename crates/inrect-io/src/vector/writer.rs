@@ -39,8 +39,10 @@ pub trait Writer: Send {
 type Opener = fn(&Draft, &Schema) -> Result<Box<dyn Writer>>;
 
 /// Each format that can be written, by its extensions.
-const WRITERS: &[(&[&str], Opener)] =
-    &[(&["geojson", "json"], |draft, schema| Ok(Box::new(GeoJsonWriter::new(draft, schema)?)))];
+const WRITERS: &[(&[&str], Opener)] = &[
+    (&["geojson", "json"], |draft, schema| Ok(Box::new(GeoJsonWriter::new(draft, schema)?))),
+    (&["dxf"], super::dxf::create),
+];
 
 /// A layer on its way to a file.
 pub struct Output {

@@ -98,6 +98,16 @@ impl Mask {
         Rect { x: 0, y: 0, width: self.width, height: self.height }
     }
 
+    /// Puts outside every pixel that is outside in `other`. Fails if the two differ in size.
+    pub fn intersect(&mut self, other: &Self) -> Result<(), Error> {
+        if self.bounds() != other.bounds() {
+            let sizes = [other, self].map(|mask| format!("{}×{}", mask.width, mask.height));
+            return Err(Error::Input(format!("the size is {}, not {}", sizes[0], sizes[1])));
+        }
+        self.words.iter_mut().zip(&other.words).for_each(|(word, other)| *word &= other);
+        Ok(())
+    }
+
     /// Swaps inside and outside.
     pub fn invert(&mut self) {
         self.words.iter_mut().for_each(|word| *word = !*word);

@@ -1,0 +1,238 @@
+//! `inrect crop`. An image is read twice, first into a mask and then into its crop, so that it need not be held.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use inrect::Fit;
+use inrect::grid::{self, Mask, Rect};
+use inrect_io::plot::{Colour, Plot, corners_of_pixels};
+use inrect_io::raster::{self, Georeference, Request, Rule};
+use inrect_io::{Error, Format, Result, Source};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::args::{Common, Crop};
+use crate::progress::Bar;
+use crate::report::{Entry, Outcome, PixelKeys, Report, describe_pixels};
+
+#[derive(Serialize)]
+struct Object<'a> {
+    source: &'a str,
+    #[serde(flatten)]
+    rect: PixelKeys,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    map_corners: Option<[[f64; 2]; 4]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    output: Option<String>,
+}
+
+/// An input, and where its crop goes unless this is a dry run.
+struct Task {
+    input: PathBuf,
+    output: Option<PathBuf>,
+}
+
+/// An image that has been read, less its mask.
+struct Image {
+    source: Source,
+    format: Format,
+    rule: String,
+    georeference: Option<Georeference>,
+}
+
+struct Job<'a> {
+    args: &'a Crop,
+    common: &'a Common,
+    inputs: Vec<PathBuf>,
+    rule: Rule,
+    fit: Fit,
+}
+
+pub fn run(args: &Crop, common: &Common, report: &mut Report) -> Result<()> {
+    let fit = args.shape.contains.map_or(args.shape.fit(), |[x, y]| args.shape.fit().contains(x, y));
+    grid::check(&fit)?;
+    let job = Job { args, common, inputs: images_in(&args.files)?, rule: args.pixels.rule(), fit };
+    if common.plot.is_some() && job.inputs.len() > 1 && !args.common {
+        return Err(Error::new("--plot draws one rectangle: give one image, or --common"));
+    }
+    let plot_draft = common.plot_draft(&job.inputs)?;
+    let tasks = job.tasks()?;
+    let plot = if args.common { job.crop_alike(&tasks, report)? } else { job.crop_each(&tasks, report) };
+    plot.zip(plot_draft).map_or(Ok(()), |(plot, draft)| plot.save(draft))
+}
+
+/// A folder stands for the images directly in it, by name.
+fn images_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut images = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            images.push(path.clone());
+            continue;
+        }
+        let entries = path
+            .read_dir()
+            .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>());
+        let mut found = entries.map_err(|error| Error::from(error).within(path.display()))?;
+        let is_hidden = |file: &Path| file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        found.retain(|file| {
+            file.is_file()
+                && !is_hidden(file)
+                && format_by_name(file).is_some_and(|format| raster::check_croppable(format).is_ok())
+        });
+        if found.is_empty() {
+            return Err(Error::new("the folder holds no image").within(path.display()));
+        }
+        found.sort();
+        images.extend(found);
+    }
+    Ok(images)
+}
+
+fn format_by_name(path: &Path) -> Option<Format> {
+    Format::named(path.extension()?.to_str()?)
+}
+
+impl Job<'_> {
+    fn tasks(&self) -> Result<Vec<Task>> {
+        let Some(output) = self.args.output.as_ref().filter(|_| !self.args.dry_run) else {
+            return Ok(self.inputs.iter().map(|input| Task { input: input.clone(), output: None }).collect());
+        };
+        let ends_in_slash = output.to_string_lossy().ends_with(std::path::is_separator);
+        if self.inputs == self.args.files && self.inputs.len() == 1 && !ends_in_slash && !output.is_dir() {
+            return Ok(vec![Task { input: self.inputs[0].clone(), output: Some(output.clone()) }]);
+        }
+        let (mut names, mut tasks) = (HashSet::new(), Vec::new());
+        for input in &self.inputs {
+            let name = input
+                .file_name()
+                .filter(|name| *name != "-")
+                .ok_or_else(|| Error::new("standard input has no name, so -o must name a file"))?;
+            if !names.insert(name) {
+                return Err(Error::new(format!(
+                    "two inputs are named {}, and one folder cannot hold both",
+                    name.display()
+                )));
+            }
+            tasks.push(Task { input: input.clone(), output: Some(output.join(name)) });
+        }
+        std::fs::create_dir_all(output)
+            .map_err(|error| Error::from(error).within(format_args!("-o {}", output.display())))?;
+        Ok(tasks)
+    }
+
+    /// Returns the plot, if one is wanted.
+    fn crop_each(&self, tasks: &[Task], report: &mut Report) -> Option<Plot> {
+        let (mut plot, all) = (None, Bar::new("images"));
+        let step = 4 * rayon::current_num_threads();
+        for (index, some) in tasks.chunks(step).enumerate() {
+            let crop = |task: &Task| {
+                let (mut entry, mut plot) = (Entry::new(self.common.json), None);
+                let bar = if tasks.len() == 1 { Bar::new(&task.input.to_string_lossy()) } else { Bar::never() };
+                let outcome = self.read(task, &bar, &mut entry).and_then(|(image, mask)| {
+                    let rect;
+                    (rect, plot) = self.choose(mask)?;
+                    self.write(task, &image, rect, &bar, &mut entry)
+                });
+                outcome.unwrap_or_else(|error| entry.error(&task.input.to_string_lossy(), None, &error));
+                (entry, plot)
+            };
+            for (entry, drawn) in some.par_iter().with_max_len(1).map(crop).collect::<Vec<_>>() {
+                all.hidden(|| (report.print(entry), report.flush()));
+                plot = drawn;
+            }
+            all.set((index * step + some.len()) as u64, tasks.len() as u64);
+        }
+        plot
+    }
+
+    /// If any image is bad, nothing is cut: the rectangle would not be known to lie inside it.
+    fn crop_alike(&self, tasks: &[Task], report: &mut Report) -> Result<Option<Plot>> {
+        let (mut shared, mut images) = (None::<Mask>, Vec::new());
+        for task in tasks {
+            let name = task.input.to_string_lossy();
+            report.file(&name, |entry| {
+                let (image, mask) = self.read(task, &Bar::new(&name), entry)?;
+                match &mut shared {
+                    Some(shared) => shared
+                        .intersect(&mask)
+                        .map_err(|error| Error::from(error).within("--common needs images of one size"))?,
+                    None => shared = Some(mask),
+                }
+                images.push(image);
+                Ok(())
+            });
+        }
+        let shared = shared
+            .filter(|_| images.len() == tasks.len())
+            .ok_or_else(|| Error::new("--common: nothing was cut, as an image is at fault"))?;
+        let (rect, plot) = self.choose(shared)?;
+        for (task, image) in tasks.iter().zip(&images) {
+            let name = task.input.to_string_lossy();
+            report.file(&name, |entry| self.write(task, image, rect, &Bar::new(&name), entry));
+        }
+        Ok(plot)
+    }
+
+    fn read(&self, task: &Task, bar: &Bar, entry: &mut Entry) -> Result<(Image, Mask)> {
+        let (source, format) = self.args.input.open(&task.input)?;
+        if let Some(output) = &task.output {
+            raster::check_croppable(format)?;
+            let is_renamed = output.extension() != task.input.extension();
+            if is_renamed && format_by_name(output).is_some_and(|named| named != format) {
+                return Err(Error::new(format!(
+                    "crop keeps the image's format, which is not that of {}",
+                    output.display()
+                )));
+            }
+            // Fail before the work if the name is taken.
+            self.common.draft(output, &self.inputs)?;
+        }
+        let request = Request {
+            rule: &self.rule,
+            limits: self.args.input.limits(),
+            progress: &|done, total| bar.set(done, total),
+        };
+        let mut grid = raster::read(&source, format, request)?;
+        grid.notes.iter().for_each(|note| entry.note(&task.input.to_string_lossy(), note));
+        // A shadow is not a border.
+        if self.args.pixels.fill_holes || !(grid.declared || self.args.keep_holes) {
+            grid.fill_holes();
+        }
+        let rule = if self.common.json { String::new() } else { grid.describe_rule() };
+        Ok((Image { source, format, rule, georeference: grid.georeference }, grid.mask))
+    }
+
+    fn choose(&self, mask: Mask) -> Result<(Option<Rect>, Option<Plot>)> {
+        let rect = grid::find_centered(&mask, &self.fit)?;
+        let plot = self.common.plot.as_ref().map(|_| {
+            let mut plot = Plot::of_mask(&mask);
+            rect.inspect(|&rect| plot.rectangle(corners_of_pixels(rect), Colour::RESULT));
+            plot.explain(Colour::RESULT, &rect.map_or("nothing fits".into(), describe_pixels));
+            plot
+        });
+        Ok((rect, plot))
+    }
+
+    fn write(&self, task: &Task, image: &Image, rect: Option<Rect>, bar: &Bar, entry: &mut Entry) -> Result<()> {
+        let output = task.output.as_ref().filter(|_| rect.is_some());
+        if let Some((output, rect)) = output.zip(rect) {
+            let draft = self.common.draft(output, &self.inputs)?;
+            let request = Request {
+                rule: &self.rule,
+                limits: self.args.input.limits(),
+                progress: &|done, total| bar.set(done, total),
+            };
+            raster::crop(&image.source, image.format, request, rect, &draft)?;
+            draft.commit()?;
+        }
+        let source = &*task.input.to_string_lossy();
+        let map_corners = image.georeference.as_ref().zip(rect).map(|(map, rect)| map.corners(corners_of_pixels(rect)));
+        let object =
+            Object { source, rect: rect.into(), map_corners, output: output.map(|path| path.to_string_lossy().into()) };
+        entry.result(if rect.is_some() { Outcome::Found } else { Outcome::NothingFits }, &object, || {
+            let written = object.output.as_ref().map_or(String::new(), |output| format!(" → {output}"));
+            format!("{source}: {} ({}){written}", rect.map_or("nothing fits".into(), describe_pixels), image.rule)
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,3 @@
+pub(crate) fn starts_like_it(_: &str) -> bool {
+    false
+}

@@ -1,0 +1,38 @@
+"""The `inrect` fixture runs the built command in the test's own folder."""
+
+import json
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+BINARY = os.environ.get("INRECT_BINARY", ROOT / "target" / "debug" / "inrect")
+
+
+@dataclass
+class Run:
+    status: int
+    results: list
+    stderr: str
+
+    @property
+    def only(self):
+        """The one result of a run that went well."""
+        assert self.status == 0 and len(self.results) == 1, (self.results, self.stderr)
+        return self.results[0]
+
+    def assert_refused(self, naming):
+        assert self.status == 2 and naming in self.stderr, (self.status, self.stderr)
+
+
+@pytest.fixture
+def inrect(tmp_path):
+    def run(*arguments, stdin=b""):
+        command = [BINARY, *map(str, arguments), "--json"]
+        done = subprocess.run(command, input=stdin, capture_output=True, cwd=tmp_path, timeout=120)
+        return Run(done.returncode, [json.loads(line) for line in done.stdout.splitlines()], done.stderr.decode())
+
+    return run
