@@ -56,7 +56,7 @@ pub(super) fn search(
         let ground = if space == Space::Planar { "" } else { " on the ground" };
         entry.detail(format_args!(
             "{name}{}\n{TABLE_HEAD}",
-            units.as_ref().map_or(String::new(), |units| format!(", in {units}{ground}"))
+            units.as_ref().map_or(String::new(), |units| format!(" (units: {units}{ground})"))
         ));
     }
     print(entry);

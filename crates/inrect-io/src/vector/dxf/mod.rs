@@ -1,11 +1,86 @@
-pub(crate) fn starts_like_it(_: &str) -> bool {
-    false
-}
+//! DXF drawings: pairs → entities → strokes of curves → loops → polygons.
+//!
+//! The pairs are read here and not by a crate, because an entity of an unknown kind must be an error: skipping it
+//! could lose a hole.
 
-pub(super) fn open(_: &crate::Source, _: super::Request) -> crate::Result<super::Layer> {
-    Err(crate::Error::new("this format is not read yet"))
-}
+mod curve;
+mod entities;
+mod loops;
+mod nesting;
+mod pairs;
+mod spline;
+mod write;
 
-pub(super) fn create(_: &crate::output::Draft, _: &super::Schema) -> crate::Result<Box<dyn super::Writer>> {
-    Err(crate::Error::new("this format is not written yet"))
+use serde_json::json;
+
+pub(crate) use pairs::starts_like_it;
+pub(super) use write::create;
+
+use super::{Attributes, Feature, Field, Geometry, Kind, Layer, Record, Request};
+use crate::{Error, Result, Source};
+use curve::{Stroke, extent_of};
+
+/// Without `--snap`, ends are joined within this share of the drawing's size.
+const DEFAULT_SNAP: f64 = 1e-6;
+
+/// The values of `$INSUNITS`, from 1 on.
+const UNITS: [&str; 21] = [
+    "in",
+    "ft",
+    "mi",
+    "mm",
+    "cm",
+    "m",
+    "km",
+    "microinch",
+    "mil",
+    "yd",
+    "angstrom",
+    "nm",
+    "um",
+    "dm",
+    "dam",
+    "hm",
+    "Gm",
+    "au",
+    "ly",
+    "pc",
+    "us-ft",
+];
+
+pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
+    let drawing = pairs::read(&source.bytes()?)?;
+    let entities::Found { strokes, points, mut notes } = entities::model_space(&drawing, request)?;
+    if strokes.is_empty() && (points.is_empty() || !request.as_obstacles) {
+        return Err(Error::new(
+            "the drawing has no lines, arcs, circles, polylines, ellipses or splines in model space",
+        ));
+    }
+    let rounding = DEFAULT_SNAP * extent_of(strokes.iter().flat_map(Stroke::control_points));
+    let joined = loops::join(strokes, request.snap.unwrap_or(rounding), request.as_obstacles)?;
+    if joined.repeats > 0 {
+        notes.push(format!("{} entities only repeat others, and were left out", joined.repeats));
+    }
+    let mut features = Vec::new();
+    for shape in nesting::shapes(joined.loops, rounding, request)? {
+        let attributes = Attributes::from_iter([("layer".into(), json!(shape.layer))]);
+        features.push(Feature {
+            id: None,
+            attributes,
+            geometry: Ok(Geometry { polygons: shape.polygons, ..Geometry::default() }),
+        });
+    }
+    if request.as_obstacles {
+        let lines = joined
+            .open
+            .iter()
+            .map(|stroke| curve::flatten(&stroke.curves, rounding, None, request.limits))
+            .collect::<Result<_>>()?;
+        features.push(Ok(Geometry { lines, points, is_collection: true, ..Geometry::default() }).into());
+    }
+    let count = features.len() as f64;
+    let records =
+        (1..).zip(features).map(move |(done, feature)| Ok(Record::new(0, f64::from(done) / count, || feature)));
+    let units = drawing.units.and_then(|code| UNITS.get(code.checked_sub(1)?)).map(|&name| name.into());
+    Ok(Layer { units, notes, fields: vec![Field { name: "layer".into(), kind: Kind::Text }], ..Layer::new(records) })
 }

@@ -1,0 +1,181 @@
+//! Every line, arc, ellipse and spline as rational Bézier curves.
+//!
+//! Those survive any scaling and turning of a block exactly, and each lies within the convex hull of its control
+//! points. So a side of that hull is a polyline that never leaves the material.
+
+use std::f64::consts::FRAC_PI_2;
+
+use super::pairs::Place;
+use crate::vector::Point;
+use crate::{Limits, Result};
+
+/// Each halving quarters a curve's bulge, so this many reach any tolerance that a float can hold.
+const MAX_HALVINGS: u32 = 24;
+
+/// Control points as (x·w, y·w, w), with every weight w above zero.
+#[derive(Clone, Debug)]
+pub(super) struct Curve(pub Vec<[f64; 3]>);
+
+/// The curves of one entity, end to end.
+#[derive(Clone, Debug)]
+pub(super) struct Stroke {
+    pub curves: Vec<Curve>,
+    pub layer: String,
+    pub place: Place,
+}
+
+/// For x and for y: the factors of x and of y, and the shift.
+#[derive(Clone, Copy)]
+pub(super) struct Transform(pub [[f64; 3]; 2]);
+
+impl Transform {
+    pub const IDENTITY: Self = Self([[1.0, 0.0, 0.0], [0.0, 1.0, 0.0]]);
+
+    /// Takes (1, 0) to `origin + u`, and (0, 1) to `origin + v`.
+    pub fn onto(origin: Point, u: Point, v: Point) -> Self {
+        Self([0, 1].map(|axis| [u[axis], v[axis], origin[axis]]))
+    }
+
+    pub fn apply(&self, [x, y, weight]: [f64; 3]) -> [f64; 3] {
+        let [x, y] = self.0.map(|row| row[0] * x + row[1] * y + row[2] * weight);
+        [x, y, weight]
+    }
+
+    pub fn after(&self, inner: &Self) -> Self {
+        let [u, v, origin] =
+            [0, 1, 2].map(|column| self.apply([inner.0[0][column], inner.0[1][column], f64::from(column == 2)]));
+        Self([0, 1].map(|axis| [u[axis], v[axis], origin[axis]]))
+    }
+}
+
+pub(super) fn point_of([x, y, weight]: [f64; 3]) -> Point {
+    [x / weight, y / weight]
+}
+
+pub(super) fn distance(a: Point, b: Point) -> f64 {
+    (a[0] - b[0]).hypot(a[1] - b[1])
+}
+
+/// Twice the area of a triangle: positive if `point` is left of the line from `a` to `b`.
+pub(super) fn leftness(a: Point, b: Point, point: Point) -> f64 {
+    (b[0] - a[0]) * (point[1] - a[1]) - (b[1] - a[1]) * (point[0] - a[0])
+}
+
+pub(super) fn distance_to_segment(point: Point, a: Point, b: Point) -> f64 {
+    let along = (point[0] - a[0]) * (b[0] - a[0]) + (point[1] - a[1]) * (b[1] - a[1]);
+    let share = if along > 0.0 { (along / distance(a, b).powi(2)).min(1.0) } else { 0.0 };
+    distance(point, [0, 1].map(|axis| a[axis] + share * (b[axis] - a[axis])))
+}
+
+pub(super) fn bounds_of(points: impl Iterator<Item = Point>) -> [Point; 2] {
+    let all = [[f64::INFINITY; 2], [f64::NEG_INFINITY; 2]];
+    points.fold(all, |[min, max], [x, y]| [[min[0].min(x), min[1].min(y)], [max[0].max(x), max[1].max(y)]])
+}
+
+/// The longer side of the box around some points.
+pub(super) fn extent_of(points: impl Iterator<Item = Point>) -> f64 {
+    let [min, max] = bounds_of(points);
+    (max[0] - min[0]).max(max[1] - min[1]).max(0.0)
+}
+
+impl Curve {
+    pub fn through(points: &[Point]) -> Self {
+        Self(points.iter().map(|&[x, y]| [x, y, 1.0]).collect())
+    }
+
+    /// The image of the unit circle's arc from `start` on, in pieces of at most a quarter turn.
+    pub fn arc(circle: Transform, start: f64, sweep: f64) -> Vec<Self> {
+        let count = (sweep.abs() / FRAC_PI_2 - 1e-9).ceil().max(1.0);
+        let (step, on_circle) = (sweep / count, |angle: f64, weight| circle.apply([angle.cos(), angle.sin(), weight]));
+        let piece = |from: f64| {
+            Self(vec![
+                on_circle(from, 1.0),
+                on_circle(from + step / 2.0, (step / 2.0).cos()),
+                on_circle(from + step, 1.0),
+            ])
+        };
+        (0..count as u32).map(|index| piece(start + f64::from(index) * step)).collect()
+    }
+
+    /// The bulge is the tangent of a quarter of the arc's angle, and positive counter-clockwise.
+    pub fn bulged(from: Point, to: Point, bulge: f64) -> Vec<Self> {
+        if bulge == 0.0 {
+            return vec![Self::through(&[from, to])];
+        }
+        let (middle, right) =
+            ([0, 1].map(|axis| from[axis].midpoint(to[axis])), [(to[1] - from[1]) / 2.0, (from[0] - to[0]) / 2.0]);
+        let beside = |share: f64| [0, 1].map(|axis| middle[axis] + share * right[axis]);
+        if bulge.abs() > 0.5 {
+            let half = bulge / (1.0 + bulge.hypot(1.0));
+            return [Self::bulged(from, beside(bulge), half), Self::bulged(beside(bulge), to, half)].concat();
+        }
+        let (half_angle, mut curve) = (2.0 * bulge.atan(), Self::through(&[from, from, to]));
+        let [x, y] = beside(half_angle.tan());
+        curve.0[1] = [x, y, 1.0].map(|part| part * half_angle.cos());
+        vec![curve]
+    }
+
+    pub fn ends(&self) -> [Point; 2] {
+        [self.0[0], self.0[self.0.len() - 1]].map(point_of)
+    }
+
+    fn halves(&self) -> [Self; 2] {
+        let (mut row, mut first, mut second) = (self.0.clone(), Vec::new(), Vec::new());
+        while let (Some(&start), Some(&end)) = (row.first(), row.last()) {
+            first.push(start);
+            second.insert(0, end);
+            row = row.windows(2).map(|pair| [0, 1, 2].map(|part| pair[0][part].midpoint(pair[1][part]))).collect();
+        }
+        [Self(first), Self(second)]
+    }
+
+    /// Adds the points after the start. `side` is 1 to stay left of the curve, and −1 to stay right.
+    fn flatten(&self, tolerance: f64, side: Option<f64>, halvings: u32, out: &mut Vec<Point>) {
+        let [start, end] = self.ends();
+        let controls = self.0[1..].iter().copied().map(point_of);
+        if halvings < MAX_HALVINGS && controls.clone().any(|point| distance_to_segment(point, start, end) > tolerance) {
+            return self.halves().iter().for_each(|half| half.flatten(tolerance, side, halvings + 1, out));
+        }
+        let Some(side) = side else { return out.push(end) };
+        let mut hull = vec![start];
+        for point in controls {
+            while matches!(hull[..], [.., before, last] if side * leftness(before, point, last) <= 0.0) {
+                hull.pop();
+            }
+            hull.push(point);
+        }
+        out.extend(&hull[1..]);
+    }
+}
+
+/// A polyline within `tolerance` of the curves, on one side of them if that is given. Where a curve starts further
+/// than that from the end of the last, a straight edge bridges the gap.
+pub(super) fn flatten(curves: &[Curve], tolerance: f64, side: Option<f64>, limits: Limits) -> Result<Vec<Point>> {
+    let mut points: Vec<Point> = Vec::new();
+    for curve in curves {
+        let start = curve.ends()[0];
+        // Finer than the coordinates themselves, halving would never end.
+        let tolerance = tolerance.max(64.0 * f64::EPSILON * start[0].abs().max(start[1].abs()));
+        if points.last().is_none_or(|&last| distance(last, start) > tolerance) {
+            points.push(start);
+        }
+        curve.flatten(tolerance, side, 0, &mut points);
+        limits.check_vertices(points.len() as u64)?;
+    }
+    Ok(points)
+}
+
+impl Stroke {
+    pub fn ends(&self) -> [Point; 2] {
+        [self.curves[0].ends()[0], self.curves[self.curves.len() - 1].ends()[1]]
+    }
+
+    pub fn control_points(&self) -> impl DoubleEndedIterator<Item = Point> {
+        self.curves.iter().flat_map(|curve| &curve.0).copied().map(point_of)
+    }
+
+    pub fn reverse(&mut self) {
+        self.curves.reverse();
+        self.curves.iter_mut().for_each(|curve| curve.0.reverse());
+    }
+}

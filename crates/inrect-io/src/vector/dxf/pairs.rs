@@ -1,0 +1,189 @@
+//! The pairs of a group code and a value that make up a DXF file, as text or binary, gathered into entities.
+
+use std::collections::{HashMap, HashSet};
+use std::fmt;
+
+use crate::error::quoted;
+use crate::vector::Point;
+use crate::{Error, Result, text};
+
+const BINARY_SENTINEL: &[u8] = b"AutoCAD Binary DXF\r\n\x1a\0";
+
+/// Where something stands in the file.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Place {
+    Line(usize),
+    Byte(usize),
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Line(line) => write!(out, "line {line}"),
+            Self::Byte(byte) => write!(out, "byte {byte}"),
+        }
+    }
+}
+
+enum Value {
+    Text(String),
+    Number(f64),
+}
+
+/// A pair with code 0, and those up to the next.
+pub(super) struct Entity {
+    pub kind: String,
+    pub place: Place,
+    /// In file order. Strings other than names and layers are dropped.
+    pub numbers: Vec<(i32, f64)>,
+    pub name: String,
+    pub layer: String,
+}
+
+impl Entity {
+    pub fn all(&self, code: i32) -> impl Iterator<Item = f64> {
+        self.numbers.iter().filter(move |pair| pair.0 == code).map(|pair| pair.1)
+    }
+
+    pub fn number(&self, code: i32, default: f64) -> f64 {
+        self.all(code).next().unwrap_or(default)
+    }
+
+    pub fn has_flag(&self, flag: u32) -> bool {
+        self.number(70, 0.0) as u32 & flag != 0
+    }
+
+    /// `code` is that of x.
+    pub fn point(&self, code: i32) -> Point {
+        [self.number(code, 0.0), self.number(code + 10, 0.0)]
+    }
+
+    pub fn points(&self, code: i32) -> Vec<Point> {
+        self.all(code).zip(self.all(code + 10)).map(Point::from).collect()
+    }
+
+    pub fn fault(&self, cause: impl fmt::Display) -> Error {
+        Error::new(format!("{}: the {} {cause}", self.place, self.kind))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Drawing {
+    pub units: Option<usize>,
+    /// The layers that are off or frozen, and the blocks, by their names in upper case.
+    pub hidden_layers: HashSet<String>,
+    /// Each starts with its BLOCK.
+    pub blocks: HashMap<String, Vec<Entity>>,
+    pub entities: Vec<Entity>,
+}
+
+/// After any comments, a section starts.
+pub(crate) fn starts_like_it(text: &str) -> bool {
+    let mut lines = text::lines(text).map(|(_, line)| line.trim());
+    std::iter::from_fn(|| lines.next().zip(lines.next())).find(|pair| pair.0 != "999") == Some(("0", "SECTION"))
+}
+
+pub(super) fn read(bytes: &[u8]) -> Result<Drawing> {
+    if bytes.starts_with(BINARY_SENTINEL) {
+        let mut at = BINARY_SENTINEL.len();
+        // Before R13 a code takes one byte. The first is 0, and its value is SECTION.
+        let is_wide = bytes.get(at + 1) == Some(&0);
+        return gather(std::iter::from_fn(|| binary_pair(bytes, &mut at, is_wide)).map(Ok));
+    }
+    let text = text::decode(bytes)?;
+    let mut lines = text::lines(&text);
+    gather(std::iter::from_fn(|| lines.next().zip(lines.next())).map(|((line, code), (_, value))| {
+        let code = code
+            .trim()
+            .parse()
+            .map_err(|_| Error::on_line(line, format!("not valid DXF: {} is no group code", quoted(code))))?;
+        let value = match code {
+            10..=99 | 210..=239 => value.trim().replace(',', ".").parse().map(Value::Number),
+            _ => Ok(Value::Text(value.trim().into())),
+        };
+        Ok((
+            Place::Line(line),
+            code,
+            value.map_err(|_| Error::on_line(line + 1, format!("not valid DXF: group {code} needs a number")))?,
+        ))
+    }))
+}
+
+/// `None` where the file ends.
+fn binary_pair(bytes: &[u8], at: &mut usize, is_wide: bool) -> Option<(Place, i32, Value)> {
+    let (place, mut rest) = (Place::Byte(*at), bytes.get(*at..)?);
+    let mut take = |count: usize| rest.split_off(..count);
+    let short = |pair: &[u8]| i32::from(i16::from_le_bytes([pair[0], pair[1]]));
+    let code = match if is_wide { 255 } else { take(1)?[0] } {
+        255 => short(take(2)?),
+        code => code.into(),
+    };
+    let value = match code {
+        10..=59 | 110..=149 | 210..=239 | 460..=469 | 1010..=1059 => {
+            Value::Number(f64::from_le_bytes(take(8)?.try_into().ok()?))
+        }
+        60..=79 | 170..=179 | 270..=289 | 370..=389 | 400..=409 | 1060..=1070 => Value::Number(short(take(2)?).into()),
+        90..=99 | 420..=429 | 440..=459 | 1071 => Value::Number(i32::from_le_bytes(take(4)?.try_into().ok()?).into()),
+        160..=169 => take(8).map(|_| Value::Number(0.0))?,
+        290..=299 => take(1).map(|_| Value::Number(0.0))?,
+        310..=319 | 1004 => take(1).and_then(|length| take(length[0].into())).map(|_| Value::Number(0.0))?,
+        _ => {
+            let string = rest.split_off(..memchr::memchr(0, rest)? + 1)?;
+            Value::Text(text::decode(&string[..string.len() - 1]).ok()?.into())
+        }
+    };
+    *at = bytes.len() - rest.len();
+    Some((place, code, value))
+}
+
+fn gather(pairs: impl Iterator<Item = Result<(Place, i32, Value)>>) -> Result<Drawing> {
+    let (mut drawing, mut section, mut block) = (Drawing::default(), None::<String>, String::new());
+    let (mut current, mut is_units, mut has_entities) = (None::<Entity>, false, false);
+    for pair in pairs {
+        match (pair?, &mut current) {
+            ((place, 0, Value::Text(kind)), _) => {
+                let next = Entity {
+                    kind: kind.to_uppercase(),
+                    place,
+                    numbers: Vec::new(),
+                    name: String::new(),
+                    layer: "0".into(),
+                };
+                let (is_end, ends_section) = (next.kind == "EOF", next.kind == "ENDSEC");
+                match (current.replace(next), section.as_deref()) {
+                    (Some(entity), _) if entity.kind == "SECTION" => section = Some(entity.name),
+                    (Some(layer), Some("TABLES"))
+                        if layer.kind == "LAYER" && (layer.has_flag(1) || layer.number(62, 7.0) < 0.0) =>
+                    {
+                        drawing.hidden_layers.insert(layer.name.to_uppercase());
+                    }
+                    (Some(entity), Some("BLOCKS")) => {
+                        if entity.kind == "BLOCK" {
+                            block = entity.name.to_uppercase();
+                        }
+                        drawing.blocks.entry(block.clone()).or_default().push(entity);
+                    }
+                    (Some(entity), Some("ENTITIES")) => drawing.entities.push(entity),
+                    _ => {}
+                }
+                if ends_section {
+                    has_entities |= section.take().is_some_and(|name| name == "ENTITIES");
+                }
+                if is_end && section.is_none() {
+                    return Ok(drawing);
+                }
+            }
+            ((_, 9, Value::Text(variable)), _) => is_units = variable == "$INSUNITS",
+            ((_, 70, Value::Number(code)), _) if std::mem::take(&mut is_units) => drawing.units = Some(code as usize),
+            ((_, 2, Value::Text(name)), Some(entity)) if entity.name.is_empty() => entity.name = name,
+            ((_, 8, Value::Text(layer)), Some(entity)) => entity.layer = layer,
+            ((_, code @ (10..=99 | 210..=239), Value::Number(number)), Some(entity)) => {
+                entity.numbers.push((code, number))
+            }
+            _ => {}
+        }
+    }
+    let cause =
+        if has_entities { "the DXF is cut off after its entities: EOF is missing" } else { "the DXF is cut off" };
+    Err(Error::new(current.map_or(cause.into(), |last| format!("{}: {cause}", last.place))))
+}

@@ -1,0 +1,37 @@
+//! Rectangles as closed polylines, in the DXF of R12, which every CAD and CAM program reads.
+
+use std::fs::File;
+use std::io::{BufWriter, Write};
+
+use super::UNITS;
+use crate::Result;
+use crate::output::Draft;
+use crate::vector::{Row, Schema, Writer};
+
+struct DxfWriter(BufWriter<File>);
+
+pub(in crate::vector) fn create(draft: &Draft, schema: &Schema) -> Result<Box<dyn Writer>> {
+    let mut out = BufWriter::new(draft.file().try_clone()?);
+    let units = UNITS.iter().position(|&name| Some(name) == schema.units.as_deref()).map_or(0, |index| index + 1);
+    write!(
+        out,
+        "0\nSECTION\n2\nHEADER\n9\n$ACADVER\n1\nAC1009\n9\n$INSUNITS\n70\n{units}\n0\nENDSEC\n0\nSECTION\n2\nENTITIES\n"
+    )?;
+    Ok(Box::new(DxfWriter(out)))
+}
+
+impl Writer for DxfWriter {
+    fn write(&mut self, row: &Row) -> Result<()> {
+        let Some(corners) = row.corners else { return Ok(()) };
+        write!(self.0, "0\nPOLYLINE\n8\nINRECT\n66\n1\n10\n0.0\n20\n0.0\n30\n0.0\n70\n1\n")?;
+        for [x, y] in corners {
+            write!(self.0, "0\nVERTEX\n8\nINRECT\n10\n{x:?}\n20\n{y:?}\n30\n0.0\n")?;
+        }
+        Ok(write!(self.0, "0\nSEQEND\n8\nINRECT\n")?)
+    }
+
+    fn finish(mut self: Box<Self>) -> Result<()> {
+        write!(self.0, "0\nENDSEC\n0\nEOF\n")?;
+        Ok(self.0.flush()?)
+    }
+}

@@ -1,0 +1,175 @@
+"""DXF drawings, made and read back with ezdxf."""
+
+import math
+import random
+
+import ezdxf
+import pytest
+import shapely
+from ezdxf import path
+
+BOX = [(0, 0), (10, 0), (10, 6), (0, 6)]
+
+
+@pytest.fixture
+def drawing():
+    return ezdxf.new(units=ezdxf.units.MM)
+
+
+@pytest.fixture
+def find(drawing, inrect, tmp_path):
+    def run(*options):
+        drawing.saveas(tmp_path / "part.dxf")
+        return inrect("find", "part.dxf", *options)
+
+    return run
+
+
+def areas(run):
+    assert run.status == 0, run.stderr
+    return [result["area"] for result in run.results]
+
+
+def test_loose_entities_in_any_order_make_one_loop(drawing, find):
+    space = drawing.modelspace()
+    space.add_line((10, 6), (0, 6))
+    space.add_arc((0, 3), 3, 90, 270)
+    space.add_line((10, 0), (0, 0))
+    space.add_line((0, 0), (10, 0))
+    space.add_line((10, 6 + 1e-9), (10, 0))
+    space.add_text("a label")
+    run = find("--min-size", "1x6")
+    assert (run.only["area"], run.only["units"], "repaired" in run.only) == (pytest.approx(60), "mm", False)
+    assert "repeat" in run.stderr
+
+
+def test_curves_are_flattened_into_the_material(drawing, find):
+    drawing.modelspace().add_circle((0, 0), 10)
+    result = find().only
+    assert 200 * (1 - 1e-5) < result["area"] <= 200
+    assert all(math.hypot(*corner) <= 10 + 1e-12 for corner in result["corners"])
+    drawing.modelspace().add_circle((1, 0.5), 3)
+    hole_distance = shapely.Polygon(find("--angle", "17").only["corners"]).distance(shapely.Point(1, 0.5))
+    assert 3 - 1e-12 <= hole_distance < 3.0001
+
+
+def test_nested_loops_alternate_and_outer_ones_are_features(drawing, find):
+    space = drawing.modelspace()
+    space.add_lwpolyline([(50, 0), (52, 0), (52, 1), (50, 1)], close=True)
+    for half in (8, 10, 9, 1):
+        space.add_polyline2d([(-half, -half), (half, -half), (half, half), (-half, half)], close=True)
+    assert areas(find()) == [2, 16 * 7]
+
+
+CURVES = {
+    "bulges": lambda space: space.add_lwpolyline([(0, 0, 0.3), (9, 0, -0.4), (9, 7, 2), (0, 7, 0)], "xyb", close=True),
+    "mirrored": lambda space: space.add_lwpolyline(
+        [(1, 0, 0.5), (9, 0, 0), (5, 7, 0)], "xyb", close=True, dxfattribs={"extrusion": (0, 0, -1)}
+    ),
+    "ellipse": lambda space: space.add_ellipse((3, 4), (6, 2), 0.4),
+    "fit points": lambda space: space.add_spline([(0, 0), (9, -1), (11, 6), (5, 4), (1, 8), (0, 0)]),
+    "rational": lambda space: space.add_rational_spline(
+        [(0, 0), (9, -3), (14, 6), (5, 3), (1, 12), (-4, 3), (0, 0)], [1, 2, 1, 3, 1, 0.5, 1]
+    ),
+}
+
+
+@pytest.mark.parametrize("name", CURVES)
+def test_each_kind_of_curve_matches_its_polygon(drawing, find, inrect, name):
+    entity = CURVES[name](drawing.modelspace())
+    points = (
+        entity.flattening(1e-5)
+        if hasattr(entity, "flattening")
+        else path.make_path(entity, segments=64).flattening(1e-5)
+    )
+    expected = inrect("find", "-", stdin=shapely.Polygon([(point.x, point.y) for point in points]).wkt.encode()).only
+    result = find().only
+    assert result["area"] == pytest.approx(expected["area"], rel=1e-3)
+    assert result["center"] == pytest.approx(expected["center"], abs=0.05)
+
+
+def test_a_closed_spline_through_fit_points_is_round(drawing, find):
+    points = [(math.cos(step * math.pi / 8), math.sin(step * math.pi / 8)) for step in range(16)]
+    drawing.modelspace().add_spline(points).closed = True
+    assert find().only["area"] == pytest.approx(2, rel=1e-3)
+
+
+def test_blocks_are_scaled_turned_and_repeated(drawing, find):
+    drawing.blocks.new("disc", base_point=(5, 5)).add_circle((5, 5), 1)
+    drawing.blocks.new("oval").add_blockref("DISC", (1, 0), dxfattribs={"xscale": -3, "yscale": 2})
+    drawing.modelspace().add_blockref("oval", (100, 0), dxfattribs={"rotation": 90}).grid((1, 2), (0, 20))
+    run = find()
+    assert areas(run) == pytest.approx([12, 12], rel=1e-5)
+    assert run.results[1]["center"] == pytest.approx([100, 21], abs=0.01)
+    assert run.results[1]["height"] == pytest.approx(3 * math.sqrt(2), rel=0.01)
+
+
+def test_a_block_within_itself_or_multiplied_without_end_is_refused(drawing, find):
+    drawing.blocks.new("b0").add_circle((0, 0), 1)
+    for level in range(1, 9):
+        drawing.blocks.new(f"b{level}").add_blockref(f"b{level - 1}", (0, 0)).grid((100, 100), (1, 1))
+    drawing.modelspace().add_blockref("b8", (0, 0))
+    find().assert_refused("--max-vertices")
+    drawing.blocks.get("b0").add_blockref("b0", (0, 0))
+    find().assert_refused("--max-nesting")
+
+
+def test_faults_say_where(drawing, find):
+    space = drawing.modelspace()
+    space.add_lwpolyline([*BOX, (0, 0.01)])
+    find().assert_refused("open at (0, 0)")
+    assert find("--snap", 0.02).only["area"] == 60
+    for end in (3, 4, 5):
+        space.add_line((1, 1), (end, 3), dxfattribs={"layer": "marks"})
+    find("--snap", 0.02).assert_refused("branches at (1, 1)")
+    assert find("--snap", 0.02, "--layer", "0").only["area"] == 60
+    find("--layer", "cut").assert_refused("0, marks")
+    space.add_helix(1, 1, 2)
+    find().assert_refused("HELIX")
+
+
+def test_outlines_may_touch_but_not_cross(drawing, find):
+    drawing.modelspace().add_lwpolyline(BOX, close=True)
+    drawing.modelspace().add_circle((9, 3), 1)
+    assert find().only["area"] == pytest.approx(48, rel=1e-5)
+    drawing.modelspace().add_circle((0, 3), 1)
+    find().assert_refused("crosses")
+
+
+def test_obstacles_may_be_open(drawing, inrect, tmp_path):
+    drawing.modelspace().add_line((8, -1), (8, 7))
+    drawing.modelspace().add_point((1, 3))
+    drawing.saveas(tmp_path / "o.dxf")
+    assert inrect("find", "-", "--obstacles", "o.dxf", stdin=shapely.Polygon(BOX).wkt.encode()).only["area"] == 42
+
+
+@pytest.mark.parametrize("version", ["R12", "R2018"])
+def test_binary_files_read_alike(inrect, tmp_path, version):
+    drawing = ezdxf.new(version)
+    drawing.modelspace().add_polyline2d(BOX, close=True)
+    drawing.saveas(tmp_path / "PART.DXF", fmt="bin")
+    assert inrect("find", "PART.DXF").only["area"] == 60
+
+
+def test_the_output_keeps_the_units_and_the_exact_corners(drawing, find, tmp_path):
+    drawing.modelspace().add_ellipse((3, 4), (6, 2), 0.4)
+    result = find("--angle", "any", "-o", "out.dxf").only
+    written = ezdxf.readfile(tmp_path / "out.dxf")
+    (polyline,) = written.modelspace()
+    assert (written.units, polyline.is_closed, written.audit().has_errors) == (ezdxf.units.MM, True, False)
+    assert [[point.x, point.y] for point in polyline.points()] == result["corners"]
+
+
+@pytest.mark.parametrize("form", ["asc", "bin"])
+def test_damaged_files_never_crash(drawing, inrect, tmp_path, form):
+    for offset, add in enumerate(CURVES.values()):
+        add(drawing.modelspace()).translate(40 * offset, 0, 0)
+    drawing.saveas(tmp_path / "whole.dxf", fmt=form)
+    whole, rng = (tmp_path / "whole.dxf").read_bytes(), random.Random(1)
+    start, end = whole.index(b"ENTITIES"), whole.index(b"OBJECTS")
+    for _ in range(100):
+        damaged = bytearray(whole)
+        for _ in range(3):
+            damaged[rng.randrange(start, end)] = rng.choice(b"0123456789e-.\n\x00\x7f\xff")
+        assert inrect("find", "-", stdin=damaged).status in (0, 1, 2)
+    assert inrect("find", "-", stdin=whole[: (start + end) // 2]).status == 2
