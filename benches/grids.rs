@@ -11,7 +11,6 @@ const SIDE: usize = 4096;
 type Maker = fn() -> Bytes;
 
 fn main() {
-    println!("vector instructions: {}", grid::instruction_set());
     masks();
     flips();
 }

@@ -61,10 +61,6 @@ impl<V: Copy> Tree<V> {
         Self { values, starts }
     }
 
-    pub fn items(&self) -> &[V] {
-        &self.values[..self.starts[1]]
-    }
-
     pub fn root(&self) -> Option<Span> {
         (!self.values.is_empty()).then(|| Span { level: self.starts.len() as u32 - 2, index: 0 })
     }

@@ -26,6 +26,7 @@ mod error;
 mod fit;
 pub mod grid;
 pub mod polygon;
+mod simd;
 pub mod tiles;
 mod union_find;
 

@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use fearless_simd::Level;
+
 use super::Mask;
 use super::runs::Row;
-use super::simd::Isa;
+use crate::simd::vectorized;
 
 /// Blocks of two rows are not stored but read from the mask, which halves the extra memory to half a bit a pixel.
 const FIRST_STORED: usize = 2;
@@ -31,7 +33,8 @@ impl Blocks {
     pub fn refresh(&mut self, mask: &Mask, rows: Range<usize>) {
         let stride = mask.stride();
         let touched = |level: usize| rows.start >> level..rows.end.div_ceil(1 << level).min(mask.height() >> level);
-        Isa::best().run(
+        vectorized(
+            Level::new(),
             #[inline(always)]
             || {
                 for index in touched(FIRST_STORED) {

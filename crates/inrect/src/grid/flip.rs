@@ -5,11 +5,13 @@
 //! each 2×2 in it holds an even number of black cells: mark those, and look for a block one smaller each way. A block
 //! too thin to hold a mark can always be made white.
 
+use fearless_simd::Level;
+
 use super::best::Best;
-use super::simd::Isa;
 use super::sizing::Sizing;
 use super::{Mask, Rect, search};
 use crate::Aspect;
+use crate::simd::vectorized;
 
 /// Which lines of a board may be repainted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -80,7 +82,8 @@ fn marks(board: &Mask, by_rows: bool, by_columns: bool) -> Mask {
     let mut marks = Mask::new(board.width() - usize::from(by_rows), board.height() - usize::from(by_columns));
     // One spare word, so that every word has a right neighbour.
     let mut changes = vec![0; board.stride() + 1];
-    Isa::best().run(
+    vectorized(
+        Level::new(),
         #[inline(always)]
         || {
             for y in 0..marks.height() {

@@ -1,6 +1,9 @@
 use std::ops::Range;
 
-use super::{Rect, simd};
+use fearless_simd::Level;
+
+use super::Rect;
+use super::pack::pack_rows;
 use crate::Error;
 
 /// Which pixels are inside, at one bit a pixel.
@@ -43,11 +46,11 @@ impl Mask {
     pub fn from_bytes(width: usize, height: usize, bytes: &[u8]) -> Result<Self, Error> {
         check_shape(width, height, width, bytes.len(), "bytes")?;
         let mut mask = Self::new(width, height);
-        simd::pack_rows(bytes, width, &mut mask.words);
+        pack_rows(Level::new(), bytes, width, 0..=0, &mut mask.words);
         Ok(mask)
     }
 
-    /// A mask from rows that are packed already, as by [`pack`](super::pack). Each row takes ⌈`width` ÷ 64⌉ words,
+    /// A mask from rows that are packed already, as by [`pack`](super::pack()). Each row takes ⌈`width` ÷ 64⌉ words,
     /// and pixel x is bit x % 64 of word x / 64. Bits past the width are ignored.
     ///
     /// Fails if the number of words does not match, or a side is above [`Mask::MAX_SIDE`].

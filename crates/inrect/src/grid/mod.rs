@@ -10,17 +10,17 @@ mod flip;
 mod holes;
 mod mask;
 pub(crate) mod outline;
+mod pack;
 pub(crate) mod parts;
 mod runs;
 mod search;
 mod several;
-mod simd;
 mod sizing;
 mod sweep;
 
 pub use flip::{Flip, Lines, Shape, flip};
 pub use mask::Mask;
-pub use simd::{instruction_set, pack};
+pub use pack::pack;
 
 use crate::{Error, Fit};
 use best::Best;

@@ -17,10 +17,12 @@
 
 use std::ops::Range;
 
+use fearless_simd::Level;
+
 use super::best::Best;
 use super::blocks::Blocks;
-use super::simd::Isa;
 use super::{Mask, Rect, sweep};
+use crate::simd::vectorized;
 
 /// The work of a node, in units of one word read.
 const NODE_WORK: usize = 24;
@@ -35,7 +37,7 @@ pub(super) fn run(mask: &Mask, mut best: Best) -> Option<Rect> {
         None => WORK_PER_WORD * mask.stride() * mask.height() + 64 * NODE_WORK,
     };
     if !branch_and_bound(mask, &mut best, budget) {
-        sweep::run(Isa::best(), mask, &mut best);
+        sweep::run(Level::new(), mask, &mut best);
     }
     best.rect
 }
@@ -131,7 +133,8 @@ impl<'a> Search<'a> {
     #[inline]
     pub fn descend(&mut self, root: Node, best: &mut Best) -> bool {
         let Some(width) = root.width_needed(self.mask.height(), best) else { return true };
-        Isa::best().run(
+        vectorized(
+            Level::new(),
             #[inline(always)]
             || {
                 self.push_runs(root, root.level(), root.top, width);
@@ -211,10 +214,10 @@ mod tests {
             let sizing = Sizing::new(&fits[case % fits.len()]).unwrap();
             let mut expected = Best::new(&sizing);
             assert!(branch_and_bound(&mask, &mut expected, usize::MAX));
-            for isa in Isa::available() {
+            for level in crate::simd::all_levels() {
                 let mut swept = Best::new(&sizing);
-                sweep::run(isa, &mask, &mut swept);
-                assert_eq!(swept.rect, expected.rect, "case {case}, {isa:?}");
+                sweep::run(level, &mask, &mut swept);
+                assert_eq!(swept.rect, expected.rect, "case {case}, {level:?}");
             }
         }
     }

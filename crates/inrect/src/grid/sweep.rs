@@ -4,10 +4,12 @@
 //! left and right. Every maximal rectangle is such a box, on the row before the box narrows or ends. The columns do
 //! not depend on each other, so sixteen go at once, and only a box that could win leaves the vector path.
 
+use fearless_simd::Level;
+
 use super::best::Best;
-use super::simd::Isa;
 use super::sizing::Need;
 use super::{Mask, Rect};
+use crate::simd::vectorized;
 
 const LANES: usize = 16;
 const PIECES_PER_WORD: usize = 64 / LANES;
@@ -34,7 +36,7 @@ struct Piece {
     run_end: i32,
 }
 
-pub(super) fn run(isa: Isa, mask: &Mask, best: &mut Best) {
+pub(super) fn run(level: Level, mask: &Mask, best: &mut Best) {
     let mut boxes = vec![EMPTY; mask.width().div_ceil(LANES)];
     let mut pieces = vec![Piece::default(); mask.stride() * PIECES_PER_WORD];
     let blank = vec![0; mask.stride()];
@@ -47,7 +49,8 @@ pub(super) fn run(isa: Isa, mask: &Mask, best: &mut Best) {
         let Some(first) = row.iter().zip(above).position(is_alive) else { continue };
         let last = row.iter().zip(above).rposition(is_alive).unwrap_or(first);
         let (mut next, end) = (first * PIECES_PER_WORD, boxes.len().min((last + 1) * PIECES_PER_WORD));
-        isa.run(
+        vectorized(
+            level,
             #[inline(always)]
             || {
                 cut_into_pieces(&row[first..=last], first as i32 * 64, &mut pieces[next..]);

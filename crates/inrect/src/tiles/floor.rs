@@ -5,10 +5,11 @@
 //! the gaps that it touches and opens new ones. Gaps are counted in tiles, so one between touching edges is empty and
 //! yields no box. A loop that does not cross itself yields O(n) boxes.
 
+use super::box_index::BoxIndex;
 use super::rank_set::RankSet;
 use super::{Pair, Tile, check, order_by, pairs};
 use crate::Error;
-use crate::box_tree::{Bounds, Tree};
+use crate::box_tree::Bounds;
 
 /// Each crossing can add a box. This many take about a gigabyte.
 const MAX_CROSSING_BOXES: usize = 1 << 24;
@@ -28,7 +29,7 @@ const MAX_CROSSING_BOXES: usize = 1 << 24;
 pub struct Floor {
     tiles: Vec<Tile>,
     bounds: Bounds<i64>,
-    outside: Tree<Bounds<i64>>,
+    outside: BoxIndex,
 }
 
 impl Floor {
@@ -38,14 +39,18 @@ impl Floor {
         check(tiles)?;
         let stretches = stretches(tiles)?;
         let bounds = tiles.iter().fold(Bounds::at(tiles[0]), |bounds, &tile| bounds.union(Bounds::at(tile)));
-        let outside = if stretches.is_empty() { Vec::new() } else { Sweep::run(&stretches, bounds)? };
-        Ok(Self { tiles: tiles.to_vec(), bounds, outside: Tree::new(outside, Bounds::union) })
+        let outside = if stretches.is_empty() { Default::default() } else { Sweep::run(&stretches, bounds)? };
+        Ok(Self {
+            tiles: tiles.to_vec(),
+            bounds,
+            outside: BoxIndex::new(outside.iter().map(Vec::len).sum(), outside.into_iter().flatten()),
+        })
     }
 
     /// Whether this tile is on the loop or enclosed by it.
     pub fn allows(&self, x: i64, y: i64) -> bool {
         let tile = Bounds::at([x, y]);
-        self.bounds.meets(&tile) && pairs::obstacle_in(&self.outside, &tile).is_none()
+        self.bounds.meets(&tile) && self.outside.any_meeting(&tile).0.is_none()
     }
 
     /// The best pair of listed tiles whose rectangle holds only allowed tiles.
@@ -107,7 +112,7 @@ struct Sweep {
 }
 
 impl Sweep {
-    fn run(stretches: &[Stretch], bounds: Bounds<i64>) -> Result<Vec<Bounds<i64>>, Error> {
+    fn run(stretches: &[Stretch], bounds: Bounds<i64>) -> Result<[Vec<Bounds<i64>>; 3], Error> {
         let column = |x| Column { x, since: bounds.min[1], edges: 0, enclosed: false };
         let mut columns = Vec::with_capacity(stretches.len() + 2);
         columns.push(column(bounds.min[0] - 1));
@@ -133,7 +138,9 @@ impl Sweep {
         let stretch = |index: u32| &stretches[index as usize];
         let mut order = order_by(stretches.iter().map(|stretch| stretch.y));
         for row in order.chunk_by_mut(|&a, &b| stretch(a).y == stretch(b).y) {
-            row.sort_unstable_by_key(|&index| stretch(index).span[0]);
+            if row.len() > 1 {
+                row.sort_unstable_by_key(|&index| stretch(index).span[0]);
+            }
             let (mut rest, mut free_from) = (&*row, i64::MIN);
             while let Some(first) = rest.first().map(|&index| stretch(index)) {
                 // Stretches that overlap are taken as one.
@@ -150,7 +157,7 @@ impl Sweep {
                 return Err(Error::Input("the loop crosses itself too often: the limit is about 16 million".into()));
             }
         }
-        Ok(sweep.boxes.concat())
+        Ok(sweep.boxes)
     }
 
     /// Passes a stretch of the loop on row `y`. No other lies within `free`; `within` is the rank of a column in `span`.
@@ -198,7 +205,13 @@ impl Sweep {
     fn add_box(&mut self, min: Tile, max: Tile) {
         if min[0] <= max[0] && min[1] <= max[1] {
             let side = if min[0] == self.bounds.min[0] { 0 } else { 1 + usize::from(max[0] == self.bounds.max[0]) };
-            self.boxes[side].push(Bounds { min, max });
+            match self.boxes[side].last_mut() {
+                // What a stretch leaves of its row usually continues the gap above or below it.
+                Some(last) if (last.min[0], last.max[0], last.max[1] + 1) == (min[0], max[0], min[1]) => {
+                    last.max[1] = max[1]
+                }
+                _ => self.boxes[side].push(Bounds { min, max }),
+            }
         }
     }
 }

@@ -10,6 +10,7 @@
 //! # Ok::<(), inrect::Error>(())
 //! ```
 
+mod box_index;
 mod floor;
 mod pairs;
 mod rank_set;

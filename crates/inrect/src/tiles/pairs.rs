@@ -15,6 +15,7 @@
 
 use std::collections::BTreeSet;
 
+use super::box_index::BoxIndex;
 use super::{Pair, Tile, order_by};
 use crate::box_tree::{Bounds, Span, Tree, kd_order};
 
@@ -23,7 +24,7 @@ type Boxes = Tree<Bounds<i64>>;
 /// The first attempt's steps for each tile: about the cost of setting up the second.
 const STEPS_PER_TILE: usize = 16;
 
-pub(super) fn best(tiles: &[Tile], outside: &Boxes) -> Pair {
+pub(super) fn best(tiles: &[Tile], outside: &BoxIndex) -> Pair {
     let mut best = Pair::new(tiles[0], tiles[0]);
     let in_loop_order = Tree::new(tiles.iter().copied().map(Bounds::at).collect(), Bounds::union);
     if !Search::new(&in_loop_order, None, outside, &mut best, STEPS_PER_TILE * tiles.len()).run() {
@@ -32,15 +33,15 @@ pub(super) fn best(tiles: &[Tile], outside: &Boxes) -> Pair {
     best
 }
 
-fn search_with_reach(tiles: &[Tile], outside: &Boxes, best: &mut Pair) {
-    let mut boxes = outside.items().to_vec();
+fn search_with_reach(tiles: &[Tile], outside: &BoxIndex, best: &mut Pair) {
+    let mut boxes = outside.boxes();
     kd_order(&mut boxes, &|bounds| [bounds.min[0], bounds.min[1], bounds.max[0], bounds.max[1]].map(|c| c as f64));
-    let outside = Tree::new(boxes, Bounds::union);
+    let outside = BoxIndex::new(boxes.len(), boxes.iter().copied());
     let mut tiles = tiles.to_vec();
     tiles.sort_unstable();
     tiles.dedup();
     kd_order(&mut tiles, &|tile| tile.map(|c| c as f64));
-    let reaches = Tree::new(reaches(outside.items(), &tiles), |one, other| {
+    let reaches = Tree::new(reaches(&boxes, &tiles), |one, other| {
         std::array::from_fn(|axis| [0, 1].map(|way| one[axis][way].max(other[axis][way])))
     });
     let groups = Tree::new(tiles.into_iter().map(Bounds::at).collect(), Bounds::union);
@@ -77,28 +78,10 @@ fn reaches(outside: &[Bounds<i64>], tiles: &[Tile]) -> Vec<Reach> {
     reaches
 }
 
-/// Some outside box that meets `area`.
-pub(super) fn obstacle_in(outside: &Boxes, area: &Bounds<i64>) -> Option<Bounds<i64>> {
-    search_boxes(outside, area, &mut 0)
-}
-
-fn search_boxes(outside: &Boxes, area: &Bounds<i64>, visits: &mut usize) -> Option<Bounds<i64>> {
-    let mut obstacle = None;
-    outside.walk(|span, bounds| {
-        *visits += 1;
-        let meets = obstacle.is_none() && bounds.meets(area);
-        if meets && span.level == 0 {
-            obstacle = Some(*bounds);
-        }
-        meets
-    });
-    obstacle
-}
-
 struct Search<'a> {
     groups: &'a Boxes,
     reaches: Option<&'a Tree<Reach>>,
-    outside: &'a Boxes,
+    outside: &'a BoxIndex,
     /// The box that last ruled out a pair. It often rules out the next, too.
     last_obstacle: Option<Bounds<i64>>,
     best: &'a mut Pair,
@@ -110,7 +93,7 @@ impl<'a> Search<'a> {
     fn new(
         groups: &'a Boxes,
         reaches: Option<&'a Tree<Reach>>,
-        outside: &'a Boxes,
+        outside: &'a BoxIndex,
         best: &'a mut Pair,
         budget: usize,
     ) -> Self {
@@ -190,9 +173,8 @@ impl<'a> Search<'a> {
         if self.last_obstacle.is_some_and(|obstacle| obstacle.meets(&core)) {
             return true;
         }
-        let mut visits = 0;
-        let obstacle = search_boxes(self.outside, &core, &mut visits);
-        self.steps += visits / 8;
+        let (obstacle, visits) = self.outside.any_meeting(&core);
+        self.steps += visits / 4;
         self.last_obstacle = obstacle.or(self.last_obstacle);
         obstacle.is_some()
     }
@@ -213,9 +195,9 @@ mod tests {
             let tiles: Vec<Tile> = (0..turns.len()).flat_map(|i| [turns[i], [next(i)[0], turns[i][1]]]).collect();
             let floor = Floor::new(&tiles).unwrap();
             let cells = (-9..9).flat_map(|x| (-9..9).map(move |y| [x, y]));
-            let outside = cells.filter(|&[x, y]| !floor.allows(x, y)).map(Bounds::at).collect();
+            let outside: Vec<_> = cells.filter(|&[x, y]| !floor.allows(x, y)).map(Bounds::at).collect();
             let mut second = Pair::new(tiles[0], tiles[0]);
-            search_with_reach(&tiles, &Tree::new(outside, Bounds::union), &mut second);
+            search_with_reach(&tiles, &BoxIndex::new(outside.len(), outside.into_iter()), &mut second);
             assert_eq!(second, floor.best_pair(), "case {case}");
         }
     }

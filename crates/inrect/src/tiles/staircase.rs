@@ -10,14 +10,10 @@
 use super::{Pair, Tile, order_by};
 
 pub(super) fn best_pair(tiles: &[Tile]) -> Pair {
-    // Each column's lowest and highest tile, from left to right.
-    let mut columns: Vec<[Tile; 2]> = Vec::with_capacity(tiles.len());
-    for tile in order_by(tiles.iter().map(|tile| tile[0])).into_iter().map(|index| tiles[index as usize]) {
-        match columns.last_mut() {
-            Some([low, high]) if low[0] == tile[0] => (low[1], high[1]) = (low[1].min(tile[1]), high[1].max(tile[1])),
-            _ => columns.push([tile; 2]),
-        }
-    }
+    // Each column's lowest and highest tile, from left to right. In a loop, merging neighbours first halves the sort.
+    let unsorted = merge_columns(tiles.iter().map(|&tile| [tile; 2]));
+    let order = order_by(unsorted.iter().map(|[low, _]| low[0]));
+    let columns = merge_columns(order.into_iter().map(|index| unsorted[index as usize]));
     let mut best = Pair::new(tiles[0], tiles[0]);
     for (rise, start, end) in [(1, 0, 1), (-1, 1, 0)] {
         let starts = staircase(columns.iter().map(|column| column[start]), -rise);
@@ -26,6 +22,19 @@ pub(super) fn best_pair(tiles: &[Tile]) -> Pair {
         divide(&starts, &ends, rise, &mut best);
     }
     best
+}
+
+fn merge_columns(pieces: impl ExactSizeIterator<Item = [Tile; 2]>) -> Vec<[Tile; 2]> {
+    let mut columns: Vec<[Tile; 2]> = Vec::with_capacity(pieces.len());
+    for piece in pieces {
+        match columns.last_mut() {
+            Some([low, high]) if low[0] == piece[0][0] => {
+                (low[1], high[1]) = (low[1].min(piece[0][1]), high[1].max(piece[1][1]))
+            }
+            _ => columns.push(piece),
+        }
+    }
+    columns
 }
 
 /// The tiles that go further in y, towards the sign of `direction`, than all before them.

@@ -40,7 +40,9 @@ pub(super) fn is_valid(parts: &[Part]) -> bool {
     let mut sweep =
         Sweep { rings: &rings, chunks: vec![Vec::new()], touching: None, leaving: Vec::new(), met: Vec::new() };
     vertices.chunk_by_mut(|a, b| a.0 == b.0).all(|column| {
-        column.sort_unstable_by_key(|vertex| sortable(point_of(vertex)[1]));
+        if column.len() > 1 {
+            column.sort_unstable_by_key(|vertex| sortable(point_of(vertex)[1]));
+        }
         column.chunk_by(|a, b| point_of(a) == point_of(b)).all(|same| sweep.pass(point_of(&same[0]), same))
     })
 }
@@ -77,15 +79,23 @@ impl Sweep<'_> {
         let below = chunk[..start].last().or_else(|| self.chunks[..index].last()?.last()).copied();
         let above = chunk.get(end).copied();
 
+        // Most vertices just hand one edge's place on to the next.
+        if let (&[(_, ring, place)], &[arriving]) = (vertices, &chunk[start..end])
+            && arriving.to == point
+        {
+            let to = self.neighbours(ring, place)[usize::from(arriving.inside_above)];
+            let edge = Edge { from: point, to, ..arriving };
+            self.chunks[index][start] = edge;
+            return !below.is_some_and(|below| cross(&below, &edge))
+                && !above.is_some_and(|above| cross(&edge, &above));
+        }
         self.leaving.clear();
         self.leaving.extend(chunk[start..end].iter().filter(|edge| edge.to != point));
         if self.leaving.len() > 1 || (vertices.len() + self.leaving.len() > 1 && !self.touch_is_valid(vertices)) {
             return false;
         }
         for &(_, ring, place) in vertices {
-            let (points, place) = (self.rings[ring as usize].1, place as usize);
-            for (to, inside_above) in [(points[place - 1], false), (*points.get(place + 1).unwrap_or(&points[1]), true)]
-            {
+            for (to, inside_above) in self.neighbours(ring, place).into_iter().zip([false, true]) {
                 if to > point {
                     self.leaving.push(Edge { from: point, to, ring, inside_above });
                 }
@@ -105,6 +115,12 @@ impl Sweep<'_> {
         }
         self.replace(index, start..end);
         true
+    }
+
+    /// The points before and after a vertex in its ring.
+    fn neighbours(&self, ring: u32, place: u32) -> [Point; 2] {
+        let (points, place) = (self.rings[ring as usize].1, place as usize);
+        [points[place - 1], *points.get(place + 1).unwrap_or(&points[1])]
     }
 
     fn can_be_neighbours(&self, lower: Option<&Edge>, upper: Option<&Edge>) -> bool {

@@ -13,6 +13,7 @@ use super::gaps::Gap;
 use super::lanes::{Edges, Middlemost};
 use crate::polygon::angles::Direction;
 use crate::polygon::chains::Chains;
+use crate::simd::lanes;
 
 pub(super) type List = Range<usize>;
 
@@ -326,7 +327,34 @@ fn turned<V: Copy + std::ops::Mul<f64, Output = V> + std::ops::Add<Output = V> +
     [x * cos + y * sin, y * cos - x * sin]
 }
 
-#[inline(always)]
-fn lanes(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || (bits != 0).then(|| (bits.trailing_zeros() as usize, bits &= bits - 1).0))
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The public tests compare the search with a slow solver, but only on this processor's best instructions.
+    #[test]
+    fn every_instruction_set_gives_the_same_bits() {
+        let mut random = fastrand::Rng::with_seed(6);
+        for _ in 0..300 {
+            let mut chains = Chains::default();
+            for solid in [true, false] {
+                chains.push((0..random.usize(2..40)).map(|_| [(); 2].map(|()| f64::from(random.i32(-9..9)))), solid);
+            }
+            let (source, direction) = (Source::new(&chains), Direction::new([0.0, 31.0][random.usize(..2)]));
+            let passes = |level| {
+                let (mut lists, mut crossings, mut shadows) =
+                    (Lists { level, ..Lists::default() }, Vec::new(), Vec::new());
+                let mut gap = Gap { sides: [4.0, 5.0], core: [0.5, 1.0], ends: [7.0, 6.0] };
+                let all = lists.load(&source, direction);
+                let Survey { list, width, vertex } = lists.survey(all, -7.0, 6.0);
+                lists.crossings(&list, 1.0, &mut crossings);
+                let (sides, vertices) = (lists.shadows(&list, &gap, 2.0, &mut shadows), lists.vertices(&list, &gap));
+                let (near, stopped) = (lists.within(list.clone(), &gap), lists.stop(list, &mut gap, [-1.0, 1.0]));
+                shadows.sort_by(|a, b| a.partial_cmp(b).unwrap());
+                (width, vertex, crossings, shadows, sides, vertices, near, stopped, gap.ends)
+            };
+            let expected = passes(Level::new());
+            crate::simd::all_levels().into_iter().for_each(|level| assert_eq!(passes(level), expected, "{level:?}"));
+        }
+    }
 }
