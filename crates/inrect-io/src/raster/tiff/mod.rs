@@ -1,12 +1,174 @@
-pub(super) fn read(_: &crate::Source, _: super::Request) -> crate::Result<super::Grid> {
-    Err(crate::Error::new("this format is not read yet"))
+//! TIFF, BigTIFF and GeoTIFF, a row at a time however large the strips and tiles are.
+
+mod chunks;
+mod codec;
+mod cut;
+mod directory;
+mod geo;
+mod image;
+mod page;
+mod samples;
+mod tag;
+mod writer;
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use half::f16;
+use inrect::grid::Rect;
+use rayon::prelude::*;
+
+pub(super) use cut::crop;
+
+use self::chunks::{Chunk, Window};
+use self::codec::Compression;
+use self::directory::invalid;
+use self::image::{Image, unsupported};
+use self::page::{Files, Page};
+use self::tag::photometric;
+use super::builder::{Band, MaskBuilder};
+use super::{Grid, Layout, Request, Sample};
+use crate::{Result, Source};
+
+/// What JPEG's ringing does to a black border.
+const JPEG_FUZZ: f64 = 8.0;
+
+pub(super) fn read(source: &Source, request: Request) -> Result<Grid> {
+    let files = Files::open(source)?;
+    let page = files.first_page(request.limits)?;
+    let georeference = geo::georeference(&page.directory)?;
+    let shape = page.image.shape;
+    let mut builder = MaskBuilder::new(layout(&page)?, shape.chunk_height, request)?;
+
+    let total = (shape.width * shape.height) as u64 * (1 + u64::from(page.mask.is_some()));
+    let done = AtomicU64::new(0);
+    let advance = |pixels: usize| (request.progress)(done.fetch_add(pixels as u64, Ordering::Relaxed), total);
+    let bands: Vec<Band> = builder.bands().collect();
+    // The first fault in the file's order is reported, on any thread count.
+    let fault =
+        bands.into_par_iter().enumerate().find_map_first(|(row, band)| fill(&page.image, row, band, &advance).err());
+    fault.map_or(Ok(()), Err)?;
+    if let Some(mask) = &page.mask {
+        apply_mask(mask, &mut builder, shape.chunk_height, &advance).map_err(|error| error.within("the mask"))?;
+    }
+
+    let mut grid = builder.finish()?;
+    grid.notes.extend(page.has_more_pages.then(|| "the file has several pages, and only the first is used".into()));
+    grid.notes.extend(unread_sidecars(source, georeference.is_some()));
+    Ok(Grid { georeference, ..grid })
 }
 
-pub(super) fn crop(
-    _: &crate::Source,
-    _: super::Request,
-    _: inrect::grid::Rect,
-    _: &crate::output::Draft,
-) -> crate::Result<()> {
-    Err(crate::Error::new("this format is not cropped yet"))
+/// Decodes one row of strips or tiles.
+fn fill(image: &Image, row: usize, mut band: Band, advance: &impl Fn(usize)) -> Result<()> {
+    const ROWS_BETWEEN_REPORTS: usize = 256;
+    let (shape, mut floats) = (image.shape, Vec::new());
+    for column in 0..shape.across() {
+        let mut chunk = Chunk::open(image, column, row)?;
+        let (x, rows) = (column * shape.chunk_width, shape.rows_in(row));
+        for y in 0..rows {
+            let pixels = chunk.next_row()?;
+            if image.is_half_float {
+                floats.clear();
+                floats.extend(pixels.as_chunks().0.iter().map(|&bytes| f16::from_ne_bytes(bytes).to_f32()));
+                band.put(x, y, bytemuck::cast_slice(&floats));
+            } else {
+                if is_negative(image) {
+                    samples::invert_first_band(pixels, image.coding, image.bands());
+                }
+                band.put(x, y, pixels);
+            }
+            if y % ROWS_BETWEEN_REPORTS == 0 {
+                advance(ROWS_BETWEEN_REPORTS.min(rows - y) * shape.chunk_width.min(shape.width - x));
+            }
+        }
+        chunk.finish()?;
+    }
+    Ok(())
+}
+
+/// The mask may be divided otherwise than the image, so it has a pass of its own.
+fn apply_mask(mask: &Image, builder: &mut MaskBuilder, band_rows: usize, advance: &impl Fn(usize)) -> Result<()> {
+    let (width, height) = (mask.shape.width, mask.shape.height);
+    let mut window = Window::new(mask, Rect { x: 0, y: 0, width, height });
+    let (mut bands, mut band, mut y) = (builder.bands(), None, 0);
+    while let Some(batch) = window.next_batch(1)? {
+        for row in batch.chunks_exact(width) {
+            if y % band_rows == 0 {
+                band = bands.next();
+            }
+            if let Some(band) = &mut band {
+                band.put_mask(0, y % band_rows, row);
+            }
+            y += 1;
+        }
+        advance(batch.len());
+    }
+    Ok(())
+}
+
+/// Whether 0 is white and the greatest value black. Signed and float samples are measurements, and stay as they are.
+fn is_negative(image: &Image) -> bool {
+    let is_unsigned = matches!(image.sample, Sample::U8 | Sample::U16 | Sample::U32) && !image.is_half_float;
+    image.photometric == photometric::WHITE_IS_ZERO && is_unsigned
+}
+
+fn layout(Page { directory, image, mask, .. }: &Page) -> Result<Layout> {
+    const PREMULTIPLIED_ALPHA: u64 = 1;
+    const ALPHA: u64 = 2;
+    let (bands, bits) = (image.bands(), image.coding.bits);
+    let sample = if image.is_half_float { Sample::F32 } else { image.sample };
+    let mut layout = Layout::new(image.shape.width, image.shape.height, sample, bands, bits as u32);
+    let extras = directory.integers(tag::EXTRA_SAMPLES)?;
+    let first_extra = bands.checked_sub(extras.len()).filter(|&first| first > 0);
+    let first_extra = first_extra.ok_or_else(|| invalid("all its bands are extra samples"))?;
+    layout.alpha =
+        extras.iter().position(|&extra| matches!(extra, PREMULTIPLIED_ALPHA | ALPHA)).map(|extra| first_extra + extra);
+    layout.has_mask = mask.is_some();
+    layout.nodata = image.nodata.map(|value| match value {
+        _ if image.is_half_float => f16::from_f64(value).to_f64(),
+        _ if is_negative(image) => layout.white - value,
+        _ => value,
+    });
+    let is_jpeg = image.compression == Compression::Jpeg;
+    layout.default_fuzz = if is_jpeg { JPEG_FUZZ } else { 0.0 };
+    match image.photometric {
+        photometric::WHITE_IS_ZERO | photometric::BLACK_IS_ZERO | photometric::RGB | photometric::MASK => {}
+        photometric::YCBCR if is_jpeg && image.coding.bands == 3 => {}
+        photometric::PALETTE if bands == 1 => {
+            layout.palette = Some(palette(&directory.integers(tag::COLOUR_MAP)?, bits)?)
+        }
+        // The alpha band then says what is outside, and the indices stand for themselves.
+        photometric::PALETTE if layout.alpha.is_some() => {}
+        photometric::PALETTE => return Err(unsupported("a palette and several bands")),
+        photometric::YCBCR => return Err(unsupported("YCbCr colours outside JPEG compression")),
+        photometric::CMYK => return Err(unsupported("CMYK colours")),
+        8..=10 => return Err(unsupported("Lab colours")),
+        other => return Err(unsupported(format_args!("photometric interpretation {other}"))),
+    }
+    Ok(layout)
+}
+
+/// The map has all reds, then all greens, then all blues.
+fn palette(map: &[u64], bits: usize) -> Result<Vec<[u8; 4]>> {
+    if bits > 16 || map.len() < 3 << bits {
+        return Err(invalid("its palette is missing or too short"));
+    }
+    // Levels have 16 bits, but some writers store 8.
+    let shift = if map.iter().all(|&level| level < 256) { 0 } else { 8 };
+    let size = map.len() / 3;
+    let level = |band: usize, index: usize| (map[band * size + index] >> shift) as u8;
+    Ok((0..size).map(|index| [level(0, index), level(1, index), level(2, index), 255]).collect())
+}
+
+/// Notes on files beside the image from which GDAL would take nodata or georeferencing.
+fn unread_sidecars(source: &Source, is_georeferenced: bool) -> Vec<String> {
+    let Some(path) = source.file() else { return Vec::new() };
+    let mut auxiliary = path.as_os_str().to_owned();
+    auxiliary.push(".aux.xml");
+    let matters = |text: String| ["<NoDataValue", "<GeoTransform", "<SRS"].iter().any(|name| text.contains(name));
+    let auxiliary = Some(std::path::PathBuf::from(auxiliary))
+        .filter(|path| path.is_file() && std::fs::read_to_string(path).is_ok_and(matters));
+    let world_files = ["tfw", "TFW", "tifw", "wld"].map(|extension| path.with_extension(extension));
+    let world_file = world_files.into_iter().find(|path| !is_georeferenced && path.is_file());
+    let note = |path: std::path::PathBuf| format!("{} is not read; only what the TIFF itself holds is", path.display());
+    auxiliary.into_iter().chain(world_file).map(note).collect()
 }

@@ -1,0 +1,222 @@
+//! Cropping: the pixels are decoded and compressed again a batch of rows at a time, and the other tags are copied.
+
+use std::ops::RangeInclusive;
+
+use inrect::grid::Rect;
+use rayon::prelude::*;
+
+use super::chunks::Window;
+use super::codec::Compression;
+use super::directory::{Directory, Field, invalid};
+use super::geo;
+use super::image::{Image, Shape};
+use super::page::Files;
+use super::samples::{Coding, Predictor, copy_samples};
+use super::tag::{self, photometric, subfile};
+use super::writer::{Fields, Writer};
+use crate::limits::zeroed;
+use crate::output::Draft;
+use crate::raster::Request;
+use crate::{Error, Result, Source};
+
+/// GDAL's default.
+const TILE_SIDE: usize = 256;
+/// Enough to compress well, and little to decode for one row.
+const STRIP_BYTES: usize = 1 << 17;
+
+/// Tags that describe the old storage or the old extent.
+const STALE_TAGS: [RangeInclusive<u16>; 13] = [
+    254..=255,     // subfile types
+    266..=266,     // fill order
+    273..=273,     // strip offsets
+    278..=281,     // strip sizes, least and greatest sample
+    288..=289,     // free space
+    292..=293,     // fax options
+    297..=297,     // page number
+    317..=317,     // predictor
+    322..=330,     // tiles, fax faults, subimages
+    340..=341,     // least and greatest sample
+    347..=347,     // JPEG tables
+    512..=532,     // old-style JPEG, YCbCr
+    37724..=37724, // Photoshop's layers
+];
+
+pub fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft) -> Result<()> {
+    let files = Files::open(source)?;
+    let page = files.first_page(request.limits)?;
+    let image = &page.image;
+    if rect.x + rect.width > image.shape.width || rect.y + rect.height > image.shape.height {
+        return Err(Error::new("the file changed while it was being cropped"));
+    }
+    let mut writer = Writer::new(draft.file(), image.file.is_bigtiff)?;
+    let (mut done, total) = (0, rect.height * (1 + usize::from(page.mask.is_some())));
+    let mut advance = |rows| {
+        done += rows;
+        (request.progress)(done as u64, total as u64);
+    };
+
+    let mut fields = kept_fields(&page.directory, rect)?;
+    let mut storage = Storage::like(image, rect);
+    if image.compression == Compression::Jpeg {
+        storage.coding.predictor = Predictor::Horizontal;
+    }
+    if image.photometric == photometric::YCBCR {
+        fields.values.insert(tag::PHOTOMETRIC, Field::short(photometric::RGB));
+    }
+    storage.write(Window::new(image, rect), &mut writer, &mut fields, &mut advance)?;
+    let mut directories = vec![fields];
+
+    if let Some(mask) = &page.mask {
+        let values = [
+            (tag::SUBFILE_TYPE, Field::long(subfile::MASK as usize)),
+            (tag::BITS_PER_SAMPLE, Field::short(1)),
+            (tag::PHOTOMETRIC, Field::short(photometric::MASK)),
+            (tag::SAMPLES_PER_PIXEL, Field::short(1)),
+        ];
+        let mut fields = Fields { values: values.into(), ..Fields::default() };
+        let storage = Storage {
+            shape: Shape { planes: 1, ..storage.shape },
+            coding: Coding { bits: 1, bands: 1, predictor: Predictor::None, is_big_endian: false },
+            compression: Compression::Deflate,
+        };
+        storage.write(Window::new(mask, rect), &mut writer, &mut fields, &mut advance)?;
+        directories.push(fields);
+    }
+    writer.finish(directories)
+}
+
+/// How the pixels of a crop are stored.
+struct Storage {
+    shape: Shape,
+    coding: Coding,
+    compression: Compression,
+}
+
+impl Storage {
+    fn like(image: &Image, Rect { width, height, .. }: Rect) -> Self {
+        let (chunk_width, chunk_height) = if image.shape.is_tiled {
+            (TILE_SIDE, TILE_SIDE)
+        } else {
+            (width, (STRIP_BYTES / (width * image.pixel_bytes())).clamp(1, height))
+        };
+        Self {
+            shape: Shape { width, height, chunk_width, chunk_height, ..image.shape },
+            coding: Coding { is_big_endian: false, ..image.coding },
+            compression: image.compression.for_writing(),
+        }
+    }
+
+    /// Writes the chunks, and adds the fields that describe them.
+    fn write(
+        &self,
+        mut window: Window,
+        writer: &mut Writer,
+        fields: &mut Fields,
+        advance: &mut impl FnMut(usize),
+    ) -> Result<()> {
+        let (shape, row_bytes) = (self.shape, window.row_bytes());
+        let (mut offsets, mut lengths) = (zeroed(shape.chunks())?, zeroed(shape.chunks())?);
+        let mut next_row = 0;
+        while let Some(batch) = window.next_batch(shape.chunk_height)? {
+            let mut jobs = Vec::new();
+            for rows in batch.chunks(shape.chunk_height * row_bytes) {
+                for column in 0..shape.across() {
+                    jobs.extend(
+                        (0..shape.planes).map(|plane| (shape.index(plane, column, next_row), rows, column, plane)),
+                    );
+                }
+                next_row += 1;
+            }
+            let chunks = jobs.par_iter().map(|&(_, rows, column, plane)| self.encode(rows, row_bytes, column, plane));
+            for (&(index, ..), chunk) in jobs.iter().zip(chunks.collect::<Result<Vec<_>>>()?) {
+                (offsets[index], lengths[index]) = (writer.append(&chunk)?, chunk.len() as u64);
+            }
+            advance(batch.len() / row_bytes);
+        }
+        fields.offsets.extend(shape.chunk_tags().into_iter().zip([offsets, lengths]));
+        let mut sizes = vec![(tag::WIDTH, shape.width), (tag::HEIGHT, shape.height)];
+        if shape.is_tiled {
+            sizes.extend([(tag::TILE_WIDTH, shape.chunk_width), (tag::TILE_HEIGHT, shape.chunk_height)]);
+        } else {
+            sizes.push((tag::ROWS_PER_STRIP, shape.chunk_height));
+        }
+        fields.values.extend(sizes.into_iter().map(|(tag, size)| (tag, Field::long(size))));
+        fields.values.insert(tag::COMPRESSION, Field::short(self.compression as u64));
+        if self.coding.predictor != Predictor::None {
+            fields.values.insert(tag::PREDICTOR, Field::short(self.coding.predictor as u64));
+        }
+        Ok(())
+    }
+
+    /// One chunk out of the rows that it lies in. A tile is padded with zeros.
+    fn encode(&self, rows: &[u8], row_bytes: usize, column: usize, plane: usize) -> Result<Vec<u8>> {
+        let Self { shape, coding, compression } = *self;
+        let (size, stored_bytes) = (coding.sample_bytes(), coding.stored_bytes(shape.chunk_width));
+        let height = if shape.is_tiled { shape.chunk_height } else { rows.len() / row_bytes };
+        let mut chunk = zeroed(height * stored_bytes)?;
+        let mut samples = zeroed(shape.chunk_width * coding.bands * size)?;
+        let span = samples.len() * shape.planes;
+        for (row, stored) in rows.chunks_exact(row_bytes).zip(chunk.chunks_exact_mut(stored_bytes)) {
+            let pixels = &row[column * span..row_bytes.min((column + 1) * span)];
+            let (used, padding) = samples.split_at_mut(pixels.len() / shape.planes);
+            padding.fill(0);
+            if shape.planes == 1 {
+                used.copy_from_slice(pixels);
+            } else {
+                copy_samples(size, &pixels[plane * size..], shape.planes, used, 1);
+            }
+            coding.encode(&mut samples, stored);
+        }
+        compression.compress(chunk, stored_bytes)
+    }
+}
+
+fn kept_fields(directory: &Directory, rect: Rect) -> Result<Fields> {
+    let is_current = |tag| !STALE_TAGS.iter().any(|stale| stale.contains(&tag));
+    let mut fields = copy(directory, &is_current, &[tag::EXIF, tag::GPS])?;
+    fields.values.extend(geo::shifted(directory, rect)?);
+    if let Some(metadata) = fields.values.get_mut(&tag::GDAL_METADATA) {
+        remove_items(&mut metadata.bytes, "STATISTICS_");
+        remove_items(&mut metadata.bytes, "JPEG_QUALITY\" domain=\"IMAGE_STRUCTURE");
+    }
+    for (_, child) in &mut fields.children {
+        for (tag, size) in [(tag::EXIF_WIDTH, rect.width), (tag::EXIF_HEIGHT, rect.height)] {
+            child.values.entry(tag).and_modify(|field| *field = Field::long(size));
+        }
+    }
+    Ok(fields)
+}
+
+/// Copies the wanted fields, and the directories that the tags in `children` point to.
+fn copy(directory: &Directory, is_wanted: &dyn Fn(u16) -> bool, children: &[u16]) -> Result<Fields> {
+    let (mut fields, mut bytes) = (Fields::default(), 0);
+    for tag in directory.tags().filter(|&tag| is_wanted(tag)) {
+        if children.contains(&tag) {
+            let Some(offset @ 1..) = directory.integer(tag)? else { continue };
+            let grandchildren: &[u16] = if tag == tag::EXIF { &[tag::INTEROPERABILITY] } else { &[] };
+            let child = directory.file.directory(offset).and_then(|child| copy(&child, &|_| true, grandchildren));
+            fields.children.push((tag, child.map_err(|error| error.within("the EXIF data"))?));
+        } else if let Some(field) = directory.field(tag)?.filter(|field| !field.points_to_directory()) {
+            bytes += field.bytes.len() as u64;
+            if bytes > directory.file.length {
+                return Err(invalid("its tags claim more bytes than the file has"));
+            }
+            fields.values.insert(tag, field);
+        }
+    }
+    Ok(fields)
+}
+
+/// Removes from GDAL's XML the items whose name starts so.
+fn remove_items(xml: &mut Vec<u8>, name: &str) {
+    const END: &[u8] = b"</Item>";
+    let opening = format!("<Item name=\"{name}");
+    let (mut kept, mut rest) = (Vec::new(), &xml[..]);
+    while let Some(start) = memchr::memmem::find(rest, opening.as_bytes()) {
+        let Some(length) = memchr::memmem::find(&rest[start..], END) else { break };
+        kept.extend(rest[..start].trim_ascii_end());
+        rest = &rest[start + length + END.len()..];
+    }
+    kept.extend(rest);
+    *xml = kept;
+}

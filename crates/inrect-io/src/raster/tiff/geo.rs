@@ -1,0 +1,78 @@
+//! GeoTIFF: where the pixels lie, and where those of a crop do.
+
+use inrect::grid::Rect;
+
+use super::directory::{Directory, Field, invalid};
+use super::tag;
+use crate::Result;
+use crate::crs::Crs;
+use crate::raster::Georeference;
+
+const MODEL_TYPE_KEY: u64 = 1024;
+const RASTER_TYPE_KEY: u64 = 1025;
+const GEOGRAPHIC_CRS_KEY: u64 = 2048;
+const PROJECTED_CRS_KEY: u64 = 3072;
+const GEOGRAPHIC_MODEL: u64 = 2;
+const PIXEL_IS_POINT: u64 = 2;
+const USER_DEFINED: u64 = 32767;
+
+pub fn georeference(directory: &Directory) -> Result<Option<Georeference>> {
+    let (tiepoints, matrix) = (directory.doubles(tag::TIEPOINTS)?, directory.doubles(tag::TRANSFORMATION)?);
+    let mut transform = match (steps(directory)?, &tiepoints[..], &matrix[..]) {
+        (Some([across, down]), &[column, row, _, x, y, _, ..], _) => {
+            [[x - column * across, across, 0.0], [y - row * down, 0.0, down]]
+        }
+        (_, _, &[a, b, _, x, c, d, _, y, ..]) => [[x, a, b], [y, c, d]],
+        _ => return Ok(None),
+    };
+    if !transform.as_flattened().iter().all(|value| value.is_finite()) {
+        return Err(invalid("its georeferencing is not finite"));
+    }
+    let keys = directory.integers(tag::GEO_KEYS)?;
+    // After a header, each key is its number, the tag that holds its value or 0, a count, and the value.
+    let key = |number| keys.as_chunks::<4>().0.iter().skip(1).find(|key| key[..2] == [number, 0]).map(|key| key[3]);
+    if key(RASTER_TYPE_KEY) == Some(PIXEL_IS_POINT) {
+        transform.iter_mut().for_each(|[origin, by_column, by_row]| *origin -= (*by_column + *by_row) / 2.0);
+    }
+    let is_geographic = key(MODEL_TYPE_KEY) == Some(GEOGRAPHIC_MODEL);
+    let code = key(if is_geographic { GEOGRAPHIC_CRS_KEY } else { PROJECTED_CRS_KEY });
+    let crs = code.filter(|code| (1..USER_DEFINED).contains(code)).map(|code| Crs::epsg(code as u32));
+    Ok(Some(Georeference { transform, crs: crs.unwrap_or_default() }))
+}
+
+/// The change in x for a column and in y for a row. As in GDAL, y falls whatever the sign of its scale.
+fn steps(directory: &Directory) -> Result<Option<[f64; 2]>> {
+    Ok(match directory.doubles(tag::PIXEL_SCALE)?[..] {
+        [across, down, ..] if across != 0.0 && down != 0.0 => Some([across, -down.abs()]),
+        _ => None,
+    })
+}
+
+/// The fields that change when the image starts at the corner of `rect`.
+pub fn shifted(directory: &Directory, rect: Rect) -> Result<Vec<(u16, Field)>> {
+    let (columns, rows) = (rect.x as f64, rect.y as f64);
+    let mut tiepoints = directory.doubles(tag::TIEPOINTS)?;
+    let steps = steps(directory)?;
+    for [column, row, _, x, y, _] in tiepoints.as_chunks_mut().0 {
+        match steps {
+            // Many readers take the one tiepoint to be at the corner, so it stays there.
+            Some([across, down]) => (*x, *y) = (*x + columns * across, *y + rows * down),
+            None => (*column, *row) = (*column - columns, *row - rows),
+        }
+    }
+    let mut matrix = directory.doubles(tag::TRANSFORMATION)?;
+    for [by_column, by_row, _, origin] in matrix.as_chunks_mut().0 {
+        *origin += columns * *by_column + rows * *by_row;
+    }
+    let mut coefficients = directory.doubles(tag::RPC)?;
+    if let [_, _, line_offset, sample_offset, ..] = &mut coefficients[..] {
+        *line_offset -= rows;
+        *sample_offset -= columns;
+    }
+    let fields = [(tag::TIEPOINTS, tiepoints), (tag::TRANSFORMATION, matrix), (tag::RPC, coefficients)];
+    Ok(fields
+        .iter()
+        .filter(|(_, values)| !values.is_empty())
+        .map(|(tag, values)| (*tag, Field::doubles(values)))
+        .collect())
+}

@@ -1,0 +1,241 @@
+//! How one directory stores its pixels. A chunk is a strip or a tile.
+
+use half::f16;
+
+use super::codec::Compression;
+use super::directory::{Directory, File, invalid};
+use super::samples::{Coding, Predictor};
+use super::tag::{self, photometric};
+use crate::error::quoted;
+use crate::raster::Sample;
+use crate::{Error, Limits, Result};
+
+pub struct Image<'a> {
+    pub file: &'a File,
+    pub shape: Shape,
+    pub coding: Coding,
+    /// Half floats are `U16` here: they are widened only to be judged.
+    pub sample: Sample,
+    pub is_half_float: bool,
+    pub photometric: u64,
+    pub compression: Compression,
+    pub nodata: Option<f64>,
+    /// Whether each byte is stored with its lowest bit first.
+    pub is_bit_reversed: bool,
+    pub jpeg_tables: Vec<u8>,
+    pub offsets: Vec<u64>,
+    pub byte_counts: Vec<u64>,
+}
+
+/// How an image is divided.
+#[derive(Clone, Copy)]
+pub struct Shape {
+    pub width: usize,
+    pub height: usize,
+    pub chunk_width: usize,
+    pub chunk_height: usize,
+    /// 1, or as many as there are bands.
+    pub planes: usize,
+    pub is_tiled: bool,
+}
+
+impl Shape {
+    pub fn across(&self) -> usize {
+        self.width.div_ceil(self.chunk_width)
+    }
+
+    pub fn down(&self) -> usize {
+        self.height.div_ceil(self.chunk_height)
+    }
+
+    pub fn chunks(&self) -> usize {
+        (self.across() * self.down()).saturating_mul(self.planes)
+    }
+
+    pub fn index(&self, plane: usize, column: usize, row: usize) -> usize {
+        (plane * self.down() + row) * self.across() + column
+    }
+
+    /// The rows of the image in this row of chunks.
+    pub fn rows_in(&self, row: usize) -> usize {
+        self.chunk_height.min(self.height - row * self.chunk_height)
+    }
+
+    /// The tags of the chunks' offsets and of their lengths.
+    pub fn chunk_tags(&self) -> [u16; 2] {
+        if self.is_tiled {
+            [tag::TILE_OFFSETS, tag::TILE_BYTE_COUNTS]
+        } else {
+            [tag::STRIP_OFFSETS, tag::STRIP_BYTE_COUNTS]
+        }
+    }
+
+    pub fn name(&self, index: usize) -> String {
+        format!("{} {index} of {}", if self.is_tiled { "tile" } else { "strip" }, self.chunks())
+    }
+
+    fn read(directory: &Directory, bands: usize, limits: Limits) -> Result<Self> {
+        let required = |tag, name| directory.integer(tag)?.ok_or_else(|| invalid(format_args!("it has no {name}")));
+        let (width, height) = (required(tag::WIDTH, "width")?, required(tag::HEIGHT, "height")?);
+        limits.check_pixels(width, height)?;
+        let is_tiled = directory.has(tag::TILE_WIDTH);
+        let (chunk_width, chunk_height) = if is_tiled {
+            (required(tag::TILE_WIDTH, "tile width")?, required(tag::TILE_HEIGHT, "tile height")?)
+        } else {
+            (width, directory.integer(tag::ROWS_PER_STRIP)?.unwrap_or(height).min(height))
+        };
+        // A low limit on pixels is not meant for the padding of a tile.
+        let roomy = Limits { pixels: limits.pixels.max(Limits::DEFAULT.pixels), ..limits };
+        if roomy.check_pixels(chunk_width, chunk_height).is_err() {
+            return Err(invalid(format_args!("its strips or tiles are {chunk_width}×{chunk_height}")));
+        }
+        let planes = match directory.integer(tag::PLANAR_CONFIGURATION)? {
+            None | Some(1) => 1,
+            Some(2) => bands,
+            Some(other) => return Err(invalid(format_args!("its planar configuration is {other}"))),
+        };
+        let [width, height, chunk_width, chunk_height] = [width, height, chunk_width, chunk_height].map(|n| n as usize);
+        Ok(Self { width, height, chunk_width, chunk_height, planes, is_tiled })
+    }
+}
+
+impl<'a> Image<'a> {
+    pub fn new(directory: &Directory<'a>, limits: Limits) -> Result<Self> {
+        let bands = match directory.integer(tag::SAMPLES_PER_PIXEL)?.unwrap_or(1) {
+            bands @ 1..=0xffff => bands as usize,
+            other => return Err(invalid(format_args!("it has {other} bands"))),
+        };
+        let shape = Shape::read(directory, bands, limits)?;
+        let (bits, format) = (shared(directory, tag::BITS_PER_SAMPLE)?, shared(directory, tag::SAMPLE_FORMAT)?);
+        let sample = sample(bits, format)?;
+        let compression = Compression::from_code(directory.integer(tag::COMPRESSION)?.unwrap_or(1))?;
+        let predictor = match directory.integer(tag::PREDICTOR)?.filter(|_| compression.takes_predictor()) {
+            None | Some(1) => Predictor::None,
+            Some(2) if bits as usize == 8 * sample.bytes() => Predictor::Horizontal,
+            Some(3) if format == FLOAT => Predictor::Float,
+            Some(other) => return Err(unsupported(format_args!("predictor {other} on these {bits}-bit samples"))),
+        };
+        let file = directory.file;
+        let coding =
+            Coding { bits: bits as usize, bands: bands / shape.planes, predictor, is_big_endian: file.is_big_endian };
+        let [offsets, byte_counts] = shape.chunk_tags().map(|tag| directory.integers(tag));
+        let image = Self {
+            file,
+            shape,
+            coding,
+            sample,
+            is_half_float: (bits, format) == (16, FLOAT),
+            photometric: directory.integer(tag::PHOTOMETRIC)?.unwrap_or(photometric::BLACK_IS_ZERO),
+            compression,
+            nodata: nodata(directory, sample)?,
+            is_bit_reversed: directory.integer(tag::FILL_ORDER)? == Some(2) && compression != Compression::Jpeg,
+            jpeg_tables: directory.field(tag::JPEG_TABLES)?.map(|field| field.bytes).unwrap_or_default(),
+            offsets: offsets?,
+            byte_counts: byte_counts?,
+        };
+        image.check()?;
+        Ok(image)
+    }
+
+    pub fn bands(&self) -> usize {
+        self.coding.bands * self.shape.planes
+    }
+
+    pub fn pixel_bytes(&self) -> usize {
+        self.bands() * self.sample.bytes()
+    }
+
+    /// One sample of a chunk that the file leaves out.
+    pub fn missing_sample(&self) -> Vec<u8> {
+        let value = self.nodata.unwrap_or(0.0);
+        match self.sample {
+            Sample::U16 if self.is_half_float => f16::from_f64(value).to_ne_bytes().into(),
+            Sample::U8 => (value as u8).to_ne_bytes().into(),
+            Sample::I8 => (value as i8).to_ne_bytes().into(),
+            Sample::U16 => (value as u16).to_ne_bytes().into(),
+            Sample::I16 => (value as i16).to_ne_bytes().into(),
+            Sample::U32 => (value as u32).to_ne_bytes().into(),
+            Sample::I32 => (value as i32).to_ne_bytes().into(),
+            Sample::U64 => (value as u64).to_ne_bytes().into(),
+            Sample::I64 => (value as i64).to_ne_bytes().into(),
+            Sample::F32 => (value as f32).to_ne_bytes().into(),
+            Sample::F64 => value.to_ne_bytes().into(),
+        }
+    }
+
+    fn check(&self) -> Result<()> {
+        let Coding { bits, bands, .. } = self.coding;
+        match self.compression {
+            Compression::Jpeg if bits != 8 => return Err(unsupported(format_args!("{bits}-bit JPEG"))),
+            Compression::Fax if bits * bands != 1 => return Err(invalid("fax compression needs one bit a pixel")),
+            _ => {}
+        }
+        let (listed, needed) = (self.offsets.len().min(self.byte_counts.len()), self.shape.chunks());
+        if listed < needed {
+            return Err(invalid(format_args!("it lists {listed} strips or tiles, and its size needs {needed}")));
+        }
+        for (index, (&offset, &length)) in self.offsets.iter().zip(&self.byte_counts).enumerate().take(needed) {
+            if !self.file.holds(offset, length) {
+                return Err(Error::cut_off().within(self.shape.name(index)));
+            }
+            // GDAL leaves a chunk out by setting both to 0. One alone is a file that was never finished.
+            if (offset == 0) != (length == 0) {
+                return Err(invalid(format_args!("{} has {length} bytes at byte {offset}", self.shape.name(index))));
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn unsupported(what: impl std::fmt::Display) -> Error {
+    Error::new(format!("TIFF with {what} is not supported"))
+}
+
+/// A value that is given for each band, and is 1 by default.
+fn shared(directory: &Directory, tag: u16) -> Result<u64> {
+    match directory.integers(tag)?[..] {
+        [] => Ok(1),
+        [first, ref rest @ ..] if rest.iter().all(|&other| other == first) => Ok(first),
+        _ => Err(unsupported("bands of different types")),
+    }
+}
+
+const UNSIGNED: u64 = 1;
+const SIGNED: u64 = 2;
+const FLOAT: u64 = 3;
+const UNTYPED: u64 = 4;
+
+fn sample(bits: u64, format: u64) -> Result<Sample> {
+    Ok(match (format, bits) {
+        // GDAL and libtiff disagree on the order of the three bytes.
+        (_, 24) => return Err(unsupported("24-bit samples")),
+        (UNSIGNED | UNTYPED, 1..=8) => Sample::U8,
+        (UNSIGNED | UNTYPED, 9..=16) | (FLOAT, 16) => Sample::U16,
+        (UNSIGNED | UNTYPED, 17..=32) => Sample::U32,
+        (UNSIGNED | UNTYPED, 64) => Sample::U64,
+        (SIGNED, 8) => Sample::I8,
+        (SIGNED, 16) => Sample::I16,
+        (SIGNED, 32) => Sample::I32,
+        (SIGNED, 64) => Sample::I64,
+        (FLOAT, 32) => Sample::F32,
+        (FLOAT, 64) => Sample::F64,
+        (5 | 6, _) => return Err(unsupported("complex samples")),
+        _ => return Err(unsupported(format_args!("{bits}-bit samples of format {format}"))),
+    })
+}
+
+fn nodata(directory: &Directory, sample: Sample) -> Result<Option<f64>> {
+    let Some(field) = directory.field(tag::GDAL_NODATA)? else { return Ok(None) };
+    let text = String::from_utf8_lossy(&field.bytes);
+    let text = text.split('\0').next().unwrap_or_default().trim();
+    if text.is_empty() {
+        return Ok(None);
+    }
+    let value: f64 = text.parse().map_err(|_| invalid(format_args!("its nodata {} is no number", quoted(text))))?;
+    let is_exact = match sample {
+        Sample::U64 => text.parse().ok().is_none_or(|whole: u64| whole == value as u64),
+        Sample::I64 => text.parse().ok().is_none_or(|whole: i64| whole == value as i64),
+        _ => true,
+    };
+    if is_exact { Ok(Some(value)) } else { Err(unsupported(format_args!("nodata {text}, which no double holds,"))) }
+}

@@ -1,0 +1,53 @@
+//! The numbers of the tags, from TIFF 6.0, GeoTIFF 1.1, EXIF and GDAL.
+
+pub const SUBFILE_TYPE: u16 = 254;
+pub const WIDTH: u16 = 256;
+pub const HEIGHT: u16 = 257;
+pub const BITS_PER_SAMPLE: u16 = 258;
+pub const COMPRESSION: u16 = 259;
+pub const PHOTOMETRIC: u16 = 262;
+pub const FILL_ORDER: u16 = 266;
+pub const STRIP_OFFSETS: u16 = 273;
+pub const ORIENTATION: u16 = 274;
+pub const SAMPLES_PER_PIXEL: u16 = 277;
+pub const ROWS_PER_STRIP: u16 = 278;
+pub const STRIP_BYTE_COUNTS: u16 = 279;
+pub const PLANAR_CONFIGURATION: u16 = 284;
+pub const PREDICTOR: u16 = 317;
+pub const COLOUR_MAP: u16 = 320;
+pub const TILE_WIDTH: u16 = 322;
+pub const TILE_HEIGHT: u16 = 323;
+pub const TILE_OFFSETS: u16 = 324;
+pub const TILE_BYTE_COUNTS: u16 = 325;
+pub const EXTRA_SAMPLES: u16 = 338;
+pub const SAMPLE_FORMAT: u16 = 339;
+pub const JPEG_TABLES: u16 = 347;
+pub const PIXEL_SCALE: u16 = 33550;
+pub const TIEPOINTS: u16 = 33922;
+pub const TRANSFORMATION: u16 = 34264;
+pub const EXIF: u16 = 34665;
+pub const GEO_KEYS: u16 = 34735;
+pub const GPS: u16 = 34853;
+pub const EXIF_WIDTH: u16 = 40962;
+pub const EXIF_HEIGHT: u16 = 40963;
+pub const INTEROPERABILITY: u16 = 40965;
+pub const GDAL_METADATA: u16 = 42112;
+pub const GDAL_NODATA: u16 = 42113;
+pub const RPC: u16 = 50844;
+
+/// The bits of `SUBFILE_TYPE`.
+pub mod subfile {
+    pub const OVERVIEW: u64 = 1;
+    pub const MASK: u64 = 4;
+}
+
+/// The values of `PHOTOMETRIC`.
+pub mod photometric {
+    pub const WHITE_IS_ZERO: u64 = 0;
+    pub const BLACK_IS_ZERO: u64 = 1;
+    pub const RGB: u64 = 2;
+    pub const PALETTE: u64 = 3;
+    pub const MASK: u64 = 4;
+    pub const CMYK: u64 = 5;
+    pub const YCBCR: u64 = 6;
+}

@@ -1,0 +1,95 @@
+//! Writes a little-endian TIFF: the pixels, then the directories, and last the header, when it is known whether
+//! 32-bit offsets will do.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{BufWriter, Seek, Write};
+
+use super::directory::Field;
+use crate::{Error, Result};
+
+/// A directory to be written.
+#[derive(Default)]
+pub struct Fields {
+    pub values: BTreeMap<u16, Field>,
+    /// Offsets and lengths, whose type depends on the kind of TIFF.
+    pub offsets: Vec<(u16, Vec<u64>)>,
+    pub children: Vec<(u16, Fields)>,
+}
+
+impl Fields {
+    /// At least what it takes in a file.
+    fn size(&self) -> u64 {
+        const ENTRY_AND_PADDING: usize = 32;
+        let values = self.values.values().map(|field| field.bytes.len());
+        let offsets = self.offsets.iter().map(|(_, offsets)| 8 * offsets.len());
+        let children = self.children.iter().map(|(_, child)| child.size() as usize);
+        values.chain(offsets).chain(children).chain([0]).map(|bytes| (bytes + ENTRY_AND_PADDING) as u64).sum()
+    }
+}
+
+pub struct Writer<'a> {
+    output: BufWriter<&'a File>,
+    position: u64,
+    is_bigtiff: bool,
+}
+
+impl<'a> Writer<'a> {
+    /// The file becomes a BigTIFF in any case if it has to.
+    pub fn new(file: &'a File, is_bigtiff: bool) -> Result<Self> {
+        const LONGEST_HEADER: usize = 16;
+        let mut writer = Self { output: BufWriter::with_capacity(1 << 16, file), position: 0, is_bigtiff };
+        writer.append(&[0; LONGEST_HEADER])?;
+        Ok(writer)
+    }
+
+    /// Returns the offset of the bytes, which is even, as that of a value or a directory must be.
+    pub fn append(&mut self, bytes: &[u8]) -> Result<u64> {
+        let offset = self.position.next_multiple_of(2);
+        self.output.write_all(&[0][..(offset - self.position) as usize])?;
+        self.output.write_all(bytes)?;
+        self.position = offset + bytes.len() as u64;
+        Ok(offset)
+    }
+
+    pub fn finish(mut self, directories: Vec<Fields>) -> Result<()> {
+        self.is_bigtiff |= self.position + directories.iter().map(Fields::size).sum::<u64>() > u32::MAX.into();
+        let first = directories.into_iter().try_rfold(0, |next, fields| self.append_directory(fields, next))?;
+        let signature: &[u8] = if self.is_bigtiff { b"II+\0\x08\0\0\0" } else { b"II*\0" };
+        let header = [signature, &self.word(first)].concat();
+        self.output.rewind()?;
+        self.output.write_all(&header)?;
+        Ok(self.output.flush()?)
+    }
+
+    fn append_directory(&mut self, fields: Fields, next: u64) -> Result<u64> {
+        let Fields { mut values, mut offsets, children } = fields;
+        for (tag, child) in children {
+            offsets.push((tag, vec![self.append_directory(child, 0)?]));
+        }
+        for (tag, offsets) in offsets {
+            let bytes = offsets.into_iter().flat_map(|offset| self.word(offset)).collect();
+            values.insert(tag, Field { kind: if self.is_bigtiff { Field::LONG8 } else { Field::LONG }, bytes });
+        }
+        let count = u16::try_from(values.len()).map_err(|_| Error::new("the image has too many tags"))?;
+        let mut table = if self.is_bigtiff { self.word(count.into()) } else { count.to_le_bytes().into() };
+        for (tag, field) in values {
+            table.extend([tag.to_le_bytes(), field.kind.to_le_bytes()].as_flattened());
+            table.extend(self.word(field.count() as u64));
+            let mut value = self.word(0);
+            if field.bytes.len() <= value.len() {
+                value[..field.bytes.len()].copy_from_slice(&field.bytes);
+            } else {
+                let offset = self.append(&field.bytes)?;
+                value = self.word(offset);
+            }
+            table.extend(value);
+        }
+        table.extend(self.word(next));
+        self.append(&table)
+    }
+
+    fn word(&self, value: u64) -> Vec<u8> {
+        value.to_le_bytes()[..if self.is_bigtiff { 8 } else { 4 }].into()
+    }
+}
