@@ -57,8 +57,17 @@ pub fn run(args: &Crop, common: &Common, report: &mut Report) -> Result<()> {
     }
     let plot_draft = common.plot_draft(&job.inputs)?;
     let tasks = job.tasks()?;
-    let plot = if args.common { job.crop_alike(&tasks, report)? } else { job.crop_each(&tasks, report) };
-    plot.zip(plot_draft).map_or(Ok(()), |(plot, draft)| plot.save(draft))
+    if let Some(plot) = common.plot.as_ref().filter(|&plot| tasks.iter().any(|task| task.output.as_ref() == Some(plot)))
+    {
+        return Err(Error::new("--plot and -o name the same file").within(plot.display()));
+    }
+    let made = job.make_folder()?;
+    let plot = if args.common { job.crop_alike(&tasks, report) } else { Ok(job.crop_each(&tasks, report)) };
+    // This removes only the folders that stayed empty.
+    for folder in made {
+        let _ = std::fs::remove_dir(folder);
+    }
+    plot?.zip(plot_draft).map_or(Ok(()), |(plot, draft)| plot.save(draft))
 }
 
 /// A folder stands for the images directly in it, by name.
@@ -93,14 +102,31 @@ fn format_by_name(path: &Path) -> Option<Format> {
 }
 
 impl Job<'_> {
+    fn output(&self) -> Option<&PathBuf> {
+        self.args.output.as_ref().filter(|_| !self.args.dry_run)
+    }
+
+    /// The output, if it stands for a folder.
+    fn folder(&self) -> Option<&PathBuf> {
+        let is_one_file = self.inputs == self.args.files && self.inputs.len() == 1;
+        let ends_in_slash = |output: &Path| output.to_string_lossy().ends_with(std::path::is_separator);
+        self.output().filter(|output| !is_one_file || ends_in_slash(output) || output.is_dir())
+    }
+
+    /// Returns the folders that are new, the innermost first.
+    fn make_folder(&self) -> Result<Vec<&Path>> {
+        let Some(folder) = self.folder() else { return Ok(Vec::new()) };
+        let new = folder.ancestors().take_while(|folder| folder.symlink_metadata().is_err()).collect();
+        std::fs::create_dir_all(folder)
+            .map_err(|error| Error::from(error).within(format_args!("-o {} must be a folder", folder.display())))?;
+        Ok(new)
+    }
+
     fn tasks(&self) -> Result<Vec<Task>> {
-        let Some(output) = self.args.output.as_ref().filter(|_| !self.args.dry_run) else {
-            return Ok(self.inputs.iter().map(|input| Task { input: input.clone(), output: None }).collect());
+        let Some(output) = self.folder() else {
+            let task = |input: &PathBuf| Task { input: input.clone(), output: self.output().cloned() };
+            return Ok(self.inputs.iter().map(task).collect());
         };
-        let ends_in_slash = output.to_string_lossy().ends_with(std::path::is_separator);
-        if self.inputs == self.args.files && self.inputs.len() == 1 && !ends_in_slash && !output.is_dir() {
-            return Ok(vec![Task { input: self.inputs[0].clone(), output: Some(output.clone()) }]);
-        }
         let (mut names, mut tasks) = (HashSet::new(), Vec::new());
         for input in &self.inputs {
             let name = input
@@ -115,8 +141,6 @@ impl Job<'_> {
             }
             tasks.push(Task { input: input.clone(), output: Some(output.join(name)) });
         }
-        std::fs::create_dir_all(output)
-            .map_err(|error| Error::from(error).within(format_args!("-o {}", output.display())))?;
         Ok(tasks)
     }
 

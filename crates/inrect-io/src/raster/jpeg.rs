@@ -1,12 +1,154 @@
-pub(super) fn read(_: &crate::Source, _: super::Request) -> crate::Result<super::Grid> {
-    Err(crate::Error::new("this format is not read yet"))
+//! JPEG. The image is held, and a crop is encoded anew.
+
+use std::io::Write;
+
+use inrect::grid::Rect;
+use jpeg_encoder::{ColorType, Encoder, PixelDensity, PixelDensityUnit, SamplingFactor};
+use zune_jpeg::JpegDecoder;
+use zune_jpeg::errors::DecodeErrors;
+use zune_jpeg::zune_core::bytestream::ZCursor;
+use zune_jpeg::zune_core::colorspace::ColorSpace;
+use zune_jpeg::zune_core::options::DecoderOptions;
+
+use super::orientation::Orientation;
+use super::rows::{Rows, too_short_for};
+use super::{Grid, Layout, Request, Sample, exif};
+use crate::limits::zeroed;
+use crate::output::Draft;
+use crate::{Error, Result, Source};
+
+/// Compression leaves a flat border a few levels off its colour.
+const DEFAULT_FUZZ: f64 = 8.0;
+/// Above this, files grow fast for no gain that can be seen.
+const QUALITY: u8 = 95;
+/// A block of 64 pixels takes at least a bit; the factor 4 leaves room for odd subsampling.
+const MOST_PIXELS_IN_A_BYTE: usize = 64 * 8 * 4;
+
+const END_OF_IMAGE: u8 = 0xd9;
+const APP0: u8 = 0xe0;
+const APP1: u8 = 0xe1;
+const APP2: u8 = 0xe2;
+const APP13: u8 = 0xed;
+const COMMENT: u8 = 0xfe;
+
+pub(super) fn read(source: &Source, request: Request) -> Result<Grid> {
+    let bytes = source.bytes()?;
+    let orientation = orientation(&segments(&bytes)?);
+    orientation.show(decode(&bytes, ColorSpace::RGB, request)?.into_grid(request)?)
 }
 
-pub(super) fn crop(
-    _: &crate::Source,
-    _: super::Request,
-    _: inrect::grid::Rect,
-    _: &crate::output::Draft,
-) -> crate::Result<()> {
-    Err(crate::Error::new("this format is not cropped yet"))
+pub(super) fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft) -> Result<()> {
+    let bytes = source.bytes()?;
+    let segments = segments(&bytes)?;
+    let rows = decode(&bytes, ColorSpace::CMYK, request)?;
+    let rect = orientation(&segments).stored(rect, rows.layout.width, rows.layout.height)?;
+    let colours = match rows.layout.bands {
+        1 => ColorType::Luma,
+        3 => ColorType::Rgb,
+        _ => ColorType::Cmyk,
+    };
+    let mut pixels = rows.collect(rect, request)?;
+    if colours == ColorType::Cmyk {
+        // Files hold inks inverted. The decoder leaves them so, and the encoder inverts them.
+        pixels.iter_mut().for_each(|ink| *ink = !*ink);
+    }
+    let mut encoded = Vec::new();
+    let mut encoder = Encoder::new(&mut encoded, QUALITY);
+    encoder.set_sampling_factor(SamplingFactor::F_1_1);
+    encoder.set_density(segments.iter().find_map(Segment::density).unwrap_or_default());
+    encoder.encode(&pixels, rect.width as u16, rect.height as u16, colours).map_err(Error::new)?;
+
+    // The encoder starts with the JFIF segment, which must stay first.
+    let (start, rest) = encoded.split_at(4 + usize::from(u16::from_be_bytes([encoded[4], encoded[5]])));
+    let mut file = draft.file();
+    file.write_all(start)?;
+    for segment in segments.iter().filter(|segment| segment.is_kept()) {
+        let data = if segment.is_exif() { exif::for_crop(segment.data, rect) } else { segment.data.to_vec() };
+        file.write_all(&[&[0xff, segment.marker], &(data.len() as u16 + 2).to_be_bytes(), &data[..]].concat())?;
+    }
+    Ok(file.write_all(rest)?)
+}
+
+/// `inks_as` is what an image of four inks is decoded to.
+fn decode(bytes: &[u8], inks_as: ColorSpace, request: Request) -> Result<Rows> {
+    // Unless it is strict, the decoder paints what is damaged grey.
+    let options = DecoderOptions::default().set_strict_mode(true).set_max_width(1 << 16).set_max_height(1 << 16);
+    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options);
+    decoder.decode_headers()?;
+    let info = decoder.info().ok_or_else(Error::cut_off)?;
+    let (width, height) = (usize::from(info.width), usize::from(info.height));
+    request.limits.check_pixels(width as u64, height as u64)?;
+    if width * height / MOST_PIXELS_IN_A_BYTE > bytes.len() {
+        return Err(too_short_for(width, height));
+    }
+    let colours = match info.components {
+        1 => ColorSpace::Luma,
+        3 => ColorSpace::RGB,
+        4 => inks_as,
+        other => return Err(Error::new(format!("a JPEG of {other} bands is not supported"))),
+    };
+    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options.jpeg_set_out_colorspace(colours));
+    let layout = Layout::new(width, height, Sample::U8, colours.num_components(), 8);
+    let mut pixels = zeroed(width * height * layout.bands)?;
+    decoder.decode_into(&mut pixels)?;
+    Ok(Rows::held(Layout { default_fuzz: DEFAULT_FUZZ, ..layout }, pixels))
+}
+
+struct Segment<'a> {
+    marker: u8,
+    data: &'a [u8],
+}
+
+impl Segment<'_> {
+    fn is_exif(&self) -> bool {
+        self.marker == APP1 && self.data.starts_with(exif::PREFIX)
+    }
+
+    /// EXIF, XMP, ICC, IPTC and comments. The others describe the old encoding, or point at previews after it.
+    fn is_kept(&self) -> bool {
+        matches!(self.marker, APP1 | APP13 | COMMENT) || self.marker == APP2 && self.data.starts_with(b"ICC_PROFILE\0")
+    }
+
+    fn density(&self) -> Option<PixelDensity> {
+        let (APP0, &[_, _, unit, x_high, x_low, y_high, y_low, ..]) = (self.marker, self.data.strip_prefix(b"JFIF\0")?)
+        else {
+            return None;
+        };
+        let unit = match unit {
+            1 => PixelDensityUnit::Inches,
+            2 => PixelDensityUnit::Centimeters,
+            _ => PixelDensityUnit::PixelAspectRatio,
+        };
+        Some(PixelDensity { density: (u16::from_be_bytes([x_high, x_low]), u16::from_be_bytes([y_high, y_low])), unit })
+    }
+}
+
+/// Walks to the end marker: a progressive file that is cut between two scans shows its loss in no other way.
+fn segments(bytes: &[u8]) -> Result<Vec<Segment<'_>>> {
+    let mut rest = bytes.strip_prefix(b"\xff\xd8").ok_or_else(|| Error::new("not a JPEG: the signature is missing"))?;
+    let mut segments = Vec::new();
+    loop {
+        rest = &rest[memchr::memchr(0xff, rest).ok_or_else(Error::cut_off)? + 1..];
+        match *rest {
+            [END_OF_IMAGE, ..] => return Ok(segments),
+            // A stuffed byte, a restart or padding, none of which has a length.
+            [0 | 1 | 0xd0..=0xd8 | 0xff, ..] => {}
+            [marker, high, low, ..] => {
+                let end = 1 + usize::from(u16::from_be_bytes([high, low])).max(2);
+                segments.push(Segment { marker, data: rest.get(3..end).ok_or_else(Error::cut_off)? });
+                rest = &rest[end..];
+            }
+            _ => return Err(Error::cut_off()),
+        }
+    }
+}
+
+fn orientation(segments: &[Segment]) -> Orientation {
+    exif::orientation(segments.iter().find(|segment| segment.is_exif()).map(|segment| segment.data))
+}
+
+impl From<DecodeErrors> for Error {
+    fn from(error: DecodeErrors) -> Self {
+        Self::new(format!("the JPEG cannot be decoded: {}", error.to_string().trim().trim_matches('"')))
+    }
 }

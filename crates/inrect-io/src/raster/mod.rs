@@ -6,12 +6,15 @@
 mod bmp;
 mod builder;
 mod classify;
+mod exif;
 mod jpeg;
 mod layout;
 mod npy;
+mod orientation;
 mod png;
 mod pnm;
 pub(crate) mod ros;
+mod rows;
 mod rule;
 mod tiff;
 mod webp;

@@ -1,12 +1,207 @@
-pub(super) fn read(_: &crate::Source, _: super::Request) -> crate::Result<super::Grid> {
-    Err(crate::Error::new("this format is not read yet"))
+//! NumPy's .npy: a Python dictionary that describes the array, and then its bytes.
+//!
+//! An array in Fortran order holds band after band, each transposed. It is read that way, and the mask is turned.
+
+use std::io::{BufWriter, Read, Seek, SeekFrom, Write};
+
+use inrect::grid::Rect;
+
+use super::builder::MaskBuilder;
+use super::orientation::Orientation;
+use super::rows::too_short_for;
+use super::{Grid, Layout, Request, Sample};
+use crate::error::quoted;
+use crate::limits::zeroed;
+use crate::output::Draft;
+use crate::source::Stream;
+use crate::{Error, Result, Source};
+
+const SIGNATURE: &[u8] = b"\x93NUMPY";
+/// As many as a TIFF can have.
+const MOST_BANDS: u64 = 65_535;
+/// NumPy starts the data at a multiple of this.
+const ALIGNMENT: usize = 64;
+
+pub(super) fn read(source: &Source, request: Request) -> Result<Grid> {
+    let (array, mut stream) = Array::open(source, request)?;
+    let Array { item_bytes, planes, .. } = array;
+    let (mut raw, mut y) = (zeroed(array.row_bytes())?, 0);
+    let sample_bytes = array.layout.sample.bytes();
+    let grid = MaskBuilder::from_rows(array.layout.clone(), request, |row| {
+        for plane in 0..planes {
+            if planes > 1 {
+                stream.seek(array.start_of(plane, y))?;
+            }
+            stream.read_exact(&mut raw)?;
+            if array.is_swapped {
+                raw.chunks_exact_mut(item_bytes).for_each(<[u8]>::reverse);
+            }
+            if planes == 1 && item_bytes == sample_bytes {
+                row.copy_from_slice(&raw);
+                continue;
+            }
+            let samples = row.chunks_exact_mut(sample_bytes).skip(plane).step_by(planes);
+            for (sample, item) in samples.zip(raw.chunks_exact(item_bytes)) {
+                match *item {
+                    [a, b] if sample_bytes == 4 => {
+                        sample.copy_from_slice(&half::f16::from_ne_bytes([a, b]).to_f32().to_ne_bytes());
+                    }
+                    _ => sample.copy_from_slice(item),
+                }
+            }
+        }
+        y += 1;
+        Ok(())
+    })?;
+    array.orientation().show(grid)
 }
 
-pub(super) fn crop(
-    _: &crate::Source,
-    _: super::Request,
-    _: inrect::grid::Rect,
-    _: &crate::output::Draft,
-) -> crate::Result<()> {
-    Err(crate::Error::new("this format is not cropped yet"))
+pub(super) fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft) -> Result<()> {
+    let (array, mut stream) = Array::open(source, request)?;
+    let stored = array.orientation().stored(rect, array.layout.width, array.layout.height)?;
+    let mut file = BufWriter::new(draft.file());
+    file.write_all(&array.header_of_crop(rect))?;
+    let (mut raw, step) = (zeroed(array.row_bytes())?, array.row_bytes() / array.layout.width);
+    for plane in 0..array.planes {
+        stream.seek(array.start_of(plane, stored.y))?;
+        for y in 0..stored.height {
+            stream.read_exact(&mut raw)?;
+            file.write_all(&raw[stored.x * step..][..stored.width * step])?;
+            if y % 256 == 0 {
+                (request.progress)((plane * stored.height + y) as u64, (array.planes * stored.height) as u64);
+            }
+        }
+    }
+    Ok(file.flush()?)
+}
+
+struct Array {
+    /// Such as `<f4`.
+    dtype: String,
+    item_bytes: usize,
+    /// Whether the byte order is not the machine's.
+    is_swapped: bool,
+    is_fortran: bool,
+    has_band_axis: bool,
+    /// Of the stored rows, which in Fortran order are the columns.
+    layout: Layout,
+    /// How many times the file goes through the rows.
+    planes: usize,
+    start: u64,
+}
+
+impl Array {
+    fn open(source: &Source, request: Request) -> Result<(Self, Box<dyn Stream>)> {
+        let mut stream = source.open()?;
+        let header = read_header(&mut stream)?;
+        let value = |key: &str, open: char, close: char| {
+            let (_, rest) = header.split_once(&format!("'{key}':"))?;
+            Some(rest.strip_prefix(open)?.split_once(close)?.0)
+        };
+        let invalid = |key: &str| Error::new(format!("not a valid .npy: the header has no readable {key}"));
+        if header.contains("'descr':[") {
+            return Err(Error::new("an array of records is not supported: save one of its fields"));
+        }
+        let dtype = value("descr", '\'', '\'').ok_or_else(|| invalid("descr"))?;
+        let is_fortran = header.contains("'fortran_order':True");
+        if !is_fortran && !header.contains("'fortran_order':False") {
+            return Err(invalid("fortran_order"));
+        }
+        // Python 2 wrote long numbers with an L.
+        let side = |side: &str| side.trim_end_matches('L').parse().ok();
+        let shape: Vec<u64> = value("shape", '(', ')')
+            .and_then(|shape| shape.split_terminator(',').map(side).collect())
+            .ok_or_else(|| invalid("shape"))?;
+        let (height, width, bands) = match shape[..] {
+            [height, width] => (height, width, 1),
+            [height, width, bands @ 1..=MOST_BANDS] => (height, width, bands),
+            _ => {
+                let wanted = format!("(height, width) or (height, width, 1 to {MOST_BANDS} bands)");
+                return Err(Error::new(format!("the array has the shape {shape:?}, and {wanted} is needed")));
+            }
+        };
+        request.limits.check_pixels(width, height)?;
+        let (sample, item_bytes, bits) = item_type(dtype).ok_or_else(|| {
+            Error::new(format!("the dtype {} is not supported: use booleans, integers or floats", quoted(dtype)))
+        })?;
+        let start = stream.stream_position()?;
+        if (width * height).saturating_mul(bands * item_bytes as u64) > source.length().saturating_sub(start) {
+            return Err(too_short_for(width as usize, height as usize));
+        }
+        let (width, height, planes) = if is_fortran { (height, width, bands) } else { (width, height, 1) };
+        let array = Self {
+            dtype: dtype.into(),
+            item_bytes,
+            is_swapped: dtype.starts_with(if cfg!(target_endian = "little") { '>' } else { '<' }),
+            is_fortran,
+            has_band_axis: shape.len() == 3,
+            layout: Layout::new(width as usize, height as usize, sample, bands as usize, bits),
+            planes: planes as usize,
+            start,
+        };
+        Ok((array, stream))
+    }
+
+    fn orientation(&self) -> Orientation {
+        if self.is_fortran { Orientation::TRANSPOSED } else { Orientation::default() }
+    }
+
+    fn row_bytes(&self) -> usize {
+        self.layout.width * self.layout.bands / self.planes * self.item_bytes
+    }
+
+    fn start_of(&self, plane: usize, row: usize) -> SeekFrom {
+        SeekFrom::Start(self.start + (plane * self.layout.height + row) as u64 * self.row_bytes() as u64)
+    }
+
+    /// In version 1, which every NumPy reads.
+    fn header_of_crop(&self, Rect { width, height, .. }: Rect) -> Vec<u8> {
+        let bands = if self.has_band_axis { format!(", {}", self.layout.bands) } else { String::new() };
+        let (dtype, order) = (&self.dtype, if self.is_fortran { "True" } else { "False" });
+        let text = format!("{{'descr': '{dtype}', 'fortran_order': {order}, 'shape': ({height}, {width}{bands}), }}");
+        let before = SIGNATURE.len() + 4;
+        let padded = (before + text.len() + 1).next_multiple_of(ALIGNMENT) - before - 1;
+        [SIGNATURE, &[1, 0], &(padded as u16 + 1).to_le_bytes(), format!("{text:padded$}\n").as_bytes()].concat()
+    }
+}
+
+/// The dictionary, without spaces and with one kind of quote.
+fn read_header(stream: &mut impl Read) -> Result<String> {
+    let (mut start, mut length) = ([0; 8], [0; 4]);
+    stream.read_exact(&mut start)?;
+    match start.strip_prefix(SIGNATURE) {
+        Some([1, 0]) => stream.read_exact(&mut length[..2])?,
+        Some([2 | 3, 0]) => stream.read_exact(&mut length)?,
+        Some([major, minor]) => return Err(Error::new(format!("version {major}.{minor} of .npy is not supported"))),
+        _ => return Err(Error::new("not a .npy array: the signature is missing")),
+    }
+    let (length, mut bytes) = (u32::from_le_bytes(length), Vec::new());
+    if stream.take(length.into()).read_to_end(&mut bytes)? < length as usize {
+        return Err(Error::cut_off().within("header"));
+    }
+    if !bytes.trim_ascii_end().ends_with(b"}") || !bytes.ends_with(b"\n") {
+        return Err(Error::new("not a valid .npy: the header does not end where it says"));
+    }
+    bytes.retain(|byte| !byte.is_ascii_whitespace());
+    Ok(String::from_utf8_lossy(&bytes).replace('"', "'"))
+}
+
+/// What an item is read as, its bytes in the file, and the bits of its value.
+fn item_type(dtype: &str) -> Option<(Sample, usize, u32)> {
+    let sample = match dtype.strip_prefix(['<', '>', '|', '=']).unwrap_or(dtype) {
+        "b1" | "?" => return Some((Sample::U8, 1, 1)),
+        "f2" => return Some((Sample::F32, 2, 16)),
+        "u1" => Sample::U8,
+        "i1" => Sample::I8,
+        "u2" => Sample::U16,
+        "i2" => Sample::I16,
+        "u4" => Sample::U32,
+        "i4" => Sample::I32,
+        "u8" => Sample::U64,
+        "i8" => Sample::I64,
+        "f4" => Sample::F32,
+        "f8" => Sample::F64,
+        _ => return None,
+    };
+    Some((sample, sample.bytes(), 8 * sample.bytes() as u32))
 }

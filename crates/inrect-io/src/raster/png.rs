@@ -1,54 +1,156 @@
 //! PNG, in the file's own depth: no transformation comes between its values and the rule.
 
-use png::{ColorType, DecodingError, Info, InterlaceInfo, Reader};
+use std::io::{BufWriter, Read, Seek, SeekFrom, Write};
 
-use super::builder::MaskBuilder;
+use inrect::grid::Rect;
+use png::chunk::{self, ChunkType};
+use png::{ColorType, DecodingError, EncodingError, Info, InterlaceInfo, Reader};
+
 use super::layout::{from_big_endian, unpack_bits};
-use super::{Grid, Layout, Request, Sample};
+use super::orientation::Orientation;
+use super::rows::{Rows, check_indices, pack_samples, too_short_for};
+use super::{Grid, Layout, Request, Sample, exif};
 use crate::limits::zeroed;
+use crate::output::Draft;
 use crate::source::Stream;
 use crate::{Error, Result, Source};
 
+/// Chunks that are marked as unsafe to copy when the pixels change, but that a crop leaves true.
+const STILL_TRUE: [&[u8; 4]; 14] = [
+    b"PLTE", b"tRNS", b"gAMA", b"cHRM", b"sRGB", b"iCCP", b"cICP", b"mDCV", b"cLLI", b"sBIT", b"bKGD", b"sPLT",
+    b"sCAL", b"pCAL",
+];
+/// Chunks that are marked as safe to copy, but hold the old position or size.
+const STALE: [&[u8; 4]; 3] = [b"oFFs", b"vpAg", b"caNv"];
+/// The size of the chunks of pixels that are written.
+const CHUNK_BYTES: usize = 1 << 16;
+
 pub(super) fn read(source: &Source, request: Request) -> Result<Grid> {
-    let mut reader = open(source, request)?;
+    let reader = open(source, request)?;
+    let is_animated = reader.info().animation_control.is_some();
+    let mut grid = rows_of(reader)?.into_grid(request)?;
+    grid.notes.extend(is_animated.then(|| "the PNG is animated, and only its still image was read".into()));
+    orientation(&chunks(source, |kind| kind == chunk::eXIf)?).show(grid)
+}
+
+/// The rows as they are stored, whatever the orientation.
+pub(super) fn rows(source: &Source, request: Request) -> Result<Rows> {
+    rows_of(open(source, request)?)
+}
+
+pub(super) fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft) -> Result<()> {
+    let reader = open(source, request)?;
+    let &Info { width, height, bit_depth, color_type, animation_control, .. } = reader.info();
+    if animation_control.is_some() {
+        return Err(Error::new("an animated PNG is not cropped, as its frames would be lost: save one frame of it"));
+    }
+    let is_kept =
+        |kind: ChunkType| STILL_TRUE.contains(&&kind.0) || chunk::safe_to_copy(kind) && !STALE.contains(&&kind.0);
+    let chunks = chunks(source, is_kept)?;
+    let rect = orientation(&chunks).stored(rect, width as usize, height as usize)?;
+
+    let mut file = BufWriter::new(draft.file());
+    let mut encoder = png::Encoder::new(&mut file, rect.width as u32, rect.height as u32);
+    encoder.set_color(color_type);
+    encoder.set_depth(bit_depth);
+    let mut writer = encoder.write_header()?;
+    let write_chunks = |writer: &mut png::Writer<_>, after_pixels: bool| {
+        chunks.iter().filter(|chunk| chunk.is_after_pixels == after_pixels).try_for_each(|chunk| match chunk.kind {
+            chunk::eXIf => writer.write_chunk(chunk.kind, &exif::for_crop(&chunk.data, rect)),
+            _ => writer.write_chunk(chunk.kind, &chunk.data),
+        })
+    };
+    write_chunks(&mut writer, false)?;
+    let (mut pixels, mut packed) = (writer.stream_writer_with_size(CHUNK_BYTES)?, Vec::new());
+    rows_of(reader)?.cut(rect, request, |row| {
+        packed.clear();
+        pack_samples(row, bit_depth as usize, &mut packed);
+        Ok(pixels.write_all(&packed)?)
+    })?;
+    pixels.finish()?;
+    write_chunks(&mut writer, true)?;
+    writer.finish()?;
+    Ok(file.flush()?)
+}
+
+fn rows_of(mut reader: Reader<Box<dyn Stream>>) -> Result<Rows> {
     let (layout, bits) = (layout(reader.info())?, reader.info().bit_depth as usize);
     let palette_size = layout.palette.as_ref().map(Vec::len).filter(|&size| size < 1 << bits);
-    let convert = |raw: &[u8], row: &mut [u8]| {
+    let (row_bytes, height, mut y) = (reader.info().raw_row_length() - 1, layout.height, 0);
+    let held = if reader.info().interlaced { Some(read_interlaced(&mut reader)?) } else { None };
+    let next = move |row: &mut [u8]| {
+        let raw = match &held {
+            Some(image) => &image[y * row_bytes..][..row_bytes],
+            None => reader.next_row()?.ok_or_else(Error::cut_off)?.data(),
+        };
         match bits {
             8 => row.copy_from_slice(raw),
             16 => from_big_endian(raw, row),
             _ => unpack_bits(raw, bits, row),
         }
-        match palette_size {
-            Some(size) if usize::from(row.iter().fold(0, |most, &index| most.max(index))) >= size => {
-                Err(Error::new("a pixel is beyond the end of the palette"))
-            }
-            _ => Ok(()),
+        y += 1;
+        if y == height {
+            reader.finish()?;
         }
+        palette_size.map_or(Ok(()), |size| check_indices(row, size))
     };
-    let grid = if reader.info().interlaced {
-        let image = read_interlaced(&mut reader)?;
-        let mut rows = image.chunks_exact(reader.info().raw_row_length() - 1);
-        MaskBuilder::from_rows(layout, request, |row| convert(rows.next().ok_or_else(Error::cut_off)?, row))?
-    } else {
-        MaskBuilder::from_rows(layout, request, |row| {
-            convert(reader.next_row()?.ok_or_else(Error::cut_off)?.data(), row)
-        })?
-    };
-    reader.finish()?;
-    Ok(grid)
+    Ok(Rows { layout, next: Box::new(next) })
+}
+
+struct Chunk {
+    kind: ChunkType,
+    data: Vec<u8>,
+    is_after_pixels: bool,
+}
+
+/// The wanted chunks byte for byte, which the decoder does not give.
+fn chunks(source: &Source, is_wanted: impl Fn(ChunkType) -> bool) -> Result<Vec<Chunk>> {
+    const SIGNATURE_BYTES: u64 = 8;
+    const CHECKSUM_BYTES: i64 = 4;
+    let (mut stream, mut chunks, mut is_after_pixels) = (source.open()?, Vec::new(), false);
+    stream.seek(SeekFrom::Start(SIGNATURE_BYTES))?;
+    loop {
+        let mut head = [[0; 4]; 2];
+        stream.read_exact(head.as_flattened_mut())?;
+        let (length, kind) = (u32::from_be_bytes(head[0]), ChunkType(head[1]));
+        is_after_pixels |= kind == chunk::IDAT;
+        if kind == chunk::IEND {
+            return Ok(chunks);
+        } else if is_wanted(kind) {
+            let mut data = Vec::new();
+            stream.by_ref().take(length.into()).read_to_end(&mut data)?;
+            chunks.push(Chunk { kind, data, is_after_pixels });
+        } else {
+            stream.seek_relative(length.into())?;
+        }
+        stream.seek_relative(CHECKSUM_BYTES)?;
+    }
+}
+
+fn orientation(chunks: &[Chunk]) -> Orientation {
+    exif::orientation(chunks.iter().find(|chunk| chunk.kind == chunk::eXIf).map(|chunk| &chunk.data[..]))
 }
 
 fn open(source: &Source, request: Request) -> Result<Reader<Box<dyn Stream>>> {
     /// Deflate packs at most 1032 bytes into one.
     const GREATEST_COMPRESSION: u64 = 1032;
+    /// The rows that the decoder may hold at a time.
+    const WORKING_ROWS: usize = 8;
     let room = usize::try_from(source.length().saturating_mul(GREATEST_COMPRESSION)).unwrap_or(usize::MAX);
-    let mut decoder = png::Decoder::new_with_limits(source.open()?, png::Limits { bytes: room.max(1 << 26) });
+    // Otherwise a damaged chunk of transparency or orientation would be skipped in silence.
+    let mut options = png::DecodeOptions::default();
+    options.set_skip_ancillary_crc_failures(false);
+    let mut decoder = png::Decoder::new_with_options(source.open()?, options);
+    decoder.set_limits(png::Limits { bytes: room.max(1 << 26) });
+    decoder.set_ignore_text_chunk(true);
+    decoder.set_ignore_iccp_chunk(true);
     let info = decoder.read_header_info()?;
     request.limits.check_pixels(info.width.into(), info.height.into())?;
     if info.raw_row_length().saturating_mul(info.height as usize) > room {
-        return Err(Error::cut_off().within(format_args!("too short for {}×{} pixels", info.width, info.height)));
+        return Err(too_short_for(info.width as usize, info.height as usize));
     }
+    // The decoder would abort if the memory for its rows is not to be had, so try first.
+    std::hint::black_box(zeroed::<u8>(info.raw_row_length().saturating_mul(WORKING_ROWS))?);
     Ok(decoder.read_info()?)
 }
 
@@ -96,11 +198,8 @@ impl From<DecodingError> for Error {
     }
 }
 
-pub(super) fn crop(
-    _: &crate::Source,
-    _: super::Request,
-    _: inrect::grid::Rect,
-    _: &crate::output::Draft,
-) -> crate::Result<()> {
-    Err(crate::Error::new("this format is not cropped yet"))
+impl From<EncodingError> for Error {
+    fn from(error: EncodingError) -> Self {
+        Self::new(error)
+    }
 }

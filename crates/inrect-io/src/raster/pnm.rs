@@ -1,17 +1,63 @@
 //! PBM, PGM and PPM, plain and raw. In a PBM a set bit is black.
 
-use std::io::{BufRead, Read};
+use std::io::{BufRead, BufWriter, Read, Write};
 
-use super::builder::MaskBuilder;
+use inrect::grid::Rect;
+
 use super::layout::{from_big_endian, unpack_bits};
+use super::rows::{Rows, pack_samples, too_short_for};
 use super::{Grid, Layout, Request, Sample};
 use crate::limits::zeroed;
+use crate::output::Draft;
 use crate::source::Stream;
 use crate::{Error, Result, Source};
 
 pub(super) fn read(source: &Source, request: Request) -> Result<Grid> {
-    let (mut decoder, layout) = Decoder::open(source, request)?;
-    MaskBuilder::from_rows(layout, request, |row| decoder.next_row(row))
+    rows(source, request)?.into_grid(request)
+}
+
+pub(super) fn rows(source: &Source, request: Request) -> Result<Rows> {
+    let (decoder, layout) = Decoder::open(source, request)?;
+    Ok(decoder.into_rows(layout))
+}
+
+pub(super) fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft) -> Result<()> {
+    let (decoder, layout) = Decoder::open(source, request)?;
+    let (kind, is_bitmap, sample_bytes) = (decoder.kind, decoder.is_bitmap(), layout.sample.bytes());
+    let mut file = BufWriter::new(draft.file());
+    writeln!(file, "P{kind}")?;
+    file.write_all(&decoder.comments)?;
+    writeln!(file, "{} {}", rect.width, rect.height)?;
+    if !is_bitmap {
+        writeln!(file, "{}", decoder.white)?;
+    }
+    let (mut packed, mut inverted) = (Vec::new(), Vec::new());
+    decoder.into_rows(layout).cut(rect, request, |row| {
+        let row = if is_bitmap {
+            inverted.clear();
+            inverted.extend(row.iter().map(|white| 1 - white));
+            &inverted
+        } else {
+            row
+        };
+        packed.clear();
+        pack_samples(row, if kind == 4 { 1 } else { 8 * sample_bytes }, &mut packed);
+        if kind <= 3 { write_plain(&packed, sample_bytes, &mut file) } else { Ok(file.write_all(&packed)?) }
+    })?;
+    Ok(file.flush()?)
+}
+
+fn write_plain(big_endian: &[u8], sample_bytes: usize, file: &mut impl Write) -> Result<()> {
+    /// A line may have 70 characters, and a number takes up to 6.
+    const NUMBERS_IN_A_LINE: usize = 11;
+    for line in big_endian.chunks(NUMBERS_IN_A_LINE * sample_bytes) {
+        for (index, sample) in line.chunks(sample_bytes).enumerate() {
+            let value = sample.iter().fold(0, |value, &byte| value << 8 | u32::from(byte));
+            write!(file, "{}{value}", if index == 0 { "" } else { " " })?;
+        }
+        writeln!(file)?;
+    }
+    Ok(())
 }
 
 struct Decoder {
@@ -19,7 +65,10 @@ struct Decoder {
     /// The digit after the `P`.
     kind: u8,
     white: u64,
+    /// One row. It is empty while the header is read.
     raw: Vec<u8>,
+    /// Those of the header, as whole lines.
+    comments: Vec<u8>,
 }
 
 impl Decoder {
@@ -30,7 +79,7 @@ impl Decoder {
         let [b'P', digit @ b'1'..=b'6'] = magic else {
             return Err(Error::new("not a PBM, PGM or PPM image: it does not start with P1 to P6"));
         };
-        let mut decoder = Self { stream, kind: digit - b'0', white: 1, raw: Vec::new() };
+        let mut decoder = Self { stream, kind: digit - b'0', white: 1, raw: Vec::new(), comments: Vec::new() };
         let in_header = |error: Error| error.within("header");
         let (width, height) = (decoder.number().map_err(in_header)?, decoder.number().map_err(in_header)?);
         request.limits.check_pixels(width, height)?;
@@ -46,10 +95,14 @@ impl Decoder {
             Layout { white: decoder.white as f64, ..Layout::new(width as usize, height as usize, sample, bands, 8) };
         let row_bytes = if decoder.kind == 4 { layout.width.div_ceil(8) } else { layout.width * layout.pixel_bytes() };
         if (row_bytes as u64).saturating_mul(height) > source.length() {
-            return Err(Error::cut_off().within(format_args!("too short for {width}×{height} pixels")));
+            return Err(too_short_for(layout.width, layout.height));
         }
         decoder.raw = zeroed(row_bytes)?;
         Ok((decoder, layout))
+    }
+
+    fn into_rows(mut self, layout: Layout) -> Rows {
+        Rows { layout, next: Box::new(move |row| self.next_row(row)) }
     }
 
     fn is_bitmap(&self) -> bool {
@@ -96,6 +149,9 @@ impl Decoder {
         let mut in_comment = false;
         while let Some(&byte) = self.stream.fill_buf()?.first() {
             self.stream.consume(1);
+            if self.raw.is_empty() && (in_comment || byte == b'#') {
+                self.comments.push(if byte == b'\r' { b'\n' } else { byte });
+            }
             in_comment = byte == b'#' || (in_comment && byte != b'\n' && byte != b'\r');
             if !in_comment {
                 return Ok(Some(byte));
@@ -125,13 +181,4 @@ impl Decoder {
         }
         Ok(number)
     }
-}
-
-pub(super) fn crop(
-    _: &crate::Source,
-    _: super::Request,
-    _: inrect::grid::Rect,
-    _: &crate::output::Draft,
-) -> crate::Result<()> {
-    Err(crate::Error::new("this format is not cropped yet"))
 }

@@ -1,7 +1,199 @@
-pub(super) fn read(_: &crate::Source, _: super::Request) -> crate::Result<super::Grid> {
-    Err(crate::Error::new("this format is not read yet"))
+//! A ROS map: a YAML file that names an image and says how to read it. Cells are judged as nav2's map_server does.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use yaml_rust2::parser::{Event, Parser};
+
+use super::builder::MaskBuilder;
+use super::rows::Rows;
+use super::{Georeference, Grid, Layout, Request, Rule, Sample, bmp, png, pnm};
+use crate::crs::Crs;
+use crate::error::quoted;
+use crate::limits::zeroed;
+use crate::{Error, Format, Result, Source, text};
+
+pub(crate) fn starts_like_it(text: &str) -> bool {
+    let has_key = |key: &str| {
+        text.lines().any(|line| {
+            let rest = line.trim_start_matches([' ', '"', '\'']).strip_prefix(key);
+            rest.is_some_and(|rest| rest.trim_start_matches([' ', '"', '\'']).starts_with(':'))
+        })
+    };
+    has_key("image") && (has_key("resolution") || has_key("free_thresh"))
 }
 
-pub(crate) fn starts_like_it(_: &str) -> bool {
-    false
+pub(super) fn read(source: &Source, request: Request) -> Result<Grid> {
+    request.rule.refuse_pixel_options("a ROS map")?;
+    if request.rule.inside.is_some() {
+        return Err(Error::new("--inside does not apply to a ROS map"));
+    }
+    let map = Map::parse(&text::decode(&source.bytes()?)?)?;
+    let path = source.file().and_then(Path::parent).unwrap_or(Path::new("")).join(&map.image);
+    let mut grid =
+        map.read_cells(&path, request).map_err(|error| error.within(format_args!("its image {}", path.display())))?;
+    grid.rule = match map.mode {
+        Mode::Raw => "free cells (value 0) are inside".into(),
+        _ => format!("free cells (occupancy below {}) are inside", map.free),
+    };
+    grid.declared = true;
+    // The origin is the lower left corner, about which the map is turned.
+    let [x, y, yaw] = map.origin;
+    let (sin, cos, height) = (yaw.sin() * map.resolution, yaw.cos() * map.resolution, grid.mask.height() as f64);
+    let transform = [[x - height * sin, cos, sin], [y + height * cos, sin, -cos]];
+    if !transform.as_flattened().iter().all(|value| value.is_finite()) {
+        return Err(Error::new("the resolution or the origin is too large"));
+    }
+    grid.georeference = Some(Georeference { transform, crs: Crs::default() });
+    Ok(grid)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Trinary,
+    Scale,
+    Raw,
+}
+
+struct Map {
+    image: PathBuf,
+    resolution: f64,
+    origin: [f64; 3],
+    free: f64,
+    occupied: f64,
+    negate: bool,
+    mode: Mode,
+}
+
+impl Map {
+    fn parse(text: &str) -> Result<Self> {
+        let keys = Keys::parse(text)?;
+        let finite = |text: &str| text.parse().ok().filter(|number: &f64| number.is_finite());
+        let share =
+            |key| keys.one(key, "a number from 0 to 1", |text| finite(text).filter(|n| (0.0..=1.0).contains(n)));
+        let mode = |text: &str| match text.to_lowercase().as_str() {
+            "trinary" => Some(Mode::Trinary),
+            "scale" => Some(Mode::Scale),
+            "raw" => Some(Mode::Raw),
+            _ => None,
+        };
+        let flag = |text: &str| match text.to_lowercase().as_str() {
+            "true" | "yes" | "on" => Some(true),
+            "false" | "no" | "off" => Some(false),
+            number => number.parse().ok().map(|number: i64| number != 0),
+        };
+        Ok(Self {
+            image: keys.one("image", "a file name", |name| (!name.is_empty()).then(|| name.into()))?,
+            resolution: keys.one("resolution", "a positive number", |text| finite(text).filter(|&size| size > 0.0))?,
+            origin: keys.all("origin", "[x, y, yaw]", |values| match values {
+                [x, y, yaw] => Some([finite(x)?, finite(y)?, finite(yaw)?]),
+                _ => None,
+            })?,
+            free: share("free_thresh")?,
+            occupied: share("occupied_thresh")?,
+            negate: keys.one("negate", "0 or 1", flag)?,
+            mode: if keys.0.contains_key("mode") {
+                keys.one("mode", "trinary, scale or raw", mode)?
+            } else {
+                Mode::Trinary
+            },
+        })
+    }
+
+    fn read_cells(&self, path: &Path, request: Request) -> Result<Grid> {
+        // A pipe or a device might never end.
+        if !path.metadata()?.is_file() {
+            return Err(Error::new("this is not a file"));
+        }
+        let source = Source::new(&Path::new(".").join(path))?;
+        let Rows { layout, mut next } = match Format::detect(&source)? {
+            Format::Pnm => pnm::rows(&source, request)?,
+            Format::Png => png::rows(&source, request)?,
+            Format::Bmp => bmp::rows(&source, request)?,
+            _ => return Err(Error::new("a map's image must be a PGM, PNG or BMP")),
+        };
+        let mut row = zeroed(layout.width * layout.pixel_bytes())?;
+        let cells = Layout::new(layout.width, layout.height, Sample::U8, 1, 1);
+        // Most maps have a byte for each cell, so each value is judged once.
+        let values = layout.palette.as_ref().map_or(256, Vec::len);
+        let judge = |pixel: &[u8]| u8::from(self.is_free(shade_and_opacity(&layout, pixel)));
+        let judged: Vec<u8> =
+            (0..=255).take(if layout.pixel_bytes() == 1 { values } else { 0 }).map(|value| judge(&[value])).collect();
+        MaskBuilder::from_rows(cells, Request { rule: &Rule::default(), ..request }, |cells| {
+            next(&mut row)?;
+            for (cell, pixel) in cells.iter_mut().zip(row.chunks_exact(layout.pixel_bytes())) {
+                *cell = judged.get(usize::from(pixel[0])).copied().unwrap_or_else(|| judge(pixel));
+            }
+            Ok(())
+        })
+    }
+
+    fn is_free(&self, (shade, opacity): (f64, Option<f64>)) -> bool {
+        let shade = match (self.mode, opacity) {
+            (Mode::Raw, _) => return (shade * 255.0).round() == 0.0,
+            (Mode::Scale, Some(opacity)) if opacity < 1.0 => return false,
+            // Alpha is averaged in, as a fourth colour.
+            (Mode::Trinary, Some(opacity)) => (3.0 * shade + opacity) / 4.0,
+            _ => shade,
+        };
+        let occupancy = if self.negate { shade } else { 1.0 - shade };
+        occupancy < self.free && occupancy <= self.occupied
+    }
+}
+
+/// The mean of the colours, and the alpha if the image has any, each from 0 to 1.
+fn shade_and_opacity(layout: &Layout, pixel: &[u8]) -> (f64, Option<f64>) {
+    if let Some(palette) = &layout.palette {
+        let [red, green, blue, alpha] = palette[usize::from(pixel[0])].map(f64::from);
+        let has_alpha = palette.iter().any(|entry| entry[3] < 255);
+        return ((red + green + blue) / (3.0 * 255.0), has_alpha.then_some(alpha / 255.0));
+    }
+    let value = |band: usize| match layout.sample {
+        Sample::U8 => f64::from(pixel[band]),
+        _ => f64::from(u16::from_ne_bytes([pixel[2 * band], pixel[2 * band + 1]])),
+    };
+    let shade = layout.colour_bands().map(value).sum::<f64>() / (layout.colour_bands().count() as f64 * layout.white);
+    let is_keyed = |colour: &Vec<f64>| layout.colour_bands().map(value).eq(colour.iter().copied());
+    let keyed = layout.transparent_colour.as_ref().map(|colour| if is_keyed(colour) { 0.0 } else { 1.0 });
+    (shade, layout.alpha.map(|band| value(band) / layout.white).or(keyed))
+}
+
+/// The keys at the top of a YAML file, each with its line and the scalars in its value. They are taken from the
+/// parser's events, so that no alias is expanded.
+struct Keys(HashMap<String, (usize, Vec<String>)>);
+
+impl Keys {
+    fn parse(text: &str) -> Result<Self> {
+        let (mut parser, mut keys) = (Parser::new_from_str(text), HashMap::new());
+        let (mut depth, mut key, mut values) = (0, None, Vec::new());
+        loop {
+            let (event, place) =
+                parser.next_token().map_err(|error| Error::on_line(error.marker().line(), error.info()))?;
+            match event {
+                Event::StreamEnd | Event::DocumentEnd => return Ok(Self(keys)),
+                Event::Scalar(name, ..) if depth == 1 && key.is_none() => {
+                    key = Some((name, place.line()));
+                    continue;
+                }
+                Event::Scalar(value, ..) => values.push(value),
+                Event::MappingStart(..) | Event::SequenceStart(..) => depth += 1,
+                Event::MappingEnd | Event::SequenceEnd => depth -= 1,
+                _ => {}
+            }
+            if let Some((name, line)) = key.take_if(|_| depth == 1)
+                && keys.insert(name.clone(), (line, std::mem::take(&mut values))).is_some()
+            {
+                return Err(Error::on_line(line, format!("{} is given twice", quoted(&name))));
+            }
+        }
+    }
+
+    fn all<T>(&self, key: &str, wanted: &str, parse: impl Fn(&[String]) -> Option<T>) -> Result<T> {
+        let (line, values) = self.0.get(key).ok_or_else(|| Error::new(format!("not a ROS map: {key} is missing")))?;
+        parse(values).ok_or_else(|| Error::on_line(*line, format!("{key} must be {wanted}")))
+    }
+
+    fn one<T>(&self, key: &str, wanted: &str, parse: impl Fn(&str) -> Option<T>) -> Result<T> {
+        self.all(key, wanted, |values| if let [value] = values { parse(value) } else { None })
+    }
 }

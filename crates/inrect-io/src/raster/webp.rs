@@ -1,12 +1,80 @@
-pub(super) fn read(_: &crate::Source, _: super::Request) -> crate::Result<super::Grid> {
-    Err(crate::Error::new("this format is not read yet"))
+//! WebP. The image is held, and a crop is written without loss.
+
+use std::io::{BufWriter, Write};
+
+use image_webp::{ColorType, DecodingError, WebPDecoder, WebPEncoder};
+use inrect::grid::Rect;
+
+use super::rows::Rows;
+use super::{Grid, Layout, Request, Sample, exif};
+use crate::limits::zeroed;
+use crate::output::Draft;
+use crate::source::Stream;
+use crate::{Error, Result, Source};
+
+/// The greatest side of a still image. Only the header of an animation's canvas has room for more.
+const GREATEST_SIDE: u32 = 1 << 14;
+/// What the decoder allocates for itself: at most a copy in RGBA, and a plane of alpha with the lossy planes.
+const WORKING_BYTES_A_PIXEL: usize = 7;
+
+type Decoder = WebPDecoder<Box<dyn Stream>>;
+
+pub(super) fn read(source: &Source, request: Request) -> Result<Grid> {
+    let mut decoder = open(source, request)?;
+    let orientation = exif::orientation(decoder.exif_metadata()?.as_deref());
+    orientation.show(decode(&mut decoder)?.into_grid(request)?)
 }
 
-pub(super) fn crop(
-    _: &crate::Source,
-    _: super::Request,
-    _: inrect::grid::Rect,
-    _: &crate::output::Draft,
-) -> crate::Result<()> {
-    Err(crate::Error::new("this format is not cropped yet"))
+pub(super) fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft) -> Result<()> {
+    let mut decoder = open(source, request)?;
+    let (rows, exif) = (decode(&mut decoder)?, decoder.exif_metadata()?);
+    let rect = exif::orientation(exif.as_deref()).stored(rect, rows.layout.width, rows.layout.height)?;
+    let mut file = BufWriter::new(draft.file());
+    let mut encoder = WebPEncoder::new(&mut file);
+    encoder.set_exif_metadata(exif.map(|exif| exif::for_crop(&exif, rect)).unwrap_or_default());
+    encoder.set_icc_profile(decoder.icc_profile()?.unwrap_or_default());
+    encoder.set_xmp_metadata(decoder.xmp_metadata()?.unwrap_or_default());
+    let colours = if decoder.has_alpha() { ColorType::Rgba8 } else { ColorType::Rgb8 };
+    let pixels = rows.collect(rect, request)?;
+    encoder.encode(&pixels, rect.width as u32, rect.height as u32, colours).map_err(Error::new)?;
+    Ok(file.flush()?)
+}
+
+fn open(source: &Source, request: Request) -> Result<Decoder> {
+    if let [b'R', b'I', b'F', b'F', a, b, c, d] = source.head(8)?[..]
+        && u64::from(u32::from_le_bytes([a, b, c, d])) + 8 > source.length()
+    {
+        return Err(Error::cut_off());
+    }
+    let mut decoder = WebPDecoder::new(source.open()?)?;
+    decoder.set_memory_limit(usize::try_from(source.length()).unwrap_or(usize::MAX));
+    if decoder.is_animated() {
+        return Err(Error::new("an animated WebP is not supported: save one frame of it"));
+    }
+    let (width, height) = decoder.dimensions();
+    request.limits.check_pixels(width.into(), height.into())?;
+    if width.max(height) > GREATEST_SIDE {
+        return Err(Error::new(format!("not a valid WebP: {width}×{height} pixels are more than it can hold")));
+    }
+    Ok(decoder)
+}
+
+fn decode(decoder: &mut Decoder) -> Result<Rows> {
+    let (width, height) = decoder.dimensions();
+    let alpha = decoder.has_alpha().then_some(3);
+    let layout = Layout::new(width as usize, height as usize, Sample::U8, 3 + alpha.iter().len(), 8);
+    let mut pixels = zeroed(layout.width * layout.height * layout.bands)?;
+    // The decoder would abort if its memory is not to be had, so try first.
+    std::hint::black_box(zeroed::<u8>(layout.width * layout.height * WORKING_BYTES_A_PIXEL)?);
+    decoder.read_image(&mut pixels)?;
+    Ok(Rows::held(Layout { alpha, ..layout }, pixels))
+}
+
+impl From<DecodingError> for Error {
+    fn from(error: DecodingError) -> Self {
+        match error {
+            DecodingError::IoError(error) => error.into(),
+            other => Self::new(format!("not a valid WebP: {other}")),
+        }
+    }
 }

@@ -1,0 +1,87 @@
+//! What the formats that give one row after another have in common.
+
+use std::io::Read;
+
+use inrect::grid::Rect;
+
+use super::builder::MaskBuilder;
+use super::{Grid, Layout, Request};
+use crate::limits::zeroed;
+use crate::{Error, Result};
+
+type NextRow = Box<dyn FnMut(&mut [u8]) -> Result<()>>;
+
+/// An image from the top down. `next` fills a buffer with one row, as the layout describes it.
+pub(super) struct Rows {
+    pub layout: Layout,
+    pub next: NextRow,
+}
+
+impl Rows {
+    pub fn held(layout: Layout, pixels: Vec<u8>) -> Self {
+        let mut pixels = std::io::Cursor::new(pixels);
+        Self { layout, next: Box::new(move |row| Ok(pixels.read_exact(row)?)) }
+    }
+
+    pub fn into_grid(self, request: Request) -> Result<Grid> {
+        MaskBuilder::from_rows(self.layout, request, self.next)
+    }
+
+    /// Gives `take` the part of each row that lies in the rectangle.
+    pub fn cut(mut self, rect: Rect, request: Request, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        check_within(rect, self.layout.width, self.layout.height)?;
+        let (pixel_bytes, end) = (self.layout.pixel_bytes(), rect.y + rect.height);
+        let mut row = zeroed(self.layout.width * pixel_bytes)?;
+        for y in 0..end {
+            (self.next)(&mut row)?;
+            if y >= rect.y {
+                take(&row[rect.x * pixel_bytes..][..rect.width * pixel_bytes])?;
+            }
+            if y % 256 == 0 {
+                (request.progress)(y as u64, end as u64);
+            }
+        }
+        Ok(())
+    }
+
+    /// The pixels of the rectangle, for an encoder that needs them all at once.
+    pub fn collect(self, rect: Rect, request: Request) -> Result<Vec<u8>> {
+        let mut pixels = zeroed(rect.width * rect.height * self.layout.pixel_bytes())?;
+        let mut unfilled = &mut pixels[..];
+        self.cut(rect, request, |row| Ok(std::io::Write::write_all(&mut unfilled, row)?))?;
+        Ok(pixels)
+    }
+}
+
+/// A file is opened anew to be cut, and may be another by then.
+pub(super) fn check_within(rect: Rect, width: usize, height: usize) -> Result<()> {
+    if rect.x + rect.width > width || rect.y + rect.height > height {
+        return Err(Error::new("the file changed while it was read"));
+    }
+    Ok(())
+}
+
+pub(super) fn too_short_for(width: usize, height: usize) -> Error {
+    Error::cut_off().within(format_args!("too short for {width}×{height} pixels"))
+}
+
+pub(super) fn check_indices(indices: &[u8], palette_size: usize) -> Result<()> {
+    if usize::from(indices.iter().fold(0, |most, &index| most.max(index))) >= palette_size {
+        return Err(Error::new("a pixel is beyond the end of the palette"));
+    }
+    Ok(())
+}
+
+/// Appends samples as PNG, PNM and BMP store them: small ones from the highest bits of a byte down, and 16 bits with
+/// the high byte first.
+pub(super) fn pack_samples(samples: &[u8], bits: usize, packed: &mut Vec<u8>) {
+    match bits {
+        8 => packed.extend_from_slice(samples),
+        16 => packed.extend(samples.as_chunks().0.iter().flat_map(|&pair| u16::from_ne_bytes(pair).to_be_bytes())),
+        _ => packed.extend(
+            samples
+                .chunks(8 / bits)
+                .map(|some| some.iter().zip(1..).fold(0, |byte, (&sample, place)| byte | sample << (8 - place * bits))),
+        ),
+    }
+}
