@@ -99,6 +99,7 @@ def with_alpha():
 FILES = {
     **{f"{mode}.jpg": saved(picture(mode), "JPEG", quality=95) for mode in ("L", "RGB", "CMYK")},
     "progressive.jpg": saved(picture("RGB"), "JPEG", progressive=True, exif=oriented(1)),
+    "padded.jpg": saved(picture(), "JPEG").replace(b"\xff\xdb", b"\0\0\0\0\0\0\xff\xdb", 1),
     "restarts.jpg": saved(picture("RGB"), "JPEG", restart_marker_blocks=2),
     "lossless.webp": saved(picture("RGB"), "WEBP", lossless=True, exif=oriented(1)),
     "alpha.webp": saved(with_alpha(), "WEBP", lossless=True),

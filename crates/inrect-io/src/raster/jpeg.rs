@@ -1,5 +1,6 @@
 //! JPEG. The image is held, and a crop is encoded anew.
 
+use std::borrow::Cow;
 use std::io::Write;
 
 use inrect::grid::Rect;
@@ -25,6 +26,7 @@ const QUALITY: u8 = 95;
 const MOST_PIXELS_IN_A_BYTE: usize = 64 * 8 * 4;
 
 const END_OF_IMAGE: u8 = 0xd9;
+const START_OF_SCAN: u8 = 0xda;
 const APP0: u8 = 0xe0;
 const APP1: u8 = 0xe1;
 const APP2: u8 = 0xe2;
@@ -71,6 +73,7 @@ pub(super) fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft)
 
 /// `inks_as` is what an image of four inks is decoded to.
 fn decode(bytes: &[u8], inks_as: ColorSpace, request: Request) -> Result<Rows> {
+    let bytes = &*without_padding(bytes);
     // Unless it is strict, the decoder paints what is damaged grey.
     let options = DecoderOptions::default().set_strict_mode(true).set_max_width(1 << 16).set_max_height(1 << 16);
     let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options);
@@ -92,6 +95,24 @@ fn decode(bytes: &[u8], inks_as: ColorSpace, request: Request) -> Result<Rows> {
     let mut pixels = zeroed(width * height * layout.bands)?;
     decoder.decode_into(&mut pixels)?;
     Ok(Rows::held(Layout { default_fuzz: DEFAULT_FUZZ, ..layout }, pixels))
+}
+
+/// Some writers leave zeros between the headers, which the strict decoder refuses. Other stray bytes stay, to be
+/// refused: they may be a segment whose marker is damaged.
+fn without_padding(bytes: &[u8]) -> Cow<'_, [u8]> {
+    let (mut headers, mut at) = (vec![0xff, 0xd8], 2);
+    loop {
+        match bytes[at..] {
+            [0, ..] | [0xff, 0xff, ..] => at += 1,
+            [0xff, marker, high, low, ..] if marker != START_OF_SCAN => {
+                let Some(segment) = bytes[at..].get(..2 + usize::from(u16::from_be_bytes([high, low]))) else { break };
+                headers.extend_from_slice(segment);
+                at += segment.len();
+            }
+            _ => break,
+        }
+    }
+    if headers.len() == at { bytes.into() } else { [&headers, &bytes[at..]].concat().into() }
 }
 
 struct Segment<'a> {
