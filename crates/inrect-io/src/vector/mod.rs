@@ -4,13 +4,21 @@
 //! each feature's bytes; decoding them is left to the [`Record`], which runs on any core. A format that can be written
 //! is one file with a [`Writer`].
 
+mod bytes;
+mod choice;
 pub(crate) mod csv;
 pub(crate) mod dxf;
+mod flatgeobuf;
 pub(crate) mod geojson;
 mod geometry;
+mod geopackage;
+mod names;
+mod shapefile;
+pub mod wkb;
 pub(crate) mod wkt;
 mod writer;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Map, Value};
 
 pub use geometry::{Geometry, Point, Polygon};
@@ -122,18 +130,49 @@ pub enum Kind {
     Real,
     /// Text, or a mix of types.
     Text,
+    /// As ISO 8601 text.
+    Date,
+    /// As ISO 8601 text.
+    DateTime,
+    /// As Base64 text.
+    Blob,
+}
+
+fn blob_value(bytes: &[u8]) -> Value {
+    BASE64_STANDARD.encode(bytes).into()
+}
+
+/// JSON has no infinity, so that becomes text. NaN is null.
+fn real_value(number: f64) -> Value {
+    if number.is_infinite() { number.to_string().into() } else { number.into() }
+}
+
+/// UTF-8 or, failing that, Windows-1252.
+fn guess_text(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+    std::str::from_utf8(bytes)
+        .map_or_else(|_| encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0, Into::into)
+}
+
+fn unsupported_type(name: &str) -> Error {
+    Error::new(format!("{name} is not supported: convert it to polygons with straight edges"))
 }
 
 pub fn open(source: &Source, format: Format, request: Request) -> Result<Layer> {
     if request.snap.is_some() && format != Format::Dxf {
         return Err(Error::new("--snap applies only to DXF"));
     }
-    if let Some(layer) = request.layer.filter(|_| format != Format::Dxf) {
+    let has_layers =
+        matches!(format, Format::Dxf | Format::GeoPackage | Format::Shapefile | Format::FlatGeobuf | Format::Csv);
+    if let Some(layer) = request.layer.filter(|_| !has_layers) {
         return Err(Error::new(format!("layer {layer:?} was asked for, but this format has no layers")));
     }
     match format {
         Format::GeoJson => geojson::open(source, request),
         Format::Wkt => wkt::open(source, request),
+        Format::Csv => csv::open(source, request),
+        Format::GeoPackage => geopackage::open(source, request),
+        Format::Shapefile => shapefile::open(source, request),
+        Format::FlatGeobuf => flatgeobuf::open(source, request),
         Format::Dxf => dxf::open(source, request),
         Format::Points => open_ring(source, request),
         _ => Err(Error::new("this file holds pixels, and geometries are needed")),

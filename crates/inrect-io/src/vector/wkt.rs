@@ -146,11 +146,7 @@ impl Parser<'_> {
                 into.is_collection = true;
                 self.list(|parser| parser.geometry(into, depth + 1))?;
             }
-            other => {
-                return Err(Error::new(format!(
-                    "{other} is not supported: convert it to polygons with straight edges"
-                )));
-            }
+            other => return Err(super::unsupported_type(other)),
         }
         Ok(())
     }

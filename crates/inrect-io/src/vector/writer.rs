@@ -41,6 +41,8 @@ type Opener = fn(&Draft, &Schema) -> Result<Box<dyn Writer>>;
 /// Each format that can be written, by its extensions.
 const WRITERS: &[(&[&str], Opener)] = &[
     (&["geojson", "json"], |draft, schema| Ok(Box::new(GeoJsonWriter::new(draft, schema)?))),
+    (&["gpkg"], super::geopackage::write::create),
+    (&["csv"], super::csv::write::create),
     (&["dxf"], super::dxf::create),
 ];
 

@@ -1,0 +1,53 @@
+//! Which layers of a file are read.
+
+use super::{Layer, Request};
+use crate::{Error, Result};
+
+pub(super) struct Candidate<T> {
+    pub name: String,
+    pub may_have_polygons: bool,
+    pub value: T,
+}
+
+/// The layer that was asked for; else all layers, for obstacles; else the only one with polygons.
+/// `noun` is what the format calls a layer.
+pub(super) fn choose<T>(mut all: Vec<Candidate<T>>, request: Request, noun: &str) -> Result<Vec<Candidate<T>>> {
+    let listed = |all: &[Candidate<T>]| all.iter().map(|one| format!("{:?}", one.name)).collect::<Vec<_>>().join(", ");
+    if let Some(name) = request.layer {
+        let exact = all.iter().position(|one| one.name == name);
+        return match exact.or_else(|| all.iter().position(|one| one.name.eq_ignore_ascii_case(name))) {
+            Some(index) => Ok(vec![all.swap_remove(index)]),
+            None => Err(Error::new(format!("there is no {noun} {name:?}; the file has {}", listed(&all)))),
+        };
+    }
+    if request.as_obstacles || all.len() == 1 {
+        return Ok(all);
+    }
+    let (polygonal, others): (Vec<_>, Vec<_>) = all.into_iter().partition(|one| one.may_have_polygons);
+    match polygonal.len() {
+        0 => Err(Error::new(format!("no {noun} holds polygons; the file has {}", listed(&others)))),
+        1 => Ok(polygonal),
+        _ => Err(Error::new(format!("several {noun}s hold polygons; choose one with --layer: {}", listed(&polygonal)))),
+    }
+}
+
+/// The chosen layers, one after the other.
+pub(super) fn open_all<T>(chosen: Vec<Candidate<T>>, mut open: impl FnMut(T) -> Result<Layer>) -> Result<Layer> {
+    let mut layers = chosen.into_iter().map(|Candidate { name, value, .. }| {
+        open(value).map_err(|error| error.within(format_args!("layer {name:?}"))).map(|layer| (name, layer))
+    });
+    let (mut crs_owner, mut all) = layers.next().unwrap_or_else(|| Err(Error::new("the file has no layers")))?;
+    for layer in layers {
+        let (name, layer) = layer?;
+        if all.crs == Default::default() {
+            (crs_owner, all.crs) = (name, layer.crs);
+        } else if layer.crs != Default::default() && layer.crs != all.crs {
+            return Err(Error::new(format!(
+                "the layers {crs_owner:?} and {name:?} differ in their CRS: choose one with --obstacles-layer"
+            )));
+        }
+        all.notes.extend(layer.notes);
+        all.records = Box::new(all.records.chain(layer.records));
+    }
+    Ok(all)
+}

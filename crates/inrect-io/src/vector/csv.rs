@@ -1,3 +1,0 @@
-pub(crate) fn starts_like_it(_: &str) -> bool {
-    false
-}

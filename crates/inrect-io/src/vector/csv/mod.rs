@@ -1,0 +1,124 @@
+//! A table with a column of WKT. All its other columns are text, since the file declares no types.
+
+mod layout;
+pub(super) mod write;
+
+use std::io::Read;
+use std::sync::Arc;
+
+use csv::ByteRecord;
+
+use super::choice::{Candidate, choose};
+use super::names::without_repeats;
+use super::{Feature, Field, Geometry, Kind, Layer, Record, Request, guess_text, wkt};
+use crate::crs::Crs;
+use crate::{Error, Limits, Result, Source, text};
+use layout::{Layout, reader_for};
+
+/// The layout is judged by so much of the file.
+const HEAD_BYTES: u64 = 1 << 20;
+
+/// Put after the file. It is a row of its own, unless a quote was left open, which the `csv` crate lets pass.
+const END_MARK: &[u8] = b"\n\0\n";
+
+impl From<csv::Error> for Error {
+    fn from(error: csv::Error) -> Self {
+        Self::new(error)
+    }
+}
+
+pub(crate) fn starts_like_it(text: &str) -> bool {
+    Layout::find(text).is_some_and(|layout| !wkt::starts_like_it(text) || layout.has_attributes_after_geometry())
+}
+
+pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
+    let mut head = Vec::new();
+    text::stream(source)?.take(HEAD_BYTES).read_to_end(&mut head)?;
+    let layout = Layout::find(&String::from_utf8_lossy(&head))
+        .ok_or_else(|| Error::new("no column holds WKT, such as POLYGON ((0 0, 1 0, 1 1, 0 0))"))?;
+    let mut rows = reader_for(layout.separator).from_reader(text::stream(source)?.chain(END_MARK)).into_byte_records();
+    let titles = layout.titles();
+    let mut names = layout.names();
+    // The header is read again as bytes, since the head may not be UTF-8.
+    if let Some(header) = rows.by_ref().take(titles + usize::from(layout.header().is_some())).last() {
+        let header = header?;
+        let cells = names.iter_mut().zip(&header).filter(|(name, _)| name.contains(char::REPLACEMENT_CHARACTER));
+        cells.for_each(|(name, cell)| *name = guess_text(cell).trim().into());
+    }
+    let names = without_repeats(names);
+    let column = geometry_column(&layout, &names, request)?;
+    let crs = layout.geometries(column, names.len()).next().and_then(|cell| wkt::split_srid(cell).0);
+    let others = names.iter().enumerate().filter(|&(index, _)| index != column);
+    let fields = others.map(|(_, name)| Field { name: name.clone(), kind: Kind::Text }).collect();
+    let notes = match titles {
+        0 => Vec::new(),
+        1 => vec!["the first row was taken for a title".into()],
+        _ => vec![format!("the first {titles} rows were taken for a title")],
+    };
+    let Request { limits, attributes, .. } = request;
+    let decoder = Arc::new(Decoder { names, column, crs: crs.clone(), limits, attributes });
+    let length = source.length() as f64;
+    let records = rows.filter(|row| !row.as_ref().is_ok_and(is_blank)).map(move |row| {
+        let (row, decoder) = (row?, decoder.clone());
+        let (line, byte) = row.position().map_or((0, 0), |position| (position.line() as usize, position.byte()));
+        if row.as_slice().ends_with(END_MARK) {
+            return Err(Error::on_line(line, "a quote is never closed: the file may be cut off"));
+        }
+        Ok(Record::new(row.as_slice().len(), (byte as f64 / length).min(1.0), move || decoder.feature(&row, line)))
+    });
+    Ok(Layer { crs: crs.unwrap_or_default(), fields, notes, ..Layer::new(records) })
+}
+
+fn geometry_column(layout: &Layout, names: &[String], request: Request) -> Result<usize> {
+    let has_area = |cell: &str| {
+        let kind = cell.split('(').next().unwrap_or_default().to_uppercase();
+        !kind.contains("POINT") && !kind.contains("STRING")
+    };
+    let candidates = names.iter().enumerate().filter_map(|(column, name)| {
+        let may_have_polygons = layout.geometries(column, names.len()).map(has_area).max()?;
+        Some(Candidate { name: name.clone(), may_have_polygons, value: column })
+    });
+    match &choose(candidates.collect(), request, "WKT column")?[..] {
+        [only] => Ok(only.value),
+        several => {
+            let names: Vec<_> = several.iter().map(|one| format!("{:?}", one.name)).collect();
+            Err(Error::new(format!("choose a WKT column with --obstacles-layer: {}", names.join(", "))))
+        }
+    }
+}
+
+/// Spreadsheets save an empty row as separators alone.
+fn is_blank(row: &ByteRecord) -> bool {
+    row.as_slice().iter().all(|byte| byte.is_ascii_whitespace() || matches!(byte, 0 | 0x1a))
+}
+
+struct Decoder {
+    names: Vec<String>,
+    column: usize,
+    crs: Option<Crs>,
+    limits: Limits,
+    attributes: bool,
+}
+
+impl Decoder {
+    fn feature(&self, row: &ByteRecord, line: usize) -> Feature {
+        let mut feature = Feature::from(self.geometry(row).map_err(|error| Error::on_line(line, error)));
+        if self.attributes {
+            let cells = self.names.iter().zip(row).enumerate().filter(|&(index, _)| index != self.column);
+            feature.attributes = cells.map(|(_, (name, cell))| (name.clone(), guess_text(cell).into())).collect();
+        }
+        feature
+    }
+
+    fn geometry(&self, row: &ByteRecord) -> Result<Geometry> {
+        let width = self.names.len();
+        if row.len() < width || row.iter().skip(width).any(|cell| !cell.trim_ascii().is_empty()) {
+            let hint = if row.len() > width { "; a cell that holds the separator needs quotes" } else { "" };
+            return Err(Error::new(format!("the row has {} cells, and the table {width} columns{hint}", row.len())));
+        }
+        match guess_text(&row[self.column]).trim() {
+            "" => Ok(Geometry::default()),
+            cell => wkt::parse_in(cell, self.crs.as_ref(), self.limits),
+        }
+    }
+}

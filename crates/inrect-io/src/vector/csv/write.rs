@@ -1,0 +1,73 @@
+//! Writes UTF-8 with commas: the rectangle as `WKT`, the `id` if any feature has one, and the attributes.
+//!
+//! Whether any has an id is known only after the last row, so rows wait in a temporary file.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::Seek;
+
+use csv::{ByteRecord, QuoteStyle, ReaderBuilder, WriterBuilder};
+use serde_json::Value;
+
+use crate::output::Draft;
+use crate::vector::names::Names;
+use crate::vector::{Field, Row, Schema, Writer};
+use crate::{Error, Result};
+
+const ID_COLUMN: usize = 1;
+
+struct CsvWriter {
+    waiting: csv::Writer<File>,
+    out: File,
+    fields: Vec<Field>,
+    has_ids: bool,
+}
+
+pub(in crate::vector) fn create(draft: &Draft, schema: &Schema) -> Result<Box<dyn Writer>> {
+    let mut waiting = csv::Writer::from_writer(tempfile::tempfile_in(draft.path().with_file_name("."))?);
+    // GIS programs find the geometry by this name, so an attribute gives way to it.
+    let mut names = Names::default();
+    let geometry = names.claim("WKT");
+    let attributes = names.claim_all(schema.fields.iter().map(|field| field.name.as_str()));
+    let header = [geometry, names.claim("id")].into_iter().chain(attributes);
+    waiting.write_record(header.map(|name| inert(&name).into_owned()))?;
+    Ok(Box::new(CsvWriter { waiting, out: draft.file().try_clone()?, fields: schema.fields.clone(), has_ids: false }))
+}
+
+impl Writer for CsvWriter {
+    fn write(&mut self, row: &Row) -> Result<()> {
+        let points = row.ring().map(|ring| ring.map(|[x, y]| format!("{x:?} {y:?}")).join(", "));
+        self.waiting.write_field(points.map_or(String::new(), |points| format!("POLYGON (({points}))")))?;
+        self.has_ids |= row.id.is_some();
+        let values = self.fields.iter().map(|field| row.attributes.get(&field.name));
+        for value in std::iter::once(row.id.as_ref()).chain(values) {
+            match value.unwrap_or(&Value::Null) {
+                Value::Null => self.waiting.write_field("")?,
+                Value::String(text) => self.waiting.write_field(&*inert(text))?,
+                other => self.waiting.write_field(other.to_string())?,
+            }
+        }
+        Ok(self.waiting.write_record(None::<&[u8]>)?)
+    }
+
+    fn finish(self: Box<Self>) -> Result<()> {
+        let mut waiting = self.waiting.into_inner().map_err(Error::new)?;
+        waiting.rewind()?;
+        let mut rows = ReaderBuilder::new().has_headers(false).from_reader(waiting);
+        // All text is quoted, so that a spreadsheet that splits at semicolons finds no formula within it.
+        let mut out = WriterBuilder::new().quote_style(QuoteStyle::NonNumeric).from_writer(self.out);
+        let mut row = ByteRecord::new();
+        while rows.read_byte_record(&mut row)? {
+            let kept = row.iter().enumerate().filter(|&(column, _)| self.has_ids || column != ID_COLUMN);
+            out.write_record(kept.map(|(_, cell)| cell))?;
+        }
+        Ok(out.flush()?)
+    }
+}
+
+/// Puts an apostrophe before text that a spreadsheet would run as a formula.
+fn inert(text: &str) -> Cow<'_, str> {
+    let is_number = || text.replacen(',', ".", 1).parse().is_ok_and(f64::is_finite);
+    let may_run = text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
+    if may_run && !is_number() { format!("'{text}").into() } else { text.into() }
+}

@@ -1,0 +1,95 @@
+//! Opens an SQLite file without changing it or making files beside it.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use rusqlite::{Connection, OpenFlags};
+use tempfile::TempDir;
+
+use crate::{Error, Result, Source};
+
+const HEADER_BYTES: u64 = 100;
+
+/// Where the header says, twice, whether changes go through a journal (1) or a write-ahead log (2).
+const JOURNAL_MODE: usize = 18;
+
+pub(super) struct Database {
+    pub connection: Connection,
+    _copy: Option<TempDir>,
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        Self::new(format!("SQLite: {error}"))
+    }
+}
+
+impl Database {
+    pub fn open(source: &Source) -> Result<Self> {
+        let header = source.head(HEADER_BYTES)?;
+        if !header.starts_with(b"SQLite format 3\0") {
+            return Err(Error::new("this is not a GeoPackage: SQLite's signature is missing"));
+        }
+        if (header.len() as u64) < HEADER_BYTES {
+            return Err(Error::cut_off());
+        }
+        let path = source.file().map(Path::canonicalize).transpose()?;
+        let has_log = |path: &Path| log_of(path).metadata().is_ok_and(|log| log.len() > 0);
+        let database = match path {
+            Some(path) if has_log(&path) => Self::copied(&path)?,
+            _ if source.length() < claimed_length(&header) => return Err(Error::cut_off()),
+            Some(path) => Self::in_place(&path, header[JOURNAL_MODE] == 2)?,
+            None => Self::in_memory(source)?,
+        };
+        database.connection.execute_batch("PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON")?;
+        Ok(database)
+    }
+
+    /// SQLite makes a log even to read a file that uses one, unless it is told that the file cannot change.
+    fn in_place(path: &Path, uses_log: bool) -> Result<Self> {
+        let mut uri = String::from("file:");
+        for byte in path.as_os_str().as_encoded_bytes() {
+            write!(uri, "%{byte:02X}").map_err(Error::new)?;
+        }
+        uri += if uses_log { "?immutable=1" } else { "" };
+        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        Ok(Self { connection: Connection::open_with_flags(uri, flags)?, _copy: None })
+    }
+
+    /// The log holds the latest changes, and reading it writes an index beside it. So both are copied.
+    fn copied(path: &Path) -> Result<Self> {
+        let folder = tempfile::tempdir()?;
+        let copy = folder.path().join("copy.gpkg");
+        for (from, to) in [(path.into(), copy.clone()), (log_of(path), log_of(&copy))] {
+            std::io::copy(&mut std::fs::File::open::<PathBuf>(from)?, &mut std::fs::File::create(to)?)?;
+        }
+        Ok(Self { connection: Connection::open(copy)?, _copy: Some(folder) })
+    }
+
+    /// A database in memory cannot have a log, so its header is made to say that it has none.
+    fn in_memory(source: &Source) -> Result<Self> {
+        use std::io::Read;
+        let bytes = source.bytes()?;
+        let patched = bytes[..JOURNAL_MODE].chain(&[1u8, 1][..]).chain(&bytes[JOURNAL_MODE + 2..]);
+        let mut connection = Connection::open_in_memory()?;
+        connection.deserialize_read_exact("main", patched, bytes.len(), true)?;
+        Ok(Self { connection, _copy: None })
+    }
+}
+
+fn log_of(path: &Path) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push("-wal");
+    name.into()
+}
+
+/// The page size times the page count, which holds only if the header's two change counters agree.
+fn claimed_length(header: &[u8]) -> u64 {
+    let number = |range: std::ops::Range<usize>| header[range].iter().fold(0, |sum, &byte| sum << 8 | u64::from(byte));
+    let page_bytes = if number(16..18) == 1 { 1 << 16 } else { number(16..18) };
+    if number(24..28) == number(92..96) { page_bytes * number(28..32) } else { 0 }
+}
+
+pub(super) fn identifier(name: &str) -> String {
+    format!("\"{}\"", name.replace('"', "\"\""))
+}

@@ -1,0 +1,190 @@
+//! Writes one layer, `rectangles`.
+//!
+//! Whether the ids can be the table's key is known only after the last row. So rows wait in a temporary table, in a
+//! file of SQLite's own, and the layer is made from it at the end.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use rusqlite::types::Value as Stored;
+use rusqlite::{Connection, OpenFlags, params, params_from_iter};
+use serde_json::Value;
+
+use super::UNDEFINED_CRS;
+use super::database::identifier;
+use crate::Result;
+use crate::crs::Crs;
+use crate::output::Draft;
+use crate::vector::names::Names;
+use crate::vector::{Field, Kind, Point, Row, Schema, Writer};
+
+/// The numbers that GDAL gives to no CRS, and to the first CRS without an EPSG code.
+const UNDEFINED_SRS_ID: i32 = 99_999;
+const OWN_SRS_ID: i32 = 100_000;
+
+/// Not the time of the run, so that every run gives the same bytes.
+const LAST_CHANGE: &str = "1970-01-01T00:00:00.000Z";
+
+struct GeoPackageWriter {
+    connection: Connection,
+    fields: Vec<Field>,
+    insert: String,
+    srs_id: i32,
+    extent: Option<Envelope>,
+}
+
+/// The least and greatest x, then the least and greatest y.
+type Envelope = [f64; 4];
+
+pub(in crate::vector) fn create(draft: &Draft, schema: &Schema) -> Result<Box<dyn Writer>> {
+    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let connection = Connection::open_with_flags(std::path::absolute(draft.path())?, flags)?;
+    // A draft that fails is thrown away, so it needs no journal.
+    connection
+        .execute_batch("PRAGMA journal_mode = OFF; PRAGMA temp.journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN")?;
+    connection.execute_batch(include_str!("schema.sql"))?;
+    add_crs(&connection, &Crs::epsg(4326))?;
+    let srs_id = add_crs(&connection, &schema.crs)?;
+    let columns: String = (0..schema.fields.len()).map(|index| format!(", value_{index}")).collect();
+    connection.execute(&format!("CREATE TEMP TABLE waiting (id, geometry{columns})"), [])?;
+    let insert = format!("INSERT INTO waiting VALUES (?, ?{})", ", ?".repeat(schema.fields.len()));
+    Ok(Box::new(GeoPackageWriter { connection, fields: schema.fields.clone(), insert, srs_id, extent: None }))
+}
+
+fn add_crs(connection: &Connection, crs: &Crs) -> Result<i32> {
+    let code = crs.code.as_ref().and_then(|(authority, code)| Some((authority.as_str(), code.parse::<i32>().ok()?)));
+    let wkt = crs.wkt.as_deref();
+    let name = wkt.and_then(|wkt| wkt.split('"').nth(1)).unwrap_or("unnamed");
+    let (name, srs_id, (authority, code)) = match (code, wkt) {
+        (Some(code @ ("EPSG", number @ 1..)), _) => (name, number, code),
+        (Some(code), _) => (name, OWN_SRS_ID, code),
+        (None, Some(_)) => (name, OWN_SRS_ID, ("NONE", OWN_SRS_ID)),
+        (None, None) => (UNDEFINED_CRS, UNDEFINED_SRS_ID, ("GDAL", UNDEFINED_SRS_ID)),
+    };
+    connection.execute(
+        "INSERT OR IGNORE INTO gpkg_spatial_ref_sys VALUES (?, ?, ?, ?, ?, NULL)",
+        params![name, srs_id, authority, code, wkt.unwrap_or("undefined")],
+    )?;
+    Ok(srs_id)
+}
+
+/// Where the features' ids go.
+enum Ids {
+    Absent,
+    /// Whole numbers that rise, so the key keeps both them and the order.
+    Key,
+    Column(Kind),
+}
+
+impl GeoPackageWriter {
+    fn ids(&self) -> Result<Ids> {
+        let any = |rows: &str| self.connection.prepare(&format!("SELECT 1 FROM {rows}"))?.exists([]);
+        Ok(if !any("waiting WHERE id IS NOT NULL")? {
+            Ids::Absent
+        } else if any("waiting WHERE typeof(id) NOT IN ('integer', 'null')")? {
+            Ids::Column(Kind::Text)
+        } else if any("waiting WHERE id IS NULL OR id < 0")?
+            || any("waiting AS one JOIN waiting AS next ON next.rowid = one.rowid + 1 WHERE next.id <= one.id")?
+        {
+            Ids::Column(Kind::Integer)
+        } else {
+            Ids::Key
+        })
+    }
+}
+
+impl Writer for GeoPackageWriter {
+    fn write(&mut self, row: &Row) -> Result<()> {
+        let geometry = row.ring().map_or(Stored::Null, |ring| {
+            let envelope = ring.map(|[x, y]| [x, x, y, y]).into_iter().reduce(union).unwrap_or_default();
+            self.extent = Some(union(self.extent.unwrap_or(envelope), envelope));
+            Stored::Blob(polygon_blob(&ring, envelope, self.srs_id))
+        });
+        let values = self.fields.iter().map(|field| stored(row.attributes.get(&field.name), field.kind));
+        let all = [stored(row.id.as_ref(), Kind::Integer), geometry].into_iter().chain(values);
+        self.connection.prepare_cached(&self.insert)?.execute(params_from_iter(all))?;
+        Ok(())
+    }
+
+    fn finish(self: Box<Self>) -> Result<()> {
+        // The attributes keep their names, and the layer's own columns give way.
+        let mut names = Names::default();
+        let wanted: Vec<String> = self.fields.iter().map(|field| field.name.replace('\0', " ")).collect();
+        let attributes = names.claim_all(wanted.iter().map(String::as_str));
+        let (key, geometry) = (names.claim("fid"), names.claim("geom"));
+        let mut columns = format!(
+            "{} INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL, {} POLYGON",
+            identifier(&key),
+            identifier(&geometry)
+        );
+        let mut selected = String::from(match self.ids()? {
+            Ids::Absent => "rowid, geometry",
+            Ids::Key => "id, geometry",
+            Ids::Column(kind) => {
+                columns += &format!(", {} {}", identifier(&names.claim("id")), type_name(kind));
+                "rowid, geometry, id"
+            }
+        });
+        for (index, (name, field)) in attributes.iter().zip(&self.fields).enumerate() {
+            columns += &format!(", {} {}", identifier(name), type_name(field.kind));
+            selected += &format!(", value_{index}");
+        }
+        let Self { connection, srs_id, extent, .. } = *self;
+        connection.execute(&format!("CREATE TABLE rectangles ({columns})"), [])?;
+        connection.execute(&format!("INSERT INTO rectangles SELECT {selected} FROM waiting ORDER BY rowid"), [])?;
+        let [min_x, max_x, min_y, max_y] = extent.map_or([None; 4], |extent| extent.map(Some));
+        connection.execute(
+            "INSERT INTO gpkg_contents VALUES ('rectangles', 'features', 'rectangles', '', ?, ?, ?, ?, ?, ?)",
+            params![LAST_CHANGE, min_x, min_y, max_x, max_y, srs_id],
+        )?;
+        connection.execute(
+            "INSERT INTO gpkg_geometry_columns VALUES ('rectangles', ?, 'POLYGON', ?, 0, 0)",
+            params![geometry, srs_id],
+        )?;
+        connection.execute_batch("COMMIT")?;
+        Ok(connection.close().map_err(|(_, error)| error)?)
+    }
+}
+
+fn type_name(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Boolean => "BOOLEAN",
+        Kind::Integer => "INTEGER",
+        Kind::Real => "REAL",
+        Kind::Text => "TEXT",
+        Kind::Date => "DATE",
+        Kind::DateTime => "DATETIME",
+        Kind::Blob => "BLOB",
+    }
+}
+
+fn stored(value: Option<&Value>, kind: Kind) -> Stored {
+    match (value.unwrap_or(&Value::Null), kind) {
+        (Value::Null, _) => Stored::Null,
+        (Value::Bool(flag), Kind::Boolean) => Stored::Integer((*flag).into()),
+        (Value::Number(number), Kind::Integer | Kind::Real) => {
+            let real = number.as_f64().filter(|_| number.is_f64()).map(Stored::Real);
+            number.as_i64().map(Stored::Integer).or(real).unwrap_or_else(|| Stored::Text(number.to_string()))
+        }
+        (Value::String(text), Kind::Real) => text.parse().map_or_else(|_| Stored::Text(text.clone()), Stored::Real),
+        (Value::String(text), Kind::Blob) => {
+            BASE64_STANDARD.decode(text).map_or_else(|_| Stored::Text(text.clone()), Stored::Blob)
+        }
+        (Value::String(text), _) => Stored::Text(text.clone()),
+        (other, _) => Stored::Text(other.to_string()),
+    }
+}
+
+fn union(one: Envelope, other: Envelope) -> Envelope {
+    [one[0].min(other[0]), one[1].max(other[1]), one[2].min(other[2]), one[3].max(other[3])]
+}
+
+fn polygon_blob(ring: &[Point; 5], envelope: Envelope, srs_id: i32) -> Vec<u8> {
+    // Version 0; little-endian, with an envelope of x and y.
+    let mut blob = vec![b'G', b'P', 0, 0b11];
+    blob.extend(srs_id.to_le_bytes());
+    blob.extend(envelope.map(f64::to_le_bytes).as_flattened());
+    // Little-endian WKB: a polygon, of one ring, of five points.
+    blob.push(1);
+    blob.extend([3, 1, 5].map(u32::to_le_bytes).as_flattened());
+    blob.extend(ring.as_flattened().iter().flat_map(|number| number.to_le_bytes()));
+    blob
+}

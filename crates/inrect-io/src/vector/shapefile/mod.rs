@@ -1,0 +1,99 @@
+//! Shapefile: the shapes (.shp), their offsets (.shx), attributes (.dbf), its encoding (.cpg) and the CRS (.prj).
+
+mod dbf;
+mod encoding;
+mod files;
+mod rings;
+mod shapes;
+
+use std::io::Read;
+use std::path::Path;
+
+use super::choice::{Candidate, choose, open_all};
+use super::{Feature, Layer, Record, Request};
+use crate::crs::Crs;
+use crate::{Error, Result, Source, text};
+use dbf::Dbf;
+use files::{Archive, Part};
+use shapes::Shapes;
+
+/// Far more than any .prj or .cpg holds.
+const TEXT_BYTES: u64 = 1 << 20;
+
+pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
+    if source.head(2)? == b"PK" {
+        return open_zip(source, request);
+    }
+    if source.extension() == "shx" {
+        return Err(Error::new("this is the index of a shapefile: give the .shp"));
+    }
+    let name = source.file().and_then(Path::file_stem).unwrap_or_default().to_string_lossy().into();
+    choose(vec![Candidate { name, may_have_polygons: true, value: () }], request, "layer")?;
+    read(Part::of(source)?, |extension| source.file().map_or(Ok(None), |path| Part::beside(path, extension)), request)
+}
+
+fn open_zip(source: &Source, request: Request) -> Result<Layer> {
+    let mut archive = Archive::open(source)?;
+    let stems = archive.stems();
+    if stems.is_empty() {
+        return Err(Error::new("this zip archive holds no shapefile (.shp): unpack any other format first"));
+    }
+    let short = |stem: &str| stem.rsplit('/').next().unwrap_or_default().to_owned();
+    let mut candidates = Vec::new();
+    for stem in &stems {
+        let is_unique = stems.iter().filter(|other| short(other) == short(stem)).count() == 1;
+        let name = if is_unique && request.layer != Some(stem) { short(stem) } else { stem.clone() };
+        let may_have_polygons = shapes::may_have_polygons(&archive.head(stem, shapes::HEADER_BYTES)?);
+        candidates.push(Candidate { name, may_have_polygons, value: stem });
+    }
+    open_all(choose(candidates, request, "layer")?, |stem| {
+        let shapes = archive.part(stem, "shp")?.ok_or_else(|| Error::new("the .shp is missing"))?;
+        read(shapes, |extension| archive.part(stem, extension), request)
+    })
+}
+
+fn read(shapes: Part, mut find: impl FnMut(&str) -> Result<Option<Part>>, request: Request) -> Result<Layer> {
+    let mut part = |extension| find(extension).map_err(|error| error.within(format_args!("the .{extension}")));
+    let mut shapes = Shapes::new(shapes, part("shx")?)?;
+    let mut notes = Vec::new();
+    let definition = read_text(part("prj")?).map_err(|error| error.within("the .prj"))?;
+    let is_understood = definition.is_empty()
+        || (definition.contains('[') && definition.matches('[').count() == definition.matches(']').count());
+    if !is_understood {
+        notes.push("the .prj is not valid WKT, so the CRS is unknown".into());
+    }
+    let crs = if is_understood { Crs::from_wkt(&definition) } else { Crs::default() };
+    let code_page = read_text(part("cpg")?).map_err(|error| error.within("the .cpg"))?;
+    let in_dbf = |error: Error| error.within("the .dbf");
+    let mut dbf = part("dbf")?.map(|part| Dbf::new(part, &code_page)).transpose().map_err(in_dbf)?;
+    if request.attributes {
+        notes.extend(dbf.as_ref().map_or(vec!["there is no .dbf, so there are no attributes".into()], Dbf::notes));
+    }
+    let fields = dbf.as_ref().map(|dbf| dbf.columns.fields()).unwrap_or_default();
+    let Request { limits, attributes, .. } = request;
+    let mut next = move || loop {
+        let shape = shapes.next_shape()?;
+        let row = dbf.as_mut().map(Dbf::next_row).transpose().map_err(in_dbf)?;
+        let (shape, row) = match (shape, row) {
+            (None, None | Some(None)) => return Ok(None),
+            (Some(_), Some(None)) => return Err(Error::new("the .dbf has fewer rows than there are shapes")),
+            (None, Some(Some(_))) => return Err(Error::new("the .dbf has more rows than there are shapes")),
+            (Some(_), Some(Some(row))) if dbf::is_deleted(&row) => continue,
+            (Some(shape), row) => (shape, row.flatten().unwrap_or_default()),
+        };
+        let columns = dbf.as_ref().filter(|_| attributes).map(|dbf| dbf.columns.clone());
+        return Ok(Some(Record::new(shape.len() + row.len(), shapes.progress(), move || Feature {
+            id: None,
+            attributes: columns.map(|columns| columns.decode(&row)).unwrap_or_default(),
+            geometry: shapes::decode(&shape, limits),
+        })));
+    };
+    Ok(Layer { crs, fields, notes, ..Layer::new(std::iter::from_fn(move || next().transpose())) })
+}
+
+/// Empty if the file is missing.
+fn read_text(part: Option<Part>) -> Result<String> {
+    let mut bytes = Vec::new();
+    part.map(|part| part.stream.take(TEXT_BYTES).read_to_end(&mut bytes)).transpose()?;
+    Ok(text::decode(bytes.strip_suffix(b"\0").filter(|rest| !rest.contains(&0)).unwrap_or(&bytes))?.trim().into())
+}
