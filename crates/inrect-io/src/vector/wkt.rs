@@ -28,7 +28,11 @@ fn is_space(c: char) -> bool {
 /// Whether the text starts with the name of a type, followed by what may follow it.
 pub(crate) fn starts_like_it(text: &str) -> bool {
     let mut parser = Parser { rest: split_srid(text).1, limits: Limits::DEFAULT };
-    parser.type_name().is_some() && (parser.rest.trim().is_empty() || parser.opens().is_ok())
+    let Some(name) = parser.type_name() else { return false };
+    let goes_on = parser.rest.trim().is_empty() || parser.opens().is_ok();
+    // `Point (x)` is the heading of a list.
+    let is_heading = name == "POINT" && parser.rest.starts_with(['x', 'X']);
+    goes_on && !is_heading
 }
 
 /// The CRS of a leading `SRID=…;`, and the text after it.

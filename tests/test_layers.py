@@ -1,0 +1,285 @@
+"""GIS layers in and out, against what GDAL writes and reads."""
+
+import csv
+import json
+import os
+import random
+import sqlite3
+import struct
+import zipfile
+from contextlib import closing
+
+import geopandas
+import pandas
+import pyogrio
+import pytest
+import shapely
+from shapely import box
+
+pytestmark = pytest.mark.filterwarnings("ignore:'crs' was not provided")
+
+FRAME = box(0, 0, 10, 10) - box(1, 1, 7, 9)
+SHAPES = [box(0, 0, 4, 3), FRAME, shapely.MultiPolygon([FRAME, box(1.5, 1.5, 6.5, 8.5)])]
+AREAS = [12, 30, 35]
+NAMES = ["Zürich", 'a "b",\nc', "x"]
+SQUARE = "POLYGON ((0 0, 2 0, 2 2, 0 2, 0 0))"
+FUZZ_ROUNDS = int(os.environ.get("INRECT_FUZZ_ROUNDS", 50))
+
+
+@pytest.fixture(autouse=True)
+def in_own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def save(name, shapes=SHAPES, crs=25832, columns=None, **options):
+    columns = {"name": NAMES[: len(shapes)]} if columns is None else columns
+    pyogrio.write_dataframe(geopandas.GeoDataFrame(columns, geometry=shapes, crs=crs), name, **options)
+
+
+def areas(run):
+    return [result.get("area", "error") for result in run.results]
+
+
+def sql(name, script):
+    with closing(sqlite3.connect(name)) as database:
+        database.executescript(script)
+
+
+def pack(name, folder, stems):
+    with zipfile.ZipFile(name, "w", zipfile.ZIP_DEFLATED) as archive:
+        for stem in stems:
+            archive.writestr(f"__MACOSX/{folder}._{stem}.shp", "no shapes")
+            for extension in ["shp", "shx", "dbf", "prj", "cpg"]:
+                archive.write(f"{stem}.{extension}", f"{folder}{stem}.{extension}")
+
+
+def save_features(path, features):
+    geometry = shapely.geometry.mapping(box(200, 0, 204, 3))
+    features = [{"type": "Feature", "geometry": geometry, "properties": {}, **feature} for feature in features]
+    path.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+
+
+@pytest.mark.parametrize("name", ["in.gpkg", "in.shp", "in.shp.zip", "in.fgb"])
+@pytest.mark.parametrize("has_z", [False, True])
+def test_shapes_attributes_and_crs_survive(inrect, tmp_path, name, has_z):
+    columns = {"name": NAMES, "count": [1, -2, 2**40], "share": [0.5, None, -1.25], "flag": [True, False, True]}
+    save(name, list(shapely.force_3d(SHAPES, 5)) if has_z else SHAPES, columns=columns)
+    run = inrect("find", name, "-o", "out.gpkg")
+    assert sorted(areas(run)) == AREAS and run.results[0]["units"] == "m"
+    assert not any("repaired" in result for result in run.results)
+    given, written = pyogrio.read_dataframe(name), pyogrio.read_dataframe("out.gpkg")
+    pandas.testing.assert_frame_equal(written[list(columns)], given[list(columns)])
+    assert written.crs.to_epsg() == 25832 and list(written.area) == list(written.rect_area) == areas(run)
+    assert areas(inrect("find", "-", stdin=(tmp_path / name).read_bytes())) == areas(run)
+
+
+@pytest.mark.parametrize("name", ["in.gpkg", "in.shp", "in.fgb"])
+def test_a_miss_keeps_its_row(inrect, name):
+    save(name, [None, SHAPES[0]], **({"SPATIAL_INDEX": "NO"} if name == "in.fgb" else {}))
+    for out in ["out.gpkg", "out.csv"]:
+        assert areas(inrect("find", name, "-o", out)) == areas(inrect("find", out)) == [0, 12]
+        written = pyogrio.read_dataframe(out)
+        assert list(written.geometry.isna()) == [True, False] and list(written["name"]) == NAMES[:2]
+
+
+def test_geopackage_layers(inrect):
+    save("in.gpkg", layer='lots "a"')
+    save("in.gpkg", [shapely.Point(1, 1.5)], layer="trees")
+    assert [result["id"] for result in inrect("find", "in.gpkg").results] == [1, 2, 3]
+    save("in.gpkg", [box(3, 0, 4, 3)], layer="sheds")
+    inrect("find", "in.gpkg").assert_refused("sheds")
+    inrect("find", "in.gpkg", "--layer", "none").assert_refused("trees")
+    assert inrect("find", "in.gpkg", "--layer", "sheds").only["area"] == 3
+    save("obstacles.gpkg", [shapely.Point(1, 1.5)], layer="trees")
+    save("obstacles.gpkg", [box(3, 0, 4, 3)], layer="sheds")
+    assert areas(inrect("find", "in.gpkg", "--layer", 'lots "a"', "--obstacles", "obstacles.gpkg"))[0] == 6
+
+
+def test_geopackage_views_and_pages(inrect):
+    save("in.gpkg", [box(0, 0, 1, n) for n in range(1, 2501)], columns={"rowid": [7] * 2500}, layer="lots")
+    assert areas(inrect("find", "in.gpkg")) == list(range(1, 2501))
+    sql(
+        "in.gpkg",
+        """CREATE VIEW few AS SELECT fid, geom, fid * 2 AS twice FROM lots WHERE fid < 3 ORDER BY fid DESC;
+        CREATE VIEW endless AS WITH RECURSIVE r AS (SELECT geom FROM lots UNION ALL SELECT geom FROM r) SELECT * FROM r;
+        INSERT INTO gpkg_geometry_columns VALUES
+            ('few', 'geom', 'POLYGON', 25832, 0, 0), ('endless', 'geom', 'POLYGON', 25832, 0, 0)""",
+    )
+    assert [result["id"] for result in inrect("find", "in.gpkg", "--layer", "few", "-o", "out.gpkg").results] == [2, 1]
+    assert pyogrio.read_dataframe("out.gpkg")[["id", "twice"]].values.tolist() == [[2, 4], [1, 2]]
+    inrect("find", "in.gpkg", "--layer", "endless").assert_refused("recursive")
+
+
+def test_a_write_ahead_log_is_read_and_left_alone(inrect, tmp_path):
+    def files():
+        return {path.name: (path.stat().st_size, path.stat().st_mtime_ns) for path in tmp_path.iterdir()}
+
+    name = "a?b#%20 é.gpkg"
+    save("in.gpkg", layer="lots", SPATIAL_INDEX="NO")
+    os.rename("in.gpkg", name)
+    with closing(sqlite3.connect(name)) as database:
+        database.executescript("PRAGMA journal_mode = WAL; DELETE FROM lots WHERE fid = 1")
+        before = files()
+        assert areas(inrect("find", name)) == AREAS[1:] and files() == before
+    before = files()
+    assert areas(inrect("find", name)) == AREAS[1:] and files() == before
+    assert areas(inrect("find", "-", stdin=(tmp_path / name).read_bytes())) == AREAS[1:]
+
+
+def test_geopackage_geometry_encodings(inrect):
+    def blob(wkb, flags=1, doubles=0):
+        return b"GP\0" + bytes([flags]) + bytes(4 + 8 * doubles) + wkb
+
+    solid = shapely.set_srid(shapely.force_3d(SHAPES[2], 1), 25832)
+    measured = struct.pack("<BIII16d", 1, 3003, 1, 4, *[0, 0, 9, 9, 4, 0, 9, 9, 0, 4, 9, 9, 0, 0, 9, 9])
+    cases = [
+        (blob(shapely.to_wkb(solid, byte_order=0, flavor="iso"), 2 << 1, 6), 35),
+        (blob(shapely.to_wkb(solid, include_srid=True), 4 << 1, 8), 35),
+        (blob(measured), pytest.approx(4)),
+        (blob(shapely.Polygon().wkb, 0x11), 0),
+        (blob(struct.pack("<BII", 1, 10, 0)), "CURVEPOLYGON"),
+        (blob(struct.pack("<BII", 1, 3, 2**32 - 1)), "cut off"),
+        (blob(struct.pack("<BII", 1, 7, 1) * 10_000), "--max-nesting"),
+        (SHAPES[0].wkb, "header"),
+    ]
+    save("in.gpkg", [None], layer="lots", SPATIAL_INDEX="NO")
+    with closing(sqlite3.connect("in.gpkg")) as database, database:
+        database.execute("DELETE FROM lots")
+        database.executemany("INSERT INTO lots (geom) VALUES (?)", [case[:1] for case in cases])
+    for result, (_, expected) in zip(inrect("find", "in.gpkg").results, cases, strict=True):
+        assert expected in result["error"] if isinstance(expected, str) else result["area"] == expected
+
+
+def test_dates_blobs_keys_and_an_own_crs_survive(inrect, tmp_path):
+    save("in.gpkg", crs="+proj=tmerc +lon_0=11.5 +ellps=GRS80 +units=ft", layer="lots", SPATIAL_INDEX="NO")
+    sql(
+        "in.gpkg",
+        """ALTER TABLE lots ADD day DATE; ALTER TABLE lots ADD time DATETIME; ALTER TABLE lots ADD photo BLOB;
+        UPDATE lots SET fid = fid * 10, day = '2020-02-29', time = '2020-02-29T01:02:03.000Z', photo = x'00ff'""",
+    )
+    assert inrect("find", "in.gpkg", "-o", "a.gpkg").status == inrect("find", "in.gpkg", "-o", "b.gpkg").status == 0
+    assert (tmp_path / "a.gpkg").read_bytes() == (tmp_path / "b.gpkg").read_bytes()
+    assert sorted(os.listdir()) == ["a.gpkg", "b.gpkg", "in.gpkg"]
+    given, written = (pyogrio.read_dataframe(name, fid_as_index=True) for name in ["in.gpkg", "a.gpkg"])
+    pandas.testing.assert_frame_equal(written[["day", "time", "photo"]], given[["day", "time", "photo"]])
+    assert written.crs == given.crs
+
+
+@pytest.mark.parametrize("ids", [[5, 5], [9, 2], ["007", "b"]])
+def test_awkward_names_and_ids_survive(inrect, tmp_path, ids):
+    properties = {"fid": "a", "geom": "b", "Name": "c", "name": "d", 'x"); --': "e", "rect_area": "f"}
+    save_features(tmp_path / "in.geojson", [{"id": one, "properties": properties} for one in ids])
+    assert inrect("find", "in.geojson", "-o", "out.gpkg").status == 0
+    written = pyogrio.read_dataframe("out.gpkg")
+    assert list(written["id"]) == ids and written.crs is None
+    assert list(written.loc[0, ["fid", "geom", "Name", "name_1", 'x"); --', "rect_area_1"]]) == list("abcdef")
+
+
+def test_csv_output_holds_no_formula(inrect, tmp_path):
+    properties = {"=a": "=1+1", "b": "@x", "c": "-2+3", "d": -2.5, "e": "-7", "WKT": " +x"}
+    save_features(tmp_path / "in.geojson", [{"id": "=id", "properties": properties}])
+    assert inrect("find", "in.geojson", "-o", "out.csv").status == 0
+    header, row = csv.reader((tmp_path / "out.csv").read_text().splitlines())
+    assert header[:8] == ["WKT", "id", "'=a", "b", "c", "d", "e", "WKT_1"]
+    assert row[1:8] == ["'=id", "'=1+1", "'@x", "'-2+3", "-2.5", "-7", "' +x"]
+
+
+@pytest.mark.parametrize("windings", [(1, 1, 1), (-1, -1, -1), (1, -1, 1), (-1, 1, -1)])
+def test_shapefile_rings_in_any_order_and_winding(inrect, windings):
+    squares = [box(0, 0, 10, 10), box(1, 1, 7, 9), box(1.5, 1.5, 6.5, 8.5)]
+    rings = [list(square.exterior.coords)[::winding] for square, winding in zip(squares, windings, strict=True)]
+    numbers = [number for index in (1, 2, 0) for point in rings[index] for number in point]
+    record = struct.pack("<i32x5i30d", 25, 3, 15, 0, 5, 10, *numbers)
+    header = struct.pack(">i20xi72x2i", 9994, 54 + len(record) // 2, 1, len(record) // 2)
+    result = inrect("find", "-", stdin=header + record).only
+    assert result["area"] == 35 and "repaired" not in result
+
+
+def test_shapefile_companions(inrect, tmp_path):
+    save("in.shp", columns={"name": ["Київ", "b", "c"]}, encoding="cp1251")
+    for path in list(tmp_path.iterdir()):
+        path.rename(path.name.upper())
+    table = bytearray((tmp_path / "IN.DBF").read_bytes())
+    header_bytes, row_bytes = struct.unpack_from("<HH", table, 8)
+    table[header_bytes + row_bytes] = ord("*")
+    for language, lost in [(0, "IN.CPG"), (0xC9, "IN.SHX"), (0xC9, "IN.DBF")]:
+        table[29] = language
+        (tmp_path / "IN.DBF").write_bytes(table)
+        assert areas(inrect("find", "IN.SHP", "-o", "out.csv", "--overwrite")) == [12, 35]
+        assert list(pyogrio.read_dataframe("out.csv")["name"]) == ["Київ", "c"]
+        os.remove(lost)
+    assert areas(inrect("find", "IN.SHP")) == AREAS
+
+
+def test_zipped_shapefiles_are_layers(inrect):
+    save("lots.shp")
+    save("sheds.shp", [box(0, 0, 1, 1)])
+    save("trees.shp", [shapely.Point(1, 1)])
+    pack("one.zip", "data/", ["lots", "trees"])
+    assert areas(inrect("find", "one.zip")) == AREAS
+    pack("two.zip", "", ["lots", "sheds"])
+    inrect("find", "two.zip").assert_refused("sheds")
+    assert inrect("find", "two.zip", "--layer", "sheds").only["area"] == 1
+    with zipfile.ZipFile("none.zip", "w") as archive:
+        archive.writestr("doc.kml", "<kml/>")
+    inrect("find", "none.zip").assert_refused("no shapefile")
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_csv_as_spreadsheets_save_it(inrect, separator, encoding):
+    rows = [["Lots", ""], ["", ""], ["Größe", "outline"], ["none", ""], *zip(NAMES, SHAPES, strict=True), ["", ""]]
+    with open("in.CSV", "w", encoding=encoding, newline="") as file:
+        csv.writer(file, delimiter=separator).writerows(rows)
+    assert areas(inrect("find", "in.CSV", "-o", "out.gpkg")) == [0, *AREAS]
+    assert list(pyogrio.read_dataframe("out.gpkg")["Größe"]) == ["none", *NAMES]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (f"wkt\n{SQUARE}\n", [4]),
+        (f'"{SQUARE}",a\n"{SQUARE}",b', [4, 4]),
+        (f'id,wkt\n1,"{SQUARE}"\n2\n3,{SQUARE}\n4,"{SQUARE}"\n', [4, "error", "error", 4]),
+        (f'id,wkt\n1,n/a\n2,"SRID=25832;{SQUARE}"\n', ["error", 4]),
+        (f'centre,outline\nPOINT (1 1),"{SQUARE}"\n', [4]),
+        (f'wkt,name\n"{SQUARE}",a\n"{SQUARE}","b\nc,d\n', [4, "error"]),
+        (f"SRID=25832;{SQUARE};\n{SQUARE}\n", [4, 4]),
+        (f"GEOMETRYCOLLECTION (POINT (1 1), POINT (1 2), {SQUARE})", [4]),
+        ("Point (x),Point (y)\n0,0\n2,0\n2,2\n0,2\n", [4]),
+        ("1,1,0\n1,1,0\n", [4]),
+    ],
+)
+def test_csv_is_told_from_other_text(inrect, text, expected):
+    assert areas(inrect("find", "-", stdin=text.encode())) == expected
+
+
+def test_several_wkt_columns_need_a_choice(inrect):
+    text = f'lot,house\n"{SHAPES[0]}","{SQUARE}"\n'.encode()
+    inrect("find", "-", stdin=text).assert_refused("--layer")
+    assert inrect("find", "-", "--layer", "house", stdin=text).only["area"] == 4
+
+
+@pytest.mark.parametrize("name", ["in.gpkg", "in.shp", "in.fgb"])
+def test_cut_off_and_oversized_input_is_refused(inrect, tmp_path, name):
+    save(name)
+    inrect("find", name, "--max-vertices", 6).assert_refused("--max-vertices")
+    os.truncate(name, (tmp_path / name).stat().st_size - 9)
+    inrect("find", name).assert_refused("cut off")
+
+
+@pytest.mark.parametrize("extension", ["gpkg", "shp", "shx", "dbf", "shp.zip", "fgb", "csv"])
+def test_damage_never_crashes(inrect, tmp_path, extension):
+    name = "in.shp" if extension in ("shx", "dbf") else f"in.{extension}"
+    save(name, **({"GEOMETRY": "AS_WKT"} if extension == "csv" else {}))
+    path, generator = tmp_path / f"in.{extension}", random.Random(1)
+    whole = path.read_bytes()
+    filled = [place for place, byte in enumerate(whole) if byte]
+    for _ in range(FUZZ_ROUNDS):
+        damaged = bytearray(whole)
+        for _ in range(generator.randint(1, 4)):
+            place = min(generator.choice(filled) + generator.randrange(4), len(whole) - 1)
+            damaged[place] = generator.choice([0, 0x7F, 0xFF, generator.randrange(256)])
+        path.write_bytes(damaged[: generator.randrange(len(whole))] if generator.random() < 0.15 else damaged)
+        run = inrect("find", name, "-o", "out.gpkg", "--overwrite")
+        assert run.status in (0, 1, 2) and "panicked" not in run.stderr, run.stderr
