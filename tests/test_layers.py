@@ -283,3 +283,11 @@ def test_damage_never_crashes(inrect, tmp_path, extension):
         path.write_bytes(damaged[: generator.randrange(len(whole))] if generator.random() < 0.15 else damaged)
         run = inrect("find", name, "-o", "out.gpkg", "--overwrite")
         assert run.status in (0, 1, 2) and "panicked" not in run.stderr, run.stderr
+
+
+@pytest.mark.parametrize("code", [4326, 3857, 2263])
+@pytest.mark.parametrize("out", ["out.gpkg", "out.geojson"])
+def test_a_prj_is_recognised_again(inrect, code, out):
+    save("in.shp", [box(0, 0, 0.01, 0.01)], crs=code)
+    assert inrect("find", "in.shp", "-o", out).only.get("geographic", False) == (code != 2263)
+    assert pyogrio.read_dataframe(out).crs.to_epsg() == code

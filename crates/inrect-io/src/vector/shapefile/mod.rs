@@ -62,7 +62,7 @@ fn read(shapes: Part, mut find: impl FnMut(&str) -> Result<Option<Part>>, reques
     if !is_understood {
         notes.push("the .prj is not valid WKT, so the CRS is unknown".into());
     }
-    let crs = if is_understood { Crs::from_wkt(&definition) } else { Crs::default() };
+    let crs = if is_understood { crs_of(&definition) } else { Crs::default() };
     let code_page = read_text(part("cpg")?).map_err(|error| error.within("the .cpg"))?;
     let in_dbf = |error: Error| error.within("the .dbf");
     let mut dbf = part("dbf")?.map(|part| Dbf::new(part, &code_page)).transpose().map_err(in_dbf)?;
@@ -89,6 +89,15 @@ fn read(shapes: Part, mut find: impl FnMut(&str) -> Result<Option<Part>>, reques
         })));
     };
     Ok(Layer { crs, fields, notes, ..Layer::new(std::iter::from_fn(move || next().transpose())) })
+}
+
+/// A .prj has no code. The commonest one gets it back, since other formats know WGS 84 by that.
+fn crs_of(definition: &str) -> Crs {
+    let crs = Crs::from_wkt(definition);
+    let is_wgs84 = definition.starts_with(r#"GEOGCS["GCS_WGS_1984",DATUM["D_WGS_1984","#)
+        && definition.contains(r#"PRIMEM["Greenwich""#)
+        && crs.units().is_some_and(|units| units == "degree");
+    if is_wgs84 { Crs::epsg(4326) } else { crs }
 }
 
 /// Empty if the file is missing.
