@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use inrect::polygon::Angles;
 use inrect::{Aspect, Fit};
-use inrect_io::output::{Draft, abandon_drafts_and_exit};
+use inrect_io::output::{Draft, abandon_drafts_and_exit, protect};
 use inrect_io::plot::Plot;
 use inrect_io::raster::{Background, Rule};
-use inrect_io::{Error, Format, Limits, Result, Source};
+use inrect_io::{Format, Limits, Result, Source};
 
 /// The largest rectangle that fits: always inside, and provably the largest.
 #[derive(Parser)]
@@ -52,13 +52,8 @@ pub struct Common {
 }
 
 impl Common {
-    /// Starts an output file, which must be none of the inputs.
-    pub fn draft(&self, destination: &Path, inputs: &[PathBuf]) -> Result<Draft> {
-        if let Ok(existing) = destination.canonicalize()
-            && inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == existing))
-        {
-            return Err(Error::new("this is an input, and inputs are never overwritten").within(destination.display()));
-        }
+    /// Starts an output file.
+    pub fn draft(&self, destination: &Path) -> Result<Draft> {
         /// What a shell reports for a command that Ctrl-C ended.
         const INTERRUPTED: i32 = 130;
         // Setting it again fails, harmlessly.
@@ -66,9 +61,11 @@ impl Common {
         Draft::new(destination, self.overwrite)
     }
 
+    /// Protects the inputs from every output, and starts the plot if one is wanted.
     pub fn plot_draft(&self, inputs: &[PathBuf]) -> Result<Option<Draft>> {
+        inputs.iter().for_each(|input| protect(input));
         let Some(destination) = &self.plot else { return Ok(None) };
-        let draft = self.draft(destination, inputs)?;
+        let draft = self.draft(destination)?;
         Plot::check_name(&draft)?;
         Ok(Some(draft))
     }

@@ -209,7 +209,7 @@ impl Job<'_> {
                 )));
             }
             // Fail before the work if the name is taken.
-            self.common.draft(output, &self.inputs)?;
+            self.common.draft(output)?;
         }
         let request = Request {
             rule: &self.rule,
@@ -240,7 +240,7 @@ impl Job<'_> {
     fn write(&self, task: &Task, image: &Image, rect: Option<Rect>, bar: &Bar, entry: &mut Entry) -> Result<()> {
         let output = task.output.as_ref().filter(|_| rect.is_some());
         if let Some((output, rect)) = output.zip(rect) {
-            let draft = self.common.draft(output, &self.inputs)?;
+            let draft = self.common.draft(output)?;
             let request = Request {
                 rule: &self.rule,
                 limits: self.args.input.limits(),

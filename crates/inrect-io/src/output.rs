@@ -1,5 +1,6 @@
 //! Output files that appear whole or not at all.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -13,6 +14,24 @@ static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
     DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The files that are read, by their canonical paths.
+static INPUTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+
+/// From now on no output may replace this file.
+pub fn protect(input: &Path) {
+    INPUTS.lock().unwrap_or_else(PoisonError::into_inner).extend(input.canonicalize());
+}
+
+fn check_not_an_input(destination: &Path) -> Result<()> {
+    if destination
+        .canonicalize()
+        .is_ok_and(|path| INPUTS.lock().unwrap_or_else(PoisonError::into_inner).contains(&path))
+    {
+        return Err(Error::new("this is an input, and inputs are never overwritten").within(destination.display()));
+    }
+    Ok(())
 }
 
 /// Removes every draft and ends the process. The lock is kept, so that no other thread starts a new one.
@@ -43,6 +62,7 @@ impl Drop for Listing {
 impl Draft {
     /// Fails at once if the destination is taken or its folder cannot be written, so call it before the work.
     pub fn new(destination: &Path, overwrite: bool) -> Result<Self> {
+        check_not_an_input(destination)?;
         let fault = |error: Error| error.within(destination.display());
         if destination.is_dir() {
             return Err(fault(Error::new("this is a folder, not a file")));
@@ -85,6 +105,8 @@ impl Draft {
 
     pub fn commit(self) -> Result<()> {
         let Self { file, destination, overwrite, _listing } = self;
+        // An input may have led to further files since the draft was begun.
+        check_not_an_input(&destination)?;
         let moved = if overwrite { file.persist(&destination) } else { file.persist_noclobber(&destination) };
         moved.map(drop).map_err(|failure| Error::from(failure.error).within(destination.display()))
     }

@@ -32,6 +32,7 @@ impl Source {
             return Self::holding(path, std::io::stdin().lock());
         }
         let file = File::open(path)?;
+        crate::output::protect(path);
         match file.metadata()? {
             metadata if metadata.is_dir() => Err(Error::new("this is a folder, not a file")),
             metadata if metadata.is_file() => Ok(Self { path: path.into(), held: None, length: metadata.len() }),

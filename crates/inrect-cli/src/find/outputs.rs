@@ -23,9 +23,10 @@ impl Outputs {
             }
         }
         let inputs: Vec<_> = args.files.iter().chain(&args.polygons.obstacles).cloned().collect();
-        let layer_draft = args.output.as_ref().map(|path| common.draft(path, &inputs)).transpose()?;
+        let plot_draft = common.plot_draft(&inputs)?;
+        let layer_draft = args.output.as_ref().map(|path| common.draft(path)).transpose()?;
         layer_draft.as_ref().map(Output::check_name).transpose()?;
-        Ok(Self { plot_draft: common.plot_draft(&inputs)?, layer_draft, plot: None, layer: None })
+        Ok(Self { plot_draft, layer_draft, plot: None, layer: None })
     }
 
     pub fn wants_plot(&self) -> bool {
