@@ -145,17 +145,8 @@ pub struct Wanted {
 impl Wanted {
     /// All but the point to contain.
     pub fn fit(&self) -> Fit {
-        let mut fit = Fit::new().margin(self.margin.unwrap_or(0.0));
-        if let Some(aspect) = self.aspect.or(self.square.then_some(Aspect::SQUARE)) {
-            fit = fit.aspect(aspect);
-        }
-        let setters: [fn(Fit, f64, f64) -> Fit; 3] = [Fit::min_size, Fit::max_size, Fit::size];
-        for (size, set) in [self.min_size, self.max_size, self.size].into_iter().zip(setters) {
-            if let Some([width, height]) = size {
-                fit = set(fit, width, height);
-            }
-        }
-        fit
+        let aspect = self.aspect.or(self.square.then_some(Aspect::SQUARE));
+        inrect_io::question::fit(aspect, [self.min_size, self.max_size, self.size], self.margin.unwrap_or(0.0))
     }
 }
 

@@ -97,6 +97,25 @@ impl Crs {
         }
     }
 
+    /// The space to solve in, where the user may have said whether it is geographic.
+    pub fn space_if(&self, geographic: Option<bool>) -> Space {
+        match (self.space(), geographic) {
+            (_, Some(false)) => Space::Planar,
+            (Space::Planar, Some(true)) => Space::LonLat(Ellipsoid::WGS84),
+            (space, _) => space,
+        }
+    }
+
+    /// The unit of lengths that are measured in this space.
+    pub fn units_in(&self, space: Space) -> Option<String> {
+        match (space, self.space()) {
+            // Web Mercator calls its units metres, but they are none on the ground.
+            (Space::Planar, Space::WebMercator) => None,
+            (Space::Planar, _) => self.units(),
+            _ => Some("m".into()),
+        }
+    }
+
     /// The unit of the coordinates, such as `m`, `ft`, `us-ft` or `degree`.
     pub fn units(&self) -> Option<String> {
         let wkt = self.horizontal()?;

@@ -2,16 +2,25 @@
 
 use std::sync::OnceLock;
 
-use inrect::Fit;
 use inrect::polygon::{self, Answer, Obstacle, Obstacles, Options, Rectangle, Region};
+use inrect::{Aspect, Fit};
 
-use crate::Result;
 use crate::crs::Space;
 use crate::ground::Ground;
 use crate::vector::{Geometry, Point, Polygon};
+use crate::{Limits, Result};
 
 /// If the scale at the rectangle differs by more than this from the one that was used, it is sought again with its own.
 const RECENTRED_DISTORTION: f64 = 1e-4;
+
+/// The fit of these options. `sizes` are the least, the greatest and the exact one.
+pub fn fit(aspect: Option<Aspect>, sizes: [Option<[f64; 2]>; 3], margin: f64) -> Fit {
+    let setters: [fn(Fit, f64, f64) -> Fit; 3] = [Fit::min_size, Fit::max_size, Fit::size];
+    let given = sizes.into_iter().zip(setters).filter_map(|(size, set)| Some((size?, set)));
+    given.fold(aspect.into_iter().fold(Fit::new().margin(margin), Fit::aspect), |fit, ([width, height], set)| {
+        set(fit, width, height)
+    })
+}
 
 pub struct Question {
     /// All but the fit, the scale and the obstacles.
@@ -165,7 +174,8 @@ impl Question {
     }
 
     /// For a mask's pixels as unit squares. The pixel to contain is taken at its centre.
-    pub fn solve_outline(&self, mask: &inrect::grid::Mask) -> Result<Vec<Found>> {
+    pub fn solve_outline(&self, mask: &inrect::grid::Mask, limits: Limits) -> Result<Vec<Found>> {
+        limits.check_vertices(mask.count_corners()).map_err(|error| error.within("the mask's outline"))?;
         let centre = self.contains.map(|pixel| pixel.map(|c| if c.fract() == 0.0 { c + 0.5 } else { c }));
         self.search(&Region::from_mask(mask), self.options_with(centre), None)
     }

@@ -124,11 +124,6 @@ fn upright(job: &Job, name: &str, grid: &Grid, entry: &mut Entry) -> Result<Vec<
 }
 
 fn turned(job: &Job, name: &str, grid: &Grid, entry: &mut Entry) -> Result<Vec<Shown>> {
-    job.args
-        .input
-        .limits()
-        .check_vertices(grid.mask.count_corners())
-        .map_err(|error| error.within("the mask's outline"))?;
     if !job.json {
         entry.detail(format_args!("{name}, in pixels ({})\n{TABLE_HEAD}", grid.describe_rule()));
     }
@@ -143,7 +138,7 @@ fn turned(job: &Job, name: &str, grid: &Grid, entry: &mut Entry) -> Result<Vec<S
         );
         (corners, Values::of(&found, context))
     };
-    Ok(job.question.solve_outline(&grid.mask)?.into_iter().map(show).collect())
+    Ok(job.question.solve_outline(&grid.mask, job.args.input.limits())?.into_iter().map(show).collect())
 }
 
 fn plot(mask: &Mask, results: &[Shown], area: f64) -> Plot {

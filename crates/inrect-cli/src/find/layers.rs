@@ -1,7 +1,7 @@
 //! `find` on a layer: its features stream through all cores in batches, and come out in order.
 
 use inrect::polygon::Obstacle;
-use inrect_io::crs::{Ellipsoid, Space};
+use inrect_io::crs::Space;
 use inrect_io::ground::Ground;
 use inrect_io::plot::{Colour, Plot};
 use inrect_io::vector::{self, Attributes, Feature, Layer, Point, Polygon, Record, Request, Row, Schema, next_batch};
@@ -37,18 +37,8 @@ pub(super) fn search(
     };
     let Layer { crs, units, fields, notes, mut records } = vector::open(source, format, request)?;
     super::obstacles::check_crs(&job.obstacles_crs, &crs)?;
-    let space = match crs.space() {
-        _ if flags.planar => Space::Planar,
-        Space::Planar if flags.geographic => Space::LonLat(Ellipsoid::WGS84),
-        space => space,
-    };
-    let own_units = units.or_else(|| crs.units());
-    let units = match (space, crs.space()) {
-        // Web Mercator calls its units metres, but they are none on the ground.
-        (Space::Planar, Space::WebMercator) => None,
-        (Space::Planar, _) => own_units.clone(),
-        _ => Some("m".into()),
-    };
+    let space = crs.space_if((flags.planar || flags.geographic).then_some(flags.geographic));
+    let (own_units, units) = (units.clone().or_else(|| crs.units()), crs.units_in(space).or(units));
     outputs.start_layer(Schema { crs, units: own_units, fields }, job.columns.0.clone())?;
     let mut entry = Entry::new(job.json);
     notes.iter().for_each(|note| entry.note(name, note));

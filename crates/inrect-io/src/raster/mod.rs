@@ -85,7 +85,7 @@ impl Georeference {
 }
 
 pub fn read(source: &Source, format: Format, request: Request) -> Result<Grid> {
-    let mut grid = match format {
+    let grid = match format {
         Format::Grid => read_text(source, request.rule)?,
         Format::Png => png::read(source, request)?,
         Format::Pnm => pnm::read(source, request)?,
@@ -97,11 +97,22 @@ pub fn read(source: &Source, format: Format, request: Request) -> Result<Grid> {
         Format::RosMap => ros::read(source, request)?,
         _ => return Err(Error::new("this file holds geometries, and pixels are needed")),
     };
-    if request.rule.invert {
+    Ok(inverted_if_asked(grid, request.rule))
+}
+
+/// For an image that is in memory already, row by row.
+pub fn from_pixels(layout: Layout, pixels: &[u8], request: Request) -> Result<Grid> {
+    let mut rows = pixels.chunks_exact((layout.width * layout.pixel_bytes()).max(1));
+    let next_row = |row: &mut [u8]| rows.next().map(|next| row.copy_from_slice(next)).ok_or_else(Error::cut_off);
+    Ok(inverted_if_asked(builder::MaskBuilder::from_rows(layout, request, next_row)?, request.rule))
+}
+
+fn inverted_if_asked(mut grid: Grid, rule: &Rule) -> Grid {
+    if rule.invert {
         grid.mask.invert();
         grid.rule.push_str(", then inverted");
     }
-    Ok(grid)
+    grid
 }
 
 /// Writes the pixels of `rect` to the draft, in the source's own format and with its metadata. `rect` is in the

@@ -179,6 +179,15 @@ pub fn open(source: &Source, format: Format, request: Request) -> Result<Layer> 
     }
 }
 
+/// One geometry from its GeoJSON or its WKT.
+pub fn parse_text(text: &str, limits: Limits) -> Result<Geometry> {
+    if text.trim_start().starts_with('{') {
+        geojson::parse(text, limits)
+    } else {
+        wkt::parse_in(text, wkt::split_srid(text).0.as_ref(), limits)
+    }
+}
+
 fn open_ring(source: &Source, request: Request) -> Result<Layer> {
     let ring = text::points::read_ring(&text::decode(&source.bytes()?)?)?;
     request.limits.check_vertices(ring.value.len() as u64)?;

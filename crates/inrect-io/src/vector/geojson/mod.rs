@@ -9,10 +9,10 @@ use std::collections::HashMap;
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::{Attributes, Field, Kind, Layer, Record, Request, next_batch};
+use super::{Attributes, Field, Geometry, Kind, Layer, Record, Request, next_batch};
 use crate::crs::Crs;
 use crate::ground::is_lon_lat;
-use crate::{Result, Source};
+use crate::{Limits, Result, Source};
 use split::{Piece, Splitter};
 
 /// An object that starts with a key, or a list of such. A board such as `{"BB", "WW"}` has no colon.
@@ -21,6 +21,11 @@ pub(crate) fn starts_like_it(text: &str) -> bool {
     let object = text.trim_start_matches(is_space).trim_start_matches('[').trim_start().strip_prefix('{');
     let after_key = object.and_then(|object| object.trim_start().strip_prefix('"')?.split_once('"'));
     after_key.is_some_and(|(_, rest)| rest.trim_start().starts_with(':'))
+}
+
+/// The geometry of one feature, or one geometry.
+pub(super) fn parse(text: &str, limits: Limits) -> Result<Geometry> {
+    decode::feature(&split::Text { bytes: text.into(), line: 1 }, limits, false).geometry
 }
 
 pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {

@@ -1,0 +1,43 @@
+"""The largest rectangle that fits, in a mask, an image or a polygon: always inside, and provably the largest.
+
+>>> import numpy as np, inrect
+>>> mask = np.tri(4, 6, 2, dtype=bool)
+>>> inrect.find(mask)
+GridResult(x=0, y=0, width=3, height=4, area=12)
+"""
+
+from inrect import lir
+from inrect._crop import crop
+from inrect._errors import DistortionWarning, InputError, InrectError, OptionError, UndecidedWarning
+from inrect._find import find, find_disjoint
+from inrect._many import Results, find_many
+from inrect._native import VERSION as __version__
+from inrect._puzzles import corners, flip
+from inrect._results import CornersResult, FlipResult, GridResult, Pair, PolygonResult
+
+__all__ = [
+    "CornersResult",
+    "DistortionWarning",
+    "FlipResult",
+    "GridResult",
+    "InputError",
+    "InrectError",
+    "OptionError",
+    "Pair",
+    "PolygonResult",
+    "Results",
+    "UndecidedWarning",
+    "__version__",
+    "corners",
+    "crop",
+    "find",
+    "find_disjoint",
+    "find_many",
+    "flip",
+    "lir",
+]
+
+# Pickles name a class by its module, so that must be the public one.
+for _name in __all__:
+    if isinstance(globals()[_name], type):
+        globals()[_name].__module__ = __name__

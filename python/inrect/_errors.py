@@ -1,0 +1,18 @@
+class InrectError(Exception):
+    """The base of inrect's own errors. An argument of the wrong type raises a plain TypeError."""
+
+
+class InputError(InrectError, ValueError):
+    """A region, an image, a board or a list of tiles is malformed."""
+
+
+class OptionError(InrectError, ValueError):
+    """An option is meaningless, contradicts another, or does not apply to this kind of region."""
+
+
+class UndecidedWarning(UserWarning):
+    """A search reached its cap on work. Its bound is true, but further off than the tolerance."""
+
+
+class DistortionWarning(UserWarning):
+    """A geographic region is too large for one local projection to measure well."""

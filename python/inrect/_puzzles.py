@@ -1,0 +1,65 @@
+"""The two puzzles."""
+
+from __future__ import annotations
+
+from typing import Any, Literal
+
+import numpy as np
+
+from inrect import _native
+from inrect._errors import InputError
+from inrect._regions import as_array, as_mask, is_contour
+from inrect._results import CornersResult, FlipResult, Pair
+
+LARGEST_COORDINATE = 2**53
+
+
+def corners(points: Any, *, anywhere: bool = False) -> CornersResult:
+    """The largest rectangle with two of these (x, y) tiles as opposite corners: anywhere, and inside their loop.
+
+    With `anywhere=True` the points need not form a loop, and `.inside` is None.
+    """
+    expected = "whole (x, y) pairs, as an array of shape (n, 2)"
+    array = np.asarray(as_array(points, expected))
+    array = array[:, 0] if is_contour(array) else array
+    if array.ndim != 2 or array.shape[1] != 2:
+        raise InputError(f"pass {expected}, not shape {array.shape}")
+    if array.dtype.kind not in "iuf":
+        raise TypeError(f"pass {expected} within ±2**53, not of dtype {array.dtype}")
+    with np.errstate(invalid="ignore", over="ignore"):
+        tiles = np.array(array, dtype=np.int64, order="C")
+    if ((tiles != array) | (tiles > LARGEST_COORDINATE) | (tiles < -LARGEST_COORDINATE)).any():
+        raise InputError("pass coordinates that are whole numbers within ±2**53")
+    best, inside = _native.corners(tiles, bool(anywhere))
+    return CornersResult(_pair(best), None if inside is None else _pair(inside))
+
+
+def _pair(tiles: list[list[int]]) -> Pair:
+    (x0, y0), (x1, y1) = tiles
+    width, height = abs(x1 - x0) + 1, abs(y1 - y0) + 1
+    return Pair(min(x0, x1), min(y0, y1), width, height, width * height, ((x0, y0), (x1, y1)))
+
+
+def flip(
+    board: Any,
+    *,
+    lines: Literal["rows", "columns", "both"] = "rows",
+    shape: Literal["square", "rectangle"] = "square",
+) -> FlipResult:
+    """The largest white block after repainting whole lines, and which lines.
+
+    `board` is a list of rows such as ["BB", "WW"], the text of a grid, or a 2-D array in which non-zero is white.
+    """
+    if not isinstance(board, str):
+        array = as_array(board, "a list of strings, or a 2-D array")
+        if array.dtype.kind == "U" and array.ndim <= 2:
+            import json
+
+            # As a list, in which no row can pass for a title.
+            board = json.dumps(["".join(row) for row in array.tolist()], ensure_ascii=False, indent=0).replace(
+                "\n", "", 1
+            )
+        else:
+            board = as_mask(array)
+    (x, y, width, height), rows, columns = _native.flip(board, lines, shape)
+    return FlipResult(x, y, width, height, width * height, rows, columns)

@@ -1,0 +1,110 @@
+"""From whatever the caller passes to what the native searches take. Optional libraries are never imported for it."""
+
+from __future__ import annotations
+
+import sys
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inrect._errors import InputError
+
+Encoded = bytes | str
+"""A geometry as WKB, WKT or GeoJSON."""
+
+KINDS = "a 2-D array (a mask), an (n, 1, 2) contour, a Shapely geometry, WKB, WKT, or anything with __geo_interface__"
+
+
+def is_instance(value: object, module: str, *names: str) -> bool:
+    """`isinstance` for an optional library: if it was never imported, the value is none of its."""
+    loaded = sys.modules.get(module)
+    return loaded is not None and isinstance(value, tuple(getattr(loaded, name) for name in names))
+
+
+def is_series(value: object) -> bool:
+    """Whether it holds many geometries."""
+    if isinstance(value, np.ndarray):
+        return value.dtype == object and value.ndim == 1
+    if isinstance(value, list | tuple):
+        return len(value) > 0 and (hasattr(value[0], "__geo_interface__") or isinstance(value[0], bytes | dict))
+    return (
+        is_instance(value, "geopandas", "GeoSeries", "GeoDataFrame")
+        or is_instance(value, "geopandas.array", "GeometryArray")
+        or (is_instance(value, "pandas", "Series") and is_series(np.asarray(value)))
+    )
+
+
+def encode(geometry: Any) -> Encoded | None:
+    """None if it is no geometry."""
+    if isinstance(geometry, bytes | bytearray | memoryview):
+        return bytes(geometry)
+    if isinstance(geometry, str):
+        return geometry
+    if is_instance(geometry, "shapely", "Geometry"):
+        return bytes(geometry.wkb)
+    mapping = geometry if isinstance(geometry, dict) else getattr(geometry, "__geo_interface__", None)
+    if mapping is None:
+        return None
+    if isinstance(mapping, dict) and mapping.get("type") == "FeatureCollection":
+        raise TypeError("this is a collection of features: pass its features to inrect.find_many")
+    if isinstance(mapping, dict) and mapping.get("type") == "Feature":
+        mapping = mapping.get("geometry") or {"type": "Polygon", "coordinates": []}
+    import json
+
+    try:
+        return json.dumps(mapping, default=lambda value: value.tolist())
+    except (AttributeError, RecursionError, TypeError, ValueError) as error:
+        raise InputError(f"pass a GeoJSON geometry of lists and numbers ({error})") from None
+
+
+def as_array(value: object, expected: str) -> NDArray[Any]:
+    """Keeps a masked array's mask."""
+    try:
+        array = (
+            value if isinstance(value, np.ma.MaskedArray if "numpy.ma" in sys.modules else ()) else np.asarray(value)
+        )
+    except ValueError:
+        raise InputError(f"the rows differ in length: pass {expected}") from None
+    if array.ndim == 0:
+        raise TypeError(f"pass {expected}, not {type(value).__name__}")
+    return array
+
+
+def as_ring(contour: NDArray[Any]) -> NDArray[np.float64]:
+    if contour.dtype.kind not in "iuf":
+        raise TypeError(f"a contour holds numbers, not {contour.dtype}")
+    return np.array(contour, dtype=np.float64, order="C").reshape(-1, 2)
+
+
+def is_contour(array: NDArray[Any]) -> bool:
+    return array.shape[1:] == (1, 2)
+
+
+def as_mask(array: NDArray[Any]) -> NDArray[np.uint8]:
+    """Bytes that are non-zero where the array is non-zero, not NaN and not masked. Bytes are not copied."""
+    if array.ndim != 2:
+        hint = "; for an image, try inrect.crop or image.any(axis=2)" if array.ndim == 3 else ""
+        raise InputError(f"a mask has two dimensions, but this has shape {array.shape}{hint}")
+    values, hidden = np.asarray(array), getattr(array, "mask", False)
+    if values.dtype == object:
+        try:
+            values = values.astype(np.float64)
+        except (OverflowError, TypeError, ValueError):
+            raise TypeError("a mask holds booleans or numbers, and this holds other objects") from None
+    if values.dtype.kind not in "biufcmM":
+        raise TypeError(f"a mask holds booleans or numbers, not {values.dtype}: pass a comparison such as grid == '#'")
+    if values.itemsize > 1:
+        values = values != 0 if values.dtype.kind in "iu" else values.astype(bool) & (values == values)
+    inside: NDArray[np.uint8] = values.view(np.uint8)
+    return inside if hidden is False or not np.any(hidden) else np.where(hidden, np.uint8(0), inside)
+
+
+def as_mask_or_ring(region: object) -> NDArray[np.uint8] | NDArray[np.float64]:
+    """The dtype tells which."""
+    array = as_array(region, KINDS)
+    if is_contour(array):
+        return as_ring(array)
+    if array.ndim == 2 and array.shape[1] == 2 and array.dtype != bool:
+        raise InputError("an (n, 2) array could be a mask or a ring: pass array != 0, or array.reshape(-1, 1, 2)")
+    return as_mask(array)

@@ -1,0 +1,99 @@
+"""What the searches return. The attributes are the command's JSON keys."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+Point = tuple[float, float]
+
+# The columns of the table that the native searches return.
+AREA, WIDTH, HEIGHT, ANGLE, UPPER_BOUND, CAPPED, REPAIRED = range(7)
+CENTER, CORNERS, COLUMNS = slice(7, 9), slice(9, 17), 17
+
+
+@dataclass(frozen=True)
+class _Cells:
+    x: int
+    y: int
+    width: int
+    height: int
+    area: int
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        """The rows and the columns: `image[result.slices]` is the rectangle."""
+        return slice(self.y, self.y + self.height), slice(self.x, self.x + self.width)
+
+
+@dataclass(frozen=True)
+class GridResult(_Cells):
+    """A rectangle of whole pixels, counted from the top left. `rank` counts from 1 in `find_disjoint`."""
+
+    rank: int = field(default=1, repr=False)
+
+
+@dataclass(frozen=True)
+class FlipResult(_Cells):
+    """A block that is all white once these `rows` and `columns` are repainted."""
+
+    rows: list[int]
+    columns: list[int]
+
+
+@dataclass(frozen=True, repr=False)
+class PolygonResult:
+    """A rectangle at some angle. No rectangle that meets the options is larger than `upper_bound`.
+
+    `corners` run counter-clockwise, and `angle` is that of the width side, in degrees in (-90, 90]. With
+    `geographic`, lengths are metres on the ground, while `center` and `corners` stay in the region's coordinates.
+    """
+
+    area: float
+    width: float
+    height: float
+    angle: float
+    center: Point
+    corners: tuple[Point, ...]
+    upper_bound: float
+    repaired: bool = False
+    geographic: bool = False
+    units: str | None = None
+    rank: int = 1
+
+    @property
+    def __geo_interface__(self) -> dict[str, Any]:
+        return {"type": "Polygon", "coordinates": ((*self.corners, self.corners[0]),)}
+
+    def __repr__(self) -> str:
+        numbers = ", ".join(f"{name}={getattr(self, name):.7g}" for name in ("area", "width", "height", "angle"))
+        flags = "".join(f", {name}=True" for name in ("repaired", "geographic") if getattr(self, name))
+        center = f"({self.center[0]:.10g}, {self.center[1]:.10g})"
+        return f"PolygonResult({numbers}, center={center}, upper_bound={self.upper_bound:.7g}{flags})"
+
+
+def polygon_result(row: list[float], geographic: bool, units: str | None, rank: int) -> PolygonResult:
+    (x, y), flat = row[CENTER], row[CORNERS]
+    corners = tuple(zip(flat[::2], flat[1::2], strict=True))
+    measures = row[AREA], row[WIDTH], row[HEIGHT], row[ANGLE]
+    return PolygonResult(*measures, (x, y), corners, row[UPPER_BOUND], bool(row[REPAIRED]), geographic, units, rank)
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two corner `tiles`, and the rectangle of tiles that they span."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+    area: int
+    tiles: tuple[tuple[int, int], tuple[int, int]]
+
+
+@dataclass(frozen=True)
+class CornersResult:
+    """The best pair `anywhere`, and the best `inside` the loop unless only the first was asked for."""
+
+    anywhere: Pair
+    inside: Pair | None

@@ -1,0 +1,203 @@
+"""The Python package."""
+
+import doctest
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+import tracemalloc
+from pathlib import Path
+
+import geopandas
+import inrect
+import numpy as np
+import pytest
+import shapely
+from PIL import Image
+
+L = shapely.Polygon([(0, 0), (90, 0), (90, 10), (20, 10), (20, 20), (0, 20)])
+PLOT = shapely.box(7, 44.9995, 7.001, 45.0005)
+MASK = np.random.default_rng(1).random((150, 203)) < 0.97
+
+
+def test_the_examples_in_the_docs_run():
+    root = Path(__file__).parent.parent
+    for outcome in (
+        doctest.testmod(inrect),
+        *(doctest.testfile(str(root / page), False) for page in ("README.md", "docs/python.md")),
+    ):
+        assert outcome.attempted and not outcome.failed
+
+
+def test_every_dtype_and_layout_gives_the_same_rectangle():
+    expected = inrect.find(MASK)
+    assert MASK[expected.slices].all() and MASK[expected.slices].size == expected.area
+    read_only = MASK.copy()
+    read_only.flags.writeable = False
+    variants = [
+        *(MASK.astype(dtype) for dtype in ("u1", "i1", ">u2", "i8", "f2", "c8", "m8[s]", object)),
+        MASK * np.uint16(256),
+        np.asfortranarray(MASK),
+        np.asfortranarray(np.pad(MASK, 3))[3:-3, 3:-3],
+        np.pad(MASK, 3)[3:-3, 3:-3],
+        np.repeat(MASK, 2, axis=1)[:, ::2],
+        MASK[::-1, ::-1].copy()[::-1, ::-1],
+        np.where(MASK, -0.5, np.nan),
+        np.ma.array(np.ones(MASK.shape), mask=~MASK),
+        read_only,
+        MASK.tolist(),
+        Image.fromarray(MASK),
+    ]
+    assert [inrect.find(variant) for variant in variants] == [expected] * len(variants)
+
+
+@pytest.mark.parametrize("shape", [(0, 0), (0, 5), (5, 0), (1, 1), (1, 70), (70, 1), (64, 128), (65, 129)])
+def test_small_and_empty_masks_in_either_order(shape):
+    for mask in (np.ones(shape, bool), np.ones(shape, bool, order="F"), np.broadcast_to(True, shape)):
+        assert getattr(inrect.find(mask), "area", 0) == mask.size
+
+
+@pytest.mark.parametrize("order", "CF")
+def test_contiguous_bytes_are_not_copied(order):
+    mask = np.ones((2000, 2000), np.uint8, order=order)
+    tracemalloc.start()
+    inrect.find(mask), inrect.find(mask.view(bool))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < mask.size / 10
+
+
+def test_every_form_of_a_polygon():
+    class Shape:
+        __geo_interface__ = {"type": "Polygon", "coordinates": [np.array(L.exterior.coords)]}
+
+    feature = {"type": "Feature", "properties": {"when": object()}, "geometry": L.__geo_interface__}
+    contour = np.array(L.exterior.coords, np.int32)[:-1, None]
+    forms = [L, L.wkb, L.wkt, Shape(), feature, contour, shapely.force_3d(L), shapely.GeometryCollection([L])]
+    assert [inrect.find(form).area for form in forms] == [900] * len(forms)
+    assert inrect.find_many(forms).area.tolist() == [900] * len(forms)
+
+
+def test_options():
+    assert inrect.find(L, aspect=1).area == 400
+    assert inrect.find(L, contains=shapely.Point(5, 15), margin=1).area == pytest.approx(324)
+    assert inrect.find(L, obstacles=[shapely.Point(60, 5)], clearance=1).area == pytest.approx(58 * 8)
+    assert inrect.find(L, size=(21, 21), angle="any") is None
+    assert inrect.find(np.ones((1000, 1900), bool), aspect=16 / 9).width == 1778
+    assert inrect.find(np.ones((3, 9), bool), angle=90).width == 3
+    assert inrect.find(PLOT, geographic=True).width == pytest.approx(78.847, rel=1e-5)
+    assert [(result.rank, result.area) for result in inrect.find_disjoint(L, 9)] == [(1, 900), (2, 200)]
+
+
+def test_results_pickle_and_convert():
+    turned = inrect.find(L, angle="any")
+    for result in (turned, inrect.find(MASK), inrect.flip(["BW"]), inrect.corners([(0, 0)])):
+        assert pickle.loads(pickle.dumps(result)) == result and b"_results" not in pickle.dumps(result)
+    assert L.covers(shapely.geometry.shape(turned)) and "area=900" in repr(turned)
+
+
+def test_find_many_keeps_order_index_and_crs_past_bad_regions():
+    shapes = [PLOT, None, shapely.Point(1, 2), PLOT.difference(PLOT.centroid.buffer(1e-4)), shapely.Polygon()]
+    series = geopandas.GeoSeries(shapes, index=list("abcde"), crs=4326)
+    results = pickle.loads(pickle.dumps(inrect.find_many(series.to_frame("outline"), threads=2)))
+    assert results.width[0] == pytest.approx(78.847, rel=1e-5) and results.geographic and results.units == "m"
+    assert results.area[[1, 4]].tolist() == [0, 0] and np.isnan(results.corners[[1, 2, 4]]).all()
+    assert [error is not None for error in results.error] == [False, False, True, False, False]
+    assert results[3] == inrect.find(shapes[3], geographic=True) and results[1] is None
+    frame = results.to_geodataframe()
+    assert (frame.crs, list(frame.index), frame.geometry.isna().sum()) == (series.crs, list("abcde"), 3)
+    assert PLOT.covers(frame.geometry["a"]) and "no area" in frame["error"]["c"]
+    assert inrect.find_many(series.to_crs(3857)).width[0] == pytest.approx(78.847, rel=1e-5)
+    assert inrect.find_many(series, geographic=False).area[0] == pytest.approx(1e-6)
+
+
+def test_find_many_takes_masks_generators_and_nothing():
+    results = inrect.find_many(region for region in (MASK, L, 7))
+    assert results.area[:2].tolist() == [inrect.find(MASK).area, 900] and "not int" in results.error[2]
+    assert len(inrect.find_many([]).to_geodataframe()) == 0
+
+
+def test_a_vast_region_warns():
+    with pytest.warns(inrect.DistortionWarning):
+        assert inrect.find(shapely.box(0, 30, 40, 60), geographic=True).geographic
+
+
+def test_ctrl_c_stops_a_batch_and_the_gil_is_free():
+    ring = shapely.Point(0, 0).buffer(2, 64).difference(shapely.Point(0, 0).buffer(1, 64))
+    # The timer needs the GIL to fire. Unstopped, the batch would run for many minutes.
+    threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
+    with pytest.raises(KeyboardInterrupt):
+        inrect.find_many([ring.wkb] * 60_000, angle="any")
+
+
+def test_crop():
+    image = np.zeros((40, 60, 3), np.uint8)
+    image[5:30, 10:50] = 200
+    image[15, 30] = 0
+    assert inrect.crop(image).shape == (25, 40, 3) and np.shares_memory(inrect.crop(image), image)
+    assert inrect.crop(image, keep_holes=True).shape == (14, 40, 3)
+    assert inrect.crop(255 - image, background=(250, 250, 250), fuzz=5, aspect=1).shape == (25, 25, 3)
+    assert inrect.crop(np.dstack([np.zeros_like(image), image[..., 0]])).shape == (14, 40, 4)
+    assert inrect.crop(np.ma.masked_equal(image[..., 0], 0)).shape == (14, 40)
+    for mode in ("RGB", "P", "1", "F", "CMYK"):
+        cropped = inrect.crop(Image.fromarray(image).point(lambda level: 255 * bool(level)).convert(mode))
+        assert (cropped.mode, cropped.size) == (mode, (40, 25))
+    assert inrect.crop(np.zeros((3, 3))) is None
+
+
+def test_puzzles():
+    far = 2**53
+    assert inrect.corners([(-far, -far), (far, far)], anywhere=True).anywhere.area == (2 * far + 1) ** 2
+    result = inrect.corners(np.array(L.exterior.coords))
+    assert (result.anywhere.area, result.inside.area) == (91 * 21, 91 * 11)
+    for board in (["WBB", "BWW"], "WBB\nBWW", [[1, 0, 0], [0, 1, 1]], [list("WBB"), list("BWW")]):
+        assert inrect.flip(board) == inrect.FlipResult(1, 0, 2, 2, 4, [0], [])
+
+
+BAD = [
+    (lambda: inrect.find(None), TypeError, "2-D array"),
+    (lambda: inrect.find(np.ones((4, 2))), inrect.InputError, "reshape"),
+    (lambda: inrect.find(np.ones((4, 4, 3))), inrect.InputError, "inrect.crop"),
+    (lambda: inrect.find([[1, 1, 1], [1]]), inrect.InputError, "differ"),
+    (lambda: inrect.find(np.array([["a"] * 3])), TypeError, "comparison"),
+    (lambda: inrect.find(np.broadcast_to(True, (10**7, 10**7))), inrect.InputError, "limit"),
+    (lambda: inrect.find(geopandas.GeoSeries([L])), TypeError, "find_many"),
+    (lambda: inrect.find([L, L]), TypeError, "find_many"),
+    (lambda: inrect.find(L.wkb[:-9]), inrect.InputError, "."),
+    (lambda: inrect.find(shapely.Point(0, 0)), inrect.InputError, "polygon"),
+    (lambda: inrect.find(np.full((3, 1, 2), np.nan)), inrect.InputError, "finite"),
+    (lambda: inrect.find(L, aspect=(16, 9)), TypeError, "16:9"),
+    (lambda: inrect.find(L, angle=(0, 90)), TypeError, "0,90"),
+    (lambda: inrect.find(L, angle="steep"), inrect.OptionError, "any"),
+    (lambda: inrect.find(L, aspect=float("nan")), inrect.OptionError, "aspect"),
+    (lambda: inrect.find(L, min_size=3), TypeError, "two numbers"),
+    (lambda: inrect.find(L, margin=10**400), inrect.OptionError, "margin"),
+    (lambda: inrect.find(L, min_size=(5, 5), max_size=(2, 2)), inrect.OptionError, "min_size"),
+    (lambda: inrect.find(L, obstacles=[(1, 2)]), TypeError, "shapely.Point"),
+    (lambda: inrect.find(MASK, margin=0.5), inrect.OptionError, "whole"),
+    (lambda: inrect.find(MASK, clearance=1), inrect.OptionError, "margin"),
+    (lambda: inrect.find_disjoint(L, 0), inrect.OptionError, "count"),
+    (lambda: inrect.find_many(L), TypeError, "inrect.find"),
+    (lambda: inrect.find_many([L, L], margin=-1), inrect.OptionError, "margin"),
+    (lambda: inrect.find_many([L], square=True), TypeError, "aspect=1"),
+    (lambda: inrect.crop(MASK, background="mauve"), inrect.OptionError, "#RRGGBB"),
+    (lambda: inrect.corners([(0, 0), (1, 1)]), inrect.InputError, "diagonal"),
+    (lambda: inrect.corners([(0, 0.5)]), inrect.InputError, "whole"),
+    (lambda: inrect.flip(["QQQQ", "WW"]), inrect.InputError, "line 1"),
+    (lambda: inrect.flip(["W"], lines="diagonals"), inrect.OptionError, "rows"),
+]
+
+
+@pytest.mark.parametrize(("call", "kind", "hint"), BAD)
+def test_bad_input_says_what_to_pass(call, kind, hint):
+    with pytest.raises(kind, match=hint):
+        call()
+
+
+def test_the_package_needs_only_numpy_and_ships_the_command():
+    code = "import inrect, sys; sys.exit(any(name in sys.modules for name in ('shapely', 'pandas', 'PIL')))"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+    done = subprocess.run([Path(sys.executable).parent / "inrect", "find", "-"], input=b"00\n", capture_output=True)
+    assert (done.returncode, b"nothing fits" in done.stdout) == (1, True)
