@@ -9,6 +9,7 @@ mod progress;
 mod report;
 
 use std::ffi::OsString;
+use std::num::NonZeroUsize;
 
 use clap::Parser;
 use inrect_io::Error;
@@ -26,11 +27,13 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         }
     };
     let mut report = Report::new(common.json);
-    let outcome = limit_threads(common.threads).and_then(|()| match &command {
-        Command::Find(args) => find::run(args, &common, &mut report),
-        Command::Crop(args) => crop::run(args, &common, &mut report),
-        Command::Corners(args) => corners::run(args, &common, &mut report),
-        Command::Flip(args) => flip::run(args, &common, &mut report),
+    let outcome = thread_pool(common.threads).and_then(|pool| {
+        pool.install(|| match &command {
+            Command::Find(args) => find::run(args, &common, &mut report),
+            Command::Crop(args) => crop::run(args, &common, &mut report),
+            Command::Corners(args) => corners::run(args, &common, &mut report),
+            Command::Flip(args) => flip::run(args, &common, &mut report),
+        })
     });
     if let Err(error) = outcome {
         report.fatal(&error);
@@ -38,9 +41,10 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     report.finish()
 }
 
-fn limit_threads(threads: Option<std::num::NonZeroUsize>) -> inrect_io::Result<()> {
-    let Some(threads) = threads else { return Ok(()) };
-    let cores = std::thread::available_parallelism().unwrap_or(threads);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.min(cores).get()).use_current_thread();
-    pool.build_global().map_err(|error| Error::new(error).within("--threads"))
+fn thread_pool(threads: Option<NonZeroUsize>) -> inrect_io::Result<rayon::ThreadPool> {
+    /// As much as a main thread has, for input that is nested up to its limit.
+    const STACK_BYTES: usize = 8 << 20;
+    let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(cores, |threads| threads.min(cores)).get());
+    pool.stack_size(STACK_BYTES).build().map_err(|error| Error::new(error).within("starting threads"))
 }

@@ -25,6 +25,7 @@ mod box_tree;
 mod error;
 mod fit;
 pub mod grid;
+mod parallel;
 pub mod polygon;
 mod simd;
 pub mod tiles;

@@ -23,7 +23,17 @@ pub fn pack(bytes: &[u8], outside: RangeInclusive<u8>, words: &mut [u64]) {
 }
 
 pub(super) fn pack_rows(level: Level, bytes: &[u8], width: usize, outside: RangeInclusive<u8>, words: &mut [u64]) {
-    if width > 0 {
+    /// Below this many bytes, another thread would start later than the work ends.
+    const SHARED_BYTES: usize = 8 << 20;
+    if bytes.len() >= SHARED_BYTES && bytes.len() > width {
+        let rows = bytes.len() / width / 2;
+        let (bytes, (upper, lower), same) =
+            (bytes.split_at(rows * width), words.split_at_mut(rows * width.div_ceil(64)), outside.clone());
+        crate::parallel::join(
+            || pack_rows(level, bytes.0, width, same, upper),
+            || pack_rows(level, bytes.1, width, outside, lower),
+        );
+    } else if width > 0 {
         dispatch!(level, simd => pack_with(simd, bytes, width, *outside.start(), outside.end() - outside.start(), words));
     }
 }

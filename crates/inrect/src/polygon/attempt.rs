@@ -77,8 +77,8 @@ fn best_of(scene: &Scene, angles: &[f64], mut area: f64, search: &mut Search) ->
 
 fn best_within(scene: &Scene, range: Range, to_beat: f64, search: &mut Search) -> Outcome {
     let tolerance = scene.setting.options.tolerance * PROOF_SHARE;
-    let mut turner = Turner::new(scene, search, to_beat, tolerance);
-    let (wider_bound, winner) = (turner.cover(range), turner.found);
+    let mut turner = Turner::new(scene, to_beat, tolerance);
+    let (wider_bound, winner) = (turner.cover(range, search), turner.best.found);
     let bound = wider_bound.unwrap_or(winner.map_or(to_beat, |winner| winner.area) * (1.0 + tolerance));
     let is_perfect = |winner: &Candidate| scene.rules_out(winner.area * (1.0 + Judge::TIE));
     let found =

@@ -31,6 +31,9 @@ const NARROWEST_SIN: f64 = 1e-15;
 /// How many of the longest edges' directions are tried first. A plot's best rectangle often lies along one.
 const SEEDS: usize = 3;
 
+/// From this many points a probe is worth a thread, and probes go in pairs.
+const SHARED_POINTS: usize = 4096;
+
 /// Angles in degrees.
 #[derive(Clone, Copy)]
 pub(super) struct Range {
@@ -45,53 +48,76 @@ type Spans = BinaryHeap<[u64; 3]>;
 
 pub(super) struct Turner<'a> {
     scene: &'a Scene<'a>,
-    search: &'a mut Search,
     outlines: Vec<Outline>,
-    /// The area to beat, and the candidate if one of this search has.
-    area: f64,
-    pub found: Option<Candidate>,
+    pub best: Best,
     tolerance: f64,
 }
 
+/// The area to beat, and the candidate if one of this search has.
+#[derive(Clone, Copy)]
+pub(super) struct Best {
+    area: f64,
+    pub found: Option<Candidate>,
+}
+
+impl Best {
+    fn offer(&mut self, found: Option<Candidate>) {
+        if let Some(found) = found.filter(|found| found.area > self.area) {
+            *self = Self { area: found.area, found: Some(found) };
+        }
+    }
+}
+
 impl<'a> Turner<'a> {
-    pub fn new(scene: &'a Scene, search: &'a mut Search, area: f64, tolerance: f64) -> Self {
-        Self { scene, search, outlines: Vec::new(), area, found: None, tolerance }
+    pub fn new(scene: &'a Scene, area: f64, tolerance: f64) -> Self {
+        Self { scene, outlines: Vec::new(), best: Best { area, found: None }, tolerance }
     }
 
     /// Searches the range. If the cap on work ends that early, returns a true bound that is wider than the tolerance.
-    pub fn cover(&mut self, range: Range) -> Option<f64> {
-        let mut spans = self.seed(range);
-        let (allowance, asked) =
-            ((WORK + WORK_PER_POINT * self.scene.chains.points.len() as u64).min(MOST_WORK), self.tolerance);
-        let mut limit = self.search.work + allowance;
-        while let Some(span) = spans.pop().filter(|_| !self.is_settled()) {
-            let [width, low, high] = span.map(f64::from_bits);
-            let middle = low.midpoint(high);
-            match self.probe(middle, width / 2.0) {
-                Some(turn) => add(&mut spans, [[low, middle - turn], [middle + turn, high]]),
-                None => (limit, _) = (0, spans.push(span)),
+    pub fn cover(&mut self, range: Range, search: &mut Search) -> Option<f64> {
+        let (mut spans, points, asked) = (self.seed(range, search), self.scene.chains.points.len(), self.tolerance);
+        let (allowance, mut spare) = ((WORK + WORK_PER_POINT * points as u64).min(MOST_WORK), Search::default());
+        let mut limit = search.work + allowance;
+        while let Some(first) = spans.pop().filter(|_| !self.is_settled()) {
+            let probe = |span: [u64; 3], search: &mut Search| {
+                let [width, low, high] = span.map(f64::from_bits);
+                (span, self.probe(low.midpoint(high), width / 2.0, search))
+            };
+            let (one, other) = match (points >= SHARED_POINTS).then(|| spans.pop()).flatten() {
+                Some(second) => crate::parallel::join(|| probe(first, search), || Some(probe(second, &mut spare))),
+                None => (probe(first, search), None),
+            };
+            for (span, (turn, found)) in [one].into_iter().chain(other) {
+                let [_, low, high] = span.map(f64::from_bits);
+                self.best.offer(found);
+                match turn {
+                    Some(turn) => {
+                        add(&mut spans, [[low, low.midpoint(high) - turn], [low.midpoint(high) + turn, high]])
+                    }
+                    None => (limit, _) = (0, spans.push(span)),
+                }
             }
-            if self.search.work >= limit && !spans.is_empty() {
-                if self.area == 0.0 {
+            if search.work + spare.work >= limit && !spans.is_empty() {
+                if self.best.area == 0.0 {
                     return Some(self.scene.ceiling());
                 }
                 // Settle for a weaker proof, with wider turns that would be wasted on the many small spans. The
                 // tolerance soon passes the part's own size, which ends the loop.
-                (self.tolerance, limit) = (self.tolerance * 4.0, self.search.work + allowance / 8);
+                (self.tolerance, limit) = (self.tolerance * 4.0, search.work + spare.work + allowance / 8);
                 let ends = spans.drain().map(|[_, low, high]| [low, high].map(f64::from_bits));
                 let all = ends.reduce(|all, span| [all[0].min(span[0]), all[1].max(span[1])]);
                 add(&mut spans, all);
             }
         }
-        (self.tolerance > asked).then(|| self.scene.ceiling().min(self.area * (1.0 + self.tolerance)))
+        (self.tolerance > asked).then(|| self.scene.ceiling().min(self.best.area * (1.0 + self.tolerance)))
     }
 
     fn is_settled(&self) -> bool {
-        self.scene.rules_out(self.area * (1.0 + self.tolerance))
+        self.scene.rules_out(self.best.area * (1.0 + self.tolerance))
     }
 
     /// Probes the likely angles, and returns what they leave uncovered.
-    fn seed(&mut self, Range { low, high, wraps }: Range) -> Spans {
+    fn seed(&mut self, Range { low, high, wraps }: Range, search: &mut Search) -> Spans {
         let mut seeds = self.edge_directions(low, high);
         let length = high - low;
         let start = if wraps { seeds.first().copied().unwrap_or(low) } else { low };
@@ -104,17 +130,21 @@ impl<'a> Turner<'a> {
             // A good area to beat keeps the probes on coarse outlines.
             for degrees in seeds.iter().copied().chain((0..6).map(|step| low + length * (f64::from(step) + 0.5) / 6.0))
             {
-                let mut judge = Judge::fixed(self.scene, Direction::new(degrees), self.area, coarse.error);
-                self.search.run(&coarse.source, &mut judge);
-                (self.area, self.found) =
-                    (judge.found.map_or(self.area, |found| found.area), judge.found.or(self.found));
+                let mut judge = Judge::fixed(self.scene, Direction::new(degrees), self.best.area, coarse.error);
+                search.run(&coarse.source, &mut judge);
+                self.best.offer(judge.found);
             }
         }
         let mut open = vec![[start, start + length]];
         for seed in seeds {
             let images = if wraps { [seed, seed + length] } else { [seed; 2] };
             let is_open = open.iter().any(|span| images.iter().any(|image| (span[0]..=span[1]).contains(image)));
-            if let Some(turn) = (is_open && !self.is_settled()).then(|| self.probe(seed, length / 2.0)).flatten() {
+            if !is_open || self.is_settled() {
+                continue;
+            }
+            let (turn, found) = self.probe(seed, length / 2.0, search);
+            self.best.offer(found);
+            if let Some(turn) = turn {
                 for image in images {
                     let rest = |&[low, high]: &[f64; 2]| [[low, high.min(image - turn)], [low.max(image + turn), high]];
                     open = open.iter().flat_map(rest).filter(|span| span[0] < span[1]).collect();
@@ -140,11 +170,12 @@ impl<'a> Turner<'a> {
     }
 
     /// Searches one angle, on the coarsest outline that tells enough. Returns the turn that it proves, which need not
-    /// exceed `wanted`, or `None` if it proves none.
-    fn probe(&mut self, degrees: f64, wanted: f64) -> Option<f64> {
+    /// exceed `wanted`, or `None` if it proves none; and any better candidate.
+    fn probe(&self, degrees: f64, wanted: f64, search: &mut Search) -> (Option<f64>, Option<Candidate>) {
+        let mut best = self.best;
         // A little more than wanted, so that rounding leaves no crumb of the span.
         let sin = (wanted.to_radians() * 1.001).clamp(4.0 * NARROWEST_SIN, WIDEST_SIN);
-        let [width, height] = self.found.map_or([self.area.sqrt(); 2], |found| found.free.size());
+        let [width, height] = best.found.map_or([best.area.sqrt(); 2], |found| found.free.size());
         let coarse = self.outlines.iter().map(|outline| (&outline.source, outline.error));
         for (source, error) in coarse.chain([(&self.scene.source, 0.0)]) {
             // At this sine, the outline's error loosens the bound about as much as the turn does.
@@ -157,14 +188,14 @@ impl<'a> Turner<'a> {
                 continue;
             }
             let mut judge =
-                Judge::turning(self.scene, Direction::new(degrees), self.area, error, self.tolerance, [least_sin, sin]);
-            self.search.run(source, &mut judge);
-            (self.area, self.found) = (judge.found.map_or(self.area, |found| found.area), judge.found.or(self.found));
+                Judge::turning(self.scene, Direction::new(degrees), best.area, error, self.tolerance, [least_sin, sin]);
+            search.run(source, &mut judge);
+            best.offer(judge.found);
             if let Some(sin) = judge.proven_sin() {
-                return Some(sin.asin().to_degrees());
+                return (Some(sin.asin().to_degrees()), best.found);
             }
         }
-        None
+        (None, best.found)
     }
 }
 

@@ -4,6 +4,8 @@
 //! some time do. With every inside to the left of its ring, neighbours must also enter and leave one polygon in
 //! turn, which catches a hole outside its shell and anything nested. Rings may touch at points, but a ring may not
 //! touch itself, nor may the rings of a polygon form a cycle that cuts it in two.
+//!
+//! Many vertices are swept from both ends to the middle. The second sweep sees the plane turned by 180°.
 
 use super::Part;
 use crate::polygon::Point;
@@ -12,6 +14,12 @@ use crate::union_find::UnionFind;
 
 /// Edges are kept in sorted chunks of about this many, so that an insertion moves few.
 const CHUNK: usize = 64;
+
+/// From this many vertices, two sweeps share the work.
+const SHARED_VERTICES: usize = 1 << 14;
+
+/// Its x in an order-preserving integer form, its ring, and its place there.
+type Vertex = (i64, u32, u32);
 
 #[derive(Clone, Copy)]
 struct Edge {
@@ -23,6 +31,10 @@ struct Edge {
 }
 
 pub(super) fn is_valid(parts: &[Part]) -> bool {
+    is_valid_sharing_from(parts, SHARED_VERTICES)
+}
+
+fn is_valid_sharing_from(parts: &[Part], shared_vertices: usize) -> bool {
     let mut rings: Vec<(usize, &[Point])> = Vec::new();
     for (index, part) in parts.iter().enumerate() {
         rings.extend(part.rings.iter().map(|(_, points, _)| (index, points)));
@@ -30,20 +42,28 @@ pub(super) fn is_valid(parts: &[Part]) -> bool {
     if rings.iter().any(|(_, points)| points.len() < 4) {
         return false;
     }
-    // Each vertex as its x in an order-preserving integer form, its ring and its place there.
-    let mut vertices: Vec<(i64, u32, u32)> = Vec::with_capacity(parts.iter().map(|part| part.rings.points.len()).sum());
+    let mut vertices: Vec<Vertex> = Vec::with_capacity(parts.iter().map(|part| part.rings.points.len()).sum());
     for (ring, (_, points)) in (0..).zip(&rings) {
         vertices.extend((1..).zip(&points[1..]).map(|(place, point)| (sortable(point[0]), ring, place)));
     }
-    let point_of = |&(_, ring, place): &(i64, u32, u32)| rings[ring as usize].1[place as usize];
-    vertices.sort_unstable_by_key(|vertex| vertex.0);
-    let mut sweep =
-        Sweep { rings: &rings, chunks: vec![Vec::new()], touching: None, leaving: Vec::new(), met: Vec::new() };
-    vertices.chunk_by_mut(|a, b| a.0 == b.0).all(|column| {
-        if column.len() > 1 {
-            column.sort_unstable_by_key(|vertex| sortable(point_of(vertex)[1]));
-        }
-        column.chunk_by(|a, b| point_of(a) == point_of(b)).all(|same| sweep.pass(point_of(&same[0]), same))
+    let touches = if vertices.len() <= shared_vertices {
+        Sweep::run(&rings, &mut vertices, 1.0)
+    } else {
+        let step = vertices.len().div_ceil(255);
+        let mut sample: Vec<i64> = vertices.iter().step_by(step).map(|vertex| vertex.0).collect();
+        sample.sort_unstable();
+        let half = |is_right: bool| {
+            let mine = vertices.iter().filter(|vertex| (vertex.0 > sample[sample.len() / 2]) == is_right);
+            let mut half: Vec<Vertex> =
+                mine.map(|&(x, ring, place)| (if is_right { !x } else { x }, ring, place)).collect();
+            Sweep::run(&rings, &mut half, if is_right { -1.0 } else { 1.0 })
+        };
+        let (left, right) = crate::parallel::join(|| half(false), || half(true));
+        left.zip(right).map(|(left, right)| [left, right].concat())
+    };
+    touches.is_some_and(|touches| {
+        let mut joined = UnionFind::new(if touches.is_empty() { 0 } else { rings.len() });
+        touches.iter().all(|&[one, other]| joined.join(one as usize, other as usize))
     })
 }
 
@@ -57,15 +77,32 @@ struct Sweep<'a> {
     rings: &'a [(usize, &'a [Point])],
     /// None is empty, unless it is the only one.
     chunks: Vec<Vec<Edge>>,
-    /// Which rings are joined through points where they touch.
-    touching: Option<UnionFind>,
+    /// 1, or −1 for the sweep from the right.
+    way: f64,
+    /// Rings of one polygon that touch.
+    touches: Vec<[u32; 2]>,
     leaving: Vec<Edge>,
     met: Vec<u32>,
 }
 
-impl Sweep<'_> {
+impl<'a> Sweep<'a> {
+    /// The rings that touch, or `None` if there is a fault.
+    fn run(rings: &'a [(usize, &'a [Point])], vertices: &mut [Vertex], way: f64) -> Option<Vec<[u32; 2]>> {
+        let point_of = |&(_, ring, place): &Vertex| rings[ring as usize].1[place as usize].map(|c| way * c);
+        vertices.sort_unstable_by_key(|vertex| vertex.0);
+        let mut sweep =
+            Self { rings, chunks: vec![Vec::new()], way, touches: Vec::new(), leaving: Vec::new(), met: Vec::new() };
+        let is_sound = vertices.chunk_by_mut(|a, b| a.0 == b.0).all(|column| {
+            if column.len() > 1 {
+                column.sort_unstable_by_key(|vertex| sortable(point_of(vertex)[1]));
+            }
+            column.chunk_by(|a, b| point_of(a) == point_of(b)).all(|same| sweep.pass(point_of(&same[0]), same))
+        });
+        is_sound.then_some(sweep.touches)
+    }
+
     /// Moves the line past the vertices at one point. False if that shows a fault.
-    fn pass(&mut self, point: Point, vertices: &[(i64, u32, u32)]) -> bool {
+    fn pass(&mut self, point: Point, vertices: &[Vertex]) -> bool {
         let height = |edge: &Edge| if edge.to == point { 0.0 } else { side(edge.from, edge.to, point) };
         let last = self.chunks.len() - 1;
         let index = self.chunks[..last].partition_point(|chunk| height(&chunk[chunk.len() - 1]) > 0.0);
@@ -91,8 +128,11 @@ impl Sweep<'_> {
         }
         self.leaving.clear();
         self.leaving.extend(chunk[start..end].iter().filter(|edge| edge.to != point));
-        if self.leaving.len() > 1 || (vertices.len() + self.leaving.len() > 1 && !self.touch_is_valid(vertices)) {
+        if self.leaving.len() > 1 {
             return false;
+        }
+        if vertices.len() + self.leaving.len() > 1 {
+            self.note_touches(vertices);
         }
         for &(_, ring, place) in vertices {
             for (to, inside_above) in self.neighbours(ring, place).into_iter().zip([false, true]) {
@@ -120,7 +160,7 @@ impl Sweep<'_> {
     /// The points before and after a vertex in its ring.
     fn neighbours(&self, ring: u32, place: u32) -> [Point; 2] {
         let (points, place) = (self.rings[ring as usize].1, place as usize);
-        [points[place - 1], *points.get(place + 1).unwrap_or(&points[1])]
+        [points[place - 1], *points.get(place + 1).unwrap_or(&points[1])].map(|point| point.map(|c| self.way * c))
     }
 
     fn can_be_neighbours(&self, lower: Option<&Edge>, upper: Option<&Edge>) -> bool {
@@ -131,15 +171,14 @@ impl Sweep<'_> {
     }
 
     /// For a point with several vertices, or one on the edge in `leaving`.
-    fn touch_is_valid(&mut self, vertices: &[(i64, u32, u32)]) -> bool {
+    fn note_touches(&mut self, vertices: &[Vertex]) {
         self.met.clear();
         self.met.extend(vertices.iter().map(|vertex| vertex.1).chain(self.leaving.iter().map(|edge| edge.ring)));
         self.met.sort_unstable();
-        let touching = self.touching.get_or_insert_with(|| UnionFind::new(self.rings.len()));
         let polygon = |ring: u32| self.rings[ring as usize].0;
-        self.met
-            .windows(2)
-            .all(|pair| polygon(pair[0]) != polygon(pair[1]) || touching.join(pair[0] as usize, pair[1] as usize))
+        self.touches.extend(
+            self.met.windows(2).filter(|pair| polygon(pair[0]) == polygon(pair[1])).map(|pair| [pair[0], pair[1]]),
+        );
     }
 
     fn replace(&mut self, index: usize, range: std::ops::Range<usize>) {
@@ -166,4 +205,29 @@ fn cross(lower: &Edge, upper: &Edge) -> bool {
     lower.from[1].max(lower.to[1]) > upper.from[1].min(upper.to[1])
         && straddles(lower, upper)
         && straddles(upper, lower)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::push_ring;
+    use super::*;
+    use crate::polygon::chains::Chains;
+
+    #[test]
+    fn two_sweeps_agree_with_one() {
+        let (mut random, mut valid) = (fastrand::Rng::with_seed(7), 0);
+        for _ in 0..30_000 {
+            let mut rings = Chains::default();
+            push_ring(&mut rings, &[[-3.0, -3.0], [3.0, -3.0], [3.0, 3.0], [-3.0, 3.0]], true);
+            for _ in 0..random.usize(1..3) {
+                let hole: Vec<Point> =
+                    (0..random.usize(3..5)).map(|_| [(); 2].map(|()| f64::from(random.i32(-3..=3)))).collect();
+                push_ring(&mut rings, &hole, false);
+            }
+            let parts = [Part::new(rings).unwrap()];
+            assert_eq!(is_valid_sharing_from(&parts, 0), is_valid(&parts), "{parts:?}");
+            valid += usize::from(is_valid(&parts));
+        }
+        assert!(valid > 1000);
+    }
 }
