@@ -6,10 +6,11 @@ pub mod shapes;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-/// The median time of `work` in seconds, and its answer. It runs for about a third of a second, and at least thrice.
+/// The median time of `work` in seconds, and its answer. It runs for about a third of a second, and at least once.
 pub fn time<T>(mut work: impl FnMut() -> T) -> (f64, T) {
-    let (answer, started, mut times) = (work(), Instant::now(), Vec::new());
-    while times.len() < 3 || started.elapsed() < Duration::from_millis(300) {
+    let (started, answer) = (Instant::now(), work());
+    let mut times = vec![started.elapsed()];
+    while started.elapsed() < Duration::from_millis(300) {
         let start = Instant::now();
         black_box(work());
         times.push(start.elapsed());

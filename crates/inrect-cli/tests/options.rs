@@ -26,7 +26,7 @@ fn options_give_the_constrained_optimum() {
 }
 
 #[test]
-fn a_miss_is_proven_or_undecided() {
+fn a_miss_is_proven() {
     let miss = run("find - --json --size 21x21 --angle any", L);
     assert_eq!(
         (miss.status, miss.objects()),

@@ -49,6 +49,8 @@ type Spans = BinaryHeap<[u64; 3]>;
 pub(super) struct Turner<'a> {
     scene: &'a Scene<'a>,
     outlines: Vec<Outline>,
+    /// The cap on work.
+    allowance: u64,
     pub best: Best,
     tolerance: f64,
 }
@@ -70,13 +72,14 @@ impl Best {
 
 impl<'a> Turner<'a> {
     pub fn new(scene: &'a Scene, area: f64, tolerance: f64) -> Self {
-        Self { scene, outlines: Vec::new(), best: Best { area, found: None }, tolerance }
+        let allowance = (WORK + WORK_PER_POINT * scene.chains.points.len() as u64).min(MOST_WORK);
+        Self { scene, allowance, outlines: Vec::new(), best: Best { area, found: None }, tolerance }
     }
 
     /// Searches the range. If the cap on work ends that early, returns a true bound that is wider than the tolerance.
     pub fn cover(&mut self, range: Range, search: &mut Search) -> Option<f64> {
         let (mut spans, points, asked) = (self.seed(range, search), self.scene.chains.points.len(), self.tolerance);
-        let (allowance, mut spare) = ((WORK + WORK_PER_POINT * points as u64).min(MOST_WORK), Search::default());
+        let (allowance, mut spare) = (self.allowance, Search::default());
         let mut limit = search.work + allowance;
         while let Some(first) = spans.pop().filter(|_| !self.is_settled()) {
             let probe = |span: [u64; 3], search: &mut Search| {
@@ -103,7 +106,7 @@ impl<'a> Turner<'a> {
                 }
                 // Settle for a weaker proof, with wider turns that would be wasted on the many small spans. The
                 // tolerance soon passes the part's own size, which ends the loop.
-                (self.tolerance, limit) = (self.tolerance * 4.0, search.work + spare.work + allowance / 8);
+                (self.tolerance, limit) = (self.tolerance * 4.0, search.work + spare.work + allowance / 16);
                 let ends = spans.drain().map(|[_, low, high]| [low, high].map(f64::from_bits));
                 let all = ends.reduce(|all, span| [all[0].min(span[0]), all[1].max(span[1])]);
                 add(&mut spans, all);
@@ -203,4 +206,39 @@ fn add(spans: &mut Spans, more: impl IntoIterator<Item = [f64; 2]>) {
     spans.extend(
         more.into_iter().filter(|[low, high]| low < high).map(|[low, high]| [high - low, low, high].map(f64::to_bits)),
     );
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::scene::Setting;
+    use super::super::{Angles, Options, Region, find};
+    use super::*;
+    use crate::Fit;
+
+    /// The real cap takes seconds to reach, so this one is lowered.
+    #[test]
+    fn a_capped_search_still_gives_a_true_bound() {
+        let region = Region::from_ring(&[[0.0, 0.0], [10.0, 0.0], [10.0, 10.0], [0.0, 10.0], [-0.1, 5.0]]).unwrap();
+        for (fit, is_undecided) in
+            [(Fit::new().aspect("7".parse().unwrap()), false), (Fit::new().size(13.0, 1.1), true)]
+        {
+            let options = Options::new().fit(fit).angles(Angles::ANY);
+            let limits = options.limits().unwrap();
+            let (part, placed) = (&region.parts()[0], Default::default());
+            let setting = Setting {
+                part,
+                options: &options,
+                limits,
+                is_repaired: false,
+                is_one_of_several: false,
+                placed,
+                placed_area: 0.0,
+            };
+            let scene = Scene::new(&setting);
+            let mut turner = Turner { allowance: 0, ..Turner::new(&scene, 0.0, 1e-3) };
+            let bound = turner.cover(Range { low: 5.0, high: 60.0, wraps: false }, &mut Search::default()).unwrap();
+            assert!(bound >= find(&region, &options).unwrap().area() && bound > turner.best.area * 1.001);
+            assert_eq!(turner.best.found.is_none(), is_undecided);
+        }
+    }
 }

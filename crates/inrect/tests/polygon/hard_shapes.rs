@@ -48,3 +48,33 @@ fn a_slanted_comb() {
     let ring = teeth.chain([[39_999.0, -1e-6], [0.0, -1e-6]]).collect();
     assert_near(proven_area(vec![ring], &Options::new()), 0.25, 1e-5);
 }
+
+#[test]
+fn a_spiral() {
+    let bank = |offset: f64| polar(600, 6.0, move |angle| 2.0 + angle / TAU + offset);
+    // Its outer turn is nearly a ring of radius 8 and width 0.5.
+    assert_near(proven_area(vec![bank(0.5).chain(bank(0.0).rev()).collect()], &any()), 1.09, 0.05);
+}
+
+#[test]
+fn a_long_river() {
+    let bank = |offset: f64| (0..300).map(f64::from).map(move |x| [x, 20.0 * (x / 25.0).sin() + offset]);
+    let rings = vec![bank(0.0).chain(bank(1.0).rev()).collect::<Vec<_>>()];
+    assert!(proven_area(rings.clone(), &any()) > 2.0 * proven_area(rings, &Options::new()));
+}
+
+#[test]
+fn ten_thousand_holes() {
+    let square = |x: f64, y: f64, side: f64| vec![[x, y], [x + side, y], [x + side, y + side], [x, y + side]];
+    let holes = (0..10_000).map(|cell| square(f64::from(cell % 100) + 0.375, f64::from(cell / 100) + 0.375, 0.25));
+    assert_near(proven_area([square(0.0, 0.0, 100.0)].into_iter().chain(holes).collect(), &any()), 75.0, 1e-9);
+}
+
+#[test]
+fn nearly_collinear_edges() {
+    let corners = [[0.0, 0.0], [80.0, 60.0], [50.0, 100.0], [-30.0, 40.0]];
+    let cut = |[from, to]: [Point; 2]| {
+        (0..3000).map(move |step| [0, 1].map(|axis| 5e6 + from[axis] + (to[axis] - from[axis]) * f64::from(step) / 3e3))
+    };
+    assert_near(proven_area(vec![crate::slow::edges(&corners).flat_map(cut).collect()], &any()), 5000.0, 1e-7);
+}

@@ -77,7 +77,7 @@ pub(super) struct Survey {
 }
 
 impl Lists {
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, index: usize) -> Edge {
         let at = |column: usize| self.columns[column * self.stride + index];
         Edge { x: [at(0), at(1)], y: [at(2), at(3)], slope: at(4), winding: at(5) as i32 }
