@@ -52,7 +52,7 @@ def flip(
     """
     if not isinstance(board, str):
         array = as_array(board, "a list of strings, or a 2-D array")
-        if array.dtype.kind == "U" and array.ndim <= 2:
+        if (array.dtype.kind == "U" or array.size == 0) and array.ndim <= 2:
             import json
 
             # As a list, in which no row can pass for a title.

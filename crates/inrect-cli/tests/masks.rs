@@ -28,6 +28,7 @@ fn content_decides_the_format_before_the_extension() {
 
 #[test]
 fn inside_names_the_cells() {
+    assert_eq!(run("find - --json --inside #", "###\n###\n   \n###\n\n").only()["area"], 6);
     assert_eq!(run("find - --json --inside .S", "#####\n#...#\n#..S#\n").only()["area"], 6);
     assert_eq!(run("find - --json --inside 0", "0,0,7\n0,0,1\n").only()["area"], 4);
     assert_eq!(run("find - --json --invert", "100\n100\n").only()["x"], 1);

@@ -89,7 +89,8 @@ fn flip_never_takes_a_faulty_row_for_a_title() {
     let cases = [
         ("WQ\nWB\n", "line 1: unknown cell \"Q\" in column 2"),
         ("W,Q\nW,B\n", "line 1: unknown cell \"Q\""),
-        ("WB\n\nWBB\n", "line 3: this row has 3 cells"),
+        ("WB\n\nWBB\n", "line 3: this row is 3 wide"),
+        (",0,1,2\n0,0,0,0\n1,1,1,1\n", "without its index"),
         ("1,0\n10,1\n", "line 2: unknown cell \"10\""),
         ("{\"WB\",\n\"W", "line 2: the list of rows is cut off"),
         ("\n", "empty"),

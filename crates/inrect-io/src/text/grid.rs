@@ -2,7 +2,7 @@
 
 use inrect::grid::{Mask, pack};
 
-use super::{Parsed, fields, filled_lines, lines};
+use super::{Parsed, fields, filled_lines, is_blank, lines};
 use crate::error::quoted;
 use crate::{Error, Result};
 
@@ -16,10 +16,31 @@ pub fn read(text: &str, inside: Option<&str>) -> Result<Parsed<Mask>> {
     let listed = text.trim_start().starts_with(['{', '[']) && inside.is_none_or(|inside| !inside.contains(['{', '[']));
     let mut rows: Vec<Line> = match inside {
         _ if listed => listed_rows(text)?,
-        Some(inside) if inside.contains([' ', ',', ';']) => lines(text).filter(|(_, line)| !line.is_empty()).collect(),
+        // Any character is a cell then, so a line of spaces as long as the rows is a row.
+        Some(inside) => {
+            let width = filled_lines(text)
+                .next()
+                .filter(|(_, row)| !is_separated(row, inside))
+                .map(|(_, row)| row.chars().count());
+            let is_row = |line: &str| {
+                !is_blank(line)
+                    || Some(line.chars().count()) == width
+                    || (width.is_none() && line.contains(|c| inside.contains(c)))
+            };
+            lines(text).filter(|(_, line)| is_row(line)).collect()
+        }
         _ => filled_lines(text).collect(),
     };
     let titles = if listed || inside.is_some() { 0 } else { count_titles(&rows) };
+    if let Some(&(number, header)) = rows[..titles].last()
+        && header.starts_with([',', ';', '\t'])
+        && fields(header).len() + 1 == fields(rows[titles].1).len()
+    {
+        return Err(Error::on_line(
+            number,
+            "the first column has no name, so it labels the rows: save the grid without its index",
+        ));
+    }
     let skipped = rows.drain(..titles).map(|(number, _)| number).collect();
     let value = match inside {
         Some(inside) => {
@@ -54,7 +75,7 @@ fn pack_rows(rows: &[Line], read_row: impl Fn(&str, &mut Vec<u8>) -> std::result
             let (found, first) = (cells.len(), rows[0].0);
             return Err(Error::on_line(
                 number,
-                format!("this row has {found} cells, but the row on line {first} has {width}"),
+                format!("this row is {found} wide, but the row on line {first} is {width}"),
             ));
         }
         let start = words.len();
@@ -84,7 +105,11 @@ fn read_row(row: &str, cells: &mut Vec<u8>) -> std::result::Result<(), String> {
         return Ok(());
     }
     let unknown = |cell: &str, column: usize| {
-        format!("unknown cell {} in column {}: 1 W # X are inside, and 0 B . outside", quoted(cell), column + 1)
+        format!(
+            "unknown cell {} in column {}: in a grid 1 W # X are inside and 0 B . outside, and a ring has one x,y a line",
+            quoted(cell),
+            column + 1
+        )
     };
     match fields(row)[..] {
         [only] if all_cells(only) => side_by_side(only),

@@ -68,7 +68,11 @@ pub(crate) fn stream(source: &Source) -> Result<Box<dyn BufRead + Send>> {
 
 /// The lines that hold more than spaces and separators, numbered from 1, whichever way they end.
 pub(crate) fn filled_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
-    lines(text).filter(|(_, line)| !line.chars().all(|c| c.is_whitespace() || matches!(c, ',' | ';' | '"' | '\u{1a}')))
+    lines(text).filter(|(_, line)| !is_blank(line))
+}
+
+fn is_blank(line: &str) -> bool {
+    line.chars().all(|c| c.is_whitespace() || matches!(c, ',' | ';' | '"' | '\u{1a}'))
 }
 
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {

@@ -191,7 +191,12 @@ pub fn parse_text(text: &str, limits: Limits) -> Result<Geometry> {
 fn open_ring(source: &Source, request: Request) -> Result<Layer> {
     let ring = text::points::read_ring(&text::decode(&source.bytes()?)?)?;
     request.limits.check_vertices(ring.value.len() as u64)?;
-    let notes = ring.notes();
+    let mut notes = ring.notes();
+    if inrect::polygon::Region::from_ring(&ring.value).is_ok_and(|region| region.is_repaired()) {
+        notes.push(
+            "the list is one ring, which touches or crosses itself; for several rings, write WKT or GeoJSON".into(),
+        );
+    }
     let geometry = Geometry { polygons: vec![vec![ring.value]], ..Geometry::default() };
     Ok(Layer { notes, ..Layer::new(std::iter::once(Ok(Record::new(0, 1.0, || Ok(geometry).into())))) })
 }

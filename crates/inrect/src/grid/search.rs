@@ -27,33 +27,39 @@ use crate::simd::vectorized;
 /// The work of a node, in units of one word read.
 const NODE_WORK: usize = 24;
 
-/// The work allowed for each word of the mask: about a quarter of the sweep's cost.
-const WORK_PER_WORD: usize = 2;
+/// The sweep costs about this much work for each word of the mask, so the search may use no more.
+const SWEEP_WORK: usize = 20;
+
+/// It gives up much sooner if a level runs ahead of this rate by more than one unit a word, for then all levels
+/// together would cost more than the sweep. That keeps the waste small on masks that are all ties.
+const LEVEL_WORK: usize = 8;
 
 pub(super) fn run(mask: &Mask, mut best: Best) -> Option<Rect> {
     // With a pixel to contain, only a few roots of each level are searched.
-    let budget = match best.sizing.anchor {
-        Some(_) => usize::MAX,
-        None => WORK_PER_WORD * mask.stride() * mask.height() + 64 * NODE_WORK,
-    };
-    if !branch_and_bound(mask, &mut best, budget) {
+    let words = if best.sizing.anchor.is_some() { usize::MAX } else { mask.stride() * mask.height() + 64 * NODE_WORK };
+    if !branch_and_bound(mask, &mut best, words) {
         sweep::run(Level::new(), mask, &mut best);
     }
     best.rect
 }
 
-/// Whether the search finished within the budget.
-pub(super) fn branch_and_bound(mask: &Mask, best: &mut Best, budget: usize) -> bool {
+/// Whether the search finished within the work that is allowed for so many words.
+pub(super) fn branch_and_bound(mask: &Mask, best: &mut Best, words: usize) -> bool {
     let blocks = Blocks::new(mask);
-    let mut search = Search::new(mask, &blocks, budget);
+    let (mut search, mut left) = (Search::new(mask, &blocks, words), words.saturating_mul(SWEEP_WORK));
     for level in levels(mask) {
         // The tallest rectangles of lower levels are shorter still.
         let tallest = mask.height().min((4 << level) - 2);
         if best.sizing.anchor.is_none() && best.width_needed(0, tallest).is_none_or(|width| width > mask.width()) {
             break;
         }
-        if !roots(mask, level).all(|root| search.descend(root, best)) {
-            return false;
+        for root in roots(mask, level) {
+            let allowed = left.min(search.budget.min(words).saturating_add((LEVEL_WORK * mask.stride()) << level));
+            search.budget = allowed;
+            if !search.descend(root, best) {
+                return false;
+            }
+            left -= allowed - search.budget;
         }
     }
     true

@@ -30,7 +30,7 @@ fn assert_near(found: f64, expected: f64, share: f64) {
 fn solve(region: &Region, options: &Options, tolerance: f64) -> Answer {
     let answer = polygon::find(region, options).unwrap();
     assert!(answer.area() <= answer.upper_bound());
-    assert!(answer.is_capped() || answer.upper_bound() <= answer.area() * (1.0 + tolerance), "{answer:?}");
+    assert!(answer.is_capped() || answer.upper_bound() <= answer.area() * (1.0 + tolerance) + 1e-12, "{answer:?}");
     if let Some(rectangle) = answer.rectangle() {
         let [a, b, c, _] = rectangle.corners();
         assert!(region.covers(rectangle.corners()));
@@ -48,10 +48,22 @@ fn a_fixed_angle_matches_the_slow_solver() {
         let mut shapes = Shapes::new(random);
         let problem = Problem::new(shapes.polygons(), shapes.degrees());
         let answer = solve(&Region::new(&problem.polygons).unwrap(), &at(problem.degrees), 1e-9);
-        println!("{problem:?}\n{answer:?}");
         assert!(!answer.is_capped());
         assert_near(answer.area(), problem.best_area(), 1e-8);
     });
+}
+
+#[test]
+fn an_edge_that_ends_on_the_side_of_a_gap_is_no_wall() {
+    // After turning, (1, 0) and (−3, −2) differ in height by one rounding error.
+    let shell = [[8, 1], [6, 5], [-1, 8], [-5, 5], [-8, -1], [-7, -3], [-3, -7], [5, -6], [7, -3]];
+    let rings = [&shell[..], &[[-1, 1], [-3, 2], [-3, -2], [-1, -1]], &[[1, 0], [-1, 1], [1, -1]]];
+    let rings = rings.map(|ring| ring.iter().map(|point| point.map(f64::from)).collect::<Vec<_>>());
+    assert_near(
+        solve(&Region::new([rings]).unwrap(), &at(0.5f64.atan().to_degrees()), 1e-9).area(),
+        43.549_486_803_5,
+        1e-10,
+    );
 }
 
 #[test]

@@ -85,7 +85,6 @@ fn options_match_the_slow_solver() {
     for_each_case(600, |random| {
         let (problem, options) = random_problem(&mut Shapes::new(random));
         let (region, expected) = (Region::new(&problem.polygons).unwrap(), problem.best_area());
-        println!("{problem:?}");
         if options.check().is_err() {
             return assert!(expected < 1e-6);
         }
@@ -102,7 +101,6 @@ fn with_options_no_fixed_angle_beats_the_upper_bound() {
         if options.check().is_err() {
             return;
         }
-        println!("{problem:?}");
         let (region, options) =
             (Region::new(&problem.polygons).unwrap(), options.clearance(pick(random, &[0.0, 0.0, 0.7])));
         let answer = solve(&region, &options.clone().angles(Angles::ANY), 1e-3);
@@ -169,7 +167,6 @@ fn each_of_several_is_the_best_in_what_is_left() {
         if options.check().is_err() || problem.point.is_some() {
             return;
         }
-        println!("{problem:?}");
         let region = Region::new(&problem.polygons).unwrap();
         let found: Vec<Rectangle> = polygon::find_disjoint(&region, &options, 3)
             .unwrap()

@@ -148,10 +148,11 @@ impl Search {
             let (low, high) = (gap.core[end], gap.ends[end]);
             let mut innermost: [Option<Edge>; 2] = [None; 2];
             for edge in self.lists.edges(list).map(|edge| if end == 0 { edge.mirrored() } else { edge }) {
-                let Some([from, _]) = gap.passage(end, &edge).filter(|_| edge.slope.is_normal()) else { continue };
+                let Some([from, to]) = gap.passage(end, &edge).filter(|_| edge.slope.is_normal()) else { continue };
                 let side = usize::from(edge.slope < 0.0);
-                // An edge that leans away from the box may still reach into it by a rounding error.
-                if (from + gap.sides[0] > gap.sides[1] - from) != (side == 1) {
+                // By a rounding error, an edge may reach into the box though it leans away, or ends on the side.
+                let comes_in = if side == 0 { to > -gap.sides[0] } else { to < gap.sides[1] };
+                if !comes_in || (from + gap.sides[0] > gap.sides[1] - from) != (side == 1) {
                     continue;
                 }
                 if let Some(other) = &innermost[side] {
