@@ -72,9 +72,9 @@ fn shape(corners: [Point; 4]) -> geo::Polygon {
 
 fn assert_meets(problem: &Problem, region: &Region, rectangle: Rectangle) {
     let size = [rectangle.width(), rectangle.height()];
-    for axis in 0..2 {
-        assert!(size[axis] >= problem.min[axis] - 1e-8 && size[axis] <= problem.max[axis] + 1e-8);
-        assert!(problem.point.is_none_or(|point| from_centre(rectangle, point)[axis] <= size[axis] / 2.0 + 1e-8));
+    for (axis, side) in size.into_iter().enumerate() {
+        assert!(side >= problem.min[axis] - 1e-8 && side <= problem.max[axis] + 1e-8);
+        assert!(problem.point.is_none_or(|point| from_centre(rectangle, point)[axis] <= side / 2.0 + 1e-8));
     }
     assert!((problem.ratio[0] - 1e-8..=problem.ratio[1] + 1e-8).contains(&(size[0] / size[1])));
     assert!(size[0].min(size[1]) < 1e-7 || region.covers(grown(rectangle, problem.margin - 1e-8)));
