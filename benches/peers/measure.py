@@ -1,7 +1,6 @@
 """Timing, and tables in Markdown."""
 
 import json
-import statistics
 import subprocess
 import time
 from collections.abc import Callable, Iterable
@@ -14,13 +13,13 @@ T = TypeVar("T")
 
 
 def timed(work: Callable[[], T]) -> tuple[float, T]:
-    """The median of as many runs as fit into half a second, and the answer."""
+    """The least of as many runs as fit into half a second, and the answer."""
     times: list[float] = []
     while not times or sum(times) < 0.5:
         start = time.perf_counter()
         answer = work()
         times.append(time.perf_counter() - start)
-    return statistics.median(times), answer
+    return min(times), answer
 
 
 def harness(*arguments: object) -> Any:

@@ -6,17 +6,16 @@ pub mod shapes;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-/// The median time of `work` in seconds, and its answer. It runs for about a third of a second, and at least once.
+/// The least time of `work` in seconds, which other load disturbs least, and its answer. It runs for about a third of a second, and at least once.
 pub fn time<T>(mut work: impl FnMut() -> T) -> (f64, T) {
     let (started, answer) = (Instant::now(), work());
-    let mut times = vec![started.elapsed()];
+    let mut least = started.elapsed();
     while started.elapsed() < Duration::from_millis(300) {
         let start = Instant::now();
         black_box(work());
-        times.push(start.elapsed());
+        least = least.min(start.elapsed());
     }
-    times.sort();
-    (times[times.len() / 2].as_secs_f64(), answer)
+    (least.as_secs_f64(), answer)
 }
 
 pub fn duration(seconds: f64) -> String {

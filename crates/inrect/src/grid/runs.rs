@@ -9,6 +9,9 @@ pub(super) struct Row<'a>(pub &'a [u64], pub &'a [u64]);
 /// Words that are tested together: one 512-bit vector.
 const GROUP: usize = 8;
 
+/// Up to this length, the absence of a run is shown for a whole group at once.
+const SHORT: usize = 32;
+
 impl Row<'_> {
     /// Calls `found` with each run of set bits within `columns` that is at least `least` (1 or more) long, in order.
     #[inline(always)]
@@ -58,7 +61,7 @@ impl Row<'_> {
             if start + least > columns.end {
                 return;
             }
-            while index >= next_group && index + GROUP <= last {
+            while least <= SHORT && index >= next_group && index + GROUP <= last {
                 if may_have_run(&upper[index - 1..][..=GROUP], &lower[index - 1..][..=GROUP], least) {
                     next_group = index + GROUP;
                 } else {
@@ -78,14 +81,14 @@ fn all_set(upper: &[u64], lower: &[u64]) -> bool {
     upper.iter().zip(lower).fold(!0, |all, (upper, lower)| all & upper & lower) == !0
 }
 
-/// False only if no run of `least` bits ends in the words after the first. Any 32 bits in a row lie in one word, or
+/// False only if no short run of `length` bits ends in the words after the first. Such a run lies in one word, or
 /// in one made of the halves of two.
 #[inline(always)]
-fn may_have_run(upper: &[u64], lower: &[u64], least: usize) -> bool {
+fn may_have_run(upper: &[u64], lower: &[u64], length: usize) -> bool {
     let word = |index: usize| upper[index] & lower[index];
     let mut whole: [u64; GROUP] = std::array::from_fn(|index| word(index + 1));
     let mut halves: [u64; GROUP] = std::array::from_fn(|index| word(index) >> 32 | word(index + 1) << 32);
-    let (mut covered, length) = (1, least.min(32));
+    let mut covered = 1;
     while covered < length {
         let shift = covered.min(length - covered);
         for lane in 0..GROUP {
