@@ -41,6 +41,9 @@ impl Entry {
     pub fn result(&mut self, outcome: Outcome, object: &impl Serialize, words: impl FnOnce() -> String) {
         self.outcome = self.outcome.max(outcome);
         if self.json {
+            /// Room for a usual object, so that the buffer need not grow while it is written.
+            const OBJECT_BYTES: usize = 512;
+            self.results.reserve(OBJECT_BYTES);
             serde_json::to_writer(&mut self.results, object).expect("a result has only string keys");
             self.results.push(b'\n');
         } else {

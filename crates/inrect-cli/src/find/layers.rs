@@ -71,7 +71,7 @@ pub(super) fn search(
                 batch
                     .into_par_iter()
                     .enumerate()
-                    .with_max_len(16)
+                    .with_max_len(32)
                     .map(|(index, record)| solver.solve(first + index, record))
                     .collect()
             },

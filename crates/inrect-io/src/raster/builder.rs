@@ -15,7 +15,7 @@ use crate::{Error, Result};
 
 pub(super) struct MaskBuilder {
     tests: Tests,
-    /// The outside pixels, so that untouched memory is inside and costs nothing.
+    /// The outside pixels, so that what is never put is inside.
     outside: Vec<u64>,
     /// For each band of rows, whether it has met a declared pixel.
     declared: Vec<bool>,
@@ -103,6 +103,7 @@ impl MaskBuilder {
             tests,
             outside,
             declared,
+            touched: 0,
             flags: Vec::new(),
             words: Vec::new(),
         })
@@ -135,6 +136,8 @@ pub(super) struct Band<'a> {
     tests: &'a Tests,
     outside: &'a mut [u64],
     declared: &'a mut bool,
+    /// How many words of `outside` have been written to.
+    touched: usize,
     flags: Vec<u8>,
     words: Vec<u64>,
 }
@@ -169,7 +172,7 @@ impl Band<'_> {
 
     fn stop_assuming_black(&mut self) {
         if !std::mem::replace(self.declared, true) && self.tests.rule.background.is_none() {
-            self.outside.fill(0);
+            self.outside[..self.touched].fill(0);
         }
     }
 
@@ -187,6 +190,11 @@ impl Band<'_> {
 
     fn mark_outside(&mut self, x: usize, y: usize) {
         let stride = self.tests.layout.width.div_ceil(64);
+        // Fresh memory that is read before it is written takes two page faults, and the second stalls every core.
+        while self.touched < (y + 1) * stride {
+            self.outside[self.touched..][..stride].fill(0);
+            self.touched += stride;
+        }
         let row = &mut self.outside[y * stride..][x / 64..stride];
         row.iter_mut().zip(&self.words).for_each(|(word, found)| *word |= found << (x % 64));
         if !x.is_multiple_of(64) {

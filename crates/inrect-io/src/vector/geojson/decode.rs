@@ -124,7 +124,8 @@ impl Coordinates<'_> {
         if !self.takes(b'[') {
             return Err(self.expected("a list"));
         }
-        let mut items = Vec::new();
+        // A position takes some 32 bytes of text; guessing spares a small ring several reallocations.
+        let mut items = Vec::with_capacity((self.rest.len() / 32).min(16));
         while !self.takes(b']') {
             items.push(item(self)?);
             self.takes(b',');

@@ -5,6 +5,7 @@ mod split;
 pub(super) mod write;
 
 use std::collections::HashMap;
+use std::io::Read;
 
 use rayon::prelude::*;
 use serde_json::Value;
@@ -12,7 +13,7 @@ use serde_json::Value;
 use super::{Attributes, Field, Geometry, Kind, Layer, Record, Request, next_batch};
 use crate::crs::Crs;
 use crate::ground::is_lon_lat;
-use crate::{Limits, Result, Source};
+use crate::{Limits, Result, Source, text};
 use split::{Piece, Splitter};
 
 /// An object that starts with a key, or a list of such. A board such as `{"BB", "WW"}` has no colon.
@@ -60,12 +61,28 @@ fn declared_crs(source: &Source) -> Result<Option<Crs>> {
                 if let Some(crs) = decode::crs(&[splitter.collection_so_far(), b"]}"].concat()) {
                     return Ok(Some(crs));
                 }
+                if !mentions_crs(source)? {
+                    break;
+                }
             }
             Piece::Member(_) => {}
             Piece::Lone(text) | Piece::Collection(text) => return Ok(decode::crs(&text.bytes)),
         }
     }
     Ok(None)
+}
+
+/// Far quicker than skipping the features, and most files say no.
+fn mentions_crs(source: &Source) -> Result<bool> {
+    const KEY: &[u8] = b"\"crs\"";
+    let (mut stream, mut window) = (text::stream(source)?, Vec::new());
+    while stream.by_ref().take(1 << 18).read_to_end(&mut window)? > 0 {
+        if memchr::memmem::find(&window, KEY).is_some() {
+            return Ok(true);
+        }
+        window.drain(..window.len().saturating_sub(KEY.len()));
+    }
+    Ok(false)
 }
 
 fn records(source: &Source, request: Request) -> Result<impl Iterator<Item = Result<Record>> + Send + use<>> {

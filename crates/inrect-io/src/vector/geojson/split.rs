@@ -7,6 +7,9 @@ use memchr::{memchr_iter, memchr2, memchr3};
 
 use crate::{Error, Result, Source, text};
 
+/// Room for a usual parcel. Growing a buffer takes the allocator's lock, which the threads then fight over.
+const USUAL_BYTES: usize = 1000;
+
 /// Some of the file, and the line that it starts on.
 pub(super) struct Text {
     pub bytes: Vec<u8>,
@@ -77,6 +80,7 @@ impl Splitter {
                     self.start_list(text);
                 }
                 (Some(b'{'), true) if !self.after_member => {
+                    text.bytes.reserve(USUAL_BYTES);
                     self.object(&mut text.bytes, 0, false)?;
                     self.after_member = true;
                     return Ok(Some(Piece::Member(text)));
