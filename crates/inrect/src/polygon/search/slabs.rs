@@ -9,17 +9,8 @@ use super::bands::Band;
 use super::{List, Search, Task};
 
 impl Search {
-    /// Pushes the band's slabs, if it has at least two that are worth telling apart. `crossings` are on `line`.
+    /// Pushes the band's slabs, if it has at least two that are worth telling apart. `line` is a height within it.
     pub(super) fn push_slabs(&mut self, band: Band, list: &List, line: f64) -> bool {
-        // While spanning edges are a small share of the list, handing them down costs less than sorting them out.
-        let spanning = self
-            .crossings
-            .iter()
-            .map(|crossing| self.lists.get(crossing.1))
-            .filter(|edge| edge.y[0] <= band.low && edge.y[1] >= band.high);
-        if 3 * spanning.count() < list.len() {
-            return false;
-        }
         let (mut walls, mut others) = self.uncrossed_spanning_edges(band, list);
         // Slab i lies left of wall i. A wall falls if some other edge needs the slabs on both sides of it.
         let mut straddling = vec![0i32; walls.len() + 1];
