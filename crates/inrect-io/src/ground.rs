@@ -13,6 +13,9 @@ use crate::{Error, Result};
 /// Lengths that are off by more than this share, anywhere in the region, earn a warning.
 const WARNED_DISTORTION: f64 = 0.005;
 
+/// An edge that spans more than this share of the world is taken to go the short way, across the antimeridian.
+pub(crate) const CROSSING_SHARE: f64 = 0.75;
+
 /// Files hold 180.00000000000006 often enough.
 const ROUNDING: f64 = 1e-9;
 
@@ -90,7 +93,7 @@ impl Ground {
 
     /// The change in x for one turn around the world.
     pub fn period(&self) -> f64 {
-        period(self.space)
+        if self.space == Space::WebMercator { 2.0 * PI * Ellipsoid::WGS84.radius } else { 360.0 }
     }
 
     /// Moves the western side of whatever crosses the antimeridian, or is cut in two along it, one turn east.
@@ -116,7 +119,7 @@ impl Ground {
         let moves = |rings: &Polygon| {
             let is_western_half =
                 has_eastern_half && touches(rings, -1.0) && rings.iter().flatten().all(|point| point[0] < 0.0);
-            is_western_half || rings.iter().any(|ring| steps(ring, 0.75) > 0)
+            is_western_half || rings.iter().any(|ring| steps(ring, CROSSING_SHARE) > 0)
         };
         if !polygons.iter().any(moves) {
             return Ok(None);
@@ -130,10 +133,6 @@ impl Ground {
         }
         Ok(Some(moved))
     }
-}
-
-fn period(space: Space) -> f64 {
-    if space == Space::WebMercator { 2.0 * PI * Ellipsoid::WGS84.radius } else { 360.0 }
 }
 
 fn around_a_pole() -> Error {

@@ -6,7 +6,7 @@ use inrect::polygon::{self, Answer, Obstacle, Obstacles, Options, Rectangle, Reg
 use inrect::{Aspect, Fit};
 
 use crate::crs::Space;
-use crate::ground::Ground;
+use crate::ground::{CROSSING_SHARE, Ground};
 use crate::vector::{Geometry, Point, Polygon};
 use crate::{Limits, Result};
 
@@ -63,7 +63,7 @@ impl Blockers {
             let jumps = chains
                 .iter()
                 .flat_map(|chain| chain.windows(2))
-                .any(|edge| (edge[0][0] - edge[1][0]).abs() > 0.75 * period);
+                .any(|edge| (edge[0][0] - edge[1][0]).abs() > CROSSING_SHARE * period);
             let move_one = |[x, y]: Point| [if jumps && x >= 0.0 { x } else { x + period }, y];
             let move_all = |points: &Vec<Point>| points.iter().copied().map(move_one).collect();
             let moved = match obstacle {

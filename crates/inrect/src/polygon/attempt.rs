@@ -6,7 +6,7 @@ use super::place::{lying, outer_box, place, settle};
 use super::polish::polish;
 use super::scene::{Scene, Setting};
 use super::search::{Candidate, Judge, Search};
-use super::turn::{Range, Turner};
+use super::turn::{Best, Range, Turner};
 
 /// The share of the tolerance that the proof uses. The rest is room for pulling the result in.
 const PROOF_SHARE: f64 = 0.95;
@@ -65,14 +65,14 @@ fn best_at(scene: &Scene, angles: &Kind, to_beat: f64, search: &mut Search) -> O
     outcome
 }
 
-fn best_of(scene: &Scene, angles: &[f64], mut area: f64, search: &mut Search) -> Outcome {
-    let mut found = None;
+fn best_of(scene: &Scene, angles: &[f64], area: f64, search: &mut Search) -> Outcome {
+    let mut best = Best { area, found: None };
     for &degrees in angles {
-        let mut judge = Judge::fixed(scene, Direction::new(degrees), area, 0.0);
+        let mut judge = Judge::fixed(scene, Direction::new(degrees), best.area, 0.0);
         search.run(&scene.source, &mut judge);
-        (area, found) = (judge.found.map_or(area, |found| found.area), judge.found.or(found));
+        best.offer(judge.found);
     }
-    Outcome { found, bound: area * (1.0 + Judge::TIE), capped: false }
+    Outcome { found: best.found, bound: best.area * (1.0 + Judge::TIE), capped: false }
 }
 
 fn best_within(scene: &Scene, range: Range, to_beat: f64, search: &mut Search) -> Outcome {

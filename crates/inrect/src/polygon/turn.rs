@@ -17,7 +17,7 @@ use super::scene::Scene;
 use super::search::{Candidate, Judge, Search};
 use super::simplify::{Outline, outlines};
 
-/// The cap on work, in edges visited: a second or two, and more for a large outline.
+/// The cap on work, in edges visited: some seconds, and more for a large outline.
 const WORK: u64 = 1_000_000_000;
 const WORK_PER_POINT: u64 = 10_000;
 const MOST_WORK: u64 = 10_000_000_000;
@@ -58,12 +58,12 @@ pub(super) struct Turner<'a> {
 /// The area to beat, and the candidate if one of this search has.
 #[derive(Clone, Copy)]
 pub(super) struct Best {
-    area: f64,
+    pub area: f64,
     pub found: Option<Candidate>,
 }
 
 impl Best {
-    fn offer(&mut self, found: Option<Candidate>) {
+    pub fn offer(&mut self, found: Option<Candidate>) {
         if let Some(found) = found.filter(|found| found.area > self.area) {
             *self = Self { area: found.area, found: Some(found) };
         }
