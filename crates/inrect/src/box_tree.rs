@@ -1,7 +1,7 @@
 //! A static tree of bounding boxes over a list, in the list's own order.
 
 use std::cmp::Ordering;
-use std::ops::Range;
+use std::ops::{Add, Range, Sub};
 
 /// A closed box.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,6 +21,14 @@ impl<T: Copy + PartialOrd> Bounds<T> {
         let least = |axis: usize| if other.min[axis] < self.min[axis] { other.min[axis] } else { self.min[axis] };
         let most = |axis: usize| if other.max[axis] > self.max[axis] { other.max[axis] } else { self.max[axis] };
         Self { min: [least(0), least(1)], max: [most(0), most(1)] }
+    }
+
+    #[inline]
+    pub fn grown(self, by: [T; 2]) -> Self
+    where
+        T: Add<Output = T> + Sub<Output = T>,
+    {
+        Self { min: [self.min[0] - by[0], self.min[1] - by[1]], max: [self.max[0] + by[0], self.max[1] + by[1]] }
     }
 
     #[inline]

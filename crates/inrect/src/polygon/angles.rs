@@ -2,6 +2,7 @@ use std::str::FromStr;
 
 use super::Point;
 use crate::Error;
+use crate::box_tree::Bounds;
 
 /// The directions that the width side may take, in degrees from +x towards +y. The default is 0 alone.
 ///
@@ -110,6 +111,14 @@ impl Direction {
     #[inline(always)]
     pub fn level(self, [x, y]: Point) -> Point {
         [x * self.cos + y * self.sin, y * self.cos - x * self.sin]
+    }
+
+    /// The level box around a box.
+    #[inline]
+    pub fn level_bounds(self, Bounds { min, max }: &Bounds<f64>) -> Bounds<f64> {
+        let [x, y] = [0, 1].map(|axis| (max[axis] - min[axis]) / 2.0);
+        let (cos, sin) = (self.cos.abs(), self.sin.abs());
+        Bounds::at(self.level([min[0] + x, min[1] + y])).grown([x * cos + y * sin, y * cos + x * sin])
     }
 
     pub fn restore(self, [x, y]: Point) -> Point {

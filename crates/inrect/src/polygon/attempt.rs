@@ -1,24 +1,18 @@
 //! The best rectangle in one part: search, polish, place.
 
-use super::Answer;
 use super::angles::{Direction, Kind};
-use super::place::{lying, outer_box, place, settle};
+use super::place::{REPORTED_SLACKS, lying, place, settle};
 use super::polish::polish;
 use super::scene::{Scene, Setting};
 use super::search::{Candidate, Judge, Search};
 use super::turn::{Best, Range, Turner};
+use super::{Answer, Rectangle};
 
 /// The share of the tolerance that the proof uses. The rest is room for pulling the result in.
 const PROOF_SHARE: f64 = 0.95;
 
 /// How far rounding can move a side in the search, in units of `f64::EPSILON` × the scene's extent.
 const ROUNDING: f64 = 8.0;
-
-/// A rectangle that misses its clearance by less than this share of its shorter side is just pulled in.
-const NEGLIGIBLE_SHORTFALL: f64 = 1e-10;
-
-/// Arcs converge in a handful of refinements. After this many, a slightly larger clearance is used instead.
-const MAX_REFINEMENTS: usize = 64;
 
 /// A candidate if any beat the given area, and what is proven of all.
 struct Outcome {
@@ -29,28 +23,33 @@ struct Outcome {
 
 /// The best rectangle above `to_beat`, with a bound on all of the part's rectangles.
 pub(super) fn attempt(setting: &Setting, to_beat: f64, search: &mut Search) -> Answer {
-    let mut scene = Scene::new(setting);
+    let scene = Scene::new(setting);
     if scene.rules_out(to_beat) || scene.rules_out_point() {
         return Answer { upper_bound: to_beat, ..Answer::NOTHING };
     }
-    let mut outcome = best_at(&scene, &setting.options.angles.0, to_beat, search);
-    if scene.clearance.is_some() {
-        outcome = keep_clear(&mut scene, outcome, to_beat, search);
-    }
-    let Outcome { found, bound, capped } = outcome;
+    let Outcome { found, bound, capped } = best_at(&scene, &setting.options.angles.0, to_beat, search);
     let rectangle = found.and_then(|found| place(&scene, &found));
-    let rounding =
-        found.map_or(0.0, |found| ROUNDING * f64::EPSILON * scene.extent * found.free.size().iter().sum::<f64>());
-    let sides_can_swap = scene.limits.symmetric && setting.options.angles.0 == Kind::Any;
+    let side_error = ROUNDING * f64::EPSILON * scene.extent + if setting.part.blur > 0.0 { scene.ulp } else { 0.0 };
+    let rounding = found.map_or(0.0, |found| side_error * found.free.size().iter().sum::<f64>());
+    let upper_bound = (bound + rounding).min(scene.ceiling());
+    let sides_can_swap = scene.rules.limits.symmetric && setting.options.angles.0 == Kind::Any;
     Answer {
         rectangle: rectangle.map(|rectangle| if sides_can_swap { lying(rectangle) } else { rectangle }),
-        upper_bound: (bound + rounding).min(scene.ceiling()).max(rectangle.map_or(0.0, |rectangle| rectangle.area())),
+        upper_bound: rectangle.map_or(upper_bound, |rectangle| bound_over(&scene, &rectangle, upper_bound)),
         capped: capped || rectangle.is_some() != found.is_some(),
     }
 }
 
+/// A side that is within the slack of its minimum is reported as that minimum, which may lift the area past the bound.
+/// Any more would be a false proof.
+fn bound_over(scene: &Scene, rectangle: &Rectangle, bound: f64) -> f64 {
+    let [width, height] = [0, 1].map(|axis| rectangle.size[axis] - REPORTED_SLACKS * scene.rules.limits.slack[axis]);
+    debug_assert!(width * height <= bound, "{rectangle:?} is above the bound {bound}");
+    bound.max(rectangle.area())
+}
+
 fn best_at(scene: &Scene, angles: &Kind, to_beat: f64, search: &mut Search) -> Outcome {
-    let period = if scene.limits.symmetric { 90.0 } else { 180.0 };
+    let period = if scene.rules.limits.symmetric { 90.0 } else { 180.0 };
     let mut outcome = match angles {
         Kind::One(degrees) => best_of(scene, &[*degrees], to_beat, search),
         Kind::List(degrees) => best_of(scene, degrees, to_beat, search),
@@ -59,7 +58,7 @@ fn best_at(scene: &Scene, angles: &Kind, to_beat: f64, search: &mut Search) -> O
         }
         Kind::Any => best_within(scene, Range { low: 0.0, high: period, wraps: true }, to_beat, search),
     };
-    if scene.setting.is_one_of_several && scene.point.is_none() && !scene.limits.is_free {
+    if scene.setting.is_one_of_several && scene.rules.point.is_none() && !scene.rules.limits.is_free {
         outcome.found = outcome.found.map(|found| settle(scene, found));
     }
     outcome
@@ -67,8 +66,9 @@ fn best_at(scene: &Scene, angles: &Kind, to_beat: f64, search: &mut Search) -> O
 
 fn best_of(scene: &Scene, angles: &[f64], area: f64, search: &mut Search) -> Outcome {
     let mut best = Best { area, found: None };
-    for &degrees in angles {
-        let mut judge = Judge::fixed(scene, Direction::new(degrees), best.area, 0.0);
+    for &degrees in angles.iter().filter(|&&degrees| scene.corner.as_ref().is_none_or(|corner| corner.allows(degrees)))
+    {
+        let mut judge = Judge::fixed(&scene.rules, Direction::new(degrees), best.area, 0.0);
         search.run(&scene.source, &mut judge);
         best.offer(judge.found);
     }
@@ -76,6 +76,9 @@ fn best_of(scene: &Scene, angles: &[f64], area: f64, search: &mut Search) -> Out
 }
 
 fn best_within(scene: &Scene, range: Range, to_beat: f64, search: &mut Search) -> Outcome {
+    if scene.corner.as_ref().is_some_and(|corner| corner.angles_within(range.low, range.high).is_empty()) {
+        return Outcome { found: None, bound: to_beat, capped: false };
+    }
     let tolerance = scene.setting.options.tolerance * PROOF_SHARE;
     let mut turner = Turner::new(scene, to_beat, tolerance);
     let (wider_bound, winner) = (turner.cover(range, search), turner.best.found);
@@ -84,35 +87,4 @@ fn best_within(scene: &Scene, range: Range, to_beat: f64, search: &mut Search) -
     let found =
         winner.map(|winner| if is_perfect(&winner) { winner } else { polish(scene, search, winner, range, tolerance) });
     Outcome { found, bound, capped: wider_bound.is_some() }
-}
-
-/// Refines the clearance's arcs until the result keeps the true distance. A range of angles is searched again only if
-/// that costs the winning angle more than the tolerance allows.
-fn keep_clear(scene: &mut Scene, mut outcome: Outcome, to_beat: f64, search: &mut Search) -> Outcome {
-    let options = scene.setting.options;
-    for _ in 0..MAX_REFINEMENTS {
-        let Some(found) = &mut outcome.found else { return outcome };
-        let outer = outer_box(scene, found);
-        let shorter = outer.size()[0].min(outer.size()[1]) - 2.0 * scene.limits.margin;
-        let negligible = (NEGLIGIBLE_SHORTFALL * shorter)
-            .max(scene.limits.slack[0].min(scene.limits.slack[1]))
-            .max(8.0 * f64::EPSILON * scene.extent);
-        let shortfall =
-            scene.clearance.as_mut().map_or(0.0, |clearance| clearance.refine(found.direction, outer, negligible));
-        if shortfall <= negligible {
-            found.free = outer.shrunk(shortfall);
-            return outcome;
-        }
-        scene.redraw(false);
-        let same_angle =
-            options.angles.is_range().then(|| best_at(scene, &Kind::One(found.direction.degrees), to_beat, search));
-        let still_proven =
-            |again: &Candidate| outcome.bound <= again.area * (1.0 + options.tolerance * PROOF_SHARE.midpoint(1.0));
-        outcome = match same_angle.and_then(|again| again.found).filter(still_proven) {
-            Some(again) => Outcome { found: Some(again), ..outcome },
-            None => best_at(scene, &options.angles.0, to_beat, search),
-        };
-    }
-    scene.redraw(true);
-    Outcome { found: best_at(scene, &options.angles.0, to_beat, search).found, capped: true, ..outcome }
 }

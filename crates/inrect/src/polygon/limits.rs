@@ -38,12 +38,11 @@ impl Limits {
             min[0] == min[1] && max[0] == max[1] && fit.aspect.is_none_or(|aspect| aspect == aspect.turned());
         let is_free = min == [0.0; 2] && max == [f64::INFINITY; 2] && fit.aspect.is_none();
         let mut limits = Self { min, max, ratio, margin: fit.margin, slack: [0.0; 2], symmetric, is_free };
+        limits.max = limits.largest_within(max);
         limits.raise_min(0.0);
-        limits.max = limits.size_in(max);
-        if (0..2).any(|axis| limits.min[axis] * (1.0 - SHORTFALL / 2.0) > limits.max[axis]) {
+        if limits.allows_no_size() {
             return Err(Fit::no_size_has_the_ratio());
         }
-        limits.min = [0, 1].map(|axis| limits.min[axis].min(limits.max[axis]));
         Ok(limits)
     }
 
@@ -54,28 +53,43 @@ impl Limits {
         self
     }
 
+    /// Raises the minimum to `least`, and to what the ratio then implies.
     fn raise_min(&mut self, least: f64) {
         let [width, height] = self.min.map(|side| side.max(least));
-        self.min = [width.max(height * self.ratio[0]), height.max(width / self.ratio[1])];
+        let raised = [width.max(height * self.ratio[0]), height.max(width / self.ratio[1])];
+        // Where just one size is left, the ratio's rounding must not lift the minimum past the maximum.
+        let is_about_max = |axis: usize| raised[axis] * (1.0 - SHORTFALL / 2.0) <= self.max[axis];
+        self.min = [0, 1].map(|axis| if is_about_max(axis) { raised[axis].min(self.max[axis]) } else { raised[axis] });
+    }
+
+    fn allows_no_size(&self) -> bool {
+        self.min[0] > self.max[0] || self.min[1] > self.max[1]
     }
 
     /// The widest and tallest size within `room` that meets the maximum and the ratio.
     #[inline]
-    pub fn size_in(&self, room: [f64; 2]) -> [f64; 2] {
+    fn largest_within(&self, room: [f64; 2]) -> [f64; 2] {
         let [width, height] = [room[0].min(self.max[0]), room[1].min(self.max[1])];
         [width.min(height * self.ratio[1]), height.min(width / self.ratio[0])]
     }
 
-    /// The area of that size, where a side that is within the slack counts as its minimum.
+    /// That size, where a side that is too short counts as its minimum. Through the ratio, the slack of a short side
+    /// would otherwise cost the long side many times as much.
     #[inline]
-    pub fn value_in(&self, room: [f64; 2]) -> f64 {
-        let [width, height] = self.size_in(room);
-        width.max(self.min[0]).min(self.max[0]) * height.max(self.min[1]).min(self.max[1])
+    pub fn nominal_size_in(&self, room: [f64; 2]) -> [f64; 2] {
+        let size = self.largest_within([room[0].max(self.min[0]), room[1].max(self.min[1])]);
+        [size[0].max(self.min[0]), size[1].max(self.min[1])]
+    }
+
+    /// As much of the nominal size as the room holds.
+    pub fn size_in(&self, room: [f64; 2]) -> [f64; 2] {
+        let size = self.nominal_size_in(room);
+        [size[0].min(room[0]), size[1].min(room[1])]
     }
 
     /// Room holds an allowed rectangle above `area` only if it is this wide and this high, and itself above `area`.
     pub fn room_needed(&self, area: f64) -> [f64; 2] {
-        if area >= self.max[0] * self.max[1] || self.min[0] > self.max[0] || self.min[1] > self.max[1] {
+        if area >= self.max[0] * self.max[1] || self.allows_no_size() {
             return [f64::INFINITY; 2];
         }
         let by_ratio = [(area * self.ratio[0]).sqrt(), (area / self.ratio[1]).sqrt()];

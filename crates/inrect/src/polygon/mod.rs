@@ -24,7 +24,10 @@ mod answer;
 mod attempt;
 mod chains;
 mod clearance;
+mod corner;
+mod discs;
 mod exact;
+mod free_box;
 #[cfg(feature = "geo-types")]
 mod geo;
 mod limits;
@@ -33,6 +36,7 @@ mod options;
 mod place;
 mod polish;
 mod region;
+mod rules;
 mod scene;
 mod search;
 mod simplify;
@@ -59,11 +63,11 @@ pub fn find(region: &Region, options: &Options) -> Result<Answer, Error> {
 ///
 /// An answer without a rectangle ends the list only if it is the first, or is undecided.
 pub fn find_disjoint(region: &Region, options: &Options, count: usize) -> Result<Vec<Answer>, Error> {
-    Ok(solve::solve(region, region.parts(), options, options.limits()?, count))
+    Ok(solve::solve(region.parts(), options, options.limits()?, count))
 }
 
 /// [`find_disjoint`] in each connected part. The parts of valid input keep their order.
 pub fn find_each_part(region: &Region, options: &Options, count: usize) -> Result<Vec<Vec<Answer>>, Error> {
     let limits = options.limits()?;
-    Ok(region.parts().chunks(1).map(|part| solve::solve(region, part, options, limits, count)).collect())
+    Ok(region.parts().chunks(1).map(|part| solve::solve(part, options, limits, count)).collect())
 }

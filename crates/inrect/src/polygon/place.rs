@@ -1,16 +1,20 @@
 //! From a free box to four corners that are verified inside.
 
 use super::angles::within_half_turn;
+use super::free_box::FreeBox;
 use super::scene::{Scene, Setting};
-use super::search::{Candidate, FreeBox};
+use super::search::Candidate;
 use super::{Point, Rectangle, exact};
 
 /// The box is pulled in by 1, 2, 4, … ulps until the exact check passes. One or two do, unless the edge that it touches
 /// is far longer than the part; this many doublings pass any size.
 const DOUBLINGS: i32 = 52;
 
-/// How many ulps a repaired region's new vertices may be from the true crossings.
-const REPAIR_ULPS: f64 = 4.0;
+/// How many ulps a repaired edge may be from the true one: one for the repair, and one for rounding its result.
+const REPAIR_ULPS: f64 = 2.0;
+
+/// A side that falls short of its minimum by less than this many slacks, after it is pulled in, is reported as that.
+pub(super) const REPORTED_SLACKS: f64 = 4.0;
 
 /// A corner this many ulps from a vertex is tried on that vertex, so that a rectangular plot comes back as itself.
 const SNAP_ULPS: f64 = 8.0;
@@ -20,12 +24,11 @@ const SLIDES: usize = 16;
 
 /// The best allowed rectangle in the candidate's box.
 pub(super) fn place(scene: &Scene, candidate: &Candidate) -> Option<Rectangle> {
-    let Setting { part, placed, is_repaired, .. } = scene.setting;
+    let Setting { part, placed, .. } = scene.setting;
     let is_inside = |rectangle: &Rectangle| exact::covers(&[&part.rings, &scene.obstacles, placed], &rectangle.corners);
     let pulled_in =
-        |ulps: f64| rectangle_in(scene, candidate, candidate.free.shrunk(scene.limits.margin + ulps * scene.ulp));
-    // Upright edges cross at points that need no rounding.
-    let is_rounded = *is_repaired && part.rings.edges().any(|(a, b, _)| a[0] != b[0] && a[1] != b[1]);
+        |ulps: f64| rectangle_in(scene, candidate, candidate.free.shrunk(scene.rules.limits.margin + ulps * scene.ulp));
+    let is_rounded = part.blur > 0.0;
     if !is_rounded {
         let touching = pulled_in(0.0);
         let as_found = if candidate.direction.is_upright() { Some(touching) } else { snapped(scene, touching) };
@@ -40,16 +43,9 @@ pub(super) fn place(scene: &Scene, candidate: &Candidate) -> Option<Rectangle> {
     })
 }
 
-/// The rectangle that the candidate would become, with its margin.
-pub(super) fn outer_box(scene: &Scene, candidate: &Candidate) -> FreeBox {
-    let margin = scene.limits.margin;
-    let [[left, right], [bottom, top]] = spans_in(scene, candidate, candidate.free.shrunk(margin));
-    FreeBox { sides: [-left, right], ends: [-bottom, top] }.shrunk(-margin)
-}
-
 /// Pushes a rectangle that has room to spare down and to the left, so that the next ones line up beside it.
 pub(super) fn settle(scene: &Scene, mut candidate: Candidate) -> Candidate {
-    let (outer, gap) = (outer_box(scene, &candidate), 2.0 * scene.ulp);
+    let (outer, gap) = (scene.rules.used_part(candidate.direction, candidate.free), 2.0 * scene.ulp);
     let (mut corner, size) = ([-outer.sides[0], -outer.ends[0]], outer.size());
     let level = |point| candidate.direction.level(point);
     for (slide, axis) in [1, 0].into_iter().cycle().take(SLIDES).enumerate() {
@@ -65,7 +61,19 @@ pub(super) fn settle(scene: &Scene, mut candidate: Candidate) -> Candidate {
             (b[1 - axis] > low && a[1 - axis] < high && ends[0].min(ends[1]) < corner[axis] + size[axis] / 2.0)
                 .then(|| ends[0].max(ends[1]))
         };
-        match scene.chains.edges().filter_map(stop_of).reduce(f64::max) {
+        let mut stop = scene.chains.edges().filter_map(stop_of).reduce(f64::max);
+        if let (Some(discs), Some(stop)) = (&scene.rules.discs, &mut stop) {
+            let mut path = [[low, high]; 2];
+            path[axis] = [*stop, corner[axis]];
+            discs.for_each_near(candidate.direction, &FreeBox::from_spans(path), |disc| {
+                let across = disc.centre[1 - axis];
+                let half_chord = disc.half_chord(across.max(low).min(high) - across);
+                if let Some(half) = half_chord.filter(|_| disc.centre[axis] < corner[axis] + size[axis] / 2.0) {
+                    *stop = stop.max(disc.centre[axis] + half);
+                }
+            });
+        }
+        match stop {
             Some(stop) if stop < corner[axis] - gap => corner[axis] = stop,
             _ if slide > 0 => break,
             _ => {}
@@ -75,29 +83,15 @@ pub(super) fn settle(scene: &Scene, mut candidate: Candidate) -> Candidate {
     candidate
 }
 
-/// Where the rectangle is smaller than its room, it is centred: on the point to contain, or else in the room.
-fn spans_in(scene: &Scene, candidate: &Candidate, room: FreeBox) -> [[f64; 2]; 2] {
-    let size = scene.limits.size_in(room.size());
-    let wish = scene.point.map_or(room.centre(), |point| candidate.direction.level(point));
-    [0, 1].map(|axis| {
-        let [low, high] = [room.sides, room.ends][axis];
-        match wish[axis] - size[axis] / 2.0 {
-            _ if size[axis] == low + high => [-low, high],
-            start if start + size[axis] >= high => [high - size[axis], high],
-            start => [start.max(-low), start.max(-low) + size[axis]],
-        }
-    })
-}
-
 fn rectangle_in(scene: &Scene, candidate: &Candidate, room: FreeBox) -> Rectangle {
-    let (direction, size) = (candidate.direction, scene.limits.size_in(room.size()));
-    let [[left, right], [bottom, top]] = spans_in(scene, candidate, room);
+    let (direction, limits) = (candidate.direction, &scene.rules.limits);
+    let [[left, right], [bottom, top]] = scene.rules.rectangle_in(direction, room).spans();
     let corners = [[left, bottom], [right, bottom], [right, top], [left, top]];
-    let is_within_slack = |axis: usize| size[axis] > scene.limits.min[axis] - 4.0 * scene.limits.slack[axis];
+    let (size, nominal) = (limits.size_in(room.size()), limits.nominal_size_in(room.size()));
+    let is_within_slack = |axis: usize| size[axis] > nominal[axis] - REPORTED_SLACKS * limits.slack[axis];
     Rectangle {
         corners: corners.map(|corner| scene.frame.world(direction.restore(corner))),
-        size: [0, 1]
-            .map(|axis| if is_within_slack(axis) { size[axis].max(scene.limits.min[axis]) } else { size[axis] }),
+        size: [0, 1].map(|axis| if is_within_slack(axis) { nominal[axis] } else { size[axis] }),
         angle: within_half_turn(direction.degrees),
     }
 }

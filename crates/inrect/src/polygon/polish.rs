@@ -76,7 +76,7 @@ impl<'a> Hill<'a> {
 
     /// 0 if it is far below the best.
     fn area_at(&mut self, degrees: f64) -> f64 {
-        let mut judge = Judge::fixed(self.scene, Direction::new(degrees), 0.97 * self.best.area, 0.0);
+        let mut judge = Judge::fixed(&self.scene.rules, Direction::new(degrees), 0.97 * self.best.area, 0.0);
         self.search.run_around(&self.nearby, self.centre, self.half_size, &mut judge);
         self.best = judge.found.filter(|found| found.area > self.best.area * (1.0 + Judge::TIE)).unwrap_or(self.best);
         judge.found.map_or(0.0, |found| found.area)

@@ -1,12 +1,16 @@
 //! One part as the searches see it: near the origin, in true lengths.
 
+use super::angles::Direction;
 use super::chains::{Chains, offset_to_segment, squared_length};
-use super::clearance::Clearance;
+use super::corner::Corner;
+use super::discs::Discs;
+use super::free_box::FreeBox;
 use super::limits::{Limits, SHORTFALL_ULPS};
 use super::obstacles::clip;
 use super::region::Part;
+use super::rules::Rules;
 use super::search::Source;
-use super::{Options, Point, exact};
+use super::{Options, Point, clearance, exact};
 use crate::box_tree::Bounds;
 
 /// How far, as a share of the diameter, a rectangle may miss the point that it must contain.
@@ -20,7 +24,6 @@ pub(super) struct Setting<'a> {
     pub part: &'a Part,
     pub options: &'a Options,
     pub limits: Limits,
-    pub is_repaired: bool,
     pub is_one_of_several: bool,
     /// The rectangles that were taken from it already.
     pub placed: Chains,
@@ -37,17 +40,14 @@ pub(super) struct Scene<'a> {
     pub setting: &'a Setting<'a>,
     /// The obstacles near the part, in the region's coordinates.
     pub obstacles: Chains,
-    pub clearance: Option<Clearance>,
     pub frame: Frame,
     /// The part's rings and all else that blocks, in the frame.
     pub chains: Chains,
     pub source: Source,
-    pub limits: Limits,
-    /// The point to contain, in the frame.
-    pub point: Option<Point>,
-    pub point_slack: f64,
-    /// No rectangle, with its margin, has a longer diagonal or a larger area.
-    pub diameter: f64,
+    pub rules: Rules,
+    /// Present if the point to contain is on the boundary.
+    pub corner: Option<Corner>,
+    /// No rectangle, with its margin, has a larger area.
     pub area: f64,
     /// No coordinate of the part, turned any way, is larger.
     pub extent: f64,
@@ -91,7 +91,7 @@ impl<'a> Scene<'a> {
         let ulp_of = |value: f64| value.next_up() - value;
         let ulp = (0..2)
             .map(|axis| ulp_of(min[axis].abs().max(max[axis].abs())) * scale[axis])
-            .fold(ulp_of(extent), f64::max);
+            .fold(ulp_of(extent).max(part.blur * scale[0].max(scale[1])), f64::max);
         let point_slack = (2.0 * radius * POINT_SLACK).max(SHORTFALL_ULPS * ulp);
         let diameter = (2.0 * (radius - options.clearance) + SHORTFALL_ULPS * ulp).max(0.0);
         // Obstacles matter as far out as the clearance; the rest keeps the cut of a clipped one out of reach.
@@ -110,79 +110,66 @@ impl<'a> Scene<'a> {
                 chains.push(points, solid);
             }
         }
-        let clearance = (options.clearance > 0.0 && diameter > 0.0)
-            .then(|| Clearance::new(std::mem::take(&mut chains), options.clearance));
-        let mut chains = clearance.as_ref().map_or(chains, |clearance| clearance.offset(false));
+        let mut discs = Vec::new();
+        if options.clearance > 0.0 && diameter > 0.0 {
+            (chains, discs) = clearance::offset(&chains, options.clearance);
+        }
         chains.extend(&setting.placed, |point| frame.local(point));
+        let point = options.fit.contains.map(|point| frame.local(point));
+        let rules = Rules {
+            limits: limits.at_precision(ulp, point.map_or(0.0, |_| THINNEST_SLACKS * point_slack)),
+            point,
+            point_slack,
+            discs: Discs::new(discs),
+            diameter,
+            grain: 2.0 * f64::EPSILON * extent,
+        };
         Self {
             setting,
             obstacles,
-            clearance,
             frame,
             source: Source::new(&chains),
+            corner: point.and_then(|point| Corner::at(point, &chains, point_slack)),
             chains,
-            limits: limits.at_precision(ulp, options.fit.contains.map_or(0.0, |_| THINNEST_SLACKS * point_slack)),
-            point: options.fit.contains.map(|point| frame.local(point)),
-            point_slack,
-            diameter,
+            rules,
             area: setting.free_area(),
             extent,
             ulp,
         }
     }
 
-    /// Draws the clearance again: see [`Clearance::offset`].
-    pub fn redraw(&mut self, safe: bool) {
-        if let Some(clearance) = &self.clearance {
-            self.chains = clearance.offset(safe);
-            self.chains.extend(&self.setting.placed, |point| self.frame.local(point));
-            self.source = Source::new(&self.chains);
-        }
-    }
-
     /// Whether the part's size alone rules out a rectangle above `area`, at every angle. This is what ends the
     /// search in a rectangle or a circle, where a bound that depends on the angle would need thousands of steps.
     pub fn rules_out(&self, area: f64) -> bool {
-        let [least_width, least_height] = self.limits.room_needed(area);
+        let [least_width, least_height] = self.rules.limits.room_needed(area);
         // Of all sizes that would do, the nearest to a square has the shortest diagonal, and gains least by a margin.
         let width = area.sqrt().min(area / least_height).max(least_width);
-        let outer = [width, (area / width).max(least_height)].map(|side| side + 2.0 * self.limits.margin);
-        !(squared_length(outer) <= self.diameter * self.diameter && outer[0] * outer[1] <= self.area)
+        let outer = [width, (area / width).max(least_height)].map(|side| side + 2.0 * self.rules.limits.margin);
+        !(squared_length(outer) <= self.rules.diameter * self.rules.diameter && outer[0] * outer[1] <= self.area)
     }
 
     /// An area that no rectangle exceeds.
     pub fn ceiling(&self) -> f64 {
-        self.area.min(self.diameter * self.diameter / 2.0).min(self.limits.max[0] * self.limits.max[1])
+        self.area
+            .min(self.rules.diameter * self.rules.diameter / 2.0)
+            .min(self.rules.limits.max[0] * self.rules.limits.max[1])
     }
 
-    /// Whether the point to contain is outside, nearer to an edge than the margin, or in a corner too sharp for any
-    /// rectangle. The angle search could prove none of these when the point only just misses.
+    /// Whether the point to contain is outside, or nearer to an edge than the margin. The angle search could not prove
+    /// that when the point only just misses.
     pub fn rules_out_point(&self) -> bool {
-        self.point.is_some_and(|point| {
-            if point.iter().any(|coordinate| coordinate.abs() > 2.0 * self.extent) {
-                return true;
-            }
-            let squared = self.chains.edges().map(|(a, b, _)| squared_length(offset_to_segment(point, a, b)));
-            let distance = squared.fold(f64::INFINITY, f64::min).sqrt();
-            let depth = if exact::winding(&self.chains, point) > 0 { distance } else { -distance };
-            depth < self.limits.margin - self.point_slack
-                || (distance <= self.point_slack && self.is_sharp_corner(point))
-        })
-    }
-
-    fn is_sharp_corner(&self, point: Point) -> bool {
-        /// The cosine from which an angle is clearly less than a right one.
-        const SHARP: f64 = 1e-3;
-        let from_point = |vertex: Point| [0, 1].map(|axis| self.frame.local(vertex)[axis] - point[axis]);
-        self.setting.part.rings.iter().any(|(_, ring, _)| {
-            (1..ring.len()).any(|place| {
-                let [before, at, after] =
-                    [ring[place - 1], ring[place], *ring.get(place + 1).unwrap_or(&ring[1])].map(from_point);
-                let lengths = (squared_length(before) * squared_length(after)).sqrt();
-                squared_length(at).sqrt() <= self.point_slack
-                    && after[0] * before[1] > after[1] * before[0]
-                    && after[0] * before[0] + after[1] * before[1] > SHARP * lengths
-            })
-        })
+        let Some(point) = self.rules.point else { return false };
+        if point.iter().any(|coordinate| coordinate.abs() > 2.0 * self.extent) {
+            return true;
+        }
+        let squared = self.chains.edges().map(|(a, b, _)| squared_length(offset_to_segment(point, a, b)));
+        let distance = squared.fold(f64::INFINITY, f64::min).sqrt();
+        let mut room = if exact::winding(&self.chains, point) > 0 { distance } else { -distance };
+        if let Some(discs) = &self.rules.discs {
+            let spot = FreeBox::from_spans(point.map(|coordinate| [coordinate; 2]));
+            let window = spot.shrunk(-self.rules.limits.margin);
+            discs.for_each_near(Direction::new(0.0), &window, |disc| room = room.min(-disc.depth_of(&spot)));
+        }
+        room < self.rules.limits.margin - self.rules.point_slack
     }
 }

@@ -26,7 +26,7 @@ pub(super) fn outlines(scene: &Scene, finest: f64) -> Vec<Outline> {
         return Vec::new();
     }
     let importance = importance(chains, finest);
-    let errors = std::iter::successors(Some(scene.diameter * COARSEST), |error| Some(error / STEP));
+    let errors = std::iter::successors(Some(scene.rules.diameter * COARSEST), |error| Some(error / STEP));
     let outline = |error: f64| {
         let mut kept = Chains::default();
         for (start, points, solid) in chains.iter() {

@@ -7,7 +7,7 @@ use super::limits::Limits;
 use super::region::Part;
 use super::scene::Setting;
 use super::search::Search;
-use super::{Answer, Options, Region};
+use super::{Answer, Options};
 
 /// A further rectangle below this share of the first is a crumb that rounding left.
 const CRUMB: f64 = 1e-9;
@@ -19,13 +19,12 @@ struct Known<'a> {
 }
 
 /// Up to `count` answers with a rectangle. One without follows only if it is the first, or is undecided.
-pub(super) fn solve(region: &Region, parts: &[Part], options: &Options, limits: Limits, count: usize) -> Vec<Answer> {
+pub(super) fn solve(parts: &[Part], options: &Options, limits: Limits, count: usize) -> Vec<Answer> {
     let unsearched = |part| {
         let setting = Setting {
             part,
             options,
             limits,
-            is_repaired: region.is_repaired(),
             is_one_of_several: count > 1,
             placed: Chains::default(),
             placed_area: 0.0,

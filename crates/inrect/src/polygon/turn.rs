@@ -122,6 +122,8 @@ impl<'a> Turner<'a> {
     /// Probes the likely angles, and returns what they leave uncovered.
     fn seed(&mut self, Range { low, high, wraps }: Range, search: &mut Search) -> Spans {
         let mut seeds = self.edge_directions(low, high);
+        // A corner may leave too narrow a range to be hit by chance.
+        seeds.extend(self.scene.corner.iter().flat_map(|corner| corner.angles_within(low, high)));
         let length = high - low;
         let start = if wraps { seeds.first().copied().unwrap_or(low) } else { low };
         if !wraps {
@@ -133,7 +135,7 @@ impl<'a> Turner<'a> {
             // A good area to beat keeps the probes on coarse outlines.
             for degrees in seeds.iter().copied().chain((0..6).map(|step| low + length * (f64::from(step) + 0.5) / 6.0))
             {
-                let mut judge = Judge::fixed(self.scene, Direction::new(degrees), self.best.area, coarse.error);
+                let mut judge = Judge::fixed(&self.scene.rules, Direction::new(degrees), self.best.area, coarse.error);
                 search.run(&coarse.source, &mut judge);
                 self.best.offer(judge.found);
             }
@@ -190,8 +192,14 @@ impl<'a> Turner<'a> {
             if least_sin.is_nan() || least_sin > sin / 2.0 {
                 continue;
             }
-            let mut judge =
-                Judge::turning(self.scene, Direction::new(degrees), best.area, error, self.tolerance, [least_sin, sin]);
+            let mut judge = Judge::turning(
+                &self.scene.rules,
+                Direction::new(degrees),
+                best.area,
+                error,
+                self.tolerance,
+                [least_sin, sin],
+            );
             search.run(source, &mut judge);
             best.offer(judge.found);
             if let Some(sin) = judge.proven_sin() {
@@ -225,15 +233,8 @@ mod tests {
             let options = Options::new().fit(fit).angles(Angles::ANY);
             let limits = options.limits().unwrap();
             let (part, placed) = (&region.parts()[0], Default::default());
-            let setting = Setting {
-                part,
-                options: &options,
-                limits,
-                is_repaired: false,
-                is_one_of_several: false,
-                placed,
-                placed_area: 0.0,
-            };
+            let setting =
+                Setting { part, options: &options, limits, is_one_of_several: false, placed, placed_area: 0.0 };
             let scene = Scene::new(&setting);
             let mut turner = Turner { allowance: 0, ..Turner::new(&scene, 0.0, 1e-3) };
             let bound = turner.cover(Range { low: 5.0, high: 60.0, wraps: false }, &mut Search::default()).unwrap();

@@ -4,6 +4,8 @@
 mod common;
 mod hard_shapes;
 mod options;
+mod planted;
+mod repair;
 mod shapes;
 mod slow;
 mod validity;

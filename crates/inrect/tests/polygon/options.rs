@@ -234,3 +234,39 @@ fn the_outline_of_a_mask_gives_the_grid_s_areas() {
             .for_each(|(outline, grid)| assert_near(outline[0].area(), grid[0].area() as f64, 1e-12));
     });
 }
+
+#[test]
+fn a_clearance_is_exact_among_many_tied_gaps() {
+    let trees = (0..81).map(|tree| Obstacle::Point([tree % 9, tree / 9].map(|place| f64::from(10 * place))));
+    let field = Region::from_ring(&[[0.0, 0.0], [80.0, 0.0], [80.0, 80.0], [0.0, 80.0]]).unwrap();
+    let options = Options::new().obstacles(Obstacles::new(trees).unwrap()).clearance(6.0);
+    // A square whose corners touch the four discs.
+    let best = (10.0 - 6.0 * 2f64.sqrt()).powi(2);
+    assert_near(solve(&field, &options, 1e-9).area(), best, 1e-9);
+    assert!(solve(&field, &options.clone().angles(Angles::ANY), 1e-3).area() * 1.001 >= best);
+    // The discs just cover the field, though their chords do not.
+    assert_eq!(solve(&field, &options.clearance(7.072), 0.0).upper_bound(), 0.0);
+}
+
+#[test]
+fn a_point_in_a_corner_needs_a_right_angle() {
+    for_each_case(200, |random| {
+        let (start, excess) = (360.0 * random.f64(), pick(random, &[-30.0, -0.03, -1e-5, 0.0, 0.0, 1e-5, 0.03]));
+        let toward =
+            |degrees: f64, length: f64| [degrees.to_radians().cos(), degrees.to_radians().sin()].map(|c| c * length);
+        let sides = [toward(start, 10.0), toward(start + 90.0 + excess, 10.0)];
+        // The corner is the region's own, or is left between a line and the region's edge.
+        let (ring, obstacles) = match random.bool() {
+            true => (vec![[0.0; 2], sides[0], toward(start + 45.0, 40.0), sides[1]], vec![]),
+            false => (
+                vec![[0.0; 2], sides[0], toward(start + 45.0, 40.0), toward(start + 150.0, 10.0)],
+                vec![Obstacle::Line(vec![[0.0; 2], sides[1]])],
+            ),
+        };
+        let options = Options::new().fit(Fit::new().contains(0.0, 0.0)).obstacles(Obstacles::new(obstacles).unwrap());
+        let ask = |angles| solve(&Region::from_ring(&ring).unwrap(), &options.clone().angles(angles), 1e-3);
+        let (any, aside) = (ask(Angles::ANY), ask(Angles::range(start + 1.0, start + 20.0).unwrap()));
+        assert!(!any.is_capped() && if excess < 0.0 { any.upper_bound() == 0.0 } else { any.area() > 40.0 }, "{any:?}");
+        assert_eq!((aside.upper_bound(), ask(Angles::fixed(start - 0.01).unwrap()).upper_bound()), (0.0, 0.0));
+    });
+}

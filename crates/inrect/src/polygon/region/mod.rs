@@ -1,5 +1,6 @@
 mod repair;
 mod validity;
+mod weld;
 
 use super::Point;
 use super::chains::{Chains, bounds_of};
@@ -43,6 +44,8 @@ pub(super) struct Part {
     pub bounds: Bounds<f64>,
     /// Rounded up.
     pub area: f64,
+    /// How far a repair may have moved its edges.
+    pub blur: f64,
 }
 
 impl Region {
@@ -126,7 +129,7 @@ impl Part {
         let bounds = bounds_of(&rings.points);
         let spread = (bounds.max[0] - bounds.min[0]) * (bounds.max[1] - bounds.min[1]);
         let rounding = (rings.points.len() + 4) as f64 * f64::EPSILON * (magnitude + spread);
-        Some(Self { area: twice_area / 2.0 + rounding, bounds, rings })
+        Some(Self { area: twice_area / 2.0 + rounding, bounds, rings, blur: 0.0 })
     }
 }
 

@@ -7,41 +7,68 @@ use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::i_float::int::point::IntPoint;
 
 use super::Part;
+use super::weld::{Ring, is_hairline, weld};
 use crate::polygon::Point;
 use crate::polygon::chains::Chains;
 
-type Ring = Vec<IntPoint<i64>>;
-
-/// The overlay works on integers of up to 62 bits. Scaled by a power of two to 60, the largest coordinates are held
-/// exactly, and no point moves by more than a small fraction of their ulp.
+/// The overlay works on integers of up to 62 bits. Scaled by a power of two to 60, an ulp of the largest coordinate is
+/// 128 steps, so that all rounding and welding together move a point by less than that.
 const BITS: i32 = 60;
+
+/// How many steps apart a rounded crossing and the edges through it can end up.
+const CROSSING_REACH: i64 = 3;
+
+/// The input is welded with a wider reach first, so that none of its vertices is borderline for the later welds.
+const INPUT_REACH: i64 = 2 * CROSSING_REACH;
+
+/// Multiples of this many steps are equal, or out of each other's reach.
+const WELD_PROOF_STEPS: f64 = 8.0;
 
 pub(super) fn repair(parts: &[Part]) -> Vec<Part> {
     let corners = parts.iter().flat_map(|part| part.bounds.min.into_iter().chain(part.bounds.max));
     let largest = corners.fold(1e-100, |largest, coordinate| coordinate.abs().max(largest));
     let scale = 2f64.powi(BITS - 1 - largest.log2().floor() as i32);
-    let enclosed = |points: &[Point]| {
-        let ring = points
-            .iter()
-            .map(|point| IntPoint::new((point[0] * scale).round() as i64, (point[1] * scale).round() as i64));
-        overlay(&[ring.collect()], &[]).concat()
+    let on_grid = |point: &Point| IntPoint::new((point[0] * scale).round() as i64, (point[1] * scale).round() as i64);
+    let all_rings = parts.iter().flat_map(|part| part.rings.iter());
+    let mut rings: Vec<Ring> = all_rings.map(|(_, points, _)| points.iter().map(on_grid).collect()).collect();
+    weld(&mut rings, INPUT_REACH);
+
+    let mut enclosed = rings.into_iter().map(|ring| overlay(&[ring], &[]));
+    let mut polygons: Vec<Vec<Vec<Ring>>> = Vec::new();
+    for part in parts {
+        let shell = enclosed.next().unwrap_or_default();
+        let holes: Vec<Ring> = enclosed.by_ref().take(part.rings.ends.len() - 1).flatten().flatten().collect();
+        polygons.push(if holes.is_empty() { shell } else { welded_overlay(shell.concat(), holes) });
+    }
+    let union = match polygons.len() {
+        1 => polygons.swap_remove(0),
+        _ => welded_overlay(polygons.into_iter().flatten().flatten().collect(), Vec::new()),
     };
-    let pieces = parts.iter().flat_map(|part| {
-        let mut rings = part.rings.iter().map(|(_, points, _)| enclosed(points));
-        let (shell, holes) = (rings.next().unwrap_or_default(), rings.flatten().collect::<Vec<_>>());
-        if holes.is_empty() { shell } else { overlay(&shell, &holes).concat() }
-    });
+
+    let blur = if is_exact(parts, scale) { 0.0 } else { largest.next_up() - largest };
     let part_of = |shape: Vec<Ring>| {
         let mut rings = Chains::default();
         for ring in shape {
-            rings.push(
-                ring.iter().chain(ring.first()).map(|point| [point.x as f64 / scale, point.y as f64 / scale]),
-                true,
-            );
+            let closed = ring.iter().chain(ring.first());
+            rings.push(closed.map(|point| [point.x as f64 / scale, point.y as f64 / scale]), true);
         }
-        Part::new(rings)
+        Part::new(rings).map(|part| Part { blur, ..part })
     };
-    overlay(&pieces.collect::<Vec<_>>(), &[]).into_iter().filter_map(part_of).collect()
+    union.into_iter().filter_map(part_of).collect()
+}
+
+/// Upright edges cross at points that need no rounding, and no weld moves points that are far apart on the grid.
+fn is_exact(parts: &[Part], scale: f64) -> bool {
+    let is_on_grid = |coordinate: f64| (coordinate * scale) % WELD_PROOF_STEPS == 0.0;
+    let mut edges = parts.iter().flat_map(|part| part.rings.edges());
+    edges.all(|(a, b, _)| (a[0] == b[0] || a[1] == b[1]) && a.into_iter().all(is_on_grid))
+}
+
+fn welded_overlay(mut kept: Vec<Ring>, cut: Vec<Ring>) -> Vec<Vec<Ring>> {
+    let count = kept.len();
+    kept.extend(cut);
+    weld(&mut kept, CROSSING_REACH);
+    overlay(&kept[..count], &kept[count..])
 }
 
 /// The polygons that `kept` encloses and `cut` does not. Shells come out counter-clockwise, and holes clockwise.
@@ -50,5 +77,9 @@ fn overlay(kept: &[Ring], cut: &[Ring]) -> Vec<Vec<Ring>> {
     let mut overlay = Overlay::<i64>::new_custom(edges, IntOverlayOptions::ogc(), Default::default());
     overlay.add_source(kept, ShapeType::Subject);
     overlay.add_source(cut, ShapeType::Clip);
-    overlay.overlay(OverlayRule::Difference, FillRule::NonZero)
+    let mut shapes = overlay.overlay(OverlayRule::Difference, FillRule::NonZero);
+    // Three edges through one point may be rounded into a speck.
+    shapes.retain(|shape| !is_hairline(&shape[0], CROSSING_REACH));
+    shapes.iter_mut().for_each(|shape| shape.retain(|ring| !is_hairline(ring, CROSSING_REACH)));
+    shapes
 }

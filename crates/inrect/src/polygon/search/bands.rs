@@ -1,5 +1,6 @@
 //! All rectangles between two heights.
 
+use super::edge::Edge;
 use super::gaps::Gap;
 use super::goal::Goal;
 use super::leaf::Leaf;
@@ -69,7 +70,7 @@ impl Search {
                 self.gaps.push(gap);
             }
         }
-        self.push_gaps(0..self.gaps.len(), list);
+        self.push_gaps(list);
     }
 
     /// A band without a vertex is a row of trapezoids, unless two edges cross in it: then returns the height of that.
@@ -84,20 +85,34 @@ impl Search {
             return Some(height);
         }
         let mut winding = band.winding;
-        let intervals = self.crossings.windows(2).filter_map(|pair| inside_interval(pair, &self.lists, &mut winding));
-        for [left, right] in intervals.map(|pair| pair.map(edge)) {
-            let sides = [-left.shadow(low, high)[0], right.shadow(low, high)[1]];
-            if judge.goal.is_reached_by([sides[0] + sides[1], high - low]) {
-                // Here a bottom or a top can lie anywhere in the band.
-                let mut leaf = Leaf::new(Gap { sides, core: [-high, low], ends: [-low, high] }, judge.grain);
-                for (side, edge) in [left, right].into_iter().enumerate() {
-                    leaf.lean(side, 0, &edge.mirrored());
-                    leaf.lean(side, 1, &edge);
-                }
-                judge.consider(&leaf);
-            }
+        for place in 1..self.crossings.len() {
+            let Some(walls) = inside_interval(&self.crossings[place - 1..], &self.lists, &mut winding) else {
+                continue;
+            };
+            self.solve_trapezoid(band, walls.map(|(_, index)| self.lists.get(index)), judge);
         }
         None
+    }
+
+    fn solve_trapezoid(&mut self, band: Band, [left, right]: [Edge; 2], judge: &mut Judge) {
+        let Band { low, high, .. } = band;
+        let sides = [-left.shadow(low, high)[0], right.shadow(low, high)[1]];
+        if !judge.goal.is_reached_by([sides[0] + sides[1], high - low]) {
+            return;
+        }
+        // Here a bottom or a top can lie anywhere in the band.
+        let mut leaf = Leaf::new(Gap { sides, core: [-high, low], ends: [-low, high] }, judge.grain);
+        for (side, edge) in [left, right].into_iter().enumerate() {
+            leaf.lean(side, 0, &edge.mirrored());
+            leaf.lean(side, 1, &edge);
+        }
+        if let Some(intrusion) = judge.consider(&leaf) {
+            let start = self.lists.top;
+            self.lists.push(Edge { winding: 1, ..left });
+            self.lists.push(Edge { winding: -1, ..right });
+            self.push_chords(intrusion);
+            self.push(Task::Band(Band { winding: 0, ..band }), start..self.lists.top);
+        }
     }
 }
 

@@ -1,4 +1,5 @@
 use super::{max, min};
+use crate::polygon::Point;
 
 /// An edge after turning, from its lower end to its upper.
 #[derive(Clone, Copy, Debug)]
@@ -12,6 +13,12 @@ pub(super) struct Edge {
 }
 
 impl Edge {
+    pub fn new(from: Point, to: Point, solid: bool) -> Self {
+        let (lower, upper, winding) = if from[1] > to[1] { (to, from, 1) } else { (from, to, -1) };
+        let slope = (to[0] - from[0]) / (to[1] - from[1]);
+        Self { x: [lower[0], upper[0]], y: [lower[1], upper[1]], slope, winding: if solid { winding } else { 0 } }
+    }
+
     /// Upside down, so that the code for a rectangle's top serves its bottom too.
     #[inline(always)]
     pub fn mirrored(&self) -> Self {

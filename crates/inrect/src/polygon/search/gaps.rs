@@ -14,13 +14,22 @@
 //! narrow the interval. It also needs a least width, so an edge over the middle columns stops it. What is left is
 //! split at a vertex.
 
-use std::ops::Range;
-
 use super::edge::Edge;
 use super::goal::Goal;
+use super::judge::Intrusion;
 use super::leaf::Leaf;
 use super::{Judge, List, Search, Task, max, min};
 use crate::polygon::Point;
+
+/// More gaps than this, on a list of more edges than this, are halved first, so that none scans a long list.
+const FEW_GAPS: usize = 4;
+const FEW_EDGES: usize = 64;
+
+/// What becomes of a gap that still matters.
+enum Next {
+    Solve(Leaf),
+    Split { end: usize, height: f64 },
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Gap {
@@ -81,16 +90,20 @@ impl Search {
         gap.core =
             [0, 1].map(|end| max(max(gap.core[end], goal.anchor.ends[end]), height - gap.ends[1 - end] - judge.grain));
         self.narrow(gap, &list, goal);
-        let [mut gap] = self.gaps[..] else { return self.push_gaps(0..self.gaps.len(), list) };
+        let [mut gap] = self.gaps[..] else { return self.push_gaps(list) };
 
         let columns = gap.sure_columns(goal);
         let list = self.lists.stop(list, &mut gap, columns);
         if !gap.matters(goal) {
             return;
         }
-        match self.vertex_to_split_at(&gap, &list).map_or_else(|| self.leaf(gap, &list, judge.grain), Err) {
-            Ok(leaf) => judge.consider(&leaf),
-            Err((end, height)) => {
+        match self.split_at_vertex(&gap, &list).unwrap_or_else(|| self.leaf(gap, &list, judge.grain)) {
+            Next::Solve(leaf) => {
+                if let Some(intrusion) = judge.consider(&leaf) {
+                    self.retry_with_chords(gap, list, intrusion);
+                }
+            }
+            Next::Split { end, height } => {
                 let (mut shorter, mut taller) = (gap, gap);
                 (shorter.ends[end], taller.core[end]) = (height, height);
                 // The taller half will lose width, by an amount not yet known. The other loses what can be seen.
@@ -117,32 +130,58 @@ impl Search {
         }
     }
 
-    /// Pushes some of `gaps`, which run from left to right. Many are halved first, so that none scans a long list.
-    pub(super) fn push_gaps(&mut self, range: Range<usize>, list: List) {
-        if range.len() <= 4 || list.len() <= 64 {
-            self.gaps[range.clone()].sort_unstable_by(|a, b| a.area().total_cmp(&b.area()));
-            return range.for_each(|index| self.push(Task::Gap(self.gaps[index]), list.clone()));
+    fn retry_with_chords(&mut self, gap: Gap, list: List, intrusion: Intrusion) {
+        let start = self.lists.top;
+        list.for_each(|index| self.lists.push_copy(index));
+        self.push_chords(intrusion);
+        // A gap counts no windings, so it could lie behind the chords. The disc's own shadow on the core prevents that.
+        let [x, y] = intrusion.disc.centre;
+        let row = min(max(y, -gap.core[0]), gap.core[1]);
+        if let Some(half) = intrusion.disc.half_chord(row - y) {
+            self.lists.push(Edge::new([x - half, row], [x + half, row], false));
         }
-        let middle = range.start + range.len() / 2;
-        for half in [range.start..middle, middle..range.end] {
-            let gaps = &self.gaps[half.clone()];
-            let ends = [0, 1].map(|end| gaps.iter().map(|gap| gap.ends[end]).fold(f64::NEG_INFINITY, max));
-            let all = Gap { sides: [gaps[0].sides[0], gaps[gaps.len() - 1].sides[1]], ends, ..gaps[0] };
-            let nearby = self.charge(&list).lists.within(list.clone(), &all);
-            self.push_gaps(half, nearby);
+        self.push(Task::Gap(gap), start..self.lists.top);
+    }
+
+    /// Pushes all of `gaps`, which run from left to right.
+    pub(super) fn push_gaps(&mut self, list: List) {
+        if self.gaps.len() > FEW_GAPS && list.len() > FEW_EDGES {
+            self.crowds.extend(&self.gaps);
+            return self.push_halves(self.gaps.len(), list);
+        }
+        self.gaps.sort_unstable_by(|a, b| a.area().total_cmp(&b.area()));
+        for index in 0..self.gaps.len() {
+            self.push(Task::Gap(self.gaps[index]), list.clone());
         }
     }
 
-    /// The end with the longer range that has a vertex in the box, and the height of its middlemost one.
-    fn vertex_to_split_at(&self, gap: &Gap, list: &List) -> Option<(usize, f64)> {
+    /// A half makes its list only when its turn comes. Made at once, the lists would take n log n memory, or more.
+    fn push_halves(&mut self, count: usize, list: List) {
+        self.push(Task::Crowd(count / 2), list.clone());
+        self.push(Task::Crowd(count - count / 2), list);
+    }
+
+    /// Takes the last `count` gaps of `crowds`, and the edges near them.
+    pub(super) fn split_crowd(&mut self, count: usize, list: List, goal: &Goal) {
+        self.gaps.clear();
+        self.gaps.extend(self.crowds.drain(self.crowds.len() - count..).filter(|gap| gap.matters(goal)));
+        let (Some(&first), Some(&last)) = (self.gaps.first(), self.gaps.last()) else { return };
+        let ends = [0, 1].map(|end| self.gaps.iter().map(|gap| gap.ends[end]).fold(f64::NEG_INFINITY, max));
+        let all = Gap { sides: [first.sides[0], last.sides[1]], ends, ..first };
+        let nearby = self.charge(&list).lists.within(list, &all);
+        self.push_gaps(nearby);
+    }
+
+    /// A split of the end with the longer range that has a vertex in the box, at its middlemost one.
+    fn split_at_vertex(&self, gap: &Gap, list: &List) -> Option<Next> {
         let longer = usize::from(gap.ends[1] - gap.core[1] >= gap.ends[0] - gap.core[0]);
         let vertices = self.lists.vertices(list, gap);
-        [longer, 1 - longer].into_iter().find_map(|end| Some((end, vertices[end]?)))
+        [longer, 1 - longer].into_iter().find_map(|end| Some(Next::Split { end, height: vertices[end]? }))
     }
 
-    /// Without a vertex in the box, every edge leans in from a side. The leaf of the innermost at each corner, or the
-    /// end and the height at which two of them cross.
-    fn leaf(&self, gap: Gap, list: &List, grain: f64) -> Result<Leaf, (usize, f64)> {
+    /// Without a vertex in the box, every edge leans in from a side. The leaf of the innermost at each corner, or a
+    /// split where two of them cross.
+    fn leaf(&self, gap: Gap, list: &List, grain: f64) -> Next {
         let mut leaf = Leaf::new(gap, grain);
         for end in 0..2 {
             let (low, high) = (gap.core[end], gap.ends[end]);
@@ -157,7 +196,7 @@ impl Search {
                 }
                 if let Some(other) = &innermost[side] {
                     if let Some(height) = edge.crossing(other, low, high, grain) {
-                        return Err((end, height));
+                        return Next::Split { end, height };
                     }
                     let middle = (low + high) / 2.0;
                     if (edge.x_at(middle) < other.x_at(middle)) == (side == 0) {
@@ -170,6 +209,6 @@ impl Search {
                 edge.inspect(|edge| leaf.lean(side, end, edge));
             }
         }
-        Ok(leaf)
+        Next::Solve(leaf)
     }
 }

@@ -13,7 +13,7 @@
 
 use super::{max, min};
 use crate::polygon::Point;
-use crate::polygon::scene::Scene;
+use crate::polygon::rules::Rules;
 
 #[derive(Clone, Copy)]
 pub(super) struct Goal {
@@ -46,16 +46,16 @@ impl Anchor {
 }
 
 impl Goal {
-    /// `point` is the scene's, turned.
-    pub fn new(scene: &Scene, point: Option<Point>, target: f64, sin: f64, error: f64) -> Self {
-        let room = scene.limits.room_needed(target);
-        let (gain, longest) = (2.0 * (error - scene.limits.margin), scene.diameter - 2.0 * scene.limits.margin);
+    /// `point` is the one to contain, turned.
+    pub fn new(rules: &Rules, point: Option<Point>, target: f64, sin: f64, error: f64) -> Self {
+        let room = rules.limits.room_needed(target);
+        let (gain, longest) = (2.0 * (error - rules.limits.margin), rules.diameter - 2.0 * rules.limits.margin);
         let sliver = [0, 1].map(|axis| {
             if longest >= room[axis] { max(room[1 - axis], target / longest) - gain } else { f64::INFINITY }
         });
         let chord = sliver.map(|thickness| if sin > 0.0 { thickness / sin } else { f64::INFINITY });
         // Turning moves a side by up to s × the diameter, and simplifying by the error.
-        let beyond = scene.limits.margin - scene.point_slack / 2.0 - sin * scene.diameter - 2.0 * error;
+        let beyond = rules.limits.margin - rules.point_slack / 2.0 - sin * rules.diameter - 2.0 * error;
         Self { target, room, sin, gain, sliver, chord, anchor: Anchor::new(point, beyond) }
     }
 

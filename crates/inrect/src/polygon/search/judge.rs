@@ -1,12 +1,14 @@
 //! What becomes of a leaf: it may hold a new best, and it may narrow the angles that the search vouches for.
 
 use super::goal::{Anchor, Goal};
-use super::leaf::{FreeBox, Leaf, Profile};
+use super::leaf::{Leaf, Profile};
 use super::{max, min};
 use crate::polygon::Point;
 use crate::polygon::angles::Direction;
+use crate::polygon::discs::Disc;
+use crate::polygon::free_box::FreeBox;
 use crate::polygon::limits::Limits;
-use crate::polygon::scene::Scene;
+use crate::polygon::rules::Rules;
 
 /// A rectangle that uses the slack of a size or of the point wins only by more than this share. A smaller gain is
 /// just the slack itself, and a result that meets its options exactly is worth more.
@@ -14,6 +16,17 @@ const GAIN_BY_SLACK: f64 = 1e-8;
 
 /// A narrowed sine stays this far below what the leaf allows, so that the next leaf seldom narrows it again.
 const HEADROOM: f64 = 0.97;
+
+/// A rectangle that enters a disc by less than this share of its shorter side, or this many grains, is just pulled in.
+const NEGLIGIBLE_DEPTH: f64 = 1e-12;
+const NEGLIGIBLE_GRAINS: f64 = 4.0;
+
+/// A leaf's best box reaches into a disc, so the leaf must be searched again with finer chords.
+#[derive(Clone, Copy)]
+pub(super) struct Intrusion {
+    pub disc: Disc,
+    pub free: FreeBox,
+}
 
 /// A free box, and the area of the best allowed rectangle in it.
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +37,7 @@ pub(in crate::polygon) struct Candidate {
 }
 
 pub(in crate::polygon) struct Judge<'a> {
-    scene: &'a Scene<'a>,
+    rules: &'a Rules,
     pub direction: Direction,
     point: Option<Point>,
     /// The area to beat, and the candidate if one of this search has.
@@ -47,25 +60,25 @@ impl<'a> Judge<'a> {
     pub const TIE: f64 = 1e-12;
 
     /// Looks for the best rectangle above `area` in one direction, on an outline with this error.
-    pub fn fixed(scene: &'a Scene, direction: Direction, area: f64, error: f64) -> Self {
-        Self::turning(scene, direction, area, error, Self::TIE, [0.0; 2])
+    pub fn fixed(rules: &'a Rules, direction: Direction, area: f64, error: f64) -> Self {
+        Self::turning(rules, direction, area, error, Self::TIE, [0.0; 2])
     }
 
     /// Also finds the widest turn, with a sine in this range, within which nothing beats the best by the tolerance.
     pub fn turning(
-        scene: &'a Scene,
+        rules: &'a Rules,
         direction: Direction,
         area: f64,
         error: f64,
         tolerance: f64,
         [least_sin, sin]: [f64; 2],
     ) -> Self {
-        let point = scene.point.map(|point| direction.level(point));
-        let goal = Goal::new(scene, point, area * (1.0 + tolerance), sin, error);
+        let point = rules.point.map(|point| direction.level(point));
+        let goal = Goal::new(rules, point, area * (1.0 + tolerance), sin, error);
         let gave_up = sin > 0.0 && goal.is_too_coarse();
-        let (goal, grain) = (if gave_up { goal.unreachable() } else { goal }, 2.0 * f64::EPSILON * scene.extent);
+        let (goal, grain) = (if gave_up { goal.unreachable() } else { goal }, rules.grain);
         Self {
-            scene,
+            rules,
             direction,
             point,
             area,
@@ -85,15 +98,41 @@ impl<'a> Judge<'a> {
         (!self.gave_up).then_some(self.goal.sin)
     }
 
-    pub(super) fn consider(&mut self, leaf: &Leaf) {
+    #[must_use]
+    pub(super) fn consider(&mut self, leaf: &Leaf) -> Option<Intrusion> {
         if self.gave_up {
-            return;
+            return None;
         }
         if let Some((area, free)) = self.best_in(leaf).filter(|&(area, _)| area > self.area * (1.0 + Self::TIE)) {
-            (self.area, self.found) =
-                (area, Some(Candidate { area, direction: self.direction, free: free.shrunk(self.error) }));
-            self.aim(self.goal.sin);
+            match self.clear_of_discs(free.shrunk(self.error)) {
+                Ok(free) => {
+                    self.area = area;
+                    self.found = Some(Candidate { area, direction: self.direction, free });
+                    self.aim(self.goal.sin);
+                }
+                // Finer chords are wasted on a simplified outline, and on a box that the tolerance covers anyway.
+                Err(disc) if self.error == 0.0 && area > self.area * (1.0 + self.tolerance / 2.0) => {
+                    return Some(Intrusion { disc, free });
+                }
+                Err(_) => {}
+            }
         }
+        self.narrow_turn(leaf);
+        None
+    }
+
+    /// A part of the box that holds its rectangle and keeps out of every disc, or the disc that is in the way.
+    fn clear_of_discs(&self, free: FreeBox) -> Result<FreeBox, Disc> {
+        let Some(discs) = &self.rules.discs else { return Ok(free) };
+        let used = self.rules.used_part(self.direction, free);
+        let Some((disc, depth)) = discs.deepest(self.direction, &used) else { return Ok(used) };
+        let [width, height] = used.shrunk(self.rules.limits.margin).size();
+        let negligible = max(NEGLIGIBLE_DEPTH * min(width, height), NEGLIGIBLE_GRAINS * self.grain);
+        if depth <= negligible { Ok(used.shrunk(depth)) } else { Err(disc) }
+    }
+
+    /// Lowers the sine until no box of the leaf reaches the goal.
+    fn narrow_turn(&mut self, leaf: &Leaf) {
         while self.goal.sin > 0.0 && !self.gave_up {
             if self.point.is_some() {
                 leaf.profile(&self.goal.anchor, &mut self.profile);
@@ -111,16 +150,16 @@ impl<'a> Judge<'a> {
     }
 
     fn aim(&mut self, sin: f64) {
-        self.goal = Goal::new(self.scene, self.point, self.area * (1.0 + self.tolerance), sin, self.error);
+        self.goal = Goal::new(self.rules, self.point, self.area * (1.0 + self.tolerance), sin, self.error);
     }
 
     fn best_in(&mut self, leaf: &Leaf) -> Option<(f64, FreeBox)> {
-        let limits = &self.scene.limits;
+        let limits = &self.rules.limits;
         let inset = limits.margin + self.error;
         leaf.profile(&Anchor::new(self.point, inset), &mut self.profile);
         let strict = best_on(&self.profile, limits, inset, limits.min);
         if self.point.is_some() {
-            leaf.profile(&Anchor::new(self.point, inset - self.scene.point_slack), &mut self.profile);
+            leaf.profile(&Anchor::new(self.point, inset - self.rules.point_slack), &mut self.profile);
         } else if strict.is_some() && limits.is_free {
             return strict;
         }
@@ -165,8 +204,9 @@ fn best_on(profile: &Profile, limits: &Limits, inset: f64, least: [f64; 2]) -> O
         });
         for share in [shares[1], shares[0], rooms.peak()].into_iter().chain(turns.into_iter().flatten()) {
             let share = within(share, shares);
-            let [width, height] = rooms.at(share);
-            let area = if limits.is_free { width * height } else { limits.value_in([width, height]) };
+            let [width, height] =
+                if limits.is_free { rooms.at(share) } else { limits.nominal_size_in(rooms.at(share)) };
+            let area = width * height;
             if area > most {
                 (best, most) = (Some((from, to, share)), area);
             }

@@ -8,6 +8,7 @@ use super::edge::Edge;
 use super::gaps::Gap;
 use super::goal::Anchor;
 use super::{max, min};
+use crate::polygon::free_box::FreeBox;
 
 /// An edge flatter than this moves more than the search's grain sideways when a height is rounded.
 const NEARLY_LEVEL: f64 = 16.0;
@@ -40,38 +41,6 @@ impl Wall {
     #[inline(always)]
     fn end_at(&self, side: f64) -> f64 {
         self.end + (self.side - side) / self.loss
-    }
-}
-
-/// A free box, counted outwards like a [`Gap`].
-#[derive(Clone, Copy, Debug, Default)]
-pub(in crate::polygon) struct FreeBox {
-    pub sides: [f64; 2],
-    pub ends: [f64; 2],
-}
-
-impl FreeBox {
-    #[inline(always)]
-    pub fn size(&self) -> [f64; 2] {
-        [self.sides[0] + self.sides[1], self.ends[0] + self.ends[1]]
-    }
-
-    pub fn centre(&self) -> [f64; 2] {
-        [self.sides, self.ends].map(|[low, high]| (high - low) / 2.0)
-    }
-
-    pub fn shrunk(&self, by: f64) -> Self {
-        Self { sides: self.sides.map(|side| side - by), ends: self.ends.map(|end| end - by) }
-    }
-
-    /// Exact at a share of 0 and of 1.
-    pub fn towards(&self, other: &Self, share: f64) -> Self {
-        let mix = |from: [f64; 2], to: [f64; 2]| [0, 1].map(|at| from[at] + (to[at] - from[at]) * share);
-        if share == 1.0 {
-            *other
-        } else {
-            Self { sides: mix(self.sides, other.sides), ends: mix(self.ends, other.ends) }
-        }
     }
 }
 

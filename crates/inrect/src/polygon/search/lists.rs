@@ -87,13 +87,18 @@ impl Lists {
         list.clone().map(|index| self.get(index))
     }
 
-    /// Adds a listed edge to the list that is being made.
-    pub fn push_copy(&mut self, index: usize) {
+    /// Adds an edge to the list that is being made.
+    pub fn push(&mut self, Edge { x, y, slope, winding }: Edge) {
         self.reserve(1);
-        for start in (0..COLUMNS).map(|column| column * self.stride) {
-            self.columns[start + self.top] = self.columns[start + index];
+        for (column, value) in [x[0], x[1], y[0], y[1], slope, winding.into()].into_iter().enumerate() {
+            self.columns[column * self.stride + self.top] = value;
         }
         self.top += 1;
+    }
+
+    /// The same for an edge of another list.
+    pub fn push_copy(&mut self, index: usize) {
+        self.push(self.get(index));
     }
 
     /// Starts afresh with one list of all edges.
@@ -148,6 +153,11 @@ impl Lists {
     pub fn within(&mut self, list: List, gap: &Gap) -> List {
         self.reserve(list.len());
         dispatch!(self.level, simd => self.within_with(simd, list, gap))
+    }
+
+    #[cfg(test)]
+    pub fn capacity(&self) -> usize {
+        self.stride
     }
 
     fn reserve(&mut self, more: usize) {

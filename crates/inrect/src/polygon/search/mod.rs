@@ -20,13 +20,13 @@ mod lists;
 mod slabs;
 
 pub(super) use judge::{Candidate, Judge};
-pub(super) use leaf::FreeBox;
-
 pub(super) use lists::Source;
 
 use super::Point;
 use bands::Band;
+use edge::Edge;
 use gaps::Gap;
+use judge::Intrusion;
 use lists::{List, Lists};
 
 /// What a task costs besides its edges, in edges visited.
@@ -40,6 +40,8 @@ pub(super) struct Search {
     crossings: Vec<(f64, usize)>,
     shadows: Vec<[f64; 2]>,
     gaps: Vec<Gap>,
+    /// The gaps of the waiting crowds, in the order of the stack.
+    crowds: Vec<Gap>,
     /// Edges visited so far, which is what the cap on work counts.
     pub work: u64,
 }
@@ -54,6 +56,8 @@ struct Waiting {
 enum Task {
     Band(Band),
     Gap(Gap),
+    /// So many neighbouring gaps.
+    Crowd(usize),
 }
 
 impl Search {
@@ -77,12 +81,20 @@ impl Search {
         self.stack.push(Waiting { task, list, keep: self.lists.top });
     }
 
+    /// Adds to the list that is being made a ring of chords that shuts the box out of the disc.
+    fn push_chords(&mut self, Intrusion { disc, free }: Intrusion) {
+        for chord in disc.fan_towards(&free).windows(2) {
+            self.lists.push(Edge::new(chord[0], chord[1], true));
+        }
+    }
+
     fn drain(&mut self, judge: &mut Judge) {
         while let Some(Waiting { task, list, keep }) = self.stack.pop() {
             self.lists.top = keep;
             match task {
                 Task::Band(band) if band.matters(&judge.goal) => self.charge(&list).split_band(band, list, judge),
                 Task::Gap(gap) if gap.matters(&judge.goal) => self.charge(&list).split_gap(gap, list, judge),
+                Task::Crowd(count) => self.split_crowd(count, list, &judge.goal),
                 _ => {}
             }
         }
@@ -103,4 +115,25 @@ fn min(a: f64, b: f64) -> f64 {
 #[inline(always)]
 fn max(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::Mask;
+    use crate::polygon::angles::Direction;
+    use crate::polygon::rules::Rules;
+    use crate::polygon::{Options, Region};
+
+    #[test]
+    fn the_lists_stay_linear_in_the_outline() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let region = Region::from_mask(&Mask::from_fn(500, 500, |_, _| random.f64() > 0.3));
+        let rings = &region.parts().iter().max_by_key(|part| part.rings.points.len()).unwrap().rings;
+        let limits = Options::new().limits().unwrap().at_precision(1e-13, 0.0);
+        let rules = Rules { limits, point: None, point_slack: 0.0, discs: None, diameter: 710.0, grain: 1e-13 };
+        let mut search = Search::default();
+        search.run(&Source::new(rings), &mut Judge::fixed(&rules, Direction::new(30.0), 0.0, 0.0));
+        assert!(search.lists.capacity() < 5 * rings.points.len());
+    }
 }

@@ -1,0 +1,114 @@
+//! Making edges that lie on one another share their vertices.
+//!
+//! An overlay rounds the points where edges cross. If it splits a slanted edge but not its twin in another ring, the two
+//! no longer coincide, and a crack opens between them. Giving both the same vertices closes it again.
+
+use i_overlay::i_float::int::point::IntPoint;
+
+use crate::box_tree::{Bounds, Tree, kd_order};
+
+pub(super) type Ring = Vec<IntPoint<i64>>;
+
+type Vertex = [i64; 2];
+
+/// Merges vertices that are within `reach` of each other, and adds to each edge the vertices within `reach` of it.
+pub(super) fn weld(rings: &mut [Ring], reach: i64) {
+    let mut all: Vec<Vertex> = rings.iter().flatten().map(|point| [point.x, point.y]).collect();
+    all.sort_unstable();
+    all.dedup();
+    let index = Index::new(all, reach);
+    let merged = index.merge();
+    let mut on_edge = Vec::new();
+    for ring in rings {
+        let vertices: Vec<Vertex> = ring.iter().map(|point| index.merged_with([point.x, point.y], &merged)).collect();
+        ring.clear();
+        for (&from, &to) in vertices.iter().zip(vertices.iter().cycle().skip(1)) {
+            index.for_each_on(from, to, |place| on_edge.push(index.vertices[merged[place]]));
+            on_edge.retain(|&vertex| vertex != from && vertex != to);
+            on_edge.sort_unstable_by_key(|&vertex| (dot(step(from, to), step(from, vertex)), vertex));
+            on_edge.dedup();
+            ring.extend([from].into_iter().chain(on_edge.drain(..)).map(|[x, y]| IntPoint::new(x, y)));
+        }
+    }
+}
+
+/// Whether a ring is on average no wider than `reach`.
+pub(super) fn is_hairline(ring: &Ring, reach: i64) -> bool {
+    let (mut twice_area, mut perimeter) = (0i128, 0.0);
+    for (from, to) in ring.iter().zip(ring.iter().cycle().skip(1)) {
+        let (from, to) = ([from.x, from.y], [to.x, to.y]);
+        // Partial sums may overflow, but the area does not.
+        twice_area = twice_area.wrapping_add(cross(from, to));
+        perimeter += length(step(from, to));
+    }
+    twice_area.abs() as f64 <= reach as f64 * perimeter
+}
+
+struct Index {
+    vertices: Vec<Vertex>,
+    tree: Tree<Bounds<i64>>,
+}
+
+impl Index {
+    fn new(mut vertices: Vec<Vertex>, reach: i64) -> Self {
+        kd_order(&mut vertices, &|vertex: &Vertex| vertex.map(|coordinate| coordinate as f64));
+        let boxes = vertices.iter().map(|&vertex| Bounds::at(vertex).grown([reach; 2]));
+        Self { tree: Tree::new(boxes.collect(), Bounds::union), vertices }
+    }
+
+    /// For each vertex, the one that takes its place. The roundest wins, as it is the likeliest to be an original.
+    fn merge(&self) -> Vec<usize> {
+        let mut order: Vec<usize> = (0..self.vertices.len()).collect();
+        order.sort_by_key(|&place| std::cmp::Reverse(self.vertices[place].map(i64::trailing_zeros).into_iter().min()));
+        let mut merged = vec![None; order.len()];
+        for place in order {
+            if merged[place].is_none() {
+                let vertex = self.vertices[place];
+                self.for_each_on(vertex, vertex, |other| _ = merged[other].get_or_insert(place));
+            }
+        }
+        merged.into_iter().flatten().collect()
+    }
+
+    fn merged_with(&self, vertex: Vertex, merged: &[usize]) -> Vertex {
+        let mut found = vertex;
+        self.for_each_on(vertex, vertex, |place| {
+            if self.vertices[place] == vertex {
+                found = self.vertices[merged[place]];
+            }
+        });
+        found
+    }
+
+    /// Visits the vertices within reach of a segment, along both axes.
+    fn for_each_on(&self, from: Vertex, to: Vertex, mut visit: impl FnMut(usize)) {
+        let (around, along) = (Bounds::at(from).union(Bounds::at(to)), step(from, to));
+        let meets_line = |&Bounds { min, max }: &Bounds<i64>| {
+            let sides = [min, [min[0], max[1]], [max[0], min[1]], max].map(|corner| cross(along, step(from, corner)));
+            sides.iter().any(|&side| side >= 0) && sides.iter().any(|&side| side <= 0)
+        };
+        self.tree.walk(|span, bounds| {
+            let is_near = bounds.meets(&around) && meets_line(bounds);
+            if is_near && span.level == 0 {
+                visit(span.index as usize);
+            }
+            is_near
+        });
+    }
+}
+
+fn step(from: Vertex, to: Vertex) -> Vertex {
+    [to[0] - from[0], to[1] - from[1]]
+}
+
+fn cross(a: Vertex, b: Vertex) -> i128 {
+    i128::from(a[0]) * i128::from(b[1]) - i128::from(a[1]) * i128::from(b[0])
+}
+
+fn dot(a: Vertex, b: Vertex) -> i128 {
+    i128::from(a[0]) * i128::from(b[0]) + i128::from(a[1]) * i128::from(b[1])
+}
+
+fn length([x, y]: Vertex) -> f64 {
+    (x as f64).hypot(y as f64)
+}
