@@ -57,7 +57,29 @@ impl Limits {
 
 /// Zeros for a size that a file asked for: an error, not an abort, if the memory is not to be had.
 pub(crate) fn zeroed<T: bytemuck::Zeroable>(length: usize) -> Result<Vec<T>> {
-    bytemuck::allocation::try_zeroed_vec(length).map_err(|()| {
-        Error::new(format!("not enough memory: {} MB are needed", length.saturating_mul(size_of::<T>()) / 1_000_000))
-    })
+    bytemuck::allocation::try_zeroed_vec(length).map_err(|()| out_of_memory::<T>(length))
+}
+
+/// Lengthens a buffer with zeros or shortens it. It fails as [`zeroed`] does.
+pub(crate) fn resize<T: Default + Clone>(buffer: &mut Vec<T>, length: usize) -> Result<()> {
+    reserve(buffer, length.saturating_sub(buffer.len()))?;
+    buffer.resize(length, T::default());
+    Ok(())
+}
+
+/// Makes room for `more` items. It fails as [`zeroed`] does.
+pub(crate) fn reserve<T>(buffer: &mut Vec<T>, more: usize) -> Result<()> {
+    buffer.try_reserve(more).map_err(|_| out_of_memory::<T>(buffer.len().saturating_add(more)))
+}
+
+/// Tries the memory that a library is about to take, since it would abort if there is not enough.
+pub(crate) fn check_memory(bytes: usize) -> Result<()> {
+    let mut trial = Vec::<u8>::new();
+    reserve(&mut trial, bytes)?;
+    std::hint::black_box(trial);
+    Ok(())
+}
+
+fn out_of_memory<T>(length: usize) -> Error {
+    Error::new(format!("not enough memory: {} MB are needed", length.saturating_mul(size_of::<T>()) / 1_000_000))
 }

@@ -2,20 +2,47 @@
 
 use inrect::grid::pack;
 
-use super::{Layout, Sample};
+use super::{Layout, NoData, Sample};
+use crate::Result;
+use crate::limits::resize;
 
-/// Finds the pixels whose every tested band lies in its range.
+/// Finds pixels by their values.
 #[derive(Clone, Debug)]
 pub(super) enum Test {
-    /// For each band, the closed range of its outside values.
+    /// Pixels whose every band lies in its closed range.
     Ranges(Vec<[f64; 2]>),
-    /// Pixels without data in every colour band, or in any: NaN, or a value in this range.
-    NoData { range: [f64; 2], alpha: Option<usize>, bands: usize, in_any: bool },
-    /// For each palette index, whether it is outside.
-    Indices(Vec<bool>),
+    /// Pixels with some band that lies in its closed range.
+    AnyRange(Vec<[f64; 2]>),
+    /// Pixels without data in every colour band, or in any: NaN, or near this value.
+    NoData { value: f64, fuzz: f64, alpha: Option<usize>, bands: usize, in_any: bool },
+    /// For each palette index, whether it is found. The index is the first of the bands.
+    Indices { is_found: Vec<bool>, bands: usize },
 }
 
+/// NaN lies in this range too.
 const ANY_VALUE: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
+const NO_VALUE: [f64; 2] = [1.0, 0.0];
+
+/// Runs tests, and keeps its buffers from one row to the next.
+#[derive(Default)]
+pub(super) struct Finder {
+    flags: Vec<u8>,
+    words: Vec<u64>,
+}
+
+impl Finder {
+    /// A bit for each of `count` pixels, set where the test finds it.
+    pub fn find(&mut self, test: &Test, sample: Sample, pixels: &[u8], count: usize) -> Result<&[u64]> {
+        resize(&mut self.flags, count)?;
+        resize(&mut self.words, count.div_ceil(64))?;
+        test.pack_others(sample, pixels, &mut self.flags, &mut self.words);
+        self.words.iter_mut().for_each(|word| *word = !*word);
+        if let Some(last) = self.words.last_mut() {
+            *last &= !0 >> (count.next_multiple_of(64) - count);
+        }
+        Ok(&self.words)
+    }
+}
 
 impl Test {
     /// Pixels whose colour bands are all within `fuzz` of these values.
@@ -24,7 +51,7 @@ impl Test {
             let is_near = |entry: &[u8; 4]| {
                 entry.iter().zip(values).all(|(&level, value)| (f64::from(level) - value).abs() <= fuzz)
             };
-            return Self::Indices(palette.iter().map(is_near).collect());
+            return Self::Indices { is_found: palette.iter().map(is_near).collect(), bands: layout.bands };
         }
         let mut ranges = vec![ANY_VALUE; layout.bands];
         layout.colour_bands().zip(values).for_each(|(band, value)| ranges[band] = [value - fuzz, value + fuzz]);
@@ -33,35 +60,47 @@ impl Test {
 
     /// Pixels whose alpha is below `least`, or 0 if that is not given. `None` if the layout has no alpha.
     pub fn transparent(layout: &Layout, least: Option<f64>) -> Option<Self> {
+        if !layout.has_transparency() {
+            return None;
+        }
         let greatest = least.map_or(0.0, f64::next_down);
+        if let Some(alpha) = layout.alpha {
+            let mut ranges = vec![ANY_VALUE; layout.bands];
+            ranges[alpha] = [f64::NEG_INFINITY, greatest];
+            return Some(Self::Ranges(ranges));
+        }
         if let Some(palette) = &layout.palette {
-            let outside = palette.iter().map(|entry| f64::from(entry[3]) <= greatest).collect();
-            return palette.iter().any(|entry| entry[3] < 255).then_some(Self::Indices(outside));
+            let is_found = palette.iter().map(|entry| f64::from(entry[3]) <= greatest).collect();
+            return Some(Self::Indices { is_found, bands: layout.bands });
         }
-        if let Some(colour) = &layout.transparent_colour {
-            return Some(if greatest < 0.0 {
-                Self::Ranges(vec![[1.0, 0.0]; layout.bands])
-            } else {
-                Self::near(layout, colour, 0.0)
-            });
-        }
-        let mut ranges = vec![ANY_VALUE; layout.bands];
-        ranges[layout.alpha?] = [f64::NEG_INFINITY, greatest];
-        Some(Self::Ranges(ranges))
+        let colour = layout.transparent_colour.as_ref()?;
+        Some(if greatest < 0.0 { Self::Ranges(vec![NO_VALUE; layout.bands]) } else { Self::near(layout, colour, 0.0) })
     }
 
-    /// `None` if the layout has neither a value for no data nor room for NaN.
-    pub fn no_data(layout: &Layout, fuzz: f64, in_any: bool) -> Option<Self> {
-        let range = layout.nodata.map_or([f64::NAN; 2], |value| [value - fuzz, value + fuzz]);
-        match (layout.nodata, layout.sample.is_float()) {
-            (None, false) => None,
-            (Some(_), false) if layout.bands == 1 => Some(Self::Ranges(vec![range])),
-            _ => Some(Self::NoData { range, alpha: layout.alpha, bands: layout.bands, in_any }),
-        }
+    /// Pixels without data. There is no test if the layout has neither a value for that nor room for NaN.
+    pub fn no_data(layout: &Layout, fuzz: f64, in_any: bool) -> Vec<Self> {
+        let Layout { alpha, bands, sample, .. } = *layout;
+        let around = |value: f64| [value - fuzz, value + fuzz];
+        let shared = |value| Self::NoData { value, fuzz, alpha, bands, in_any };
+        let nan = sample.is_float().then(|| shared(f64::NAN));
+        let per_band = match layout.nodata {
+            None => None,
+            Some(NoData::Shared(value)) if bands == 1 && !sample.is_float() => Some(Self::Ranges(vec![around(value)])),
+            Some(NoData::Shared(value)) => return vec![shared(value)],
+            Some(NoData::PerBand(ref values)) if in_any => {
+                let mut ranges = vec![NO_VALUE; bands];
+                layout.colour_bands().for_each(|band| ranges[band] = values[band].map_or(NO_VALUE, around));
+                Some(Self::AnyRange(ranges))
+            }
+            Some(NoData::PerBand(ref values)) => {
+                Some(Self::Ranges(values.iter().map(|value| value.map_or(ANY_VALUE, around)).collect()))
+            }
+        };
+        per_band.into_iter().chain(nan).collect()
     }
 
     /// Sets the bit of each pixel that the test does not find. `flags` has a byte for each pixel, to work in.
-    pub fn pack_others(&self, sample: Sample, pixels: &[u8], flags: &mut [u8], words: &mut [u64]) {
+    fn pack_others(&self, sample: Sample, pixels: &[u8], flags: &mut [u8], words: &mut [u64]) {
         match (self, sample) {
             (Self::Ranges(ranges), Sample::U8) if ranges.len() == 1 => match u8::within(ranges[0]) {
                 Some([low, high]) => return pack(pixels, low..=high, words),
@@ -84,12 +123,17 @@ impl Test {
     fn flag_others<T: Value>(&self, pixels: &[u8], flags: &mut [u8]) {
         match *self {
             Self::Ranges(ref ranges) => flag_outside_ranges::<T>(ranges, pixels, flags),
-            Self::NoData { range, alpha, bands, in_any } => {
-                let range = T::within(range);
-                let is_missing = |value: T| {
-                    value.partial_cmp(&value).is_none()
-                        | range.is_some_and(|[low, high]| (low <= value) & (value <= high))
-                };
+            Self::AnyRange(ref ranges) => {
+                let ranges: Vec<_> = ranges.iter().map(|&range| T::within(range)).collect();
+                for (flag, pixel) in flags.iter_mut().zip(pixels.chunks_exact(ranges.len() * size_of::<T>())) {
+                    let mut bands = values::<T>(pixel).zip(&ranges);
+                    *flag = u8::from(!bands.any(|(value, range)| range.is_some_and(|range| value.lies_in(range))));
+                }
+            }
+            Self::NoData { value: nodata, fuzz, alpha, bands, in_any } => {
+                let range = T::within([nodata - fuzz, nodata + fuzz]);
+                let is_missing =
+                    |value: T| value.is_nan_or_nearly(nodata) | range.is_some_and(|range| value.lies_in(range));
                 // With the number of bands known, the compiler uses vector instructions.
                 match (bands, alpha) {
                     (1, None) => flag_with_data(1, None, in_any, is_missing, pixels, flags),
@@ -97,28 +141,43 @@ impl Test {
                     _ => flag_with_data(bands, alpha, in_any, is_missing, pixels, flags),
                 }
             }
-            Self::Indices(ref outside) => {
-                for (flag, index) in flags.iter_mut().zip(values::<T>(pixels)) {
-                    *flag = u8::from(outside.get(index.as_index()) == Some(&false));
+            Self::Indices { ref is_found, bands } => {
+                for (flag, index) in flags.iter_mut().zip(values::<T>(pixels).step_by(bands)) {
+                    *flag = u8::from(is_found.get(index.as_index()) == Some(&false));
                 }
             }
         }
     }
 }
 
-trait Value: bytemuck::Pod + PartialOrd {
+trait Value: bytemuck::Pod {
     /// The least and the greatest value of this type in the range, if it holds any.
     fn within(range: [f64; 2]) -> Option<[Self; 2]>;
+
+    fn lies_in(self, range: [Self; 2]) -> bool;
+
+    /// Whether it is a float that stands for no data without being equal to `nodata`.
+    fn is_nan_or_nearly(self, nodata: f64) -> bool;
 
     fn as_index(self) -> usize;
 }
 
-macro_rules! values {
-    ($($type:ty)*, $round:expr) => {$(
+macro_rules! integers {
+    ($($type:ty)*) => {$(
         impl Value for $type {
-            fn within(range: [f64; 2]) -> Option<[Self; 2]> {
-                let [low, high]: [f64; 2] = $round(range, Self::MIN as f64, Self::MAX as f64);
-                (range[0] <= range[1] && low <= high).then_some([low as Self, high as Self])
+            fn within([low, high]: [f64; 2]) -> Option<[Self; 2]> {
+                let (least, greatest) = (low.ceil().max(Self::MIN as f64), high.floor().min(Self::MAX as f64));
+                (low <= high && least <= greatest).then_some([least as Self, greatest as Self])
+            }
+
+            #[inline(always)]
+            fn lies_in(self, [low, high]: [Self; 2]) -> bool {
+                (low <= self) & (self <= high)
+            }
+
+            #[inline(always)]
+            fn is_nan_or_nearly(self, _: f64) -> bool {
+                false
             }
 
             fn as_index(self) -> usize {
@@ -127,9 +186,37 @@ macro_rules! values {
         }
     )*};
 }
-values!(u8 i8 u16 i16 u32 i32 u64 i64, |[low, high]: [f64; 2], least, most| [low.ceil().max(least), high.floor().min(most)]);
-// The nearest float stands for a value that was written in decimal.
-values!(f32 f64, |range, _, _| range);
+integers!(u8 i8 u16 i16 u32 i32 u64 i64);
+
+macro_rules! floats {
+    ($($type:ty)*) => {$(
+        impl Value for $type {
+            /// The nearest float stands for a value that was written in decimal.
+            fn within([low, high]: [f64; 2]) -> Option<[Self; 2]> {
+                (low <= high).then_some([low as Self, high as Self])
+            }
+
+            #[inline(always)]
+            fn lies_in(self, [low, high]: [Self; 2]) -> bool {
+                (low <= self) & (self <= high) | (low == Self::NEG_INFINITY) & (high == Self::INFINITY)
+            }
+
+            /// GDAL's tolerance, in the type's own arithmetic. Near the greatest float the sum overflows, and only so
+            /// does a nodata of -3.40282e+38 meet the pixels that it was rounded from.
+            #[inline(always)]
+            fn is_nan_or_nearly(self, nodata: f64) -> bool {
+                let nodata = nodata as Self;
+                let tolerance = f32::EPSILON as Self * (self + nodata).abs() * 2.0;
+                self.is_nan() | ((self - nodata).abs() < tolerance)
+            }
+
+            fn as_index(self) -> usize {
+                self as usize
+            }
+        }
+    )*};
+}
+floats!(f32 f64);
 
 #[inline(always)]
 fn values<T: Value>(bytes: &[u8]) -> impl Iterator<Item = T> {
@@ -170,9 +257,7 @@ fn flag_outside_ranges<T: Value>(ranges: &[[f64; 2]], pixels: &[u8], flags: &mut
 #[inline(always)]
 fn flag_pixels<T: Value>(ranges: &[[T; 2]], pixels: &[u8], flags: &mut [u8]) {
     for (flag, pixel) in flags.iter_mut().zip(pixels.chunks_exact(ranges.len() * size_of::<T>())) {
-        let found = values::<T>(pixel)
-            .zip(ranges)
-            .fold(true, |all, (value, [low, high])| all & (*low <= value) & (value <= *high));
+        let found = values::<T>(pixel).zip(ranges).fold(true, |all, (value, &range)| all & value.lies_in(range));
         *flag = u8::from(!found);
     }
 }

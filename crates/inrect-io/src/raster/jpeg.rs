@@ -14,7 +14,7 @@ use zune_jpeg::zune_core::options::DecoderOptions;
 use super::orientation::Orientation;
 use super::rows::{Rows, too_short_for};
 use super::{Grid, Layout, Request, Sample, exif};
-use crate::limits::zeroed;
+use crate::limits::{reserve, zeroed};
 use crate::output::Draft;
 use crate::{Error, Result, Source};
 
@@ -54,7 +54,9 @@ pub(super) fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft)
         // Files hold inks inverted. The decoder leaves them so, and the encoder inverts them.
         pixels.iter_mut().for_each(|ink| *ink = !*ink);
     }
+    // The encoder would abort if it could not grow its output, which is all but always shorter than the pixels.
     let mut encoded = Vec::new();
+    reserve(&mut encoded, pixels.len())?;
     let mut encoder = Encoder::new(&mut encoded, QUALITY);
     encoder.set_sampling_factor(SamplingFactor::F_1_1);
     encoder.set_density(segments.iter().find_map(Segment::density).unwrap_or_default());

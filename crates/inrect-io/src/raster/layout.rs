@@ -28,6 +28,26 @@ impl Sample {
     }
 }
 
+/// The values that a file gives to samples without data.
+#[derive(Clone, Debug)]
+pub enum NoData {
+    /// One for all colour bands. A float need only be nearly equal to it.
+    Shared(f64),
+    /// One for each band that has a say, to be met exactly.
+    PerBand(Vec<Option<f64>>),
+}
+
+impl std::fmt::Display for NoData {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let values = match self {
+            Self::Shared(value) => vec![value],
+            Self::PerBand(values) => values.iter().flatten().collect(),
+        };
+        write!(out, "nodata")?;
+        values.iter().try_for_each(|value| write!(out, " {}", format!("{value:?}").trim_end_matches(".0")))
+    }
+}
+
 /// What a decoder's pixels mean. The bands of a pixel are side by side.
 #[derive(Clone, Debug)]
 pub struct Layout {
@@ -40,12 +60,12 @@ pub struct Layout {
     pub alpha: Option<usize>,
     /// The value of white.
     pub white: f64,
-    /// For one band of indices: the red, green, blue and alpha of each.
+    /// For indices in the first band: the red, green, blue and alpha of each.
     pub palette: Option<Vec<[u8; 4]>>,
     /// One value for each colour band: a pixel that has them all is transparent.
     pub transparent_colour: Option<Vec<f64>>,
-    /// The value, maybe NaN, that the file gives a band without data. NaN always means that too.
-    pub nodata: Option<f64>,
+    /// NaN means no data too, with or without this.
+    pub nodata: Option<NoData>,
     /// Whether the file has a mask of its own, which the decoder gives to `Band::put_mask`.
     pub has_mask: bool,
     /// The fuzz to use if none was asked for.
@@ -75,6 +95,11 @@ impl Layout {
     pub fn colour_bands(&self) -> impl Iterator<Item = usize> + use<> {
         let alpha = self.alpha;
         (0..self.bands).filter(move |&band| Some(band) != alpha)
+    }
+
+    pub fn has_transparency(&self) -> bool {
+        let has_clear_entry = self.palette.iter().flatten().any(|entry| entry[3] < 255);
+        has_clear_entry || self.alpha.is_some() || self.transparent_colour.is_some()
     }
 
     pub fn pixel_bytes(&self) -> usize {

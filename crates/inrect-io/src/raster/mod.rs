@@ -6,10 +6,12 @@
 mod bmp;
 mod builder;
 mod classify;
+mod criteria;
 mod exif;
 mod jpeg;
 mod layout;
 mod npy;
+mod number;
 mod orientation;
 mod png;
 mod pnm;
@@ -18,12 +20,14 @@ mod rows;
 mod rule;
 mod tiff;
 mod webp;
+mod xml;
 
 use inrect::grid::{Mask, Rect};
 
-pub use layout::{Layout, Sample};
+pub use layout::{Layout, NoData, Sample};
 pub use rule::{Background, Rule};
 
+use self::number::gdal_number;
 use crate::crs::Crs;
 use crate::output::Draft;
 use crate::text::{self, Parsed};
@@ -51,6 +55,10 @@ pub struct Grid {
 }
 
 impl Grid {
+    fn new(mask: Mask, rule: String, declared: bool, notes: Vec<String>) -> Self {
+        Self { mask, rule, declared, notes, georeference: None }
+    }
+
     pub fn fill_holes(&mut self) {
         self.mask.fill_holes();
         self.rule.push_str(", with holes filled");
@@ -145,5 +153,6 @@ fn read_text(source: &Source, rule: &Rule) -> Result<Grid> {
     let parsed: Parsed<Mask> = text::grid::read(&text::decode(&source.bytes()?)?, rule.inside.as_deref())?;
     let words =
         rule.inside.as_ref().map_or("0 B . are outside".into(), |inside| format!("all but {inside:?} are outside"));
-    Ok(Grid { notes: parsed.notes(), mask: parsed.value, rule: words, declared: true, georeference: None })
+    let notes = parsed.notes();
+    Ok(Grid::new(parsed.value, words, true, notes))
 }

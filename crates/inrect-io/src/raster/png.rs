@@ -10,7 +10,7 @@ use super::layout::{from_big_endian, unpack_bits};
 use super::orientation::Orientation;
 use super::rows::{Rows, check_indices, pack_samples, too_short_for};
 use super::{Grid, Layout, Request, Sample, exif};
-use crate::limits::zeroed;
+use crate::limits::{check_memory, zeroed};
 use crate::output::Draft;
 use crate::source::Stream;
 use crate::{Error, Result, Source};
@@ -24,6 +24,8 @@ const STILL_TRUE: [&[u8; 4]; 14] = [
 const STALE: [&[u8; 4]; 3] = [b"oFFs", b"vpAg", b"caNv"];
 /// The size of the chunks of pixels that are written.
 const CHUNK_BYTES: usize = 1 << 16;
+/// The rows that the decoder may hold at a time, and so may the encoder.
+const WORKING_ROWS: usize = 8;
 
 pub(super) fn read(source: &Source, request: Request) -> Result<Grid> {
     let reader = open(source, request)?;
@@ -61,10 +63,11 @@ pub(super) fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft)
         })
     };
     write_chunks(&mut writer, false)?;
+    check_memory(reader.info().raw_row_length().saturating_mul(2 * WORKING_ROWS))?;
     let (mut pixels, mut packed) = (writer.stream_writer_with_size(CHUNK_BYTES)?, Vec::new());
     rows_of(reader)?.cut(rect, request, |row| {
         packed.clear();
-        pack_samples(row, bit_depth as usize, &mut packed);
+        pack_samples(row, bit_depth as usize, &mut packed)?;
         Ok(pixels.write_all(&packed)?)
     })?;
     pixels.finish()?;
@@ -134,8 +137,6 @@ fn orientation(chunks: &[Chunk]) -> Orientation {
 fn open(source: &Source, request: Request) -> Result<Reader<Box<dyn Stream>>> {
     /// Deflate packs at most 1032 bytes into one.
     const GREATEST_COMPRESSION: u64 = 1032;
-    /// The rows that the decoder may hold at a time.
-    const WORKING_ROWS: usize = 8;
     let room = usize::try_from(source.length().saturating_mul(GREATEST_COMPRESSION)).unwrap_or(usize::MAX);
     // Otherwise a damaged chunk of transparency or orientation would be skipped in silence.
     let mut options = png::DecodeOptions::default();
@@ -149,8 +150,7 @@ fn open(source: &Source, request: Request) -> Result<Reader<Box<dyn Stream>>> {
     if info.raw_row_length().saturating_mul(info.height as usize) > room {
         return Err(too_short_for(info.width as usize, info.height as usize));
     }
-    // The decoder would abort if the memory for its rows is not to be had, so try first.
-    std::hint::black_box(zeroed::<u8>(info.raw_row_length().saturating_mul(WORKING_ROWS))?);
+    check_memory(info.raw_row_length().saturating_mul(WORKING_ROWS))?;
     Ok(decoder.read_info()?)
 }
 
@@ -182,8 +182,11 @@ fn layout(info: &Info) -> Result<Layout> {
         }
         // The decoder keeps two bytes a band at 16 bits, and one otherwise.
         ColorType::Grayscale | ColorType::Rgb => {
-            let value = |bytes: &[u8]| bytes.iter().fold(0.0, |value, &byte| value * 256.0 + f64::from(byte));
-            layout.transparent_colour = transparency.map(|colour| colour.chunks(sample.bytes()).map(value).collect());
+            let number = |bytes: &[u8]| bytes.iter().fold(0, |number, &byte| number << 8 | u32::from(byte));
+            // The specification has decoders ignore the bits above the depth.
+            let value = |bytes: &[u8]| f64::from(number(bytes) & ((1 << bits) - 1));
+            layout.transparent_colour =
+                transparency.map(|colour| colour.chunks(sample.bytes()).take(bands).map(value).collect());
         }
     }
     Ok(layout)

@@ -7,7 +7,7 @@ use inrect::grid::Rect;
 use super::layout::{from_big_endian, unpack_bits};
 use super::rows::{Rows, pack_samples, too_short_for};
 use super::{Grid, Layout, Request, Sample};
-use crate::limits::zeroed;
+use crate::limits::{reserve, zeroed};
 use crate::output::Draft;
 use crate::source::Stream;
 use crate::{Error, Result, Source};
@@ -35,13 +35,14 @@ pub(super) fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft)
     decoder.into_rows(layout).cut(rect, request, |row| {
         let row = if is_bitmap {
             inverted.clear();
+            reserve(&mut inverted, row.len())?;
             inverted.extend(row.iter().map(|white| 1 - white));
             &inverted
         } else {
             row
         };
         packed.clear();
-        pack_samples(row, if kind == 4 { 1 } else { 8 * sample_bytes }, &mut packed);
+        pack_samples(row, if kind == 4 { 1 } else { 8 * sample_bytes }, &mut packed)?;
         if kind <= 3 { write_plain(&packed, sample_bytes, &mut file) } else { Ok(file.write_all(&packed)?) }
     })?;
     Ok(file.flush()?)

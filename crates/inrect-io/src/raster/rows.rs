@@ -6,7 +6,7 @@ use inrect::grid::Rect;
 
 use super::builder::MaskBuilder;
 use super::{Grid, Layout, Request};
-use crate::limits::zeroed;
+use crate::limits::{reserve, zeroed};
 use crate::{Error, Result};
 
 type NextRow = Box<dyn FnMut(&mut [u8]) -> Result<()>>;
@@ -74,7 +74,8 @@ pub(super) fn check_indices(indices: &[u8], palette_size: usize) -> Result<()> {
 
 /// Appends samples as PNG, PNM and BMP store them: small ones from the highest bits of a byte down, and 16 bits with
 /// the high byte first.
-pub(super) fn pack_samples(samples: &[u8], bits: usize, packed: &mut Vec<u8>) {
+pub(super) fn pack_samples(samples: &[u8], bits: usize, packed: &mut Vec<u8>) -> Result<()> {
+    reserve(packed, (samples.len() * bits.min(8)).div_ceil(8))?;
     match bits {
         8 => packed.extend_from_slice(samples),
         16 => packed.extend(samples.as_chunks().0.iter().flat_map(|&pair| u16::from_ne_bytes(pair).to_be_bytes())),
@@ -84,4 +85,5 @@ pub(super) fn pack_samples(samples: &[u8], bits: usize, packed: &mut Vec<u8>) {
                 .map(|some| some.iter().zip(1..).fold(0, |byte, (&sample, place)| byte | sample << (8 - place * bits))),
         ),
     }
+    Ok(())
 }

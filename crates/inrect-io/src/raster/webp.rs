@@ -7,7 +7,7 @@ use inrect::grid::Rect;
 
 use super::rows::Rows;
 use super::{Grid, Layout, Request, Sample, exif};
-use crate::limits::zeroed;
+use crate::limits::{check_memory, zeroed};
 use crate::output::Draft;
 use crate::source::Stream;
 use crate::{Error, Result, Source};
@@ -16,6 +16,8 @@ use crate::{Error, Result, Source};
 const GREATEST_SIDE: u32 = 1 << 14;
 /// What the decoder allocates for itself: at most a copy in RGBA, and a plane of alpha with the lossy planes.
 const WORKING_BYTES_A_PIXEL: usize = 7;
+/// What the encoder allocates: a copy in RGBA, and its output in a buffer that grows by doubling.
+const ENCODING_BYTES_A_PIXEL: usize = 12;
 
 type Decoder = WebPDecoder<Box<dyn Stream>>;
 
@@ -36,6 +38,7 @@ pub(super) fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft)
     encoder.set_xmp_metadata(decoder.xmp_metadata()?.unwrap_or_default());
     let colours = if decoder.has_alpha() { ColorType::Rgba8 } else { ColorType::Rgb8 };
     let pixels = rows.collect(rect, request)?;
+    check_memory(rect.width * rect.height * ENCODING_BYTES_A_PIXEL)?;
     encoder.encode(&pixels, rect.width as u32, rect.height as u32, colours).map_err(Error::new)?;
     Ok(file.flush()?)
 }
@@ -64,8 +67,7 @@ fn decode(decoder: &mut Decoder) -> Result<Rows> {
     let alpha = decoder.has_alpha().then_some(3);
     let layout = Layout::new(width as usize, height as usize, Sample::U8, 3 + alpha.iter().len(), 8);
     let mut pixels = zeroed(layout.width * layout.height * layout.bands)?;
-    // The decoder would abort if its memory is not to be had, so try first.
-    std::hint::black_box(zeroed::<u8>(layout.width * layout.height * WORKING_BYTES_A_PIXEL)?);
+    check_memory(layout.width * layout.height * WORKING_BYTES_A_PIXEL)?;
     decoder.read_image(&mut pixels)?;
     Ok(Rows::held(Layout { alpha, ..layout }, pixels))
 }

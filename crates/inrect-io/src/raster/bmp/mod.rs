@@ -10,7 +10,7 @@ use self::header::{Header, invalid, little_endian};
 use super::layout::unpack_bits;
 use super::rows::{Rows, check_indices, check_within, pack_samples};
 use super::{Grid, Layout, Request, Sample};
-use crate::limits::zeroed;
+use crate::limits::{resize, zeroed};
 use crate::output::Draft;
 use crate::source::Stream;
 use crate::{Error, Result, Source};
@@ -72,8 +72,8 @@ pub(super) fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft)
     for y in 0..rect.height {
         packed.clear();
         let row = decoder.row(first + y)?;
-        pack_samples(&row[rect.x * pixel_bytes..][..rect.width * pixel_bytes], bits.min(8), &mut packed);
-        packed.resize(stride, 0);
+        pack_samples(&row[rect.x * pixel_bytes..][..rect.width * pixel_bytes], bits.min(8), &mut packed)?;
+        resize(&mut packed, stride)?;
         file.write_all(&packed)?;
         if y % 256 == 0 {
             (request.progress)(y as u64, rect.height as u64);

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::codec::{self, Compression, Decoder};
 use super::image::Image;
 use super::samples::copy_samples;
-use crate::limits::zeroed;
+use crate::limits::{reserve, zeroed};
 use crate::{Error, Result};
 
 /// The rows of one strip or tile from the top down, with its planes interleaved and without its padding.
@@ -143,10 +143,12 @@ impl<'a> Window<'a> {
             let (row, first_row) = (y / shape.chunk_height, y % shape.chunk_height);
             if y == self.next_y || first_row == 0 {
                 let piece = |column| Piece { column, row, chunk: unfinished.next(), first_row, targets: Vec::new() };
+                reserve(&mut pieces, columns.len())?;
                 pieces.extend(columns.clone().map(piece));
             }
             let first_piece = pieces.len() - columns.len();
             for piece in &mut pieces[first_piece..] {
+                reserve(&mut piece.targets, 1)?;
                 piece.targets.extend(pixels.split_off_mut(..span(piece.column).len()));
             }
         }

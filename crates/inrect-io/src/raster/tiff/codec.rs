@@ -10,7 +10,7 @@ use zune_jpeg::zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options:
 use super::directory::File;
 use super::image::{Image, unsupported};
 use super::tag::photometric;
-use crate::limits::zeroed;
+use crate::limits::{check_memory, zeroed};
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -56,6 +56,8 @@ impl Compression {
     }
 
     pub fn compress(self, rows: Vec<u8>, row_bytes: usize) -> Result<Vec<u8>> {
+        // The output may be somewhat longer than the rows, and its buffer grows by doubling.
+        check_memory(if self == Self::None { 0 } else { 3 * rows.len() })?;
         Ok(match self {
             Self::None => rows,
             Self::Lzw => {

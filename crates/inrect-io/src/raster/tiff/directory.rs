@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{Read, Seek, SeekFrom};
 use std::sync::{Mutex, PoisonError};
 
-use crate::limits::zeroed;
+use crate::limits::{reserve, zeroed};
 use crate::source::Stream;
 use crate::{Error, Result, Source};
 
@@ -151,12 +151,22 @@ impl Directory<'_> {
         Ok(self.integers(tag)?.first().copied())
     }
 
+    /// Up to its first NUL, and empty if the tag is absent.
+    pub fn text(&self, tag: u16) -> Result<String> {
+        let bytes = self.field(tag)?.map(|field| field.bytes).unwrap_or_default();
+        let end = memchr::memchr(0, &bytes).unwrap_or(bytes.len());
+        Ok(String::from_utf8_lossy(&bytes[..end]).into_owned())
+    }
+
     /// Empty if the tag is absent.
     pub fn doubles(&self, tag: u16) -> Result<Vec<f64>> {
         match self.field(tag)? {
             None => Ok(Vec::new()),
             Some(Field { kind: Field::DOUBLE, bytes }) => {
-                Ok(bytes.as_chunks().0.iter().copied().map(f64::from_le_bytes).collect())
+                let mut doubles = Vec::new();
+                reserve(&mut doubles, bytes.len() / size_of::<f64>())?;
+                doubles.extend(bytes.as_chunks().0.iter().copied().map(f64::from_le_bytes));
+                Ok(doubles)
             }
             Some(_) => Err(wrong_type(tag)),
         }

@@ -4,9 +4,9 @@ use half::f16;
 
 use super::codec::Compression;
 use super::directory::{Directory, File, invalid};
+use super::nodata;
 use super::samples::{Coding, Predictor};
 use super::tag::{self, photometric};
-use crate::error::quoted;
 use crate::raster::Sample;
 use crate::{Error, Limits, Result};
 
@@ -127,7 +127,7 @@ impl<'a> Image<'a> {
             is_half_float: (bits, format) == (16, FLOAT),
             photometric: directory.integer(tag::PHOTOMETRIC)?.unwrap_or(photometric::BLACK_IS_ZERO),
             compression,
-            nodata: nodata(directory, sample)?,
+            nodata: nodata::tagged(directory, sample)?,
             is_bit_reversed: directory.integer(tag::FILL_ORDER)? == Some(2) && compression != Compression::Jpeg,
             jpeg_tables: directory.field(tag::JPEG_TABLES)?.map(|field| field.bytes).unwrap_or_default(),
             offsets: offsets?,
@@ -222,20 +222,4 @@ fn sample(bits: u64, format: u64) -> Result<Sample> {
         (5 | 6, _) => return Err(unsupported("complex samples")),
         _ => return Err(unsupported(format_args!("{bits}-bit samples of format {format}"))),
     })
-}
-
-fn nodata(directory: &Directory, sample: Sample) -> Result<Option<f64>> {
-    let Some(field) = directory.field(tag::GDAL_NODATA)? else { return Ok(None) };
-    let text = String::from_utf8_lossy(&field.bytes);
-    let text = text.split('\0').next().unwrap_or_default().trim();
-    if text.is_empty() {
-        return Ok(None);
-    }
-    let value: f64 = text.parse().map_err(|_| invalid(format_args!("its nodata {} is no number", quoted(text))))?;
-    let is_exact = match sample {
-        Sample::U64 => text.parse().ok().is_none_or(|whole: u64| whole == value as u64),
-        Sample::I64 => text.parse().ok().is_none_or(|whole: i64| whole == value as i64),
-        _ => true,
-    };
-    if is_exact { Ok(Some(value)) } else { Err(unsupported(format_args!("nodata {text}, which no double holds,"))) }
 }

@@ -6,6 +6,7 @@ mod cut;
 mod directory;
 mod geo;
 mod image;
+mod nodata;
 mod page;
 mod samples;
 mod tag;
@@ -26,7 +27,8 @@ use self::image::{Image, unsupported};
 use self::page::{Files, Page};
 use self::tag::photometric;
 use super::builder::{Band, MaskBuilder};
-use super::{Grid, Layout, Request, Sample};
+use super::{Grid, Layout, NoData, Request, Sample};
+use crate::limits::resize;
 use crate::{Result, Source};
 
 /// What JPEG's ringing does to a black border.
@@ -37,21 +39,22 @@ pub(super) fn read(source: &Source, request: Request) -> Result<Grid> {
     let page = files.first_page(request.limits)?;
     let georeference = geo::georeference(&page.directory)?;
     let shape = page.image.shape;
-    let mut builder = MaskBuilder::new(layout(&page)?, shape.chunk_height, request)?;
+    let mut notes = Vec::new();
+    let mut builder = MaskBuilder::new(layout(&page, &mut notes)?, request)?;
 
     let total = (shape.width * shape.height) as u64 * (1 + u64::from(page.mask.is_some()));
     let done = AtomicU64::new(0);
     let advance = |pixels: usize| (request.progress)(done.fetch_add(pixels as u64, Ordering::Relaxed), total);
-    let bands: Vec<Band> = builder.bands().collect();
+    let bands = builder.bands(shape.chunk_height);
     // The first fault in the file's order is reported, on any thread count.
-    let fault =
-        bands.into_par_iter().enumerate().find_map_first(|(row, band)| fill(&page.image, row, band, &advance).err());
+    let fault = bands.enumerate().find_map_first(|(row, band)| fill(&page.image, row, band, &advance).err());
     fault.map_or(Ok(()), Err)?;
     if let Some(mask) = &page.mask {
-        apply_mask(mask, &mut builder, shape.chunk_height, &advance).map_err(|error| error.within("the mask"))?;
+        apply_mask(mask, builder.whole(), &advance).map_err(|error| error.within("the mask"))?;
     }
 
     let mut grid = builder.finish()?;
+    grid.notes.extend(notes);
     grid.notes.extend(page.has_more_pages.then(|| "the file has several pages, and only the first is used".into()));
     grid.notes.extend(unread_sidecars(source, georeference.is_some()));
     Ok(Grid { georeference, ..grid })
@@ -67,14 +70,15 @@ fn fill(image: &Image, row: usize, mut band: Band, advance: &impl Fn(usize)) -> 
         for y in 0..rows {
             let pixels = chunk.next_row()?;
             if image.is_half_float {
-                floats.clear();
-                floats.extend(pixels.as_chunks().0.iter().map(|&bytes| f16::from_ne_bytes(bytes).to_f32()));
-                band.put(x, y, bytemuck::cast_slice(&floats));
+                let halves = pixels.as_chunks().0;
+                resize(&mut floats, halves.len())?;
+                floats.iter_mut().zip(halves).for_each(|(float, &bytes)| *float = f16::from_ne_bytes(bytes).to_f32());
+                band.put(x, y, bytemuck::cast_slice(&floats))?;
             } else {
                 if is_negative(image) {
                     samples::invert_first_band(pixels, image.coding, image.bands());
                 }
-                band.put(x, y, pixels);
+                band.put(x, y, pixels)?;
             }
             if y % ROWS_BETWEEN_REPORTS == 0 {
                 advance(ROWS_BETWEEN_REPORTS.min(rows - y) * shape.chunk_width.min(shape.width - x));
@@ -86,18 +90,13 @@ fn fill(image: &Image, row: usize, mut band: Band, advance: &impl Fn(usize)) -> 
 }
 
 /// The mask may be divided otherwise than the image, so it has a pass of its own.
-fn apply_mask(mask: &Image, builder: &mut MaskBuilder, band_rows: usize, advance: &impl Fn(usize)) -> Result<()> {
+fn apply_mask(mask: &Image, mut band: Band, advance: &impl Fn(usize)) -> Result<()> {
     let (width, height) = (mask.shape.width, mask.shape.height);
     let mut window = Window::new(mask, Rect { x: 0, y: 0, width, height });
-    let (mut bands, mut band, mut y) = (builder.bands(), None, 0);
+    let mut y = 0;
     while let Some(batch) = window.next_batch(1)? {
         for row in batch.chunks_exact(width) {
-            if y % band_rows == 0 {
-                band = bands.next();
-            }
-            if let Some(band) = &mut band {
-                band.put_mask(0, y % band_rows, row);
-            }
+            band.put_mask(y, row)?;
             y += 1;
         }
         advance(batch.len());
@@ -111,7 +110,17 @@ fn is_negative(image: &Image) -> bool {
     image.photometric == photometric::WHITE_IS_ZERO && is_unsigned
 }
 
-fn layout(Page { directory, image, mask, .. }: &Page) -> Result<Layout> {
+/// The nodata of an image whose first band is inverted before it is judged.
+fn inverted(nodata: NoData, layout: &Layout) -> NoData {
+    let mut values = match nodata {
+        NoData::Shared(value) => (0..layout.bands).map(|band| (Some(band) != layout.alpha).then_some(value)).collect(),
+        NoData::PerBand(values) => values,
+    };
+    values[0] = values[0].map(|value| layout.white - value);
+    NoData::PerBand(values)
+}
+
+fn layout(Page { directory, image, mask, .. }: &Page, notes: &mut Vec<String>) -> Result<Layout> {
     const PREMULTIPLIED_ALPHA: u64 = 1;
     const ALPHA: u64 = 2;
     let (bands, bits) = (image.bands(), image.coding.bits);
@@ -123,21 +132,16 @@ fn layout(Page { directory, image, mask, .. }: &Page) -> Result<Layout> {
     layout.alpha =
         extras.iter().position(|&extra| matches!(extra, PREMULTIPLIED_ALPHA | ALPHA)).map(|extra| first_extra + extra);
     layout.has_mask = mask.is_some();
-    layout.nodata = image.nodata.map(|value| match value {
-        _ if image.is_half_float => f16::from_f64(value).to_f64(),
-        _ if is_negative(image) => layout.white - value,
-        _ => value,
-    });
+    let nodata = nodata::declared(directory, image, notes)?;
+    layout.nodata = if is_negative(image) { nodata.map(|nodata| inverted(nodata, &layout)) } else { nodata };
     let is_jpeg = image.compression == Compression::Jpeg;
     layout.default_fuzz = if is_jpeg { JPEG_FUZZ } else { 0.0 };
     match image.photometric {
         photometric::WHITE_IS_ZERO | photometric::BLACK_IS_ZERO | photometric::RGB | photometric::MASK => {}
         photometric::YCBCR if is_jpeg && image.coding.bands == 3 => {}
-        photometric::PALETTE if bands == 1 => {
+        photometric::PALETTE if bands == 1 || layout.alpha.is_some() => {
             layout.palette = Some(palette(&directory.integers(tag::COLOUR_MAP)?, bits)?)
         }
-        // The alpha band then says what is outside, and the indices stand for themselves.
-        photometric::PALETTE if layout.alpha.is_some() => {}
         photometric::PALETTE => return Err(unsupported("a palette and several bands")),
         photometric::YCBCR => return Err(unsupported("YCbCr colours outside JPEG compression")),
         photometric::CMYK => return Err(unsupported("CMYK colours")),
@@ -156,7 +160,7 @@ fn palette(map: &[u64], bits: usize) -> Result<Vec<[u8; 4]>> {
     let shift = if map.iter().all(|&level| level < 256) { 0 } else { 8 };
     let size = map.len() / 3;
     let level = |band: usize, index: usize| (map[band * size + index] >> shift) as u8;
-    Ok((0..size).map(|index| [level(0, index), level(1, index), level(2, index), 255]).collect())
+    Ok((0..1 << bits).map(|index| [level(0, index), level(1, index), level(2, index), 255]).collect())
 }
 
 /// Notes on files beside the image from which GDAL would take nodata or georeferencing.
