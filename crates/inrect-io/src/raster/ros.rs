@@ -1,4 +1,6 @@
-//! A ROS map: a YAML file that names an image and says how to read it. Cells are judged as nav2's map_server does.
+//! A ROS map: a YAML file that names an image and says how to read it.
+//!
+//! Cells are judged as nav2's map_server does since Jazzy, and in its arithmetic, since a grey may lie on a threshold.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -12,6 +14,9 @@ use crate::crs::Crs;
 use crate::error::quoted;
 use crate::limits::zeroed;
 use crate::{Error, Format, Result, Source, text};
+
+/// What map savers write for a cell that was never seen.
+const UNEXPLORED_GREY: u8 = 205;
 
 pub(crate) fn starts_like_it(text: &str) -> bool {
     let has_key = |key: &str| {
@@ -34,7 +39,7 @@ pub(super) fn read(source: &Source, request: Request) -> Result<Grid> {
         map.read_cells(&path, request).map_err(|error| error.within(format_args!("its image {}", path.display())))?;
     grid.rule = match map.mode {
         Mode::Raw => "free cells (value 0) are inside".into(),
-        _ => format!("free cells (occupancy below {}) are inside", map.free),
+        _ => format!("free cells (occupancy up to {}) are inside", map.free),
     };
     grid.declared = true;
     // The origin is the lower left corner, about which the map is turned.
@@ -60,7 +65,6 @@ struct Map {
     resolution: f64,
     origin: [f64; 3],
     free: f64,
-    occupied: f64,
     negate: bool,
     mode: Mode,
 }
@@ -82,6 +86,8 @@ impl Map {
             "false" | "no" | "off" => Some(false),
             number => number.parse().ok().map(|number: i64| number != 0),
         };
+        // nav2 requires it, though a cell that is both free and occupied counts as free.
+        share("occupied_thresh")?;
         Ok(Self {
             image: keys.one("image", "a file name", |name| (!name.is_empty()).then(|| name.into()))?,
             resolution: keys.one("resolution", "a positive number", |text| finite(text).filter(|&size| size > 0.0))?,
@@ -90,7 +96,6 @@ impl Map {
                 _ => None,
             })?,
             free: share("free_thresh")?,
-            occupied: share("occupied_thresh")?,
             negate: keys.one("negate", "0 or 1", flag)?,
             mode: if keys.0.contains_key("mode") {
                 keys.one("mode", "trinary, scale or raw", mode)?
@@ -116,46 +121,80 @@ impl Map {
         let cells = Layout::new(layout.width, layout.height, Sample::U8, 1, 1);
         // Most maps have a byte for each cell, so each value is judged once.
         let values = layout.palette.as_ref().map_or(256, Vec::len);
-        let judge = |pixel: &[u8]| u8::from(self.is_free(shade_and_opacity(&layout, pixel)));
-        let judged: Vec<u8> =
+        let judge = |pixel: &[u8]| self.judge(grey_and_alpha(&layout, pixel));
+        let judged: Vec<Cell> =
             (0..=255).take(if layout.pixel_bytes() == 1 { values } else { 0 }).map(|value| judge(&[value])).collect();
-        MaskBuilder::from_rows(cells, Request { rule: &Rule::default(), ..request }, |cells| {
+        let mut has_unexplored = false;
+        let mut grid = MaskBuilder::from_rows(cells, Request { rule: &Rule::default(), ..request }, |cells| {
             next(&mut row)?;
-            for (cell, pixel) in cells.iter_mut().zip(row.chunks_exact(layout.pixel_bytes())) {
-                *cell = judged.get(usize::from(pixel[0])).copied().unwrap_or_else(|| judge(pixel));
+            for (is_inside, pixel) in cells.iter_mut().zip(row.chunks_exact(layout.pixel_bytes())) {
+                let cell = judged.get(usize::from(pixel[0])).copied().unwrap_or_else(|| judge(pixel));
+                *is_inside = u8::from(cell != Cell::NotFree);
+                has_unexplored |= cell == Cell::FreeButUnexplored;
             }
             Ok(())
-        })
+        })?;
+        if has_unexplored {
+            grid.notes.push(format!(
+                "free_thresh {} counts the grey of unexplored cells ({UNEXPLORED_GREY}) as free; 0.196 leaves them out",
+                self.free
+            ));
+        }
+        Ok(grid)
     }
 
-    fn is_free(&self, (shade, opacity): (f64, Option<f64>)) -> bool {
-        let shade = match (self.mode, opacity) {
-            (Mode::Raw, _) => return (shade * 255.0).round() == 0.0,
-            (Mode::Scale, Some(opacity)) if opacity < 1.0 => return false,
-            // Alpha is averaged in, as a fourth colour.
-            (Mode::Trinary, Some(opacity)) => (3.0 * shade + opacity) / 4.0,
-            _ => shade,
-        };
+    fn judge(&self, [grey, alpha]: [u8; 2]) -> Cell {
+        let shade = f32::from(grey) / 255.0;
         let occupancy = if self.negate { shade } else { 1.0 - shade };
-        occupancy < self.free && occupancy <= self.occupied
+        let is_free = match self.mode {
+            Mode::Raw => grey == 0,
+            Mode::Trinary | Mode::Scale => alpha == u8::MAX && occupancy <= self.free as f32,
+        };
+        match is_free {
+            true if grey == UNEXPLORED_GREY => Cell::FreeButUnexplored,
+            true => Cell::Free,
+            false => Cell::NotFree,
+        }
     }
 }
 
-/// The mean of the colours, and the alpha if the image has any, each from 0 to 1.
-fn shade_and_opacity(layout: &Layout, pixel: &[u8]) -> (f64, Option<f64>) {
-    if let Some(palette) = &layout.palette {
-        let [red, green, blue, alpha] = palette[usize::from(pixel[0])].map(f64::from);
-        let has_alpha = palette.iter().any(|entry| entry[3] < 255);
-        return ((red + green + blue) / (3.0 * 255.0), has_alpha.then_some(alpha / 255.0));
-    }
-    let value = |band: usize| match layout.sample {
-        Sample::U8 => f64::from(pixel[band]),
-        _ => f64::from(u16::from_ne_bytes([pixel[2 * band], pixel[2 * band + 1]])),
+#[derive(Clone, Copy, PartialEq)]
+enum Cell {
+    Free,
+    FreeButUnexplored,
+    NotFree,
+}
+
+/// What nav2 gets from GraphicsMagick, which works in 16 bits: the luma and the alpha, each cut down to 8.
+fn grey_and_alpha(layout: &Layout, pixel: &[u8]) -> [u8; 2] {
+    /// The shares of red, green and blue by Rec. 601, in 1024ths.
+    const LUMA: [u32; 3] = [306, 601, 117];
+    /// A level of 8 bits times this is the same level in 16.
+    const WIDENING: u32 = 257;
+    let [red, green, blue, alpha] = match &layout.palette {
+        Some(palette) => palette[usize::from(pixel[0])].map(|level| u32::from(level) * WIDENING),
+        None => wide_colour(layout, pixel),
     };
-    let shade = layout.colour_bands().map(value).sum::<f64>() / (layout.colour_bands().count() as f64 * layout.white);
-    let is_keyed = |colour: &Vec<f64>| layout.colour_bands().map(value).eq(colour.iter().copied());
-    let keyed = layout.transparent_colour.as_ref().map(|colour| if is_keyed(colour) { 0.0 } else { 1.0 });
-    (shade, layout.alpha.map(|band| value(band) / layout.white).or(keyed))
+    let luma = (LUMA[0] * red + LUMA[1] * green + LUMA[2] * blue) / 1024;
+    [luma, alpha].map(|level| (level / WIDENING) as u8)
+}
+
+/// Red, green, blue and alpha in 16 bits, for a pixel that is no index.
+fn wide_colour(layout: &Layout, pixel: &[u8]) -> [u32; 4] {
+    const FULL: u32 = u16::MAX as u32;
+    let value = |band: usize| match layout.sample {
+        Sample::U8 => u32::from(pixel[band]),
+        _ => u32::from(u16::from_ne_bytes([pixel[2 * band], pixel[2 * band + 1]])),
+    };
+    let wide = |band: usize| (value(band) * FULL / layout.white as u32).min(FULL);
+    let is_keyed = |key: &Vec<f64>| key.iter().enumerate().all(|(band, &level)| f64::from(value(band)) == level);
+    let alpha = match layout.alpha {
+        Some(band) => wide(band),
+        None if layout.transparent_colour.as_ref().is_some_and(is_keyed) => 0,
+        None => FULL,
+    };
+    let [red, green, blue] = if layout.bands < 3 { [wide(0); 3] } else { [0, 1, 2].map(wide) };
+    [red, green, blue, alpha]
 }
 
 /// The keys at the top of a YAML file, each with its line and the scalars in its value. They are taken from the
