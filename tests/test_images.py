@@ -221,11 +221,23 @@ def ros(inrect, tmp_path):
         (49, 50, {"negate": "true", "origin": "\n- 1\n- 2.5\n- 0"}),
         (0, 1, {"mode": "raw", "negate": 1}),
         ([255, 255], [255, 254], {"mode": "scale", "image": "map.png"}),
-        ([200, 200, 200, 255], [200, 200, 200, 200], {"image": "map.png"}),
+        ([254, 254, 254, 255], [255, 255, 255, 254], {"image": "map.png"}),
+        ([254, 255], [205, 255], {"image": "map.png"}),
+        ([255, 255, 0], [255, 120, 255], {"image": "map.png"}),
+        ([0, 0], [1, 255], {"mode": "raw", "image": "map.png"}),
+        (255, 254, {"free_thresh": 0, "mode": "scale"}),
+        (204, 203, {"free_thresh": 0.2}),
+        (51, 52, {"free_thresh": 0.2, "negate": 1}),
+        (128, 127, {"free_thresh": 0.5, "occupied_thresh": 0.1}),
     ],
 )
 def test_ros_free_cells(ros, free, other, changes):
     assert box(ros(free, other, **changes).only) == BOX
+
+
+def test_ros_notes_unexplored_cells_that_count_as_free(ros):
+    assert "unexplored cells (205)" in ros(254, 205, free_thresh=0.25).stderr
+    assert ros(254, 0, free_thresh=0.25).stderr == ros(254, 205).stderr == ""
 
 
 def test_ros_corners(ros):
@@ -248,11 +260,20 @@ def huge_jpeg():
     return data[:at] + b"\xf0\0\xf0\0" + data[at + 4 :]
 
 
+def sparse_tiff(width, height):
+    """One strip that the file leaves out, so that any size is honest."""
+    numbers = {256: width, 257: height, 258: 8, 273: 0, 279: 0}
+    entries = b"".join(struct.pack("<HHII", tag, 4, 1, number) for tag, number in numbers.items())
+    return b"II*\0" + struct.pack("<IH", 8, len(numbers)) + entries + bytes(4)
+
+
 HUGE = {
     "png": png(90_000, 90_000, 8, 6, b"\0"),
     "png above the limit": png(2**31 - 1, 2**31 - 1, 8, 0, b"\0"),
     "interlaced png": png(30_000, 30_000, 8, 0, random.Random(0).randbytes(1 << 20), interlace=1),
     "wide png": png(100_000_000, 1, 16, 6, random.Random(0).randbytes(1 << 20)),
+    "wide tiff": sparse_tiff(300_000_000, 1),
+    "tall tiff": sparse_tiff(1, 100_000_000),
     "pgm": b"P5 90000 90000 255\n\0",
     "pbm": b"P4 99999999999999999999999 9\n\0",
     "jpeg": huge_jpeg(),

@@ -1,14 +1,14 @@
 //! Every kind of PNG and PNM against the rule, worked out pixel by pixel.
 
 use inrect::grid::Mask;
-use inrect_io::raster::{self, Background, Request, Rule};
-use inrect_io::{Format, Limits, Result, Source};
+use inrect_io::Result;
+use inrect_io::raster::{Background, Rule};
 use png::{BitDepth, ColorType};
 
+use crate::common::{for_each_case, pick};
+
 fn read(bytes: &[u8], rule: &Rule) -> Result<Mask> {
-    let source = Source::from_bytes("test", bytes.to_vec());
-    let request = Request { rule, limits: Limits::DEFAULT, progress: &|_, _| () };
-    Ok(raster::read(&source, Format::detect(&source)?, request)?.mask)
+    Ok(crate::read(bytes, rule)?.mask)
 }
 
 fn packed(samples: &[u16], bits: usize) -> Vec<u8> {
@@ -28,9 +28,8 @@ fn every_kind_of_png_follows_the_rule() {
         (ColorType::GrayscaleAlpha, &[8, 16]),
         (ColorType::Rgba, &[8, 16]),
     ];
-    let mut random = fastrand::Rng::with_seed(5);
-    for case in 0..1500 {
-        let (kind, depths) = kinds[case % kinds.len()];
+    for_each_case(1500, |random| {
+        let (kind, depths) = pick(random, &kinds);
         let bits = depths[random.usize(..depths.len())];
         let (width, height, bands) = (random.usize(1..80), random.usize(1..5), kind.samples());
         let top = ((1u32 << bits) - 1) as u16;
@@ -57,7 +56,8 @@ fn every_kind_of_png_follows_the_rule() {
             encoder.set_trns(if kind == ColorType::Indexed {
                 palette.iter().map(|entry| entry[3]).collect()
             } else {
-                packed(&key, 16)
+                // The bits above the depth must be ignored.
+                packed(&key.iter().map(|level| level | random.u16(..) & !top).collect::<Vec<_>>(), 16)
             });
         }
         let data: Vec<u8> = samples.chunks(width * bands).flat_map(|row| packed(row, bits.into())).collect();
@@ -85,9 +85,9 @@ fn every_kind_of_png_follows_the_rule() {
                 outside_value.is_some_and(|value| colour.iter().all(|level| level.abs_diff(value) <= fuzz));
             (transparent || is_background) == rule.invert
         });
-        assert_eq!(read(&file, &rule).unwrap(), expected, "case {case}: {kind:?} at {bits} bits");
-        assert!(read(&file[..random.usize(8..file.len() - 12)], &rule).is_err(), "case {case}, cut off");
-    }
+        assert_eq!(read(&file, &rule).unwrap(), expected, "{kind:?} at {bits} bits");
+        assert!(read(&file[..random.usize(8..file.len() - 12)], &rule).is_err(), "cut off");
+    });
 }
 
 #[test]
