@@ -202,9 +202,9 @@ def test_a_crop_of_several_batches_on_any_thread_count(inrect, tmp_path, options
 def test_notes(inrect, tmp_path):
     page = Image.fromarray(scene()[0])
     page.save(tmp_path / "a.tif", save_all=True, append_images=[page])
-    (tmp_path / "a.tfw").write_text("1\n0\n0\n-1\n0\n0\n")
+    (tmp_path / "a.tif.aux.xml").write_text("<PAMDataset><SRS>EPSG:4326</SRS></PAMDataset>")
     run = inrect("find", "a.tif")
-    assert rect(run.only) == RECT and "several pages" in run.stderr and "a.tfw is not read" in run.stderr
+    assert rect(run.only) == RECT and "several pages" in run.stderr and "a.tif.aux.xml is not read" in run.stderr
 
 
 def test_refusals(inrect, tmp_path):

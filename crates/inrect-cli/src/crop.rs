@@ -1,12 +1,13 @@
 //! `inrect crop`. An image is read twice, first into a mask and then into its crop, so that it need not be held.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use inrect::Fit;
 use inrect::grid::{self, Mask, Rect};
+use inrect_io::output::{Draft, protect};
 use inrect_io::plot::{Colour, Plot, corners_of_pixels};
-use inrect_io::raster::{self, Georeference, Request, Rule};
+use inrect_io::raster::{self, Georeference, Request, Rule, WorldFile};
 use inrect_io::{Error, Format, Result, Source};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -38,6 +39,7 @@ struct Image {
     format: Format,
     rule: String,
     georeference: Option<Georeference>,
+    world_file: Option<WorldFile>,
 }
 
 struct Job<'a> {
@@ -55,8 +57,10 @@ pub fn run(args: &Crop, common: &Common, report: &mut Report) -> Result<()> {
     if common.plot.is_some() && job.inputs.len() > 1 && !args.common {
         return Err(Error::new("--plot draws one rectangle: give one image, or --common"));
     }
+    job.inputs.iter().flat_map(|input| raster::sidecars(input)).for_each(|sidecar| protect(&sidecar));
     let plot_draft = common.plot_draft(&job.inputs)?;
     let tasks = job.tasks()?;
+    check_world_files_differ(&tasks)?;
     if let Some(plot) = common.plot.as_ref().filter(|&plot| tasks.iter().any(|task| task.output.as_ref() == Some(plot)))
     {
         return Err(Error::new("--plot and -o name the same file").within(plot.display()));
@@ -95,6 +99,21 @@ fn images_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
         images.extend(found);
     }
     Ok(images)
+}
+
+/// The crops a.jpg and a.jpeg would both be placed by a.jgw.
+fn check_world_files_differ(tasks: &[Task]) -> Result<()> {
+    let mut owners = HashMap::new();
+    for Task { input, output } in tasks {
+        let Some(path) = output.as_deref().map(WorldFile::path_for) else { continue };
+        if let Some(other) = owners.insert(path.clone(), input)
+            && [other, input].into_iter().any(|image| WorldFile::path_beside(image).is_some())
+        {
+            let [other, input, path] = [other, input, &path].map(|path| path.display());
+            return Err(Error::new(format!("the crops of {other} and {input} would share the world file {path}")));
+        }
+    }
+    Ok(())
 }
 
 fn format_by_name(path: &Path) -> Option<Format> {
@@ -223,7 +242,7 @@ impl Job<'_> {
             grid.fill_holes();
         }
         let rule = if self.common.json { String::new() } else { grid.describe_rule() };
-        Ok((Image { source, format, rule, georeference: grid.georeference }, grid.mask))
+        Ok((Image { source, format, rule, georeference: grid.georeference, world_file: grid.world_file }, grid.mask))
     }
 
     fn choose(&self, mask: Mask) -> Result<(Option<Rect>, Option<Plot>)> {
@@ -237,10 +256,19 @@ impl Job<'_> {
         Ok((rect, plot))
     }
 
+    /// The crop's world file, ready to be committed, if the image has one.
+    fn world_draft(&self, image: &Image, rect: Rect, output: &Path) -> Result<Option<Draft>> {
+        let Some(world_file) = &image.world_file else { return Ok(None) };
+        let draft = self.common.draft(&WorldFile::path_for(output))?;
+        world_file.write_for_crop(rect, &draft)?;
+        Ok(Some(draft))
+    }
+
     fn write(&self, task: &Task, image: &Image, rect: Option<Rect>, bar: &Bar, entry: &mut Entry) -> Result<()> {
         let output = task.output.as_ref().filter(|_| rect.is_some());
         if let Some((output, rect)) = output.zip(rect) {
             let draft = self.common.draft(output)?;
+            let world_draft = self.world_draft(image, rect, output)?;
             let request = Request {
                 rule: &self.rule,
                 limits: self.args.input.limits(),
@@ -248,6 +276,12 @@ impl Job<'_> {
             };
             raster::crop(&image.source, image.format, request, rect, &draft)?;
             draft.commit()?;
+            let written = world_draft.as_ref().map(|draft| draft.destination().to_owned());
+            world_draft.map_or(Ok(()), Draft::commit)?;
+            for leftover in raster::sidecars(output).iter().filter(|&path| Some(path) != written.as_ref()) {
+                let note = format!("{} was there before, and may be taken to describe the crop", leftover.display());
+                entry.note(&task.input.to_string_lossy(), &note);
+            }
         }
         let source = &*task.input.to_string_lossy();
         let map_corners = image.georeference.as_ref().zip(rect).map(|(map, rect)| map.corners(corners_of_pixels(rect)));

@@ -7,6 +7,9 @@ use super::orientation::Orientation;
 /// What JPEG puts before the data, and some writers of PNG and WebP too.
 pub(super) const PREFIX: &[u8] = b"Exif\0\0";
 
+/// Tags that place the old image on a page, or its subject in it.
+pub(super) const STALE: [u16; 4] = [0x011e, 0x011f, 0x9214, 0xa214];
+
 const IMAGE_WIDTH: usize = 0x0100;
 const IMAGE_LENGTH: usize = 0x0101;
 const STRIP_OFFSETS: usize = 0x0111;
@@ -28,7 +31,7 @@ pub(super) fn orientation(exif: Option<&[u8]>) -> Orientation {
     tag.map(Orientation::from_tag).unwrap_or_default()
 }
 
-/// The data with the crop's size, and without the thumbnail, which would show what was cut away.
+/// The data with the crop's size, without stale tags, and without the thumbnail, which shows what was cut away.
 pub(super) fn for_crop(exif: &[u8], stored: Rect) -> Vec<u8> {
     let start = if exif.starts_with(PREFIX) { PREFIX.len() } else { 0 };
     let (tiff, mut edited) = (Tiff(&exif[start..]), exif.to_vec());
@@ -58,7 +61,24 @@ pub(super) fn for_crop(exif: &[u8], stored: Rect) -> Vec<u8> {
             }
         }
     }
+    for directory in [Some(first), details].into_iter().flatten() {
+        remove_stale_entries(&mut edited[start..], directory);
+    }
     edited
+}
+
+/// The other entries and the link to the next directory move up. Their values stay where they are.
+fn remove_stale_entries(exif: &mut [u8], directory: usize) -> Option<()> {
+    const LINK_BYTES: usize = 4;
+    let tiff = Tiff(exif);
+    let table = exif.get(directory + 2..)?.get(..tiff.number(directory, 2)? * ENTRY_BYTES + LINK_BYTES)?;
+    let (entries, link) = table.as_chunks::<ENTRY_BYTES>();
+    let to_bytes = if tiff.is_big_endian() { u16::to_be_bytes } else { u16::to_le_bytes };
+    let is_current = |entry: &[u8; ENTRY_BYTES]| !STALE.iter().any(|&tag| entry.starts_with(&to_bytes(tag)));
+    let kept: Vec<_> = entries.iter().copied().filter(is_current).collect();
+    let new = [&to_bytes(kept.len() as u16), kept.as_flattened(), link].concat();
+    exif[directory..][..new.len()].copy_from_slice(&new);
+    Some(())
 }
 
 /// EXIF data is laid out as a TIFF file.

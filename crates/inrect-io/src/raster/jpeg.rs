@@ -13,7 +13,7 @@ use zune_jpeg::zune_core::options::DecoderOptions;
 
 use super::orientation::Orientation;
 use super::rows::{Rows, too_short_for};
-use super::{Grid, Layout, Request, Sample, exif};
+use super::{Grid, Layout, Request, Sample, exif, photoshop, xmp};
 use crate::limits::{reserve, zeroed};
 use crate::output::Draft;
 use crate::{Error, Result, Source};
@@ -33,6 +33,9 @@ const APP2: u8 = 0xe2;
 const APP13: u8 = 0xed;
 const COMMENT: u8 = 0xfe;
 
+const XMP_PREFIX: &[u8] = b"http://ns.adobe.com/xap/1.0/\0";
+const PHOTOSHOP_PREFIX: &[u8] = b"Photoshop 3.0\0";
+
 pub(super) fn read(source: &Source, request: Request) -> Result<Grid> {
     let bytes = source.bytes()?;
     let orientation = orientation(&segments(&bytes)?);
@@ -43,7 +46,8 @@ pub(super) fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft)
     let bytes = source.bytes()?;
     let segments = segments(&bytes)?;
     let rows = decode(&bytes, ColorSpace::CMYK, request)?;
-    let rect = orientation(&segments).stored(rect, rows.layout.width, rows.layout.height)?;
+    let old_size @ [width, height] = [rows.layout.width, rows.layout.height];
+    let rect = orientation(&segments).stored(rect, width, height)?;
     let colours = match rows.layout.bands {
         1 => ColorType::Luma,
         3 => ColorType::Rgb,
@@ -67,8 +71,9 @@ pub(super) fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft)
     let mut file = draft.file();
     file.write_all(start)?;
     for segment in segments.iter().filter(|segment| segment.is_kept()) {
-        let data = if segment.is_exif() { exif::for_crop(segment.data, rect) } else { segment.data.to_vec() };
-        file.write_all(&[&[0xff, segment.marker], &(data.len() as u16 + 2).to_be_bytes(), &data[..]].concat())?;
+        let data = segment.data_for_crop(rect, old_size);
+        let length = u16::try_from(data.len() + 2).map_err(|_| Error::new("the crop's XMP is too long for a JPEG"))?;
+        file.write_all(&[&[0xff, segment.marker], &length.to_be_bytes(), &data[..]].concat())?;
     }
     Ok(file.write_all(rest)?)
 }
@@ -130,6 +135,18 @@ impl Segment<'_> {
     /// EXIF, XMP, ICC, IPTC and comments. The others describe the old encoding, or point at previews after it.
     fn is_kept(&self) -> bool {
         matches!(self.marker, APP1 | APP13 | COMMENT) || self.marker == APP2 && self.data.starts_with(b"ICC_PROFILE\0")
+    }
+
+    fn data_for_crop(&self, rect: Rect, old_size: [usize; 2]) -> Vec<u8> {
+        if self.is_exif() {
+            exif::for_crop(self.data, rect)
+        } else if let Some(packet) = self.data.strip_prefix(XMP_PREFIX) {
+            [XMP_PREFIX, &xmp::for_crop(packet, rect, old_size)].concat()
+        } else if let Some(resources) = self.data.strip_prefix(PHOTOSHOP_PREFIX) {
+            [PHOTOSHOP_PREFIX, &photoshop::for_crop(resources)].concat()
+        } else {
+            self.data.to_vec()
+        }
     }
 
     fn density(&self) -> Option<PixelDensity> {

@@ -13,21 +13,28 @@ mod layout;
 mod npy;
 mod number;
 mod orientation;
+mod photoshop;
 mod png;
 mod pnm;
 pub(crate) mod ros;
 mod rows;
 mod rule;
+mod sidecars;
 mod tiff;
 mod webp;
+mod world_file;
 mod xml;
+mod xmp;
 
 use inrect::grid::{Mask, Rect};
 
 pub use layout::{Layout, NoData, Sample};
 pub use rule::{Background, Rule};
+pub use sidecars::sidecars;
+pub use world_file::WorldFile;
 
 use self::number::gdal_number;
+use self::orientation::Orientation;
 use crate::crs::Crs;
 use crate::output::Draft;
 use crate::text::{self, Parsed};
@@ -52,11 +59,15 @@ pub struct Grid {
     /// What the user should hear about.
     pub notes: Vec<String>,
     pub georeference: Option<Georeference>,
+    /// Where the georeference came from, if not from the image itself.
+    pub world_file: Option<WorldFile>,
+    /// How the mask was turned to show the image as its EXIF data says.
+    orientation: Orientation,
 }
 
 impl Grid {
     fn new(mask: Mask, rule: String, declared: bool, notes: Vec<String>) -> Self {
-        Self { mask, rule, declared, notes, georeference: None }
+        Self { mask, rule, declared, notes, georeference: None, world_file: None, orientation: Orientation::default() }
     }
 
     pub fn fill_holes(&mut self) {
@@ -93,15 +104,16 @@ impl Georeference {
 }
 
 pub fn read(source: &Source, format: Format, request: Request) -> Result<Grid> {
+    let on_map = |grid| world_file::apply(source, || Ok(Crs::default()), grid);
     let grid = match format {
         Format::Grid => read_text(source, request.rule)?,
-        Format::Png => png::read(source, request)?,
-        Format::Pnm => pnm::read(source, request)?,
+        Format::Png => on_map(png::read(source, request)?)?,
+        Format::Pnm => on_map(pnm::read(source, request)?)?,
         Format::Tiff => tiff::read(source, request)?,
-        Format::Jpeg => jpeg::read(source, request)?,
-        Format::WebP => webp::read(source, request)?,
-        Format::Bmp => bmp::read(source, request)?,
-        Format::Npy => npy::read(source, request)?,
+        Format::Jpeg => on_map(jpeg::read(source, request)?)?,
+        Format::WebP => on_map(webp::read(source, request)?)?,
+        Format::Bmp => on_map(bmp::read(source, request)?)?,
+        Format::Npy => on_map(npy::read(source, request)?)?,
         Format::RosMap => ros::read(source, request)?,
         _ => return Err(Error::new("this file holds geometries, and pixels are needed")),
     };

@@ -53,7 +53,7 @@ pub(super) fn read(source: &Source, request: Request) -> Result<Grid> {
         y += 1;
         Ok(())
     })?;
-    array.orientation().show(grid)
+    Ok(Grid { mask: array.orientation().turn(grid.mask)?, ..grid })
 }
 
 pub(super) fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft) -> Result<()> {

@@ -10,7 +10,7 @@ use crate::Result;
 use crate::limits::zeroed;
 
 /// To find a shown pixel in the file: swap x and y, then count each from the far side, as these say.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Orientation {
     swap: bool,
     mirror_x: bool,
@@ -29,16 +29,20 @@ impl Orientation {
         }
     }
 
-    pub fn show(self, mut grid: Grid) -> Result<Grid> {
+    pub fn show(self, grid: Grid) -> Result<Grid> {
+        Ok(Grid { mask: self.turn(grid.mask)?, orientation: self, ..grid })
+    }
+
+    pub fn turn(self, mask: Mask) -> Result<Mask> {
         if self == Self::default() {
-            return Ok(grid);
+            return Ok(mask);
         }
-        let (stored_width, stored_height) = (grid.mask.width(), grid.mask.height());
-        let (width, height) = if self.swap { (stored_height, stored_width) } else { (stored_width, stored_height) };
+        let (stored_width, stored_height) = (mask.width(), mask.height());
+        let [width, height] = self.swapped([stored_width, stored_height]);
         let is_inside = |x, y| {
             let (x, y) = if self.swap { (y, x) } else { (x, y) };
             let x = if self.mirror_x { stored_width - 1 - x } else { x };
-            grid.mask.get(x, if self.mirror_y { stored_height - 1 - y } else { y })
+            mask.get(x, if self.mirror_y { stored_height - 1 - y } else { y })
         };
         let stride = width.div_ceil(64);
         let mut words = zeroed::<u64>(stride * height)?;
@@ -51,8 +55,28 @@ impl Orientation {
                 }
             }
         }
-        grid.mask = Mask::from_words(width, height, words)?;
-        Ok(grid)
+        Ok(Mask::from_words(width, height, words)?)
+    }
+
+    /// From a pair for the stored x and y to one for the shown x and y, or back.
+    pub fn swapped<T>(self, [x, y]: [T; 2]) -> [T; 2] {
+        if self.swap { [y, x] } else { [x, y] }
+    }
+
+    /// From a map transform of the stored pixels to one of the shown pixels.
+    pub fn shown_transform(self, stored: [[f64; 3]; 2], [width, height]: [usize; 2]) -> [[f64; 3]; 2] {
+        stored.map(|[mut origin, mut by_column, mut by_row]| {
+            if self.mirror_x {
+                origin += width as f64 * by_column;
+                by_column = -by_column;
+            }
+            if self.mirror_y {
+                origin += height as f64 * by_row;
+                by_row = -by_row;
+            }
+            let [by_column, by_row] = self.swapped([by_column, by_row]);
+            [origin, by_column, by_row]
+        })
     }
 
     /// Where a shown rectangle lies in stored pixels of this width and height.

@@ -1,5 +1,6 @@
 //! PNG, in the file's own depth: no transformation comes between its values and the rule.
 
+use std::borrow::Cow;
 use std::io::{BufWriter, Read, Seek, SeekFrom, Write};
 
 use inrect::grid::Rect;
@@ -9,7 +10,7 @@ use png::{ColorType, DecodingError, EncodingError, Info, InterlaceInfo, Reader};
 use super::layout::{from_big_endian, unpack_bits};
 use super::orientation::Orientation;
 use super::rows::{Rows, check_indices, pack_samples, too_short_for};
-use super::{Grid, Layout, Request, Sample, exif};
+use super::{Grid, Layout, Request, Sample, exif, xmp};
 use crate::limits::{check_memory, zeroed};
 use crate::output::Draft;
 use crate::source::Stream;
@@ -21,7 +22,20 @@ const STILL_TRUE: [&[u8; 4]; 14] = [
     b"sCAL", b"pCAL",
 ];
 /// Chunks that are marked as safe to copy, but hold the old position or size.
-const STALE: [&[u8; 4]; 3] = [b"oFFs", b"vpAg", b"caNv"];
+const STALE: [&[u8; 4]; 7] = [b"oFFs", b"vpAg", b"caNv", b"grAb", b"npTc", b"npLb", b"npOl"];
+/// How the keywords start under which ImageMagick and thumbnailers repeat the old size as text.
+const STALE_TEXTS: [&[u8]; 8] = [
+    b"exif:ImageWidth\0",
+    b"exif:ImageLength\0",
+    b"exif:ExifImage",
+    b"exif:PixelXDimension\0",
+    b"exif:PixelYDimension\0",
+    b"exif:SubjectArea\0",
+    b"exif:thumbnail:",
+    b"Thumb::Image::",
+];
+/// The keyword of XMP, then no compression, no language and no translated keyword, as its specification demands.
+const XMP_PREFIX: &[u8] = b"XML:com.adobe.xmp\0\0\0\0\0";
 /// The size of the chunks of pixels that are written.
 const CHUNK_BYTES: usize = 1 << 16;
 /// The rows that the decoder may hold at a time, and so may the encoder.
@@ -48,19 +62,19 @@ pub(super) fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft)
     }
     let is_kept =
         |kind: ChunkType| STILL_TRUE.contains(&&kind.0) || chunk::safe_to_copy(kind) && !STALE.contains(&&kind.0);
-    let chunks = chunks(source, is_kept)?;
+    let mut chunks = chunks(source, is_kept)?;
+    chunks.retain(|chunk| !chunk.is_stale_text());
     let rect = orientation(&chunks).stored(rect, width as usize, height as usize)?;
 
+    let old_size = [width as usize, height as usize];
     let mut file = BufWriter::new(draft.file());
     let mut encoder = png::Encoder::new(&mut file, rect.width as u32, rect.height as u32);
     encoder.set_color(color_type);
     encoder.set_depth(bit_depth);
     let mut writer = encoder.write_header()?;
     let write_chunks = |writer: &mut png::Writer<_>, after_pixels: bool| {
-        chunks.iter().filter(|chunk| chunk.is_after_pixels == after_pixels).try_for_each(|chunk| match chunk.kind {
-            chunk::eXIf => writer.write_chunk(chunk.kind, &exif::for_crop(&chunk.data, rect)),
-            _ => writer.write_chunk(chunk.kind, &chunk.data),
-        })
+        let mut due = chunks.iter().filter(|chunk| chunk.is_after_pixels == after_pixels);
+        due.try_for_each(|chunk| writer.write_chunk(chunk.kind, &chunk.data_for_crop(rect, old_size)))
     };
     write_chunks(&mut writer, false)?;
     check_memory(reader.info().raw_row_length().saturating_mul(2 * WORKING_ROWS))?;
@@ -104,6 +118,21 @@ struct Chunk {
     kind: ChunkType,
     data: Vec<u8>,
     is_after_pixels: bool,
+}
+
+impl Chunk {
+    fn is_stale_text(&self) -> bool {
+        let is_text = matches!(self.kind, chunk::tEXt | chunk::zTXt | chunk::iTXt);
+        is_text && STALE_TEXTS.iter().any(|keyword| self.data.starts_with(keyword))
+    }
+
+    fn data_for_crop(&self, rect: Rect, old_size: [usize; 2]) -> Cow<'_, [u8]> {
+        match (self.kind, self.data.strip_prefix(XMP_PREFIX)) {
+            (chunk::eXIf, _) => exif::for_crop(&self.data, rect).into(),
+            (chunk::iTXt, Some(packet)) => [XMP_PREFIX, &xmp::for_crop(packet, rect, old_size)].concat().into(),
+            _ => Cow::from(&self.data),
+        }
+    }
 }
 
 /// The wanted chunks byte for byte, which the decoder does not give.

@@ -6,7 +6,7 @@ use image_webp::{ColorType, DecodingError, WebPDecoder, WebPEncoder};
 use inrect::grid::Rect;
 
 use super::rows::Rows;
-use super::{Grid, Layout, Request, Sample, exif};
+use super::{Grid, Layout, Request, Sample, exif, xmp};
 use crate::limits::{check_memory, zeroed};
 use crate::output::Draft;
 use crate::source::Stream;
@@ -30,12 +30,14 @@ pub(super) fn read(source: &Source, request: Request) -> Result<Grid> {
 pub(super) fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft) -> Result<()> {
     let mut decoder = open(source, request)?;
     let (rows, exif) = (decode(&mut decoder)?, decoder.exif_metadata()?);
-    let rect = exif::orientation(exif.as_deref()).stored(rect, rows.layout.width, rows.layout.height)?;
+    let old_size @ [width, height] = [rows.layout.width, rows.layout.height];
+    let rect = exif::orientation(exif.as_deref()).stored(rect, width, height)?;
     let mut file = BufWriter::new(draft.file());
     let mut encoder = WebPEncoder::new(&mut file);
     encoder.set_exif_metadata(exif.map(|exif| exif::for_crop(&exif, rect)).unwrap_or_default());
     encoder.set_icc_profile(decoder.icc_profile()?.unwrap_or_default());
-    encoder.set_xmp_metadata(decoder.xmp_metadata()?.unwrap_or_default());
+    let packet = decoder.xmp_metadata()?.unwrap_or_default();
+    encoder.set_xmp_metadata(xmp::for_crop(&packet, rect, old_size).into_owned());
     let colours = if decoder.has_alpha() { ColorType::Rgba8 } else { ColorType::Rgb8 };
     let pixels = rows.collect(rect, request)?;
     check_memory(rect.width * rect.height * ENCODING_BYTES_A_PIXEL)?;

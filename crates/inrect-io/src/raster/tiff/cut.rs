@@ -1,15 +1,13 @@
-//! Cropping: the pixels are decoded and compressed again a batch of rows at a time, and the other tags are copied.
-
-use std::ops::RangeInclusive;
+//! Cropping: the pixels are decoded and compressed again a batch of rows at a time.
 
 use inrect::grid::Rect;
 use rayon::prelude::*;
 
 use super::chunks::Window;
 use super::codec::Compression;
-use super::directory::{Directory, Field, invalid};
-use super::geo;
+use super::directory::Field;
 use super::image::{Image, Shape};
+use super::metadata;
 use super::page::Files;
 use super::samples::{Coding, Predictor, copy_samples};
 use super::tag::{self, photometric, subfile};
@@ -23,23 +21,6 @@ use crate::{Error, Result, Source};
 const TILE_SIDE: usize = 256;
 /// Enough to compress well, and little to decode for one row.
 const STRIP_BYTES: usize = 1 << 17;
-
-/// Tags that describe the old storage or the old extent.
-const STALE_TAGS: [RangeInclusive<u16>; 13] = [
-    254..=255,     // subfile types
-    266..=266,     // fill order
-    273..=273,     // strip offsets
-    278..=281,     // strip sizes, least and greatest sample
-    288..=289,     // free space
-    292..=293,     // fax options
-    297..=297,     // page number
-    317..=317,     // predictor
-    322..=330,     // tiles, fax faults, subimages
-    340..=341,     // least and greatest sample
-    347..=347,     // JPEG tables
-    512..=532,     // old-style JPEG, YCbCr
-    37724..=37724, // Photoshop's layers
-];
 
 pub fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft) -> Result<()> {
     let files = Files::open(source)?;
@@ -55,7 +36,7 @@ pub fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft) -> Res
         (request.progress)(done as u64, total as u64);
     };
 
-    let mut fields = kept_fields(&page.directory, rect)?;
+    let mut fields = metadata::for_crop(&page, rect)?;
     let mut storage = Storage::like(image, rect);
     if image.compression == Compression::Jpeg {
         storage.coding.predictor = Predictor::Horizontal;
@@ -169,54 +150,4 @@ impl Storage {
         }
         compression.compress(chunk, stored_bytes)
     }
-}
-
-fn kept_fields(directory: &Directory, rect: Rect) -> Result<Fields> {
-    let is_current = |tag| !STALE_TAGS.iter().any(|stale| stale.contains(&tag));
-    let mut fields = copy(directory, &is_current, &[tag::EXIF, tag::GPS])?;
-    fields.values.extend(geo::shifted(directory, rect)?);
-    if let Some(metadata) = fields.values.get_mut(&tag::GDAL_METADATA) {
-        remove_items(&mut metadata.bytes, "STATISTICS_");
-        remove_items(&mut metadata.bytes, "JPEG_QUALITY\" domain=\"IMAGE_STRUCTURE");
-    }
-    for (_, child) in &mut fields.children {
-        for (tag, size) in [(tag::EXIF_WIDTH, rect.width), (tag::EXIF_HEIGHT, rect.height)] {
-            child.values.entry(tag).and_modify(|field| *field = Field::long(size));
-        }
-    }
-    Ok(fields)
-}
-
-/// Copies the wanted fields, and the directories that the tags in `children` point to.
-fn copy(directory: &Directory, is_wanted: &dyn Fn(u16) -> bool, children: &[u16]) -> Result<Fields> {
-    let (mut fields, mut bytes) = (Fields::default(), 0);
-    for tag in directory.tags().filter(|&tag| is_wanted(tag)) {
-        if children.contains(&tag) {
-            let Some(offset @ 1..) = directory.integer(tag)? else { continue };
-            let grandchildren: &[u16] = if tag == tag::EXIF { &[tag::INTEROPERABILITY] } else { &[] };
-            let child = directory.file.directory(offset).and_then(|child| copy(&child, &|_| true, grandchildren));
-            fields.children.push((tag, child.map_err(|error| error.within("the EXIF data"))?));
-        } else if let Some(field) = directory.field(tag)?.filter(|field| !field.points_to_directory()) {
-            bytes += field.bytes.len() as u64;
-            if bytes > directory.file.length {
-                return Err(invalid("its tags claim more bytes than the file has"));
-            }
-            fields.values.insert(tag, field);
-        }
-    }
-    Ok(fields)
-}
-
-/// Removes from GDAL's XML the items whose name starts so.
-fn remove_items(xml: &mut Vec<u8>, name: &str) {
-    const END: &[u8] = b"</Item>";
-    let opening = format!("<Item name=\"{name}");
-    let (mut kept, mut rest) = (Vec::new(), &xml[..]);
-    while let Some(start) = memchr::memmem::find(rest, opening.as_bytes()) {
-        let Some(length) = memchr::memmem::find(&rest[start..], END) else { break };
-        kept.extend(rest[..start].trim_ascii_end());
-        rest = &rest[start + length + END.len()..];
-    }
-    kept.extend(rest);
-    *xml = kept;
 }

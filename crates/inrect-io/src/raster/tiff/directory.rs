@@ -207,6 +207,25 @@ impl Field {
         Self { kind: Self::DOUBLE, bytes: values.iter().flat_map(|value| value.to_le_bytes()).collect() }
     }
 
+    pub fn text(text: &str) -> Self {
+        Self { kind: Self::ASCII, bytes: [text.as_bytes(), &[0]].concat() }
+    }
+
+    /// With as many decimals as fit. `None` if the value is negative or too great.
+    pub fn fraction(value: f64) -> Option<Self> {
+        let numerator = |denominator: u32| (value * f64::from(denominator)).round();
+        let mut denominators = (0..=u32::MAX.ilog10()).rev().map(|decimals| 10u32.pow(decimals));
+        let denominator =
+            denominators.find(|&denominator| (0.0..=u32::MAX.into()).contains(&numerator(denominator)))?;
+        let bytes = [numerator(denominator) as u32, denominator].map(u32::to_le_bytes).concat();
+        Some(Self { kind: Self::RATIONAL, bytes })
+    }
+
+    pub fn as_fraction(&self) -> Option<f64> {
+        let (Self::RATIONAL, &[numerator, denominator]) = (self.kind, self.bytes.as_chunks().0) else { return None };
+        Some(f64::from(u32::from_le_bytes(numerator)) / f64::from(u32::from_le_bytes(denominator)))
+    }
+
     pub fn count(&self) -> usize {
         self.values().len()
     }

@@ -3,9 +3,11 @@
 mod chunks;
 mod codec;
 mod cut;
+mod description;
 mod directory;
 mod geo;
 mod image;
+mod metadata;
 mod nodata;
 mod page;
 mod samples;
@@ -27,7 +29,8 @@ use self::image::{Image, unsupported};
 use self::page::{Files, Page};
 use self::tag::photometric;
 use super::builder::{Band, MaskBuilder};
-use super::{Grid, Layout, NoData, Request, Sample};
+use super::sidecars::with_suffix;
+use super::{Grid, Layout, NoData, Request, Sample, world_file};
 use crate::limits::resize;
 use crate::{Result, Source};
 
@@ -56,8 +59,11 @@ pub(super) fn read(source: &Source, request: Request) -> Result<Grid> {
     let mut grid = builder.finish()?;
     grid.notes.extend(notes);
     grid.notes.extend(page.has_more_pages.then(|| "the file has several pages, and only the first is used".into()));
-    grid.notes.extend(unread_sidecars(source, georeference.is_some()));
-    Ok(Grid { georeference, ..grid })
+    grid.notes.extend(unread_sidecar(source));
+    match georeference {
+        Some(_) => Ok(Grid { georeference, ..grid }),
+        None => world_file::apply(source, || geo::crs(&page.directory), grid),
+    }
 }
 
 /// Decodes one row of strips or tiles.
@@ -163,16 +169,12 @@ fn palette(map: &[u64], bits: usize) -> Result<Vec<[u8; 4]>> {
     Ok((0..1 << bits).map(|index| [level(0, index), level(1, index), level(2, index), 255]).collect())
 }
 
-/// Notes on files beside the image from which GDAL would take nodata or georeferencing.
-fn unread_sidecars(source: &Source, is_georeferenced: bool) -> Vec<String> {
-    let Some(path) = source.file() else { return Vec::new() };
-    let mut auxiliary = path.as_os_str().to_owned();
-    auxiliary.push(".aux.xml");
-    let matters = |text: String| ["<NoDataValue", "<GeoTransform", "<SRS"].iter().any(|name| text.contains(name));
-    let auxiliary = Some(std::path::PathBuf::from(auxiliary))
-        .filter(|path| path.is_file() && std::fs::read_to_string(path).is_ok_and(matters));
-    let world_files = ["tfw", "TFW", "tifw", "wld"].map(|extension| path.with_extension(extension));
-    let world_file = world_files.into_iter().find(|path| !is_georeferenced && path.is_file());
-    let note = |path: std::path::PathBuf| format!("{} is not read; only what the TIFF itself holds is", path.display());
-    auxiliary.into_iter().chain(world_file).map(note).collect()
+/// A note on the file beside the image from which GDAL would take nodata or georeferencing.
+fn unread_sidecar(source: &Source) -> Option<String> {
+    let path = with_suffix(source.file()?, ".aux.xml");
+    let matters = |text: String| {
+        ["<NoDataValue", "NODATA_VALUES", "<GeoTransform", "<SRS"].iter().any(|name| text.contains(name))
+    };
+    (path.is_file() && std::fs::read_to_string(&path).is_ok_and(matters))
+        .then(|| format!("{} is not read; only what the TIFF itself holds is", path.display()))
 }

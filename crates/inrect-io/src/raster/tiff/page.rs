@@ -6,6 +6,7 @@ use super::directory::{Directory, File, invalid};
 use super::image::{Image, unsupported};
 use super::tag::{self, subfile};
 use crate::raster::Sample;
+use crate::raster::sidecars::with_suffix;
 use crate::{Error, Limits, Result, Source};
 
 /// Far more than the overviews and masks of one page, and an end to a chain that loops.
@@ -26,11 +27,7 @@ pub struct Page<'a> {
 
 impl Files {
     pub fn open(source: &Source) -> Result<Self> {
-        let beside = |path: &Path, suffix| {
-            let mut name = path.as_os_str().to_owned();
-            name.push(suffix);
-            Some(std::path::PathBuf::from(name)).filter(|path| path.is_file())
-        };
+        let beside = |path: &Path, suffix| Some(with_suffix(path, suffix)).filter(|path| path.is_file());
         let path = source.file().and_then(|path| beside(path, ".msk").or_else(|| beside(path, ".MSK")));
         let mask = path.map(|path| File::open(&Source::new(&path)?)).transpose().map_err(in_mask_file)?;
         Ok(Self { main: File::open(source)?, mask })

@@ -1,0 +1,100 @@
+//! World files: six numbers beside an image that put it on a map.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use inrect::grid::Rect;
+
+use super::orientation::Orientation;
+use super::{Georeference, Grid, gdal_number};
+use crate::crs::Crs;
+use crate::error::quoted;
+use crate::output::Draft;
+use crate::source::extension_of;
+use crate::{Error, Format, Result, Source, text};
+
+/// The world file of an image. As in GDAL, it speaks of the pixels as they are stored, whatever the EXIF orientation.
+#[derive(Clone, Debug)]
+pub struct WorldFile {
+    /// For map x and map y: the value at the centre of the first pixel, and the change for a column and for a row.
+    transform: [[f64; 3]; 2],
+    orientation: Orientation,
+    stored_size: [usize; 2],
+}
+
+impl WorldFile {
+    /// The one that is read for this image.
+    pub fn path_beside(image: &Path) -> Option<PathBuf> {
+        let in_both_cases = extensions(image).into_iter().flat_map(|lower| [lower.clone(), lower.to_uppercase()]);
+        in_both_cases.map(|extension| image.with_extension(extension)).find(|path| path.is_file())
+    }
+
+    /// Where one is written for this image. No other name hides this one.
+    pub fn path_for(image: &Path) -> PathBuf {
+        image.with_extension(&extensions(image)[0])
+    }
+
+    /// `rect` is in the coordinates of the mask.
+    pub fn write_for_crop(&self, rect: Rect, draft: &Draft) -> Result<()> {
+        let [width, height] = self.stored_size;
+        let Rect { x: columns, y: rows, .. } = self.orientation.stored(rect, width, height)?;
+        let [[x, x_by_column, x_by_row], [y, y_by_column, y_by_row]] =
+            moved(self.transform, columns as f64, rows as f64);
+        let lines = [x_by_column, y_by_column, x_by_row, y_by_row, x, y].map(|number| format!("{number}\n"));
+        let written = draft.file().write_all(lines.concat().as_bytes());
+        written.map_err(|error| Error::from(error).within(draft.destination().display()))
+    }
+}
+
+/// Puts a grid on the map by the world file beside its source, if there is one.
+pub(super) fn apply(source: &Source, crs: impl FnOnce() -> Result<Crs>, mut grid: Grid) -> Result<Grid> {
+    let Some(path) = source.file().and_then(WorldFile::path_beside) else { return Ok(grid) };
+    let transform = read(&path).map_err(|error| error.within(format_args!("its world file {}", path.display())))?;
+    let orientation = grid.orientation;
+    let stored_size = orientation.swapped([grid.mask.width(), grid.mask.height()]);
+    let from_corner = moved(transform, -0.5, -0.5);
+    grid.georeference =
+        Some(Georeference { transform: orientation.shown_transform(from_corner, stored_size), crs: crs()? });
+    grid.world_file = Some(WorldFile { transform, orientation, stored_size });
+    Ok(grid)
+}
+
+/// The extensions that an image's world file may have, in the order in which they are tried.
+fn extensions(image: &Path) -> Vec<String> {
+    let extension = extension_of(image);
+    let mut letters = extension.chars();
+    let (Some(first), Some(last)) = (letters.next(), letters.next_back()) else { return vec!["wld".into()] };
+    let (short, long) = (format!("{first}{last}w"), format!("{extension}w"));
+    match Format::named(&extension) {
+        // GDAL looks for no other name beside these.
+        Some(Format::Pnm) => vec!["wld".into(), short, long],
+        Some(Format::Jpeg) => vec![short, long, "jpw".into(), "wld".into()],
+        _ => vec![short, long, "wld".into()],
+    }
+}
+
+fn read(path: &Path) -> Result<[[f64; 3]; 2]> {
+    /// Times the side of the largest image, a number up to this is still finite.
+    const GREATEST: f64 = 1e290;
+    let source = Source::new(path)?;
+    let bytes = source.bytes()?;
+    let text = text::decode(&bytes)?;
+    let number = |(line, words): (usize, &str)| {
+        let word = words.split_whitespace().next().unwrap_or_default();
+        let number = gdal_number(word).filter(|number| number.abs() <= GREATEST);
+        number.ok_or_else(|| Error::on_line(line, format!("{} is no number that fits a map", quoted(word))))
+    };
+    let numbers: Vec<f64> = text::filled_lines(&text).take(6).map(number).collect::<Result<_>>()?;
+    let [x_by_column, y_by_column, x_by_row, y_by_row, x, y] = numbers[..] else {
+        return Err(Error::new(format!("six lines of numbers are needed, and it has {}", numbers.len())));
+    };
+    if x_by_column * y_by_row == x_by_row * y_by_column {
+        return Err(Error::new("it gives a pixel no area"));
+    }
+    Ok([[x, x_by_column, x_by_row], [y, y_by_column, y_by_row]])
+}
+
+/// The same transform, for pixels that are counted from another point.
+fn moved(transform: [[f64; 3]; 2], columns: f64, rows: f64) -> [[f64; 3]; 2] {
+    transform.map(|[origin, by_column, by_row]| [origin + columns * by_column + rows * by_row, by_column, by_row])
+}

@@ -1,0 +1,127 @@
+"""World files, read by `find` and written by `crop`, against what GDAL makes of them."""
+
+import numpy as np
+import pytest
+import rasterio
+from PIL import Image
+from rasterio.transform import Affine
+from test_crop import names
+from test_images import mask, npy, oriented, picture, saved
+
+pytestmark = pytest.mark.filterwarnings("ignore::rasterio.errors.NotGeoreferencedWarning")
+
+WORLD = "2\n0.5\n0.25\n-3\n1000\n2000\n"
+TRANSFORM = Affine(2, 0.25, 1000, 0.5, -3, 2000) @ Affine.translation(-0.5, -0.5)
+CORNERS = sorted(list(TRANSFORM @ (x, y)) for x in (8, 48) for y in (16, 40))
+WORLD_OF_CROP = "2\n0.5\n0.25\n-3\n1020\n1956\n"
+
+
+@pytest.fixture
+def placed(tmp_path):
+    picture().save(tmp_path / "a.png")
+    (tmp_path / "a.pgw").write_text(WORLD)
+
+
+@pytest.mark.parametrize(
+    ("extension", "read", "written"),
+    [
+        *(("png", name, "pgw") for name in ("pgw", "pngw", "wld", "PGW")),
+        *(("jpg", name, "jgw") for name in ("jgw", "jpgw", "jpw")),
+        ("jpeg", "jpegw", "jgw"),
+        ("TIF", "TFW", "tfw"),
+        ("tiff", "tiffw", "tfw"),
+        ("bmp", "bpw", "bpw"),
+        ("webp", "wpw", "wpw"),
+        ("pgm", "wld", "wld"),
+    ],
+)
+def test_each_format_and_name(inrect, tmp_path, extension, read, written):
+    picture().save(tmp_path / f"a.{extension}", lossless=True)
+    (tmp_path / f"a.{read}").write_text(WORLD)
+    assert sorted(inrect("find", f"a.{extension}").only["map_corners"]) == CORNERS
+    assert sorted(inrect("crop", f"a.{extension}", "-o", "out/").only["map_corners"]) == CORNERS
+    assert names(tmp_path / "out") == sorted([f"a.{extension}", f"a.{written}"])
+    assert (tmp_path / f"out/a.{written}").read_text() == WORLD_OF_CROP
+    if extension == "webp":  # GDAL does not place these
+        return
+    with rasterio.open(tmp_path / f"a.{extension}") as old, rasterio.open(tmp_path / f"out/a.{extension}") as new:
+        assert (old.transform, new.transform) == (TRANSFORM, TRANSFORM @ Affine.translation(8, 16))
+
+
+@pytest.mark.parametrize("value", range(1, 9))
+def test_it_speaks_of_the_stored_pixels(inrect, tmp_path, value):
+    (tmp_path / "a.png").write_bytes(saved(picture(), "PNG", exif=oriented(value)))
+    (tmp_path / "a.pgw").write_text(WORLD)
+    assert sorted(inrect("crop", "a.png", "-o", "b.png").only["map_corners"]) == CORNERS
+    assert (tmp_path / "b.pgw").read_text() == WORLD_OF_CROP
+
+
+@pytest.mark.parametrize("order", "CF")
+def test_the_order_of_an_array_does_not_matter(inrect, tmp_path, order):
+    (tmp_path / "a.npy").write_bytes(npy(mask().copy(order)))
+    (tmp_path / "a.wld").write_text(WORLD)
+    assert sorted(inrect("crop", "a.npy", "-o", "b").only["map_corners"]) == CORNERS
+    assert (tmp_path / "b.wld").read_text() == WORLD_OF_CROP
+
+
+def test_a_tiff_keeps_its_own_crs_and_its_own_transform_comes_first(inrect, tmp_path):
+    for name, transform in ("a", None), ("b", Affine(1, 0, 5, 0, -1, 5)):
+        with rasterio.open(tmp_path / f"{name}.tif", "w", "GTiff", 72, 48, 1, "EPSG:32633", transform, "uint8") as file:
+            file.write(mask().astype("u1"), 1)
+        (tmp_path / f"{name}.tfw").write_text(WORLD)
+    assert sorted(inrect("find", "a.tif", "-o", "a.geojson").only["map_corners"]) == CORNERS
+    assert "32633" in (tmp_path / "a.geojson").read_text()
+    assert min(inrect("crop", "b.tif", "-o", "out/").only["map_corners"]) == [13, -35]
+    assert names(tmp_path / "out") == ["b.tif"]
+
+
+def test_loose_spelling(inrect, placed, tmp_path):
+    (tmp_path / "a.pgw").write_bytes(b"\xef\xbb\xbf  2,0\r\n\r\n0,5 turn\r\n2.5e-1\r\n-3\r\n+1000\r\n2000\r\nEnd")
+    assert sorted(inrect("find", "a.png").only["map_corners"]) == CORNERS
+
+
+@pytest.mark.parametrize(
+    ("text", "naming"),
+    [
+        ("1\n0\n0\n-1\n5\n", "six lines"),
+        ("1\n0\nx\n-1\n5\n5", "line 3"),
+        ("1\n0\n0\n-1\nnan\n5", "line 5"),
+        ("1\n0\n0\n0\n5\n5", "it gives a pixel no area"),
+    ],
+)
+def test_a_bad_one_is_refused(inrect, placed, tmp_path, text, naming):
+    (tmp_path / "a.pgw").write_text(text)
+    inrect("find", "a.png").assert_refused(f"a.pgw: {naming}")
+
+
+def test_it_is_an_output_like_any_other(inrect, placed, tmp_path):
+    assert inrect("crop", "a.png", "-o", "b.png", "--dry-run").status == 0
+    assert inrect("crop", "a.png", "-o", "b.png", "--size", "70x40").status == 1
+    assert names(tmp_path) == ["a.pgw", "a.png"]
+    (tmp_path / "b.pgw").write_text("mine")
+    inrect("crop", "a.png", "-o", "b.png").assert_refused("b.pgw: the file exists")
+    assert names(tmp_path) == ["a.pgw", "a.png", "b.pgw"] and (tmp_path / "b.pgw").read_text() == "mine"
+    run = inrect("crop", "a.png", "-o", "b.png", "--overwrite")
+    assert (run.status, run.stderr, (tmp_path / "b.pgw").read_text()) == (0, "", WORLD_OF_CROP)
+
+
+def test_that_of_an_input_is_never_replaced(inrect, placed, tmp_path):
+    for output in "a.PNG", "a.pgw":
+        inrect("crop", "a.png", "-o", output, "--overwrite").assert_refused("never overwritten")
+    assert names(tmp_path) == ["a.pgw", "a.png"] and (tmp_path / "a.pgw").read_text() == WORLD
+
+
+def test_two_crops_never_share_one(inrect, tmp_path):
+    for name in "a.jpg", "a.jpeg":
+        picture().save(tmp_path / name)
+    assert inrect("crop", "a.jpg", "a.jpeg", "-o", "plain").status == 0
+    (tmp_path / "a.jpegw").write_text(WORLD)
+    inrect("crop", "a.jpg", "a.jpeg", "-o", "out", "--overwrite").assert_refused("share the world file")
+
+
+def test_what_an_earlier_image_left_gets_a_note(inrect, placed, tmp_path):
+    Image.fromarray(np.ones((3, 3), "u1")).save(tmp_path / "plain.png")
+    assert inrect("crop", "a.png", "-o", "b.png").status == 0
+    (tmp_path / "b.png.aux.xml").write_text("<PAMDataset/>")
+    notes = inrect("crop", "plain.png", "-o", "b.png", "--overwrite").stderr
+    assert "b.pgw was there before" in notes and "b.png.aux.xml was there before" in notes
