@@ -6,24 +6,35 @@
 mod bmp;
 mod builder;
 mod classify;
+mod criteria;
 mod exif;
 mod jpeg;
 mod layout;
 mod npy;
+mod number;
 mod orientation;
+mod photoshop;
 mod png;
 mod pnm;
 pub(crate) mod ros;
 mod rows;
 mod rule;
+mod sidecars;
 mod tiff;
 mod webp;
+mod world_file;
+mod xml;
+mod xmp;
 
 use inrect::grid::{Mask, Rect};
 
-pub use layout::{Layout, Sample};
+pub use layout::{Layout, NoData, Sample};
 pub use rule::{Background, Rule};
+pub use sidecars::sidecars;
+pub use world_file::WorldFile;
 
+use self::number::gdal_number;
+use self::orientation::Orientation;
 use crate::crs::Crs;
 use crate::output::Draft;
 use crate::text::{self, Parsed};
@@ -48,9 +59,17 @@ pub struct Grid {
     /// What the user should hear about.
     pub notes: Vec<String>,
     pub georeference: Option<Georeference>,
+    /// Where the georeference came from, if not from the image itself.
+    pub world_file: Option<WorldFile>,
+    /// How the mask was turned to show the image as its EXIF data says.
+    orientation: Orientation,
 }
 
 impl Grid {
+    fn new(mask: Mask, rule: String, declared: bool, notes: Vec<String>) -> Self {
+        Self { mask, rule, declared, notes, georeference: None, world_file: None, orientation: Orientation::default() }
+    }
+
     pub fn fill_holes(&mut self) {
         self.mask.fill_holes();
         self.rule.push_str(", with holes filled");
@@ -85,15 +104,16 @@ impl Georeference {
 }
 
 pub fn read(source: &Source, format: Format, request: Request) -> Result<Grid> {
+    let on_map = |grid| world_file::apply(source, || Ok(Crs::default()), grid);
     let grid = match format {
         Format::Grid => read_text(source, request.rule)?,
-        Format::Png => png::read(source, request)?,
-        Format::Pnm => pnm::read(source, request)?,
+        Format::Png => on_map(png::read(source, request)?)?,
+        Format::Pnm => on_map(pnm::read(source, request)?)?,
         Format::Tiff => tiff::read(source, request)?,
-        Format::Jpeg => jpeg::read(source, request)?,
-        Format::WebP => webp::read(source, request)?,
-        Format::Bmp => bmp::read(source, request)?,
-        Format::Npy => npy::read(source, request)?,
+        Format::Jpeg => on_map(jpeg::read(source, request)?)?,
+        Format::WebP => on_map(webp::read(source, request)?)?,
+        Format::Bmp => on_map(bmp::read(source, request)?)?,
+        Format::Npy => on_map(npy::read(source, request)?)?,
         Format::RosMap => ros::read(source, request)?,
         _ => return Err(Error::new("this file holds geometries, and pixels are needed")),
     };
@@ -145,5 +165,6 @@ fn read_text(source: &Source, rule: &Rule) -> Result<Grid> {
     let parsed: Parsed<Mask> = text::grid::read(&text::decode(&source.bytes()?)?, rule.inside.as_deref())?;
     let words =
         rule.inside.as_ref().map_or("0 B . are outside".into(), |inside| format!("all but {inside:?} are outside"));
-    Ok(Grid { notes: parsed.notes(), mask: parsed.value, rule: words, declared: true, georeference: None })
+    let notes = parsed.notes();
+    Ok(Grid::new(parsed.value, words, true, notes))
 }

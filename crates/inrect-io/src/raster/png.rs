@@ -1,5 +1,6 @@
 //! PNG, in the file's own depth: no transformation comes between its values and the rule.
 
+use std::borrow::Cow;
 use std::io::{BufWriter, Read, Seek, SeekFrom, Write};
 
 use inrect::grid::Rect;
@@ -9,8 +10,8 @@ use png::{ColorType, DecodingError, EncodingError, Info, InterlaceInfo, Reader};
 use super::layout::{from_big_endian, unpack_bits};
 use super::orientation::Orientation;
 use super::rows::{Rows, check_indices, pack_samples, too_short_for};
-use super::{Grid, Layout, Request, Sample, exif};
-use crate::limits::zeroed;
+use super::{Grid, Layout, Request, Sample, exif, xmp};
+use crate::limits::{check_memory, zeroed};
 use crate::output::Draft;
 use crate::source::Stream;
 use crate::{Error, Result, Source};
@@ -21,9 +22,24 @@ const STILL_TRUE: [&[u8; 4]; 14] = [
     b"sCAL", b"pCAL",
 ];
 /// Chunks that are marked as safe to copy, but hold the old position or size.
-const STALE: [&[u8; 4]; 3] = [b"oFFs", b"vpAg", b"caNv"];
+const STALE: [&[u8; 4]; 7] = [b"oFFs", b"vpAg", b"caNv", b"grAb", b"npTc", b"npLb", b"npOl"];
+/// How the keywords start under which ImageMagick and thumbnailers repeat the old size as text.
+const STALE_TEXTS: [&[u8]; 8] = [
+    b"exif:ImageWidth\0",
+    b"exif:ImageLength\0",
+    b"exif:ExifImage",
+    b"exif:PixelXDimension\0",
+    b"exif:PixelYDimension\0",
+    b"exif:SubjectArea\0",
+    b"exif:thumbnail:",
+    b"Thumb::Image::",
+];
+/// The keyword of XMP, then no compression, no language and no translated keyword, as its specification demands.
+const XMP_PREFIX: &[u8] = b"XML:com.adobe.xmp\0\0\0\0\0";
 /// The size of the chunks of pixels that are written.
 const CHUNK_BYTES: usize = 1 << 16;
+/// The rows that the decoder may hold at a time, and so may the encoder.
+const WORKING_ROWS: usize = 8;
 
 pub(super) fn read(source: &Source, request: Request) -> Result<Grid> {
     let reader = open(source, request)?;
@@ -46,25 +62,26 @@ pub(super) fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft)
     }
     let is_kept =
         |kind: ChunkType| STILL_TRUE.contains(&&kind.0) || chunk::safe_to_copy(kind) && !STALE.contains(&&kind.0);
-    let chunks = chunks(source, is_kept)?;
+    let mut chunks = chunks(source, is_kept)?;
+    chunks.retain(|chunk| !chunk.is_stale_text());
     let rect = orientation(&chunks).stored(rect, width as usize, height as usize)?;
 
+    let old_size = [width as usize, height as usize];
     let mut file = BufWriter::new(draft.file());
     let mut encoder = png::Encoder::new(&mut file, rect.width as u32, rect.height as u32);
     encoder.set_color(color_type);
     encoder.set_depth(bit_depth);
     let mut writer = encoder.write_header()?;
     let write_chunks = |writer: &mut png::Writer<_>, after_pixels: bool| {
-        chunks.iter().filter(|chunk| chunk.is_after_pixels == after_pixels).try_for_each(|chunk| match chunk.kind {
-            chunk::eXIf => writer.write_chunk(chunk.kind, &exif::for_crop(&chunk.data, rect)),
-            _ => writer.write_chunk(chunk.kind, &chunk.data),
-        })
+        let mut due = chunks.iter().filter(|chunk| chunk.is_after_pixels == after_pixels);
+        due.try_for_each(|chunk| writer.write_chunk(chunk.kind, &chunk.data_for_crop(rect, old_size)))
     };
     write_chunks(&mut writer, false)?;
+    check_memory(reader.info().raw_row_length().saturating_mul(2 * WORKING_ROWS))?;
     let (mut pixels, mut packed) = (writer.stream_writer_with_size(CHUNK_BYTES)?, Vec::new());
     rows_of(reader)?.cut(rect, request, |row| {
         packed.clear();
-        pack_samples(row, bit_depth as usize, &mut packed);
+        pack_samples(row, bit_depth as usize, &mut packed)?;
         Ok(pixels.write_all(&packed)?)
     })?;
     pixels.finish()?;
@@ -103,6 +120,21 @@ struct Chunk {
     is_after_pixels: bool,
 }
 
+impl Chunk {
+    fn is_stale_text(&self) -> bool {
+        let is_text = matches!(self.kind, chunk::tEXt | chunk::zTXt | chunk::iTXt);
+        is_text && STALE_TEXTS.iter().any(|keyword| self.data.starts_with(keyword))
+    }
+
+    fn data_for_crop(&self, rect: Rect, old_size: [usize; 2]) -> Cow<'_, [u8]> {
+        match (self.kind, self.data.strip_prefix(XMP_PREFIX)) {
+            (chunk::eXIf, _) => exif::for_crop(&self.data, rect).into(),
+            (chunk::iTXt, Some(packet)) => [XMP_PREFIX, &xmp::for_crop(packet, rect, old_size)].concat().into(),
+            _ => Cow::from(&self.data),
+        }
+    }
+}
+
 /// The wanted chunks byte for byte, which the decoder does not give.
 fn chunks(source: &Source, is_wanted: impl Fn(ChunkType) -> bool) -> Result<Vec<Chunk>> {
     const SIGNATURE_BYTES: u64 = 8;
@@ -134,8 +166,6 @@ fn orientation(chunks: &[Chunk]) -> Orientation {
 fn open(source: &Source, request: Request) -> Result<Reader<Box<dyn Stream>>> {
     /// Deflate packs at most 1032 bytes into one.
     const GREATEST_COMPRESSION: u64 = 1032;
-    /// The rows that the decoder may hold at a time.
-    const WORKING_ROWS: usize = 8;
     let room = usize::try_from(source.length().saturating_mul(GREATEST_COMPRESSION)).unwrap_or(usize::MAX);
     // Otherwise a damaged chunk of transparency or orientation would be skipped in silence.
     let mut options = png::DecodeOptions::default();
@@ -149,8 +179,7 @@ fn open(source: &Source, request: Request) -> Result<Reader<Box<dyn Stream>>> {
     if info.raw_row_length().saturating_mul(info.height as usize) > room {
         return Err(too_short_for(info.width as usize, info.height as usize));
     }
-    // The decoder would abort if the memory for its rows is not to be had, so try first.
-    std::hint::black_box(zeroed::<u8>(info.raw_row_length().saturating_mul(WORKING_ROWS))?);
+    check_memory(info.raw_row_length().saturating_mul(WORKING_ROWS))?;
     Ok(decoder.read_info()?)
 }
 
@@ -182,8 +211,11 @@ fn layout(info: &Info) -> Result<Layout> {
         }
         // The decoder keeps two bytes a band at 16 bits, and one otherwise.
         ColorType::Grayscale | ColorType::Rgb => {
-            let value = |bytes: &[u8]| bytes.iter().fold(0.0, |value, &byte| value * 256.0 + f64::from(byte));
-            layout.transparent_colour = transparency.map(|colour| colour.chunks(sample.bytes()).map(value).collect());
+            let number = |bytes: &[u8]| bytes.iter().fold(0, |number, &byte| number << 8 | u32::from(byte));
+            // The specification has decoders ignore the bits above the depth.
+            let value = |bytes: &[u8]| f64::from(number(bytes) & ((1 << bits) - 1));
+            layout.transparent_colour =
+                transparency.map(|colour| colour.chunks(sample.bytes()).take(bands).map(value).collect());
         }
     }
     Ok(layout)

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{Read, Seek, SeekFrom};
 use std::sync::{Mutex, PoisonError};
 
-use crate::limits::zeroed;
+use crate::limits::{reserve, zeroed};
 use crate::source::Stream;
 use crate::{Error, Result, Source};
 
@@ -151,12 +151,22 @@ impl Directory<'_> {
         Ok(self.integers(tag)?.first().copied())
     }
 
+    /// Up to its first NUL, and empty if the tag is absent.
+    pub fn text(&self, tag: u16) -> Result<String> {
+        let bytes = self.field(tag)?.map(|field| field.bytes).unwrap_or_default();
+        let end = memchr::memchr(0, &bytes).unwrap_or(bytes.len());
+        Ok(String::from_utf8_lossy(&bytes[..end]).into_owned())
+    }
+
     /// Empty if the tag is absent.
     pub fn doubles(&self, tag: u16) -> Result<Vec<f64>> {
         match self.field(tag)? {
             None => Ok(Vec::new()),
             Some(Field { kind: Field::DOUBLE, bytes }) => {
-                Ok(bytes.as_chunks().0.iter().copied().map(f64::from_le_bytes).collect())
+                let mut doubles = Vec::new();
+                reserve(&mut doubles, bytes.len() / size_of::<f64>())?;
+                doubles.extend(bytes.as_chunks().0.iter().copied().map(f64::from_le_bytes));
+                Ok(doubles)
             }
             Some(_) => Err(wrong_type(tag)),
         }
@@ -195,6 +205,25 @@ impl Field {
 
     pub fn doubles(values: &[f64]) -> Self {
         Self { kind: Self::DOUBLE, bytes: values.iter().flat_map(|value| value.to_le_bytes()).collect() }
+    }
+
+    pub fn text(text: &str) -> Self {
+        Self { kind: Self::ASCII, bytes: [text.as_bytes(), &[0]].concat() }
+    }
+
+    /// With as many decimals as fit. `None` if the value is negative or too great.
+    pub fn fraction(value: f64) -> Option<Self> {
+        let numerator = |denominator: u32| (value * f64::from(denominator)).round();
+        let mut denominators = (0..=u32::MAX.ilog10()).rev().map(|decimals| 10u32.pow(decimals));
+        let denominator =
+            denominators.find(|&denominator| (0.0..=u32::MAX.into()).contains(&numerator(denominator)))?;
+        let bytes = [numerator(denominator) as u32, denominator].map(u32::to_le_bytes).concat();
+        Some(Self { kind: Self::RATIONAL, bytes })
+    }
+
+    pub fn as_fraction(&self) -> Option<f64> {
+        let (Self::RATIONAL, &[numerator, denominator]) = (self.kind, self.bytes.as_chunks().0) else { return None };
+        Some(f64::from(u32::from_le_bytes(numerator)) / f64::from(u32::from_le_bytes(denominator)))
     }
 
     pub fn count(&self) -> usize {
