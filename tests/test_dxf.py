@@ -1,6 +1,9 @@
 """DXF drawings, made and read back with ezdxf."""
 
+import cmath
+import itertools
 import math
+import os
 import random
 
 import ezdxf
@@ -134,6 +137,133 @@ def test_outlines_may_touch_but_not_cross(drawing, find):
     assert find().only["area"] == pytest.approx(48, rel=1e-5)
     drawing.modelspace().add_circle((0, 3), 1)
     find().assert_refused("crosses")
+
+
+def add_rounded_box(space, rng, centre, half_side, radius):
+    """Draws the same square with round corners, or circle, in another form each time."""
+    corners = [complex(*centre) + (half_side - radius) * corner for corner in (1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j)]
+    if radius == half_side and rng.random() < 0.3:
+        turn = cmath.rect(radius, rng.uniform(0, 7))
+        if rng.random() < 0.5:
+            space.add_circle(centre, radius)
+        else:
+            space.add_ellipse(centre, xy(turn), 1)
+        return
+
+    def shares():
+        return sorted({0, *rng.sample([0.25, 0.5, rng.uniform(0.05, 0.2), rng.uniform(0.6, 0.95)], rng.randrange(3))})
+
+    # Each vertex has the angle of the arc that starts there.
+    vertices = []
+    for quarter, corner in enumerate(corners):
+        for share, following in itertools.pairwise([*shares(), 1] if radius else []):
+            vertices.append((corner + cmath.rect(radius, (quarter + share) * math.pi / 2), (following - share) * 90))
+        start = corner + radius * 1j ** (quarter + 1)
+        side = corners[(quarter + 1) % 4] - corner
+        vertices += [(start + share * side, 0) for share in shares() if side]
+    first = rng.randrange(len(vertices))
+    vertices = vertices[first:] + vertices[: first + 1]
+    cuts = rng.sample(range(1, len(vertices) - 1), rng.choice([0, 1, 2, len(vertices) - 2]))
+    for start, end in itertools.pairwise([0, *sorted(cuts), len(vertices) - 1]):
+        points = [xy(point) for point, _ in vertices[start : end + 1]]
+        bulges = [math.tan(math.radians(angle) / 4) for _, angle in vertices[start:end]]
+        if rng.random() < 0.5:
+            points, bulges = points[::-1], [-bulge for bulge in bulges[::-1]]
+        polyline = space.add_lwpolyline(
+            [(*point, bulge) for point, bulge in zip(points, [*bulges, 0], strict=True)], "xyb"
+        )
+        if rng.random() < 0.4:
+            polyline.explode()
+
+
+def xy(point):
+    return point.real, point.imag
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("INRECT_FUZZ_ROUNDS", 50))))
+def test_a_loop_counts_once_in_whatever_forms_it_is_drawn(inrect, tmp_path, seed):
+    rng = random.Random(seed)
+    scale, offset = 10 ** rng.uniform(-3, 3), rng.choice([0, 1e4])
+    # An outline, a hole in it, and an island in that.
+    loops = [
+        ((scale * (offset + x), 0), scale * half_side, scale * half_side * rng.choice([0, 0.3, 1]))
+        for x, half_side in [(0, 50), (1, 30), (3, 5)]
+    ]
+    for name, copies in [("once.dxf", [1, 1, 1]), ("often.dxf", rng.choice([[2, 1, 1], [1, 2, 1], [3, 4, 2]]))]:
+        drawing = ezdxf.new()
+        for loop, count in zip(loops, copies, strict=True):
+            for _ in range(count):
+                add_rounded_box(drawing.modelspace(), rng, *loop)
+        entities = list(drawing.modelspace())
+        for entity in rng.sample(entities, len(entities)):
+            drawing.modelspace().unlink_entity(entity)
+            drawing.modelspace().add_entity(entity)
+        drawing.saveas(tmp_path / name)
+    once, often = (inrect("find", name, "--each-part") for name in ("once.dxf", "often.dxf"))
+    assert len(areas(once)) == 2 and sorted(areas(often)) == pytest.approx(sorted(areas(once)), rel=1e-3)
+    assert (once.stderr.count("repeat"), often.stderr.count("repeat")) == (0, 1)
+    assert not any("repaired" in result for result in often.results)
+
+
+def test_the_note_counts_the_entities_that_repeat(drawing, find):
+    space = drawing.modelspace()
+    space.add_lwpolyline(BOX, close=True)
+    space.add_circle((5, 3), 2)
+    space.add_arc((5, 3), 2, 10, 200)
+    space.add_arc((5, 3), 2, 200, 10)
+    run = find("--contains", "5,3")
+    assert run.status == 1 and "2 of 4 entities repeat" in run.stderr
+
+
+def test_a_thin_wall_is_no_repeat(drawing, find):
+    for radius in (1000, 999.99):
+        drawing.modelspace().add_circle((0, 0), radius)
+    run = find("--contains", "0,0")
+    assert run.status == 1 and "repeat" not in run.stderr
+
+
+@pytest.mark.parametrize("sides", [17, 64, 500])
+def test_a_rough_copy_is_refused_until_the_snap_covers_it(drawing, find, sides):
+    space = drawing.modelspace()
+    space.add_lwpolyline(BOX, close=True)
+    space.add_circle((5, 3), 2)
+    space.add_lwpolyline([xy(5 + 3j + cmath.rect(2, math.tau * step / sides)) for step in range(sides)], close=True)
+    find().assert_refused("nearly repeats")
+    assert find("--snap", 0.04, "--contains", "5,3").status == 1
+
+
+def test_a_hole_that_goes_round_twice_is_a_hole(drawing, find):
+    drawing.modelspace().add_lwpolyline(BOX, close=True)
+    drawing.modelspace().add_lwpolyline([(1, 0.5), (9.5, 0.5), (9.5, 5.5), (1, 5.5)] * 2, close=True)
+    assert areas(find()) == [6]
+
+
+def test_an_obstacle_drawn_twice_is_solid(drawing, inrect, tmp_path):
+    for corners in ([(1, 1), (9, 1), (9, 5), (1, 5)], [(1, 1), (4, 1), (9, 1), (9, 5), (1, 5)]):
+        drawing.modelspace().add_lwpolyline(corners, close=True).explode()
+    drawing.saveas(tmp_path / "o.dxf")
+    assert inrect("find", "-", "--obstacles", "o.dxf", stdin=shapely.Polygon(BOX).wkt.encode()).only["area"] == 10
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_one_spike_among_many_vertices_is_seen_to_cross(drawing, find, seed):
+    rng = random.Random(seed)
+    # Two rings, side by side or nested. One vertex of either stops just before the other ring, or just beyond it.
+    is_nested, spiked, crosses = rng.random() < 0.5, rng.randrange(2), seed % 2 == 0
+    turn = cmath.rect(1, rng.uniform(0, 7))
+    centres = [0, 4 if is_nested else 16]
+    nearest = [10, 8 if is_nested else 12]
+    for index, centre in enumerate(centres):
+        count = rng.randrange(500, 3000)
+        ring = [centre + (nearest[index] - centre) * cmath.rect(1, math.tau * step / count) for step in range(count)]
+        if index == spiked:
+            ring[0] += (nearest[1 - index] - nearest[index]) * (1.05 if crosses else 0.95)
+        first = rng.randrange(count)
+        drawing.modelspace().add_lwpolyline([xy(turn * point) for point in ring[first:] + ring[:first]], close=True)
+    if crosses:
+        find().assert_refused("crosses")
+    else:
+        assert len(areas(find())) == (1 if is_nested else 2)
 
 
 def test_obstacles_may_be_open(drawing, inrect, tmp_path):

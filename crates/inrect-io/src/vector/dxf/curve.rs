@@ -16,12 +16,14 @@ const MAX_HALVINGS: u32 = 24;
 #[derive(Clone, Debug)]
 pub(super) struct Curve(pub Vec<[f64; 3]>);
 
-/// The curves of one entity, end to end.
+/// Curves end to end, with the layer and the place of their first entity.
 #[derive(Clone, Debug)]
 pub(super) struct Stroke {
     pub curves: Vec<Curve>,
     pub layer: String,
     pub place: Place,
+    /// How many entities of the drawing it stands for.
+    pub entities: usize,
 }
 
 /// For x and for y: the factors of x and of y, and the shift.
@@ -119,22 +121,50 @@ impl Curve {
         [self.0[0], self.0[self.0.len() - 1]].map(point_of)
     }
 
-    fn halves(&self) -> [Self; 2] {
+    /// The parts before and after a parameter from 0 to 1.
+    pub fn split(&self, at: f64) -> [Self; 2] {
         let (mut row, mut first, mut second) = (self.0.clone(), Vec::new(), Vec::new());
+        let between = |pair: &[[f64; 3]]| [0, 1, 2].map(|part| pair[0][part] + at * (pair[1][part] - pair[0][part]));
         while let (Some(&start), Some(&end)) = (row.first(), row.last()) {
             first.push(start);
             second.insert(0, end);
-            row = row.windows(2).map(|pair| [0, 1, 2].map(|part| pair[0][part].midpoint(pair[1][part]))).collect();
+            row = row.windows(2).map(between).collect();
         }
         [Self(first), Self(second)]
+    }
+
+    /// The parameter at which the curve passes within `tolerance` of a point.
+    pub fn parameter_of(&self, point: Point, tolerance: f64) -> Option<f64> {
+        /// Each round narrows the range to two of its steps, so these rounds reach a float's last digit.
+        const STEPS: u32 = 16;
+        const ROUNDS: u32 = 18;
+        let [start, end] = self.ends();
+        if distance_to_segment(point, start, end) > self.bulge() + tolerance {
+            return None;
+        }
+        let gap = |at: f64| distance(self.split(at)[0].ends()[1], point);
+        let (mut best, mut reach) = (0.5f64, 0.5);
+        for _ in 0..ROUNDS {
+            let step = 2.0 * reach / f64::from(STEPS);
+            let tried = (0..=STEPS).map(|index| (best - reach + f64::from(index) * step).clamp(0.0, 1.0));
+            best = tried.map(|at| (gap(at), at)).min_by(|a, b| a.0.total_cmp(&b.0))?.1;
+            reach = step;
+        }
+        (gap(best) <= tolerance).then_some(best)
+    }
+
+    /// The curve is within this distance of its chord.
+    fn bulge(&self) -> f64 {
+        let [start, end] = self.ends();
+        self.0[1..].iter().map(|&control| distance_to_segment(point_of(control), start, end)).fold(0.0, f64::max)
     }
 
     /// Adds the points after the start. `side` is 1 to stay left of the curve, and −1 to stay right.
     fn flatten(&self, tolerance: f64, side: Option<f64>, halvings: u32, out: &mut Vec<Point>) {
         let [start, end] = self.ends();
         let controls = self.0[1..].iter().copied().map(point_of);
-        if halvings < MAX_HALVINGS && controls.clone().any(|point| distance_to_segment(point, start, end) > tolerance) {
-            return self.halves().iter().for_each(|half| half.flatten(tolerance, side, halvings + 1, out));
+        if halvings < MAX_HALVINGS && self.bulge() > tolerance {
+            return self.split(0.5).iter().for_each(|half| half.flatten(tolerance, side, halvings + 1, out));
         }
         let Some(side) = side else { return out.push(end) };
         let mut hull = vec![start];
@@ -148,14 +178,18 @@ impl Curve {
     }
 }
 
+/// Finer than the coordinates themselves, halving would never end.
+pub(super) fn finest_tolerance([x, y]: Point) -> f64 {
+    64.0 * f64::EPSILON * x.abs().max(y.abs())
+}
+
 /// A polyline within `tolerance` of the curves, on one side of them if that is given. Where a curve starts further
 /// than that from the end of the last, a straight edge bridges the gap.
 pub(super) fn flatten(curves: &[Curve], tolerance: f64, side: Option<f64>, limits: Limits) -> Result<Vec<Point>> {
     let mut points: Vec<Point> = Vec::new();
     for curve in curves {
         let start = curve.ends()[0];
-        // Finer than the coordinates themselves, halving would never end.
-        let tolerance = tolerance.max(64.0 * f64::EPSILON * start[0].abs().max(start[1].abs()));
+        let tolerance = tolerance.max(finest_tolerance(start));
         if points.last().is_none_or(|&last| distance(last, start) > tolerance) {
             points.push(start);
         }

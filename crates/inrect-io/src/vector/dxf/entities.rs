@@ -138,7 +138,7 @@ impl<'a> Walker<'a> {
                 let (mut curves, plane) = curves(entity, &entities[index + 1..])?;
                 let transform = transform.after(&plane);
                 curves.iter_mut().flat_map(|curve| &mut curve.0).for_each(|point| *point = transform.apply(*point));
-                let stroke = Stroke { curves, layer: layer.into(), place: entity.place };
+                let stroke = Stroke { curves, layer: layer.into(), place: entity.place, entities: 1 };
                 if !stroke.control_points().flatten().all(|coordinate| coordinate.abs() <= LARGEST_NUMBER) {
                     return Err(entity.fault("has a coordinate that is not finite, or beyond ±1e50"));
                 }

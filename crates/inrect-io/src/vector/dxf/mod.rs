@@ -7,7 +7,10 @@ mod curve;
 mod entities;
 mod loops;
 mod nesting;
+mod overlaps;
 mod pairs;
+mod placement;
+mod sketch;
 mod spline;
 mod write;
 
@@ -48,6 +51,14 @@ const UNITS: [&str; 21] = [
     "us-ft",
 ];
 
+#[derive(Clone, Copy)]
+struct Tolerances {
+    /// What the rounding of the drawing's numbers may amount to.
+    rounding: f64,
+    /// Ends within this distance are joined.
+    snap: f64,
+}
+
 pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
     let drawing = pairs::read(&source.bytes()?)?;
     let entities::Found { strokes, points, mut notes } = entities::model_space(&drawing, request)?;
@@ -57,12 +68,16 @@ pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
         ));
     }
     let rounding = DEFAULT_SNAP * extent_of(strokes.iter().flat_map(Stroke::control_points));
-    let joined = loops::join(strokes, request.snap.unwrap_or(rounding), request.as_obstacles)?;
-    if joined.repeats > 0 {
-        notes.push(format!("{} entities only repeat others, and were left out", joined.repeats));
+    let tolerances = Tolerances { rounding, snap: request.snap.unwrap_or(rounding) };
+    let entities = strokes.len();
+    let joined = loops::join(strokes, tolerances, request)?;
+    let nested = nesting::shapes(joined.loops, tolerances, request)?;
+    let repeats = joined.repeats + nested.repeats;
+    if repeats > 0 {
+        notes.push(format!("{repeats} of {entities} entities repeat others; what is drawn twice counts once"));
     }
     let mut features = Vec::new();
-    for shape in nesting::shapes(joined.loops, rounding, request)? {
+    for shape in nested.shapes {
         let attributes = Attributes::from_iter([("layer".into(), json!(shape.layer))]);
         features.push(Feature {
             id: None,

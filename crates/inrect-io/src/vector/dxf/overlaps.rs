@@ -1,0 +1,91 @@
+//! Strokes that lie on each other but end at different places, as when a side is drawn whole and again in two.
+//!
+//! Each is cut at the joints that it passes. Pieces that overlap then do so from end to end, and the first is kept.
+
+use rstar::primitives::{GeomWithData, Rectangle};
+use rstar::{AABB, RTree};
+
+use super::curve::{Curve, Stroke, bounds_of, distance, extent_of, point_of};
+use super::sketch::{Sketch, around};
+use super::{Tolerances, loops};
+use crate::vector::Point;
+use crate::{Limits, Result};
+
+/// For each stroke, the pieces of it that repeat no earlier one; or `None` if nothing is repeated.
+pub(super) fn remove(
+    strokes: &[&Stroke],
+    joints: Vec<Point>,
+    tolerances: Tolerances,
+    limits: Limits,
+) -> Result<Option<Vec<Vec<Stroke>>>> {
+    let joints = RTree::bulk_load(joints);
+    let mut kept: Vec<Sketch> = Vec::new();
+    let mut boxes: RTree<GeomWithData<Rectangle<Point>, usize>> = RTree::new();
+    let mut left = Vec::new();
+    let mut has_repeats = false;
+    let mut vertices = 0;
+    for stroke in strokes {
+        let mut pieces = Vec::new();
+        let mut is_whole = true;
+        for curves in cut_at_joints(stroke, &joints, tolerances.snap) {
+            let piece = Stroke { curves, layer: stroke.layer.clone(), place: stroke.place, entities: 0 };
+            let sketch = Sketch::of_piece(&piece, tolerances.rounding, limits)?;
+            vertices += sketch.edge_count() as u64;
+            limits.check_vertices(vertices)?;
+            let tolerance = loops::repeat_tolerance(sketch.size, tolerances.snap);
+            let is_repeat = |earlier: &Sketch| {
+                let margin = tolerance.max(sketch.blur(earlier));
+                sketch.runs_along(earlier, margin) && earlier.runs_along(&sketch, margin)
+            };
+            let start = around(AABB::from_point(piece.ends()[0]), tolerances.snap);
+            if boxes.locate_in_envelope_intersecting(&start).any(|earlier| is_repeat(&kept[earlier.data])) {
+                is_whole = false;
+                continue;
+            }
+            let [min, max] = sketch.bounds;
+            boxes.insert(GeomWithData::new(Rectangle::from_corners(min, max), kept.len()));
+            kept.push(sketch);
+            pieces.push(piece);
+        }
+        if is_whole {
+            pieces[0].entities = stroke.entities;
+        }
+        has_repeats |= !is_whole;
+        left.push(pieces);
+    }
+    Ok(has_repeats.then_some(left))
+}
+
+fn cut_at_joints(stroke: &Stroke, joints: &RTree<Point>, snap: f64) -> Vec<Vec<Curve>> {
+    let mut pieces = Vec::new();
+    let mut piece = Vec::new();
+    for curve in &stroke.curves {
+        let controls = curve.0.iter().copied().map(point_of);
+        let [min, max] = bounds_of(controls.clone());
+        let tolerance = loops::repeat_tolerance(extent_of(controls), snap);
+        let [start, end] = curve.ends();
+        let mut cuts = Vec::new();
+        for &joint in joints.locate_in_envelope(&around(AABB::from_corners(min, max), snap)) {
+            if distance(joint, start) <= snap {
+                if !piece.is_empty() {
+                    pieces.push(std::mem::take(&mut piece));
+                }
+            } else if distance(joint, end) > snap {
+                cuts.extend(curve.parameter_of(joint, tolerance));
+            }
+        }
+        cuts.sort_by(f64::total_cmp);
+        let mut rest = curve.clone();
+        let mut done = 0.0;
+        for cut in cuts {
+            let [before, after] = rest.split((cut - done) / (1.0 - done));
+            piece.push(before);
+            pieces.push(std::mem::take(&mut piece));
+            rest = after;
+            done = cut;
+        }
+        piece.push(rest);
+    }
+    pieces.push(piece);
+    pieces
+}

@@ -1,0 +1,170 @@
+//! A stroke as indexed straight edges, to tell where it runs along another and where it departs.
+//!
+//! ```text
+//!         ____x____            x is on a departure: a stretch outside the band
+//!   . . ./. . . . .\. . . .
+//!   ====/===========\======    the other stroke, in a band as wide as the margin on each side
+//!   . ./. . . . . . .\. . .
+//! ```
+//!
+//! A departure cannot change sides, so one point speaks for all of it. Every edge counts, however short.
+
+use rstar::primitives::Line;
+use rstar::{AABB, RTree, RTreeNode, RTreeObject};
+
+use super::curve::{Stroke, bounds_of, distance, extent_of, finest_tolerance, flatten, leftness};
+use crate::vector::Point;
+use crate::{Limits, Result};
+
+/// A stroke that is tiny in its drawing is still drawn within this share of its own size.
+const COARSEST: f64 = 2.5e-5;
+
+pub(super) struct Sketch {
+    edges: RTree<Line<Point>>,
+    start: Point,
+    pub bounds: [Point; 2],
+    pub size: f64,
+    /// Of a loop: twice the area, and positive counter-clockwise.
+    pub area: f64,
+    /// Of a loop: twice the area over the length, which is a circle's radius and a slot's width.
+    pub width: f64,
+    /// How far the edges may be from the curves.
+    error: f64,
+}
+
+impl Sketch {
+    pub fn of_piece(stroke: &Stroke, rounding: f64, limits: Limits) -> Result<Self> {
+        Self::new(stroke, false, rounding, limits)
+    }
+
+    pub fn of_loop(stroke: &Stroke, rounding: f64, limits: Limits) -> Result<Self> {
+        Self::new(stroke, true, rounding, limits)
+    }
+
+    fn new(stroke: &Stroke, is_loop: bool, rounding: f64, limits: Limits) -> Result<Self> {
+        let size = extent_of(stroke.control_points());
+        let start = stroke.ends()[0];
+        // A quarter, so that the blur of two sketches is no more than the rounding.
+        let error = (rounding / 4.0).min(COARSEST * size).max(finest_tolerance(start));
+        let mut points = flatten(&stroke.curves, error, None, limits)?;
+        if is_loop {
+            points.push(start);
+        }
+        let edges: Vec<_> = points.windows(2).map(|edge| Line::new(edge[0], edge[1])).collect();
+        let area: f64 = edges.iter().map(|edge| leftness(start, edge.from, edge.to)).sum();
+        let length: f64 = edges.iter().map(|edge| distance(edge.from, edge.to)).sum();
+        let width = if length > 0.0 { area.abs() / length } else { 0.0 };
+        let bounds = bounds_of(points.into_iter());
+        Ok(Self { edges: RTree::bulk_load(edges), start, bounds, size, area, width, error })
+    }
+
+    pub fn edge_count(&self) -> usize {
+        self.edges.size()
+    }
+
+    /// Two sketches of one curve are well within this distance of each other.
+    pub fn blur(&self, other: &Self) -> f64 {
+        2.0 * (self.error + other.error)
+    }
+
+    /// Whether all of this stroke is within the margin of the other.
+    pub fn runs_along(&self, other: &Self, margin: f64) -> bool {
+        self.departures(other, margin).next().is_none()
+    }
+
+    /// Whether some of this stroke is within the margin of the other.
+    pub fn touches(&self, other: &Self, margin: f64) -> bool {
+        self.edges_near(other, margin).into_iter().any(|edge| !other.covered_parts(edge, margin).is_empty())
+    }
+
+    /// At least one point of each stretch that is beyond the margin of the other stroke.
+    pub fn departures(&self, other: &Self, margin: f64) -> impl Iterator<Item = Point> {
+        // A stretch of far edges goes on into a near edge, and shows there.
+        let near = self.edges_near(other, margin);
+        let when_all_are_far = near.is_empty().then_some(self.start);
+        let on_near_edges = near.into_iter().flat_map(move |edge| {
+            let shares = middles_of_gaps(other.covered_parts(edge, margin));
+            shares
+                .into_iter()
+                .map(|share| [0, 1].map(|axis| edge.from[axis] + share * (edge.to[axis] - edge.from[axis])))
+        });
+        on_near_edges.chain(when_all_are_far)
+    }
+
+    /// Whether a loop winds around the point.
+    pub fn encloses(&self, point: Point) -> bool {
+        let ray = AABB::from_corners(point, [self.bounds[1][0].max(point[0]), point[1]]);
+        let mut winding = 0;
+        for &Line { from, to } in self.edges.locate_in_envelope_intersecting(&ray) {
+            let rises = to[1] > from[1];
+            if (from[1] <= point[1]) != (to[1] <= point[1]) && (leftness(from, to, point) > 0.0) == rises {
+                winding += if rises { 1 } else { -1 };
+            }
+        }
+        winding != 0
+    }
+
+    /// All edges that may come within the margin of the other stroke.
+    fn edges_near(&self, other: &Self, margin: f64) -> Vec<&Line<Point>> {
+        let mut near = Vec::new();
+        let mut nodes = Vec::from_iter(self.edges.root().children());
+        while let Some(node) = nodes.pop() {
+            if other.edges.locate_in_envelope_intersecting(&around(node.envelope(), margin)).next().is_none() {
+                continue;
+            }
+            match node {
+                RTreeNode::Leaf(edge) => near.push(edge),
+                RTreeNode::Parent(parent) => nodes.extend(parent.children()),
+            }
+        }
+        near
+    }
+
+    /// The parts of another stroke's edge that are in the band around this one, as shares of its length.
+    fn covered_parts(&self, edge: &Line<Point>, margin: f64) -> Vec<[f64; 2]> {
+        let near = self.edges.locate_in_envelope_intersecting(&around(edge.envelope(), margin));
+        near.filter_map(|own| part_in_band(edge, own, margin)).collect()
+    }
+}
+
+/// The box grown by twice the margin, since the square corners of a band reach further than the margin.
+pub(super) fn around(envelope: AABB<Point>, margin: f64) -> AABB<Point> {
+    AABB::from_corners(envelope.lower().map(|low| low - 2.0 * margin), envelope.upper().map(|high| high + 2.0 * margin))
+}
+
+/// Clips an edge to the rectangle that surrounds `middle` by the margin.
+fn part_in_band(edge: &Line<Point>, middle: &Line<Point>, margin: f64) -> Option<[f64; 2]> {
+    let length = distance(middle.from, middle.to);
+    let [x, y] =
+        if length > 0.0 { [0, 1].map(|axis| (middle.to[axis] - middle.from[axis]) / length) } else { [1.0, 0.0] };
+    let (mut first, mut last) = (0.0f64, 1.0f64);
+    for (direction, high) in [([x, y], length + margin), ([-y, x], margin)] {
+        let along =
+            |point: Point| (point[0] - middle.from[0]) * direction[0] + (point[1] - middle.from[1]) * direction[1];
+        let (from, to) = (along(edge.from), along(edge.to));
+        if from.max(to) < -margin || from.min(to) > high {
+            return None;
+        }
+        if from != to {
+            let [one, other] = [-margin, high].map(|side| (side - from) / (to - from));
+            first = first.max(one.min(other));
+            last = last.min(one.max(other));
+        }
+    }
+    (first <= last).then_some([first, last])
+}
+
+/// The middle of each stretch from 0 to 1 that no part covers.
+fn middles_of_gaps(mut parts: Vec<[f64; 2]>) -> Vec<f64> {
+    parts.sort_by(|a, b| a[0].total_cmp(&b[0]));
+    parts.push([1.0, 1.0]);
+    let mut middles = Vec::new();
+    let mut reached = 0.0f64;
+    for [first, last] in parts {
+        if first > reached {
+            middles.push(reached.midpoint(first));
+        }
+        reached = reached.max(last);
+    }
+    middles
+}
