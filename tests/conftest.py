@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,6 +27,14 @@ class Run:
 
     def assert_refused(self, naming):
         assert self.status == 2 and naming in self.stderr, (self.status, self.stderr)
+
+
+@pytest.fixture
+def ctrl_c_works():
+    """A shell starts a background job with SIGINT ignored, and the job's children inherit that."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
 
 
 @pytest.fixture

@@ -124,6 +124,7 @@ def test_a_vast_region_warns():
         assert inrect.find(shapely.box(0, 30, 40, 60), geographic=True).geographic
 
 
+@pytest.mark.usefixtures("ctrl_c_works")
 def test_ctrl_c_stops_a_batch_and_the_gil_is_free():
     ring = shapely.Point(0, 0).buffer(2, 64).difference(shapely.Point(0, 0).buffer(1, 64))
     # The timer needs the GIL to fire. Unstopped, the batch would run for many minutes.
