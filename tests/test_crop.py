@@ -228,6 +228,7 @@ def test_png_is_not_held(large_png, tmp_path):
 
 
 @pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.usefixtures("ctrl_c_works")
 def test_an_interrupted_run_leaves_nothing(large_png, tmp_path, interruption):
     def has_begun():
         try:
@@ -239,4 +240,4 @@ def test_an_interrupted_run_leaves_nothing(large_png, tmp_path, interruption):
         while process.poll() is None and not has_begun():
             time.sleep(0.001)
         process.send_signal(interruption)
-    assert process.returncode == 130 and names(tmp_path) == []
+    assert process.returncode == -interruption and names(tmp_path) == []

@@ -7,8 +7,9 @@ from inrect import _native
 
 
 def main() -> int:
-    # Python would only note Ctrl-C, and act on it once the command had ended.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # Python would only note Ctrl-C, and act on it once the command had ended. If it is ignored, it stays so.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     return _native.run_command(["inrect", *sys.argv[1:]])
 
 

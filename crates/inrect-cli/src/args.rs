@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use inrect::polygon::Angles;
 use inrect::{Aspect, Fit};
-use inrect_io::output::{Draft, abandon_drafts_and_exit, protect};
+use inrect_io::output::{Draft, protect};
 use inrect_io::plot::Plot;
 use inrect_io::raster::{Background, Rule};
 use inrect_io::{Format, Limits, Result, Source};
@@ -54,10 +54,7 @@ pub struct Common {
 impl Common {
     /// Starts an output file.
     pub fn draft(&self, destination: &Path) -> Result<Draft> {
-        /// What a shell reports for a command that Ctrl-C ended.
-        const INTERRUPTED: i32 = 130;
-        // Setting it again fails, harmlessly.
-        let _ = ctrlc::set_handler(|| abandon_drafts_and_exit(INTERRUPTED));
+        crate::signals::watch()?;
         Draft::new(destination, self.overwrite)
     }
 

@@ -246,7 +246,7 @@ impl Job<'_> {
                 limits: self.args.input.limits(),
                 progress: &|done, total| bar.set(done, total),
             };
-            raster::crop(&image.source, image.format, request, rect, &draft)?;
+            draft.checked(raster::crop(&image.source, image.format, request, rect, &draft))?;
             draft.commit()?;
         }
         let source = &*task.input.to_string_lossy();

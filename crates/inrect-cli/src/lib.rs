@@ -5,8 +5,11 @@ mod corners;
 mod crop;
 mod find;
 mod flip;
+mod memory;
 mod progress;
 mod report;
+mod signals;
+mod system;
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
@@ -17,8 +20,10 @@ use inrect_io::Error;
 use args::{Cli, Command};
 use report::Report;
 
-/// Runs the command, whose name is the first argument, and returns its exit status.
+/// Runs the command, whose name is the first argument, and returns its exit status. It takes charge of the process:
+/// from then on, a lack of memory ends it.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    memory::end_process_on_failure();
     let Cli { command, common } = match Cli::try_parse_from(arguments) {
         Ok(cli) => cli,
         Err(error) => {

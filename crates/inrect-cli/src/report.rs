@@ -7,6 +7,9 @@ use inrect::grid::Rect;
 use inrect_io::Error;
 use serde::Serialize;
 
+/// The exit status after bad usage, bad input or any other error.
+pub const BAD_STATUS: u8 = 2;
+
 /// How a search ended. Of several, the greatest decides the exit status.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Outcome {
@@ -73,6 +76,7 @@ impl Entry {
             error: String,
         }
         match feature {
+            _ if error.names_output() => self.messages += &format!("inrect: {error}\n"),
             Some(feature) => self.note(source, format_args!("feature {feature}: {error}")),
             None => self.note(source, error),
         }
@@ -132,7 +136,7 @@ impl Report {
         match self.outcome {
             Outcome::Found => 0,
             Outcome::NothingFits => 1,
-            Outcome::Bad => 2,
+            Outcome::Bad => BAD_STATUS,
             Outcome::Undecided => 3,
         }
     }

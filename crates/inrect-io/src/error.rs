@@ -1,25 +1,38 @@
 use std::fmt::Display;
+use std::path::Path;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// The place and the cause of a fault. The caller knows the file, and names it.
+/// The place and the cause of a fault. The caller knows the input, and names it, unless an output is at fault.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("{0}")]
-pub struct Error(String);
+#[error("{text}")]
+pub struct Error {
+    text: String,
+    names_output: bool,
+}
 
 impl Error {
     pub fn new(cause: impl Display) -> Self {
-        Self(cause.to_string())
+        Self { text: cause.to_string(), names_output: false }
     }
 
     /// `line` counts from 1.
     pub fn on_line(line: usize, cause: impl Display) -> Self {
-        Self(format!("line {line}: {cause}"))
+        Self::new(format!("line {line}: {cause}"))
     }
 
     /// Puts a wider place in front, such as another file that was needed.
     pub fn within(self, place: impl Display) -> Self {
-        Self(format!("{place}: {}", self.0))
+        Self { text: format!("{place}: {}", self.text), ..self }
+    }
+
+    /// Makes this a fault of an output file, and not of the input that was being worked on.
+    pub fn of_output(self, output: &Path) -> Self {
+        Self { names_output: true, ..self.within(output.display()) }
+    }
+
+    pub fn names_output(&self) -> bool {
+        self.names_output
     }
 
     pub fn cut_off() -> Self {
@@ -39,7 +52,9 @@ impl From<std::io::Error> for Error {
 impl From<inrect::Error> for Error {
     fn from(error: inrect::Error) -> Self {
         match error {
-            inrect::Error::Option { option, reason, .. } => Self(format!("--{}: {reason}", option.replace('_', "-"))),
+            inrect::Error::Option { option, reason, .. } => {
+                Self::new(format!("--{}: {reason}", option.replace('_', "-")))
+            }
             other => Self::new(other),
         }
     }

@@ -7,6 +7,7 @@ mod error;
 mod format;
 pub mod ground;
 mod limits;
+pub mod memory;
 pub mod output;
 pub mod plot;
 pub mod question;

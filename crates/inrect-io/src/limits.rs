@@ -57,7 +57,7 @@ impl Limits {
 
 /// Zeros for a size that a file asked for: an error, not an abort, if the memory is not to be had.
 pub(crate) fn zeroed<T: bytemuck::Zeroable>(length: usize) -> Result<Vec<T>> {
-    bytemuck::allocation::try_zeroed_vec(length).map_err(|()| {
+    crate::memory::fallibly(|| bytemuck::allocation::try_zeroed_vec(length)).map_err(|()| {
         Error::new(format!("not enough memory: {} MB are needed", length.saturating_mul(size_of::<T>()) / 1_000_000))
     })
 }

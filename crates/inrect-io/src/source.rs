@@ -3,6 +3,7 @@ use std::io::{BufRead, BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::memory::fallibly;
 use crate::{Error, Result};
 
 pub trait Stream: BufRead + Seek + Send {}
@@ -28,11 +29,11 @@ impl AsRef<[u8]> for Held {
 impl Source {
     /// `-` is standard input.
     pub fn new(path: &Path) -> Result<Self> {
+        crate::output::protect(path);
         if path == Path::new("-") {
             return Self::holding(path, std::io::stdin().lock());
         }
         let file = File::open(path)?;
-        crate::output::protect(path);
         match file.metadata()? {
             metadata if metadata.is_dir() => Err(Error::new("this is a folder, not a file")),
             metadata if metadata.is_file() => Ok(Self { path: path.into(), held: None, length: metadata.len() }),
@@ -81,7 +82,14 @@ impl Source {
     pub fn bytes(&self) -> Result<std::borrow::Cow<'_, [u8]>> {
         Ok(match &self.held {
             Some(held) => held.as_ref().into(),
-            None => std::fs::read(&self.path)?.into(),
+            None => {
+                let mut bytes = Vec::new();
+                let length = usize::try_from(self.length).unwrap_or(usize::MAX);
+                fallibly(|| bytes.try_reserve_exact(length))
+                    .map_err(|_| Error::new(format!("not enough memory: the file's {length} bytes cannot be held")))?;
+                File::open(&self.path)?.read_to_end(&mut bytes)?;
+                bytes.into()
+            }
         })
     }
 }

@@ -186,7 +186,7 @@ impl Plot {
             self.marks.push(Mark { rings, fill: *colour, opacity: 1.0, stroke: Colour::INK, stroke_width: 1.0 });
         }
         let bytes = if draft.extension() == "svg" { svg::encode(&self)? } else { png::encode(&self)? };
-        draft.file().write_all(&bytes).map_err(|error| Error::from(error).within(draft.destination().display()))?;
+        draft.file().write_all(&bytes).map_err(|error| Error::from(error).of_output(draft.destination()))?;
         draft.commit()
     }
 

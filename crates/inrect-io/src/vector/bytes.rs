@@ -53,7 +53,7 @@ pub(super) fn read_claimed(stream: &mut impl Read, count: u64, left: u64, into: 
     if count > left {
         return Err(Error::cut_off());
     }
-    into.try_reserve_exact(count as usize)
+    crate::memory::fallibly(|| into.try_reserve_exact(count as usize))
         .map_err(|_| Error::new(format!("not enough memory: {} MB are needed", count / 1_000_000)))?;
     if (stream.take(count).read_to_end(into)? as u64) < count {
         return Err(Error::cut_off());

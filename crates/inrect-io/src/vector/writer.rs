@@ -73,7 +73,7 @@ impl Output {
             }
         }
         schema.fields.extend(results);
-        let writer = opener(&draft)?(&draft, &schema).map_err(|error| error.within(draft.destination().display()))?;
+        let writer = opener(&draft)?(&draft, &schema).map_err(|error| error.of_output(draft.destination()))?;
         Ok(Self { writer, renamed, draft })
     }
 
@@ -84,11 +84,11 @@ impl Output {
             }
         }
         row.attributes.extend(results);
-        self.writer.write(&row).map_err(|error| error.within(self.draft.destination().display()))
+        self.writer.write(&row).map_err(|error| error.of_output(self.draft.destination()))
     }
 
     pub fn commit(self) -> Result<()> {
-        self.writer.finish().map_err(|error| error.within(self.draft.destination().display()))?;
+        self.writer.finish().map_err(|error| error.of_output(self.draft.destination()))?;
         self.draft.commit()
     }
 }

@@ -2,10 +2,10 @@
 //! 32-bit offsets will do.
 
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::io::{BufWriter, Seek, Write};
 
 use super::directory::Field;
+use crate::output::DraftFile;
 use crate::{Error, Result};
 
 /// A directory to be written.
@@ -29,14 +29,14 @@ impl Fields {
 }
 
 pub struct Writer<'a> {
-    output: BufWriter<&'a File>,
+    output: BufWriter<&'a DraftFile>,
     position: u64,
     is_bigtiff: bool,
 }
 
 impl<'a> Writer<'a> {
     /// The file becomes a BigTIFF in any case if it has to.
-    pub fn new(file: &'a File, is_bigtiff: bool) -> Result<Self> {
+    pub fn new(file: &'a DraftFile, is_bigtiff: bool) -> Result<Self> {
         const LONGEST_HEADER: usize = 16;
         let mut writer = Self { output: BufWriter::with_capacity(1 << 16, file), position: 0, is_bigtiff };
         writer.append(&[0; LONGEST_HEADER])?;

@@ -158,7 +158,7 @@ impl Splitter {
             }
             let found = find(bytes);
             let taken = &bytes[..found.map_or(bytes.len(), |place| place + 1)];
-            into.try_reserve(taken.len())
+            crate::memory::fallibly(|| into.try_reserve(taken.len()))
                 .map_err(|_| Error::on_line(self.line, "not enough memory for one feature"))?;
             into.extend_from_slice(taken);
             self.line += memchr_iter(b'\n', taken).count();

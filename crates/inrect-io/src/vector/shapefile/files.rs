@@ -72,7 +72,7 @@ impl Archive {
         let entry = self.zip.by_index(index).map_err(zip_fault)?;
         let (claimed, mut file): (u64, File) = (entry.size(), tempfile::tempfile()?);
         let length = std::io::copy(&mut entry.take(claimed.saturating_add(1)), &mut file)
-            .map_err(|error| Error::new(format!("it cannot be unpacked: {error}")))?;
+            .map_err(|error| Error::new(format!("it cannot be unpacked to the temporary folder: {error}")))?;
         if length != claimed {
             return Err(zip_fault("a file is not of the size that is listed"));
         }

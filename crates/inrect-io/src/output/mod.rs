@@ -1,0 +1,125 @@
+//! Output files that appear whole or not at all.
+
+mod identity;
+mod in_use;
+mod listing;
+mod target;
+
+use std::fs::File;
+use std::io::{self, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use tempfile::TempPath;
+
+pub use in_use::protect;
+pub use listing::abandon_drafts;
+
+use crate::{Error, Result};
+use listing::Listing;
+use target::Target;
+
+/// A hidden file beside the one that the destination leads to. It takes that file's name on `commit`, and vanishes if
+/// dropped.
+pub struct Draft {
+    file: DraftFile,
+    path: TempPath,
+    destination: PathBuf,
+    target: Target,
+    overwrite: bool,
+    _listing: Listing,
+}
+
+/// A draft's open file. It remembers a failed write, which an encoder may hide or pass on as a fault of its input.
+pub struct DraftFile {
+    file: File,
+    failure: OnceLock<Error>,
+}
+
+impl Draft {
+    /// Fails at once if the destination is taken or its folder cannot be written, so call it before the work.
+    pub fn new(destination: &Path, overwrite: bool) -> Result<Self> {
+        let fault = |error: Error| error.of_output(destination);
+        let target = Target::of(destination, overwrite).map_err(fault)?;
+        let (file, _listing) = listing::create(&target).map_err(fault)?;
+        let (file, path) = file.into_parts();
+        let file = DraftFile { file, failure: OnceLock::new() };
+        Ok(Self { file, path, destination: destination.into(), target, overwrite, _listing })
+    }
+
+    /// The name that the user gave.
+    pub fn destination(&self) -> &Path {
+        &self.destination
+    }
+
+    /// The file that will be made or replaced, after any links.
+    pub fn target(&self) -> &Path {
+        &self.target.path
+    }
+
+    /// The destination's extension in lower case.
+    pub fn extension(&self) -> String {
+        crate::source::extension_of(&self.destination)
+    }
+
+    /// Where the draft is, for a library that opens files itself.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn file(&self) -> &DraftFile {
+        &self.file
+    }
+
+    /// The outcome of work that reads an input and writes this draft, with a failed write blamed on the output.
+    pub fn checked<T>(&self, outcome: Result<T>) -> Result<T> {
+        match self.file.failure.get() {
+            Some(failure) => Err(failure.clone().of_output(&self.destination)),
+            None => outcome,
+        }
+    }
+
+    pub fn commit(self) -> Result<()> {
+        self.checked(Ok(()))?;
+        let fault = |error: Error| error.of_output(&self.destination);
+        // An input may have led to further files since the draft was begun.
+        in_use::check_unused(&self.target.path).map_err(fault)?;
+        self.target.hand_over_to(&self.file.file);
+        let target = &self.target.path;
+        let moved = if self.overwrite { self.path.persist(target) } else { self.path.persist_noclobber(target) };
+        moved.map_err(|failure| fault(failure.error.into()))?;
+        in_use::protect_output(target);
+        Ok(())
+    }
+}
+
+impl DraftFile {
+    /// A handle for a writer that names the output in its errors itself.
+    pub fn try_clone(&self) -> io::Result<File> {
+        self.file.try_clone()
+    }
+
+    fn watched<T>(&self, outcome: io::Result<T>) -> io::Result<T> {
+        outcome.inspect_err(|error| {
+            if error.kind() != io::ErrorKind::Interrupted {
+                self.failure.get_or_init(|| Error::new(error));
+            }
+        })
+    }
+}
+
+impl Write for &DraftFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.watched((&self.file).write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.watched((&self.file).flush())
+    }
+}
+
+impl Seek for &DraftFile {
+    fn seek(&mut self, place: SeekFrom) -> io::Result<u64> {
+        self.watched((&self.file).seek(place))
+    }
+}

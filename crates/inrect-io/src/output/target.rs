@@ -1,0 +1,82 @@
+//! The file that an output's name leads to, and whether it may be written.
+
+use std::fs::{File, Metadata};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use super::in_use::check_unused;
+use crate::{Error, Result};
+
+/// As many links as Linux follows.
+const MAX_LINKS: usize = 40;
+
+pub(super) struct Target {
+    /// Absolute, and with no symbolic link in it.
+    pub path: PathBuf,
+    /// The file that is there now.
+    pub replaced: Option<Metadata>,
+}
+
+impl Target {
+    pub fn of(destination: &Path, overwrite: bool) -> Result<Self> {
+        check_unused(destination)?;
+        // The system follows the links first, so that its refusals hold here too.
+        let replaced = match destination.metadata() {
+            Ok(metadata) => Some(metadata),
+            Err(error) if error.kind() == ErrorKind::NotFound => None,
+            Err(error) => return Err(error.into()),
+        };
+        if replaced.as_ref().is_some_and(Metadata::is_dir) {
+            return Err(Error::new("this is a folder, not a file"));
+        }
+        if replaced.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+            return Err(Error::new(
+                "this is a pipe, a socket or a device, and outputs are written only to plain files",
+            ));
+        }
+        if !overwrite && replaced.is_some() {
+            return Err(Error::new("the file exists; --overwrite replaces it"));
+        }
+        if !overwrite && destination.is_symlink() {
+            return Err(Error::new("this is a link to a missing file; --overwrite makes that file"));
+        }
+        let path = if replaced.is_some() { destination.canonicalize()? } else { path_of_new_file(destination)? };
+        Ok(Self { path, replaced })
+    }
+
+    pub fn folder(&self) -> &Path {
+        folder_of(&self.path)
+    }
+
+    /// Gives a file the owner and the permissions of the one that it replaces, as far as the system allows: only root
+    /// may give a file away, and some file systems know neither.
+    pub fn hand_over_to(&self, file: &File) {
+        let Some(replaced) = &self.replaced else { return };
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            let _ = fchown(file, None, Some(replaced.gid()));
+            let _ = fchown(file, Some(replaced.uid()), None);
+        }
+        let _ = file.set_permissions(replaced.permissions());
+    }
+}
+
+fn path_of_new_file(destination: &Path) -> Result<PathBuf> {
+    let mut path = destination.to_path_buf();
+    for _ in 0..MAX_LINKS {
+        let Ok(next) = path.read_link() else { break };
+        path = folder_of(&path).join(next);
+    }
+    let ends_in_slash = path.to_string_lossy().ends_with(std::path::is_separator);
+    let name = path.file_name().filter(|_| !ends_in_slash).ok_or_else(|| Error::new("this names no file"))?;
+    let folder = folder_of(&path);
+    if !folder.is_dir() {
+        return Err(Error::new(format!("the folder {} does not exist", folder.display())));
+    }
+    Ok(folder.canonicalize()?.join(name))
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
