@@ -8,10 +8,12 @@ import sqlite3
 import struct
 import zipfile
 from contextlib import closing
+from datetime import datetime, timedelta, timezone
 
 import geopandas
 import pandas
 import pyogrio
+import pyproj
 import pytest
 import shapely
 from shapely import box
@@ -148,6 +150,69 @@ def test_geopackage_geometry_encodings(inrect):
         database.executemany("INSERT INTO lots (geom) VALUES (?)", [case[:1] for case in cases])
     for result, (_, expected) in zip(inrect("find", "in.gpkg").results, cases, strict=True):
         assert expected in result["error"] if isinstance(expected, str) else result["area"] == expected
+
+
+def rows(name, query):
+    with closing(sqlite3.connect(name)) as database:
+        return database.execute(query).fetchall()
+
+
+OWN_CRS = "+proj=laea +lat_0=47 +lon_0=8 +ellps=GRS80 +units=m"
+
+
+@pytest.mark.parametrize("crs", [25832, 2263, 4326, 3857, 7415, 4979, OWN_CRS])
+@pytest.mark.parametrize("name", ["in.fgb", "in.gpkg", "in.shp"])
+def test_a_geopackage_has_each_version_of_wkt_in_its_own_column(inrect, name, crs):
+    save(name, crs=crs)
+    assert inrect("find", name, "-o", "out.gpkg").status == 0
+    for (definition,) in rows("out.gpkg", "SELECT definition FROM gpkg_spatial_ref_sys"):
+        assert definition.split("[")[0] in ("GEOGCS", "PROJCS", "COMPD_CS", "undefined")
+    ((_, _, _, _, wkt1, _, *wkt2),) = rows(
+        "out.gpkg", "SELECT gpkg_spatial_ref_sys.* FROM gpkg_spatial_ref_sys JOIN gpkg_contents USING (srs_id)"
+    )
+    assert wkt1 != "undefined" or (crs in (4979, OWN_CRS) and "CRS[" in wkt2[0])
+    if wkt2:
+        assert rows("out.gpkg", "SELECT extension_name FROM gpkg_extensions") == [("gpkg_crs_wkt",)]
+        ((wgs84,),) = rows("out.gpkg", "SELECT definition_12_063 FROM gpkg_spatial_ref_sys WHERE srs_id = 4326")
+        assert pyproj.CRS(wgs84).equals(4326)
+    assert pyogrio.read_dataframe("out.gpkg").crs.equals(pyogrio.read_dataframe(name).crs, ignore_axis_order=True)
+    assert inrect("find", "out.gpkg").results[0]["units"] == inrect("find", name).results[0]["units"]
+
+
+def written_times(inrect, declared, values):
+    """The type and the values that such a column has in the output."""
+    save("in.gpkg", [SHAPES[0]] * len(values), columns={"given": values}, layer="lots", SPATIAL_INDEX="NO")
+    sql("in.gpkg", f"ALTER TABLE lots ADD time {declared}; UPDATE lots SET time = given")
+    assert inrect("find", "in.gpkg", "-o", "out.gpkg").status == 0
+    ((kind,),) = rows("out.gpkg", "SELECT type FROM pragma_table_info('rectangles') WHERE name = 'time'")
+    return kind, [value for (value,) in rows("out.gpkg", "SELECT time FROM rectangles")]
+
+
+def test_a_geopackage_has_its_times_in_utc_to_the_millisecond(inrect):
+    rng = random.Random(1)
+    given = [None, "2020-02-29", "2020-02-28T24:00:00Z"]
+    expected = [None, "2020-02-29T00:00:00.000Z", "2020-02-29T00:00:00.000Z"]
+    for _ in range(300):
+        zone = rng.choice([None, timezone(timedelta(minutes=15 * rng.randrange(-48, 57)))])
+        time = datetime(1900, 1, 1, tzinfo=zone) + timedelta(milliseconds=rng.randrange(2**43))
+        given.append(time.isoformat(rng.choice("T "), rng.choice(["minutes", "seconds", "milliseconds", "auto"])))
+        meant = datetime.fromisoformat(given[-1]).replace(tzinfo=zone or timezone.utc).astimezone(timezone.utc)
+        expected.append(meant.isoformat(timespec="milliseconds").replace("+00:00", "Z"))
+    assert written_times(inrect, "DATETIME", given) == ("DATETIME", expected)
+
+
+@pytest.mark.parametrize("declared", ["DATE", "DATETIME"])
+@pytest.mark.parametrize("bad", ["now", "12:30", "2020", "2021-02-30", "2020-01-01Tnoon", ""])
+def test_a_column_with_a_bad_date_is_kept_as_text(inrect, declared, bad):
+    assert written_times(inrect, declared, ["2020-02-29", bad]) == ("TEXT", ["2020-02-29", bad])
+
+
+def test_a_geopackage_that_is_open_elsewhere_is_not_replaced(inrect):
+    save("in.gpkg")
+    save("out.gpkg")
+    with closing(sqlite3.connect("out.gpkg")) as database:
+        database.executescript("PRAGMA journal_mode = WAL; CREATE TABLE edits (note)")
+        inrect("find", "in.gpkg", "-o", "out.gpkg", "--overwrite").assert_refused("-wal")
 
 
 def test_dates_blobs_keys_and_an_own_crs_survive(inrect, tmp_path):

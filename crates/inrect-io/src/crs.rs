@@ -76,6 +76,20 @@ impl Crs {
         Self { code, wkt: (!wkt.is_empty()).then(|| wkt.into()) }
     }
 
+    /// The definition in WKT 1: the file's own, or else that of the code.
+    pub fn wkt1(&self) -> Option<String> {
+        let own = self.wkt.clone().filter(|wkt| is_wkt1(wkt));
+        own.or_else(|| {
+            let (authority, code) = self.code.as_ref()?;
+            Self::from_code(authority, code).wkt.filter(|wkt| is_wkt1(wkt))
+        })
+    }
+
+    /// The definition, if it is in WKT 2.
+    pub fn wkt2(&self) -> Option<&str> {
+        self.wkt.as_deref().filter(|wkt| wkt.contains('[') && !is_wkt1(wkt))
+    }
+
     pub fn space(&self) -> Space {
         let Some(wkt) = self.horizontal() else { return Space::Planar };
         let words = wkt.to_lowercase().replace(['_', '-'], " ");
@@ -140,6 +154,10 @@ impl Crs {
         }
         Some(wkt)
     }
+}
+
+fn is_wkt1(wkt: &str) -> bool {
+    is_named(wkt, &["GEOGCS", "PROJCS", "GEOCCS", "VERT_CS", "LOCAL_CS", "COMPD_CS", "FITTED_CS"])
 }
 
 fn is_angular(wkt: &str) -> bool {

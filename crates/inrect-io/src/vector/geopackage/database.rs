@@ -34,9 +34,10 @@ impl Database {
             return Err(Error::cut_off());
         }
         let path = source.file().map(Path::canonicalize).transpose()?;
-        let has_log = |path: &Path| log_of(path).metadata().is_ok_and(|log| log.len() > 0);
         let database = match path {
-            Some(path) if has_log(&path) => Self::copied(&path)?,
+            Some(path) if has_log(&path) => {
+                Self::copied(&path).map_err(|error| error.within("copying it to the temporary folder"))?
+            }
             _ if source.length() < claimed_length(&header) => return Err(Error::cut_off()),
             Some(path) => Self::in_place(&path, header[JOURNAL_MODE] == 2)?,
             None => Self::in_memory(source)?,
@@ -75,6 +76,11 @@ impl Database {
         connection.deserialize_read_exact("main", patched, bytes.len(), true)?;
         Ok(Self { connection, _copy: None })
     }
+}
+
+/// Whether a write-ahead log beside the file holds changes.
+pub(super) fn has_log(path: &Path) -> bool {
+    log_of(path).metadata().is_ok_and(|log| log.len() > 0)
 }
 
 fn log_of(path: &Path) -> PathBuf {

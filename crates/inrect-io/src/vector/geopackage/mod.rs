@@ -2,6 +2,7 @@
 
 mod database;
 mod rows;
+mod systems;
 pub(super) mod write;
 
 use std::sync::{Arc, Mutex};

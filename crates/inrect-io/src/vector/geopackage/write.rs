@@ -8,17 +8,12 @@ use rusqlite::types::Value as Stored;
 use rusqlite::{Connection, OpenFlags, params, params_from_iter};
 use serde_json::Value;
 
-use super::UNDEFINED_CRS;
-use super::database::identifier;
-use crate::Result;
-use crate::crs::Crs;
+use super::database::{has_log, identifier};
+use super::systems;
 use crate::output::Draft;
 use crate::vector::names::Names;
 use crate::vector::{Field, Kind, Point, Row, Schema, Writer};
-
-/// The numbers that GDAL gives to no CRS, and to the first CRS without an EPSG code.
-const UNDEFINED_SRS_ID: i32 = 99_999;
-const OWN_SRS_ID: i32 = 100_000;
+use crate::{Error, Result};
 
 /// Not the time of the run, so that every run gives the same bytes.
 const LAST_CHANGE: &str = "1970-01-01T00:00:00.000Z";
@@ -35,35 +30,21 @@ struct GeoPackageWriter {
 type Envelope = [f64; 4];
 
 pub(in crate::vector) fn create(draft: &Draft, schema: &Schema) -> Result<Box<dyn Writer>> {
+    // SQLite would apply the old file's changes to the new one.
+    if has_log(draft.target()) {
+        return Err(Error::new("a -wal file beside it holds changes: close the program that has it open"));
+    }
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-    let connection = Connection::open_with_flags(std::path::absolute(draft.path())?, flags)?;
+    let connection = Connection::open_with_flags(draft.path(), flags)?;
     // A draft that fails is thrown away, so it needs no journal.
     connection
         .execute_batch("PRAGMA journal_mode = OFF; PRAGMA temp.journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN")?;
     connection.execute_batch(include_str!("schema.sql"))?;
-    add_crs(&connection, &Crs::epsg(4326))?;
-    let srs_id = add_crs(&connection, &schema.crs)?;
+    let srs_id = systems::write(&connection, &schema.crs)?;
     let columns: String = (0..schema.fields.len()).map(|index| format!(", value_{index}")).collect();
     connection.execute(&format!("CREATE TEMP TABLE waiting (id, geometry{columns})"), [])?;
     let insert = format!("INSERT INTO waiting VALUES (?, ?{})", ", ?".repeat(schema.fields.len()));
     Ok(Box::new(GeoPackageWriter { connection, fields: schema.fields.clone(), insert, srs_id, extent: None }))
-}
-
-fn add_crs(connection: &Connection, crs: &Crs) -> Result<i32> {
-    let code = crs.code.as_ref().and_then(|(authority, code)| Some((authority.as_str(), code.parse::<i32>().ok()?)));
-    let wkt = crs.wkt.as_deref();
-    let name = wkt.and_then(|wkt| wkt.split('"').nth(1)).unwrap_or("unnamed");
-    let (name, srs_id, (authority, code)) = match (code, wkt) {
-        (Some(code @ ("EPSG", number @ 1..)), _) => (name, number, code),
-        (Some(code), _) => (name, OWN_SRS_ID, code),
-        (None, Some(_)) => (name, OWN_SRS_ID, ("NONE", OWN_SRS_ID)),
-        (None, None) => (UNDEFINED_CRS, UNDEFINED_SRS_ID, ("GDAL", UNDEFINED_SRS_ID)),
-    };
-    connection.execute(
-        "INSERT OR IGNORE INTO gpkg_spatial_ref_sys VALUES (?, ?, ?, ?, ?, NULL)",
-        params![name, srs_id, authority, code, wkt.unwrap_or("undefined")],
-    )?;
-    Ok(srs_id)
 }
 
 /// Where the features' ids go.
@@ -75,8 +56,29 @@ enum Ids {
 }
 
 impl GeoPackageWriter {
+    fn any(&self, rows: &str) -> Result<bool> {
+        Ok(self.connection.prepare(&format!("SELECT 1 FROM {rows}"))?.exists([])?)
+    }
+
+    /// The type that a waiting column gets, and the SQL for its values. Dates and times take the specification's form.
+    /// If one of them cannot, the column is text, so that nothing is lost.
+    fn typed(&self, column: String, kind: Kind) -> Result<(Kind, String)> {
+        // Adding nothing makes SQLite carry over, as from February 30 or from 24:00.
+        let (day, value) = match kind {
+            Kind::Date => (column.clone(), column.clone()),
+            Kind::DateTime => {
+                (format!("substr({column}, 1, 10)"), format!("strftime('%Y-%m-%dT%H:%M:%fZ', {column}, '+0 days')"))
+            }
+            _ => return Ok((kind, column)),
+        };
+        // SQLite also reads numbers, bare times and "now", none of which starts with its own date.
+        let is_bad = format!("{value} IS NULL OR date({day}, '+0 days') IS NOT {day}");
+        let has_bad = self.any(&format!("waiting WHERE {column} IS NOT NULL AND ({is_bad})"))?;
+        Ok(if has_bad { (Kind::Text, column) } else { (kind, value) })
+    }
+
     fn ids(&self) -> Result<Ids> {
-        let any = |rows: &str| self.connection.prepare(&format!("SELECT 1 FROM {rows}"))?.exists([]);
+        let any = |rows| self.any(rows);
         Ok(if !any("waiting WHERE id IS NOT NULL")? {
             Ids::Absent
         } else if any("waiting WHERE typeof(id) NOT IN ('integer', 'null')")? {
@@ -124,8 +126,9 @@ impl Writer for GeoPackageWriter {
             }
         });
         for (index, (name, field)) in attributes.iter().zip(&self.fields).enumerate() {
-            columns += &format!(", {} {}", identifier(name), type_name(field.kind));
-            selected += &format!(", value_{index}");
+            let (kind, value) = self.typed(format!("value_{index}"), field.kind)?;
+            columns += &format!(", {} {}", identifier(name), type_name(kind));
+            selected += &format!(", {value}");
         }
         let Self { connection, srs_id, extent, .. } = *self;
         connection.execute(&format!("CREATE TABLE rectangles ({columns})"), [])?;

@@ -1,0 +1,45 @@
+//! Writes the table of coordinate reference systems.
+//!
+//! Its column `definition` may hold only WKT 1. WKT 2 goes in a further column, of the extension `gpkg_crs_wkt`.
+
+use rusqlite::{Connection, params};
+
+use super::UNDEFINED_CRS;
+use crate::Result;
+use crate::crs::Crs;
+
+/// The numbers that GDAL gives to no CRS, and to the first CRS without an EPSG code.
+const UNDEFINED_SRS_ID: i32 = 99_999;
+const OWN_SRS_ID: i32 = 100_000;
+
+/// Every GeoPackage must define this one.
+const WGS84: u32 = 4326;
+
+/// Adds the layer's CRS and those that every file needs. Returns the `srs_id` of the layer's.
+pub(super) fn write(connection: &Connection, crs: &Crs) -> Result<i32> {
+    let wgs84 = add(connection, &Crs::epsg(WGS84))?;
+    let srs_id = add(connection, crs)?;
+    if let Some(wkt) = crs.wkt2().filter(|_| srs_id != wgs84) {
+        connection.execute_batch(include_str!("crs_wkt.sql"))?;
+        connection
+            .execute("UPDATE gpkg_spatial_ref_sys SET definition_12_063 = ? WHERE srs_id = ?", params![wkt, srs_id])?;
+    }
+    Ok(srs_id)
+}
+
+fn add(connection: &Connection, crs: &Crs) -> Result<i32> {
+    let code = crs.code.as_ref().and_then(|(authority, code)| Some((authority.as_str(), code.parse::<i32>().ok()?)));
+    let wkt = crs.wkt.as_deref();
+    let name = wkt.and_then(|wkt| wkt.split('"').nth(1)).unwrap_or("unnamed");
+    let (name, srs_id, (authority, code)) = match (code, wkt) {
+        (Some(code @ ("EPSG", number @ 1..)), _) => (name, number, code),
+        (Some(code), _) => (name, OWN_SRS_ID, code),
+        (None, Some(_)) => (name, OWN_SRS_ID, ("NONE", OWN_SRS_ID)),
+        (None, None) => (UNDEFINED_CRS, UNDEFINED_SRS_ID, ("GDAL", UNDEFINED_SRS_ID)),
+    };
+    connection.execute(
+        "INSERT OR IGNORE INTO gpkg_spatial_ref_sys VALUES (?, ?, ?, ?, ?, NULL)",
+        params![name, srs_id, authority, code, crs.wkt1().as_deref().unwrap_or("undefined")],
+    )?;
+    Ok(srs_id)
+}
