@@ -274,7 +274,7 @@ impl Job<'_> {
                 limits: self.args.input.limits(),
                 progress: &|done, total| bar.set(done, total),
             };
-            raster::crop(&image.source, image.format, request, rect, &draft)?;
+            draft.checked(raster::crop(&image.source, image.format, request, rect, &draft))?;
             draft.commit()?;
             let written = world_draft.as_ref().map(|draft| draft.destination().to_owned());
             world_draft.map_or(Ok(()), Draft::commit)?;

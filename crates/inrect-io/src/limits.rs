@@ -1,5 +1,6 @@
 use inrect::grid::Mask;
 
+use crate::memory::fallibly;
 use crate::{Error, Result};
 
 /// How large an input may claim to be. Readers ask before they allocate.
@@ -57,7 +58,7 @@ impl Limits {
 
 /// Zeros for a size that a file asked for: an error, not an abort, if the memory is not to be had.
 pub(crate) fn zeroed<T: bytemuck::Zeroable>(length: usize) -> Result<Vec<T>> {
-    bytemuck::allocation::try_zeroed_vec(length).map_err(|()| out_of_memory::<T>(length))
+    fallibly(|| bytemuck::allocation::try_zeroed_vec(length)).map_err(|()| out_of_memory::<T>(length))
 }
 
 /// Lengthens a buffer with zeros or shortens it. It fails as [`zeroed`] does.
@@ -69,7 +70,7 @@ pub(crate) fn resize<T: Default + Clone>(buffer: &mut Vec<T>, length: usize) -> 
 
 /// Makes room for `more` items. It fails as [`zeroed`] does.
 pub(crate) fn reserve<T>(buffer: &mut Vec<T>, more: usize) -> Result<()> {
-    buffer.try_reserve(more).map_err(|_| out_of_memory::<T>(buffer.len().saturating_add(more)))
+    fallibly(|| buffer.try_reserve(more)).map_err(|_| out_of_memory::<T>(buffer.len().saturating_add(more)))
 }
 
 /// Tries the memory that a library is about to take, since it would abort if there is not enough.

@@ -41,8 +41,7 @@ impl WorldFile {
         let [[x, x_by_column, x_by_row], [y, y_by_column, y_by_row]] =
             moved(self.transform, columns as f64, rows as f64);
         let lines = [x_by_column, y_by_column, x_by_row, y_by_row, x, y].map(|number| format!("{number}\n"));
-        let written = draft.file().write_all(lines.concat().as_bytes());
-        written.map_err(|error| Error::from(error).within(draft.destination().display()))
+        draft.checked(draft.file().write_all(lines.concat().as_bytes()).map_err(Error::from))
     }
 }
 
