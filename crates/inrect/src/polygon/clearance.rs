@@ -11,7 +11,7 @@ use super::chains::Chains;
 use super::discs::Disc;
 
 /// The angle of a chord. A multiple of it is a right angle, so an upright side meets the arc exactly.
-const STEP: f64 = TAU / 8.0;
+const STEP: f64 = TAU / 16.0;
 
 /// The offset chains, and the discs that their chords stand for.
 pub(super) fn offset(chains: &Chains, distance: f64) -> (Chains, Vec<Disc>) {

@@ -12,13 +12,16 @@
 //!
 //! The angle search could not prove this by itself: at every angle, a rectangle only just misses the point.
 
+use super::angles::Direction;
 use super::chains::{Chains, offset_to_segment, squared_length};
+use super::discs::Discs;
+use super::free_box::FreeBox;
 use super::{Point, exact};
 
 /// A wedge is tested this many slacks from the point, which is clear of its own edges.
 const TEST_SLACKS: f64 = 4.0;
 
-/// Ranges of angles in degrees, each repeated at every right angle.
+/// Ranges of angles in degrees, each repeated at every right angle. With none, nothing fits.
 pub(super) struct Corner(Vec<[f64; 2]>);
 
 /// An edge's direction from the point, and by how much the slack may change it, in degrees.
@@ -29,8 +32,8 @@ struct Ray {
 }
 
 impl Corner {
-    /// `None` if the point is on no edge, or lies amid detail as fine as the slack.
-    pub fn at(point: Point, chains: &Chains, slack: f64) -> Option<Self> {
+    /// `None` if the point is on no edge or arc, or lies amid detail as fine as the slack.
+    pub fn at(point: Point, chains: &Chains, discs: Option<&Discs>, slack: f64) -> Option<Self> {
         let mut rays = Vec::new();
         for (a, b, _) in chains.edges() {
             let distance = squared_length(offset_to_segment(point, a, b)).sqrt();
@@ -40,12 +43,26 @@ impl Corner {
                 return None;
             }
         }
+        // A disc's rim counts as its tangent, and shuts the half turn around the direction of its centre.
+        let mut shut = Vec::new();
+        let spot = FreeBox::at(point);
+        discs.inspect(|discs| {
+            discs.for_each_near(Direction::new(0.0), &spot.shrunk(-slack), |disc| {
+                if disc.depth_of(&spot) >= -slack {
+                    let inwards = (disc.centre[1] - point[1]).atan2(disc.centre[0] - point[0]).to_degrees();
+                    let play = (2.0 * slack / disc.radius).sqrt().to_degrees();
+                    rays.extend([90.0, 270.0].map(|turn| Ray { degrees: (inwards + turn).rem_euclid(360.0), play }));
+                    shut.push(inwards);
+                }
+            });
+        });
         rays.sort_by(|a, b| a.degrees.total_cmp(&b.degrees));
         rays.push(rays.first().map(|&first| Ray { degrees: first.degrees + 360.0, ..first })?);
         let is_free = |degrees: f64| {
             let (sin, cos) = degrees.to_radians().sin_cos();
             let reach = TEST_SLACKS * slack;
-            exact::winding(chains, [point[0] + reach * cos, point[1] + reach * sin]) > 0
+            shut.iter().all(|inwards| (degrees - inwards).to_radians().cos() < 0.0)
+                && exact::winding(chains, [point[0] + reach * cos, point[1] + reach * sin]) > 0
         };
         let range_of = |wedge: &[Ray]| {
             let [low, high] = [wedge[0].degrees - wedge[0].play, wedge[1].degrees + wedge[1].play - 90.0];
@@ -74,6 +91,9 @@ impl Ray {
     fn new(point: Point, end: Point, slack: f64) -> Option<Self> {
         let [x, y] = [end[0] - point[0], end[1] - point[1]];
         let length = x.hypot(y);
-        (length > slack).then(|| Self { degrees: y.atan2(x).to_degrees(), play: (2.0 * slack / length).to_degrees() })
+        (length > slack).then(|| Self {
+            degrees: y.atan2(x).to_degrees().rem_euclid(360.0),
+            play: (2.0 * slack / length).to_degrees(),
+        })
     }
 }

@@ -36,6 +36,7 @@ impl Disc {
     pub fn fan_towards(&self, free: &FreeBox) -> [Point; FAN.len() + 2] {
         let offset = free.offset_from(self.centre);
         let distance = squared_length(offset).sqrt();
+        debug_assert!(distance > 0.0, "the first chords keep every box away from the centre");
         let [x, y] = offset.map(|step| step / distance);
         let spread = (2.0 * (self.radius - distance) / self.radius).sqrt();
         let mut ring = [self.centre; FAN.len() + 2];

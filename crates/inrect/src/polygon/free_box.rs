@@ -14,6 +14,10 @@ impl FreeBox {
         Self { sides: [-left, right], ends: [-bottom, top] }
     }
 
+    pub fn at([x, y]: Point) -> Self {
+        Self { sides: [-x, x], ends: [-y, y] }
+    }
+
     /// From where to where it runs, along x and along y.
     pub fn spans(&self) -> [[f64; 2]; 2] {
         [self.sides, self.ends].map(|[low, high]| [-low, high])

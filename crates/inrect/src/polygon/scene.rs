@@ -129,7 +129,7 @@ impl<'a> Scene<'a> {
             obstacles,
             frame,
             source: Source::new(&chains),
-            corner: point.and_then(|point| Corner::at(point, &chains, point_slack)),
+            corner: point.and_then(|point| Corner::at(point, &chains, rules.discs.as_ref(), point_slack)),
             chains,
             rules,
             area: setting.free_area(),
@@ -166,7 +166,7 @@ impl<'a> Scene<'a> {
         let distance = squared.fold(f64::INFINITY, f64::min).sqrt();
         let mut room = if exact::winding(&self.chains, point) > 0 { distance } else { -distance };
         if let Some(discs) = &self.rules.discs {
-            let spot = FreeBox::from_spans(point.map(|coordinate| [coordinate; 2]));
+            let spot = FreeBox::at(point);
             let window = spot.shrunk(-self.rules.limits.margin);
             discs.for_each_near(Direction::new(0.0), &window, |disc| room = room.min(-disc.depth_of(&spot)));
         }

@@ -270,3 +270,16 @@ fn a_point_in_a_corner_needs_a_right_angle() {
         assert_eq!((aside.upper_bound(), ask(Angles::fixed(start - 0.01).unwrap()).upper_bound()), (0.0, 0.0));
     });
 }
+
+#[test]
+fn a_point_between_two_arcs_needs_a_right_angle_too() {
+    let field = Region::from_ring(&[[-50.0, -50.0], [50.0, -50.0], [50.0, 50.0], [-50.0, 50.0]]).unwrap();
+    for (wedge, fits) in [(0.0, false), (89.97, false), (90.0, true), (120f64, true)] {
+        // The point is on both rims, where their tangents leave this wedge.
+        let (sin, cos) = (wedge / 2.0).to_radians().sin_cos();
+        let trees = Obstacles::new([-5.0, 5.0].map(|x| Obstacle::Point([x * cos, 0.0]))).unwrap();
+        let answer =
+            solve(&field, &any().fit(Fit::new().contains(0.0, 5.0 * sin)).obstacles(trees).clearance(5.0), 1e-3);
+        assert_eq!((answer.area() > 100.0, answer.upper_bound() > 0.0, answer.is_capped()), (fits, fits, false));
+    }
+}
