@@ -218,8 +218,21 @@ def test_the_note_counts_the_entities_that_repeat(drawing, find):
 def test_a_thin_wall_is_no_repeat(drawing, find):
     for radius in (1000, 999.99):
         drawing.modelspace().add_circle((0, 0), radius)
-    run = find("--contains", "0,0")
+    find().assert_refused("nearly repeats")
+    run = find("--contains", "0,0", "--snap", 0.001)
     assert run.status == 1 and "repeat" not in run.stderr
+
+
+def test_a_copy_with_a_corner_cut_off_is_refused(drawing, find):
+    for corners in (BOX, [(1, 1), (9, 1), (9, 5), (1, 5)], [(1, 1), (9, 1), (9, 4), (8, 5), (1, 5)]):
+        drawing.modelspace().add_lwpolyline(corners, close=True)
+    find().assert_refused("may be a copy")
+
+
+def test_a_hole_may_pass_the_edge_by_a_slip(drawing, find):
+    drawing.modelspace().add_lwpolyline([(0, 0), (100, 0), (100, 60), (0, 60)], close=True)
+    drawing.modelspace().add_circle((99.003, 30), 1)
+    assert areas(find()) == pytest.approx([98.003 * 60], rel=1e-5)
 
 
 @pytest.mark.parametrize("sides", [17, 64, 500])

@@ -26,6 +26,9 @@ use curve::{Stroke, extent_of};
 /// Without `--snap`, ends are joined within this share of the drawing's size.
 const DEFAULT_SNAP: f64 = 1e-6;
 
+/// Without `--snap`, a slip of the hand or of an export may be as large as this share of the drawing's size.
+const DEFAULT_SLIP: f64 = 1e-4;
+
 /// The values of `$INSUNITS`, from 1 on.
 const UNITS: [&str; 21] = [
     "in",
@@ -57,6 +60,8 @@ struct Tolerances {
     rounding: f64,
     /// Ends within this distance are joined.
     snap: f64,
+    /// Loops that overlap by this much only touch, and two that stay this near may be one.
+    slip: f64,
 }
 
 pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
@@ -67,8 +72,13 @@ pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
             "the drawing has no lines, arcs, circles, polylines, ellipses or splines in model space",
         ));
     }
-    let rounding = DEFAULT_SNAP * extent_of(strokes.iter().flat_map(Stroke::control_points));
-    let tolerances = Tolerances { rounding, snap: request.snap.unwrap_or(rounding) };
+    let size = extent_of(strokes.iter().flat_map(Stroke::control_points));
+    let rounding = DEFAULT_SNAP * size;
+    let tolerances = Tolerances {
+        rounding,
+        snap: request.snap.unwrap_or(rounding),
+        slip: request.snap.unwrap_or(DEFAULT_SLIP * size),
+    };
     let entities = strokes.len();
     let joined = loops::join(strokes, tolerances, request)?;
     let nested = nesting::shapes(joined.loops, tolerances, request)?;

@@ -41,7 +41,7 @@ pub(super) fn shapes(loops: Vec<Stroke>, tolerances: Tolerances, request: Reques
         request.limits.check_vertices(edges)?;
         sketches.push(sketch);
     }
-    let standings = match standings(&sketches, tolerances.snap) {
+    let standings = match standings(&sketches, tolerances) {
         Ok(standings) => standings,
         // Obstacles may overlap, and then each is solid.
         Err(_) if request.as_obstacles => vec![Standing::default(); loops.len()],
@@ -82,7 +82,7 @@ pub(super) fn shapes(loops: Vec<Stroke>, tolerances: Tolerances, request: Reques
 }
 
 /// Compares all loops whose boxes overlap, from left to right. Fails with the first two that clash.
-fn standings(sketches: &[Sketch], snap: f64) -> std::result::Result<Vec<Standing>, ([usize; 2], Clash)> {
+fn standings(sketches: &[Sketch], tolerances: Tolerances) -> std::result::Result<Vec<Standing>, ([usize; 2], Clash)> {
     let mut order: Vec<usize> = (0..sketches.len()).collect();
     order.sort_by(|&a, &b| sketches[a].bounds[0][0].total_cmp(&sketches[b].bounds[0][0]));
     let mut standings = vec![Standing::default(); sketches.len()];
@@ -96,7 +96,7 @@ fn standings(sketches: &[Sketch], snap: f64) -> std::result::Result<Vec<Standing
                 continue;
             }
             let (earlier, later) = (index.min(other), index.max(other));
-            match placement::of(&sketches[later], &sketches[earlier], snap) {
+            match placement::of(&sketches[later], &sketches[earlier], tolerances) {
                 Placement::Apart => {}
                 Placement::Inside => standings[later].holders.push(earlier),
                 Placement::Around => standings[earlier].holders.push(later),
@@ -126,6 +126,12 @@ fn describe_clash(one: &Stroke, other: &Stroke, clash: Clash) -> Error {
              above that",
             other.place
         ),
+        Clash::Filling => {
+            format!(
+                "this outline touches that of {} and is nearly as large, so one may be a copy; remove one",
+                other.place
+            )
+        }
     };
     Error::new(cause).within(one.place)
 }

@@ -1,5 +1,6 @@
 //! How one loop lies to another.
 
+use super::Tolerances;
 use super::sketch::Sketch;
 use crate::vector::Point;
 
@@ -9,6 +10,9 @@ const TOUCHING: f64 = 1e-3;
 /// A loop that touches another, and follows it within this share of the width, is a rough copy and no part of its
 /// own. It is how near a polygon of 16 sides is to its circle.
 const ROUGH_COPY: f64 = 0.02;
+
+/// So may be a loop that touches another from within and takes this share of its area, as an octagon does of its circle.
+const FILLING: f64 = 0.9;
 
 pub(super) enum Placement {
     Apart,
@@ -23,6 +27,7 @@ pub(super) enum Placement {
 pub(super) enum Clash {
     Crossing { near: Point },
     RoughCopy { within: f64 },
+    Filling,
 }
 
 /// A point where a loop departs to each side of another, if it does.
@@ -32,7 +37,7 @@ struct Sides {
     outside: Option<Point>,
 }
 
-pub(super) fn of(one: &Sketch, other: &Sketch, snap: f64) -> Placement {
+pub(super) fn of(one: &Sketch, other: &Sketch, Tolerances { snap, slip, .. }: Tolerances) -> Placement {
     let blur = one.blur(other);
     let width = one.width.min(other.width);
     let rough = ROUGH_COPY * width;
@@ -43,11 +48,22 @@ pub(super) fn of(one: &Sketch, other: &Sketch, snap: f64) -> Placement {
     if rough > blur && one.touches(other, blur) && (one.runs_along(other, rough) || other.runs_along(one, rough)) {
         return Placement::Clash(Clash::RoughCopy { within: rough });
     }
+    let hairline = slip.min(rough);
+    if hairline > same && one.runs_along(other, hairline) && other.runs_along(one, hairline) {
+        return Placement::Clash(Clash::RoughCopy { within: hairline });
+    }
     // The two sides of a thin wall are told apart only by the finer margin.
-    let margins = [(TOUCHING * width).max(blur), blur];
+    let margins = [(TOUCHING * width).max(hairline).max(blur), blur];
     let seen = margins.into_iter().find_map(|margin| seen_beyond(margin, one, other));
-    // What is left is a speck on an outline, which is safer as a hole.
-    seen.unwrap_or(if one.size < other.size { Placement::Inside } else { Placement::Around })
+    let areas = [one.area.abs(), other.area.abs()];
+    let is_filling = || areas[0].min(areas[1]) > FILLING * areas[0].max(areas[1]) && one.touches(other, blur);
+    match seen {
+        Some(Placement::Inside | Placement::Around) if is_filling() => Placement::Clash(Clash::Filling),
+        Some(seen) => seen,
+        // What is left is a speck on an outline, which is safer as a hole.
+        None if one.size < other.size => Placement::Inside,
+        None => Placement::Around,
+    }
 }
 
 /// `None` if a loop never leaves the margin of the other, and the other tells nothing either.
