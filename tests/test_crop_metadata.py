@@ -45,8 +45,19 @@ def test_a_description_that_only_gives_a_shape_is_dropped(crop, old):
     assert DESCRIPTION not in crop("TIFF", description=old).tag_v2
 
 
-def test_free_text_stays(crop):
-    assert crop("TIFF", description="A <small> shape").tag_v2[DESCRIPTION] == "A <small> shape"
+@pytest.mark.parametrize("old", ["A <small> shape", '{"author":"me","shape":"round"}', "shape=round", "{a"])
+def test_free_text_stays(crop, old):
+    assert crop("TIFF", description=old).tag_v2[DESCRIPTION] == old
+
+
+def test_tifffile_keeps_the_keys_of_the_user(crop):
+    old = '{"sample": "mouse 7", "shape": [3, 48, 72], "axes": "ZYX", "dose": 0.1}'
+    assert crop("TIFF", description=old).tag_v2[DESCRIPTION] == '{"sample":"mouse 7","dose":0.1}'
+
+
+def test_imagej_keeps_its_encoding(crop, tmp_path):
+    crop("TIFF", tiffinfo={DESCRIPTION: b"ImageJ=1.54f\nimages=6\nunit=\xb5m\n"})
+    assert b"ImageJ=1.54f\nunit=\xb5m\n\0" in (tmp_path / "out").read_bytes()
 
 
 def test_the_position_on_the_page_is_shifted(crop):

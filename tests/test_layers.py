@@ -201,6 +201,11 @@ def test_a_geopackage_has_its_times_in_utc_to_the_millisecond(inrect):
     assert written_times(inrect, "DATETIME", given) == ("DATETIME", expected)
 
 
+def test_a_zone_needs_no_colon_and_no_minutes(inrect):
+    given = ["2020-02-29T12:00:00+0200", "2020-02-29 12:00+02", "2020-02-29T06:30:00.000-0330", "2020-02-29T05:00-05"]
+    assert written_times(inrect, "DATETIME", given) == ("DATETIME", ["2020-02-29T10:00:00.000Z"] * 4)
+
+
 @pytest.mark.parametrize("declared", ["DATE", "DATETIME"])
 @pytest.mark.parametrize("bad", ["now", "12:30", "2020", "2021-02-30", "2020-01-01Tnoon", ""])
 def test_a_column_with_a_bad_date_is_kept_as_text(inrect, declared, bad):

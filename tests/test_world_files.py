@@ -1,8 +1,11 @@
 """World files, read by `find` and written by `crop`, against what GDAL makes of them."""
 
+import subprocess
+
 import numpy as np
 import pytest
 import rasterio
+from conftest import BINARY
 from PIL import Image
 from rasterio.transform import Affine
 from test_crop import names
@@ -83,7 +86,8 @@ def test_loose_spelling(inrect, placed, tmp_path):
 @pytest.mark.parametrize(
     ("text", "naming"),
     [
-        ("1\n0\n0\n-1\n5\n", "six lines"),
+        ("1\n0\n0\n-1\n5\n", "six numbers"),
+        ("1 0 0 -1 5", "six numbers are needed, and it has 5"),
         ("1\n0\nx\n-1\n5\n5", "line 3"),
         ("1\n0\n0\n-1\nnan\n5", "line 5"),
         ("1\n0\n0\n0\n5\n5", "it gives a pixel no area"),
@@ -91,7 +95,7 @@ def test_loose_spelling(inrect, placed, tmp_path):
 )
 def test_a_bad_one_is_refused(inrect, placed, tmp_path, text, naming):
     (tmp_path / "a.pgw").write_text(text)
-    inrect("find", "a.png").assert_refused(f"a.pgw: {naming}")
+    inrect("find", "a.png").assert_refused(f"mend or remove its world file a.pgw: {naming}")
 
 
 def test_it_is_an_output_like_any_other(inrect, placed, tmp_path):
@@ -106,8 +110,8 @@ def test_it_is_an_output_like_any_other(inrect, placed, tmp_path):
 
 
 def test_that_of_an_input_is_never_replaced(inrect, placed, tmp_path):
-    for output in "a.PNG", "a.pgw":
-        inrect("crop", "a.png", "-o", output, "--overwrite").assert_refused("never overwritten")
+    for output, naming in ("a.PNG", "would also place a.png"), ("a.pgw", "never overwritten"):
+        inrect("crop", "a.png", "-o", output, "--overwrite").assert_refused(naming)
     assert names(tmp_path) == ["a.pgw", "a.png"] and (tmp_path / "a.pgw").read_text() == WORLD
 
 
@@ -125,3 +129,45 @@ def test_what_an_earlier_image_left_gets_a_note(inrect, placed, tmp_path):
     (tmp_path / "b.png.aux.xml").write_text("<PAMDataset/>")
     notes = inrect("crop", "plain.png", "-o", "b.png", "--overwrite").stderr
     assert "b.pgw was there before" in notes and "b.png.aux.xml was there before" in notes
+
+
+def test_leftovers_beside_the_real_file_get_a_note(inrect, placed, tmp_path):
+    (tmp_path / "real").mkdir()
+    assert inrect("crop", "a.png", "-o", "real/t.png").status == 0
+    (tmp_path / "l.png").symlink_to("real/t.png")
+    notes = inrect("crop", "a.png", "-o", "l.png", "--overwrite").stderr
+    assert "t.pgw was there before" in notes and "l.pgw" not in notes
+
+
+@pytest.mark.parametrize(("name", "output"), [("k.jpg", "k.jpeg"), ("k.png", "./k.PNG"), ("k.tif", "k.tiff")])
+def test_the_input_is_never_moved(inrect, tmp_path, name, output):
+    picture().save(tmp_path / name)
+    (tmp_path / "k.wld").write_text(WORLD)
+    inrect("crop", name, "-o", output).assert_refused(f"would also place {name}")
+    assert names(tmp_path) == [name, "k.wld"]
+
+
+def test_a_neighbour_is_never_moved(inrect, tmp_path):
+    for name in "a.pgm", "keep.png":
+        picture().save(tmp_path / name)
+        (tmp_path / name).with_suffix(".wld").write_text(WORLD)
+    inrect("crop", "a.pgm", "-o", "keep.pgm", "--overwrite").assert_refused("keep.wld would also place keep.png")
+    assert (tmp_path / "keep.wld").read_text() == WORLD and not (tmp_path / "keep.pgm").exists()
+    (tmp_path / "keep.wld").rename(tmp_path / "keep.pgw")
+    assert inrect("crop", "a.pgm", "-o", "keep.pgm").status == 0
+
+
+def test_the_report_names_it(placed, tmp_path):
+    printed = subprocess.check_output([BINARY, "crop", "a.png", "-o", "b.png"], cwd=tmp_path)
+    assert b"b.png, world file b.pgw" in printed
+
+
+def test_six_numbers_on_one_line(inrect, placed, tmp_path):
+    (tmp_path / "a.pgw").write_text(WORLD.replace("\n", " "))
+    assert sorted(inrect("find", "a.png").only["map_corners"]) == CORNERS
+
+
+@pytest.mark.parametrize("name", ["a.png.aux.xml", "a.prj"])
+def test_what_the_crop_goes_without_gets_a_note(inrect, placed, tmp_path, name):
+    (tmp_path / name).write_text("")
+    assert f"the crop gets no copy of {name}" in inrect("crop", "a.png", "-o", "b.png").stderr

@@ -61,6 +61,7 @@ pub fn run(args: &Crop, common: &Common, report: &mut Report) -> Result<()> {
     let plot_draft = common.plot_draft(&job.inputs)?;
     let tasks = job.tasks()?;
     check_world_files_differ(&tasks)?;
+    check_no_other_image_moves(&tasks)?;
     if let Some(plot) = common.plot.as_ref().filter(|&plot| tasks.iter().any(|task| task.output.as_ref() == Some(plot)))
     {
         return Err(Error::new("--plot and -o name the same file").within(plot.display()));
@@ -87,11 +88,7 @@ fn images_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
             .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>());
         let mut found = entries.map_err(|error| Error::from(error).within(path.display()))?;
         let is_hidden = |file: &Path| file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        found.retain(|file| {
-            file.is_file()
-                && !is_hidden(file)
-                && format_by_name(file).is_some_and(|format| raster::check_croppable(format).is_ok())
-        });
+        found.retain(|file| !is_hidden(file) && is_image(file));
         if found.is_empty() {
             return Err(Error::new("the folder holds no image").within(path.display()));
         }
@@ -114,6 +111,54 @@ fn check_world_files_differ(tasks: &[Task]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// The world file of the crop a.jpeg would also place an a.jpg beside it.
+fn check_no_other_image_moves(tasks: &[Task]) -> Result<()> {
+    let placed = tasks.iter().filter(|task| WorldFile::path_beside(&task.input).is_some());
+    let outputs: Vec<_> = placed.filter_map(|task| in_real_folder(task.output.as_ref()?)).collect();
+    // All crops go into one folder.
+    let Some(folder) = outputs.first().and_then(|output| output.parent()) else { return Ok(()) };
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let neighbours = entries.map(|entry| entry.path()).filter(|path| is_image(path));
+    // An input is an image whatever its name.
+    let inputs = tasks.iter().filter_map(|task| in_real_folder(&task.input));
+    let mut by_stem = HashMap::<_, Vec<_>>::new();
+    for image in inputs.chain(neighbours) {
+        by_stem.entry(image.with_extension("")).or_default().push(image);
+    }
+    for output in &outputs {
+        let path = WorldFile::path_for(output);
+        let mut namesakes = by_stem.get(&output.with_extension("")).into_iter().flatten();
+        if let Some(other) = namesakes.find(|&image| image != output && WorldFile::would_place(&path, image)) {
+            let [path, other] = [&path, other].map(|path| path.file_name().unwrap_or_default().display());
+            return Err(Error::new(format!(
+                "the crop's world file {path} would also place {other}: give the crop another name or folder"
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// The file's own name stays, even if it is a link, because a world file is sought under that name.
+fn in_real_folder(path: &Path) -> Option<PathBuf> {
+    let folder = std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?;
+    Some(folder.join(path.file_name()?))
+}
+
+/// The files from before that lie beside a crop, and beside the real file if the crop's name is a link.
+fn leftovers(output: &Path, world_file: Option<&Path>) -> Vec<PathBuf> {
+    let mut found = raster::sidecars(output);
+    if output.is_symlink() {
+        found.extend(output.canonicalize().iter().flat_map(|real| raster::sidecars(real)));
+    }
+    let mut seen: HashSet<_> = world_file.and_then(|path| path.canonicalize().ok()).into_iter().collect();
+    found.retain(|path| path.canonicalize().is_ok_and(|real| seen.insert(real)));
+    found
+}
+
+fn is_image(path: &Path) -> bool {
+    format_by_name(path).is_some_and(|format| raster::check_croppable(format).is_ok()) && path.is_file()
 }
 
 fn format_by_name(path: &Path) -> Option<Format> {
@@ -266,6 +311,8 @@ impl Job<'_> {
 
     fn write(&self, task: &Task, image: &Image, rect: Option<Rect>, bar: &Bar, entry: &mut Entry) -> Result<()> {
         let output = task.output.as_ref().filter(|_| rect.is_some());
+        let source = &*task.input.to_string_lossy();
+        let mut world_file = None;
         if let Some((output, rect)) = output.zip(rect) {
             let draft = self.common.draft(output)?;
             let world_draft = self.world_draft(image, rect, output)?;
@@ -276,20 +323,27 @@ impl Job<'_> {
             };
             draft.checked(raster::crop(&image.source, image.format, request, rect, &draft))?;
             draft.commit()?;
-            let written = world_draft.as_ref().map(|draft| draft.destination().to_owned());
+            world_file = world_draft.as_ref().map(|draft| draft.destination().to_owned());
             world_draft.map_or(Ok(()), Draft::commit)?;
-            for leftover in raster::sidecars(output).iter().filter(|&path| Some(path) != written.as_ref()) {
+            for leftover in leftovers(output, world_file.as_deref()) {
                 let note = format!("{} was there before, and may be taken to describe the crop", leftover.display());
-                entry.note(&task.input.to_string_lossy(), &note);
+                entry.note(source, &note);
+            }
+            for lost in image.source.file().into_iter().flat_map(raster::uncopied_sidecars) {
+                entry.note(source, &format!("the crop gets no copy of {}", lost.display()));
             }
         }
-        let source = &*task.input.to_string_lossy();
         let map_corners = image.georeference.as_ref().zip(rect).map(|(map, rect)| map.corners(corners_of_pixels(rect)));
         let object =
             Object { source, rect: rect.into(), map_corners, output: output.map(|path| path.to_string_lossy().into()) };
         entry.result(if rect.is_some() { Outcome::Found } else { Outcome::NothingFits }, &object, || {
             let written = object.output.as_ref().map_or(String::new(), |output| format!(" → {output}"));
-            format!("{source}: {} ({}){written}", rect.map_or("nothing fits".into(), describe_pixels), image.rule)
+            let placed = world_file.as_ref().map_or(String::new(), |path| format!(", world file {}", path.display()));
+            format!(
+                "{source}: {} ({}){written}{placed}",
+                rect.map_or("nothing fits".into(), describe_pixels),
+                image.rule
+            )
         });
         Ok(())
     }

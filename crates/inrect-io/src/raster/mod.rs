@@ -30,7 +30,7 @@ use inrect::grid::{Mask, Rect};
 
 pub use layout::{Layout, NoData, Sample};
 pub use rule::{Background, Rule};
-pub use sidecars::sidecars;
+pub use sidecars::{sidecars, uncopied_sidecars};
 pub use world_file::WorldFile;
 
 use self::number::gdal_number;

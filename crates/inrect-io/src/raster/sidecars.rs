@@ -13,6 +13,13 @@ pub fn sidecars(image: &Path) -> Vec<PathBuf> {
     WorldFile::path_beside(image).into_iter().chain(of_gdal).collect()
 }
 
+/// Those that exist with a CRS or other metadata, which a crop goes without.
+pub fn uncopied_sidecars(image: &Path) -> Vec<PathBuf> {
+    let metadata = Some(with_suffix(image, ".aux.xml")).filter(|path| path.is_file());
+    let crs = ["prj", "PRJ"].into_iter().map(|extension| image.with_extension(extension)).find(|path| path.is_file());
+    metadata.into_iter().chain(crs).collect()
+}
+
 pub(super) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(suffix);

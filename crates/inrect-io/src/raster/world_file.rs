@@ -25,8 +25,12 @@ pub struct WorldFile {
 impl WorldFile {
     /// The one that is read for this image.
     pub fn path_beside(image: &Path) -> Option<PathBuf> {
-        let in_both_cases = extensions(image).into_iter().flat_map(|lower| [lower.clone(), lower.to_uppercase()]);
-        in_both_cases.map(|extension| image.with_extension(extension)).find(|path| path.is_file())
+        candidates(image).find(|path| path.is_file())
+    }
+
+    /// Whether one at this path, once written, is the one that is read for this image.
+    pub fn would_place(path: &Path, image: &Path) -> bool {
+        candidates(image).find(|candidate| candidate == path || candidate.is_file()).is_some_and(|first| first == path)
     }
 
     /// Where one is written for this image. No other name hides this one.
@@ -48,7 +52,8 @@ impl WorldFile {
 /// Puts a grid on the map by the world file beside its source, if there is one.
 pub(super) fn apply(source: &Source, crs: impl FnOnce() -> Result<Crs>, mut grid: Grid) -> Result<Grid> {
     let Some(path) = source.file().and_then(WorldFile::path_beside) else { return Ok(grid) };
-    let transform = read(&path).map_err(|error| error.within(format_args!("its world file {}", path.display())))?;
+    let fault = |error: Error| error.within(format_args!("mend or remove its world file {}", path.display()));
+    let transform = read(&path).map_err(fault)?;
     let orientation = grid.orientation;
     let stored_size = orientation.swapped([grid.mask.width(), grid.mask.height()]);
     let from_corner = moved(transform, -0.5, -0.5);
@@ -56,6 +61,12 @@ pub(super) fn apply(source: &Source, crs: impl FnOnce() -> Result<Crs>, mut grid
         Some(Georeference { transform: orientation.shown_transform(from_corner, stored_size), crs: crs()? });
     grid.world_file = Some(WorldFile { transform, orientation, stored_size });
     Ok(grid)
+}
+
+/// The paths that are tried, in order.
+fn candidates(image: &Path) -> impl Iterator<Item = PathBuf> {
+    let in_both_cases = extensions(image).into_iter().flat_map(|lower| [lower.clone(), lower.to_uppercase()]);
+    in_both_cases.map(|extension| image.with_extension(extension))
 }
 
 /// The extensions that an image's world file may have, in the order in which they are tried.
@@ -83,9 +94,14 @@ fn read(path: &Path) -> Result<[[f64; 3]; 2]> {
         let number = gdal_number(word).filter(|number| number.abs() <= GREATEST);
         number.ok_or_else(|| Error::on_line(line, format!("{} is no number that fits a map", quoted(word))))
     };
-    let numbers: Vec<f64> = text::filled_lines(&text).take(6).map(number).collect::<Result<_>>()?;
+    let mut entries: Vec<_> = text::filled_lines(&text).take(6).collect();
+    // With several lines, what follows a line's first word is a comment.
+    if let [(line, words)] = entries[..] {
+        entries = words.split_whitespace().take(6).map(|word| (line, word)).collect();
+    }
+    let numbers: Vec<f64> = entries.into_iter().map(number).collect::<Result<_>>()?;
     let [x_by_column, y_by_column, x_by_row, y_by_row, x, y] = numbers[..] else {
-        return Err(Error::new(format!("six lines of numbers are needed, and it has {}", numbers.len())));
+        return Err(Error::new(format!("six numbers are needed, and it has {}", numbers.len())));
     };
     if x_by_column * y_by_row == x_by_row * y_by_column {
         return Err(Error::new("it gives a pixel no area"));

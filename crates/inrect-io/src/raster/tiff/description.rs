@@ -2,6 +2,7 @@
 
 use inrect::grid::Rect;
 use quick_xml::events::BytesStart;
+use serde_json::{Map, Value};
 
 use super::image::Image;
 use crate::raster::xml;
@@ -9,36 +10,55 @@ use crate::raster::xml;
 pub enum Description {
     /// It is free text, as far as we know.
     Kept,
-    Replaced(String),
+    Replaced(Vec<u8>),
     Dropped,
 }
 
-pub fn for_crop(old: &str, image: &Image, rect: Rect) -> Description {
-    let is_of_tifffile = old.starts_with("shape=") || old.starts_with('{') && old.contains("\"shape\":");
-    if old.starts_with("ImageJ=") || old.starts_with("SCIFIO=") {
+pub fn for_crop(old: &[u8], image: &Image, rect: Rect) -> Description {
+    let text = String::from_utf8_lossy(old);
+    if text.starts_with("ImageJ=") || text.starts_with("SCIFIO=") {
         Description::Replaced(of_imagej(old, rect))
-    } else if xml::find(old, "OME", |_| true).is_some() {
-        of_ome(old, image, rect).map_or(Description::Dropped, Description::Replaced)
-    } else if is_of_tifffile {
+    } else if xml::find(&text, "OME", |_| true).is_some() {
+        of_ome(&text, image, rect).map_or(Description::Dropped, |new| Description::Replaced(new.into()))
+    } else if text.starts_with("shape=(") {
         Description::Dropped
+    } else if text.starts_with('{') {
+        of_json(old)
     } else {
         Description::Kept
     }
 }
 
-/// Lines of `key=value`. The calibration stays, and its origin is in pixels.
-fn of_imagej(old: &str, rect: Rect) -> String {
+/// tifffile states the shape of its array beside the user's own keys.
+fn of_json(old: &[u8]) -> Description {
+    const OF_THE_ARRAY: [&str; 3] = ["shape", "axes", "truncated"];
+    let Ok(mut keys) = serde_json::from_slice::<Map<String, Value>>(old) else {
+        // It cannot be edited, and a stale shape would mislead tifffile.
+        let has_shape = memchr::memmem::find(old, br#""shape": ["#).is_some();
+        return if has_shape { Description::Dropped } else { Description::Kept };
+    };
+    let shape = keys.get("shape").and_then(Value::as_array);
+    if !shape.is_some_and(|sizes| sizes.iter().all(Value::is_u64)) {
+        return Description::Kept;
+    }
+    keys.retain(|key, _| !OF_THE_ARRAY.contains(&key.as_str()));
+    if keys.is_empty() { Description::Dropped } else { Description::Replaced(Value::Object(keys).to_string().into()) }
+}
+
+/// Lines of `key=value`, often in Latin-1. The calibration stays, and its origin is in pixels.
+fn of_imagej(old: &[u8], rect: Rect) -> Vec<u8> {
     const OF_THE_STACK: [&str; 6] = ["images", "channels", "slices", "frames", "hyperstack", "mode"];
-    let edited = |line: &str| {
-        let (key, value) = line.split_once('=').unwrap_or((line, ""));
+    let edited = |line: &[u8]| {
+        let text = String::from_utf8_lossy(line);
+        let (key, value) = text.split_once('=').unwrap_or((&text, ""));
         match (key, value.trim().parse::<f64>()) {
-            _ if OF_THE_STACK.contains(&key) => None,
-            ("xorigin", Ok(origin)) => Some(format!("{key}={}\n", origin - rect.x as f64)),
-            ("yorigin", Ok(origin)) => Some(format!("{key}={}\n", origin - rect.y as f64)),
-            _ => Some(format!("{line}\n")),
+            _ if OF_THE_STACK.contains(&key) => Vec::new(),
+            ("xorigin", Ok(origin)) => format!("{key}={}\n", origin - rect.x as f64).into(),
+            ("yorigin", Ok(origin)) => format!("{key}={}\n", origin - rect.y as f64).into(),
+            _ => line.to_vec(),
         }
     };
-    old.lines().filter_map(edited).collect()
+    old.split_inclusive(|&byte| byte == b'\n').flat_map(edited).collect()
 }
 
 /// OME-XML describes a whole set of images, planes and files. This is the least that describes one plane, with the

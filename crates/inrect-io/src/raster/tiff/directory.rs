@@ -153,9 +153,14 @@ impl Directory<'_> {
 
     /// Up to its first NUL, and empty if the tag is absent.
     pub fn text(&self, tag: u16) -> Result<String> {
-        let bytes = self.field(tag)?.map(|field| field.bytes).unwrap_or_default();
-        let end = memchr::memchr(0, &bytes).unwrap_or(bytes.len());
-        Ok(String::from_utf8_lossy(&bytes[..end]).into_owned())
+        Ok(String::from_utf8_lossy(&self.raw_text(tag)?).into_owned())
+    }
+
+    /// A text in whatever encoding it has.
+    pub fn raw_text(&self, tag: u16) -> Result<Vec<u8>> {
+        let mut bytes = self.field(tag)?.map(|field| field.bytes).unwrap_or_default();
+        bytes.truncate(memchr::memchr(0, &bytes).unwrap_or(bytes.len()));
+        Ok(bytes)
     }
 
     /// Empty if the tag is absent.
@@ -207,8 +212,8 @@ impl Field {
         Self { kind: Self::DOUBLE, bytes: values.iter().flat_map(|value| value.to_le_bytes()).collect() }
     }
 
-    pub fn text(text: &str) -> Self {
-        Self { kind: Self::ASCII, bytes: [text.as_bytes(), &[0]].concat() }
+    pub fn text(text: &[u8]) -> Self {
+        Self { kind: Self::ASCII, bytes: [text, &[0]].concat() }
     }
 
     /// With as many decimals as fit. `None` if the value is negative or too great.

@@ -58,7 +58,7 @@ pub fn for_crop(Page { directory, image, .. }: &Page, rect: Rect) -> Result<Fiel
             fields.values.remove(&tag::PHOTOSHOP);
         }
     }
-    match description::for_crop(&directory.text(tag::DESCRIPTION)?, image, rect) {
+    match description::for_crop(&directory.raw_text(tag::DESCRIPTION)?, image, rect) {
         Description::Kept => {}
         Description::Replaced(text) => drop(fields.values.insert(tag::DESCRIPTION, Field::text(&text))),
         Description::Dropped => drop(fields.values.remove(&tag::DESCRIPTION)),

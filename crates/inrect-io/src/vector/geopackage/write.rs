@@ -67,7 +67,8 @@ impl GeoPackageWriter {
         let (day, value) = match kind {
             Kind::Date => (column.clone(), column.clone()),
             Kind::DateTime => {
-                (format!("substr({column}, 1, 10)"), format!("strftime('%Y-%m-%dT%H:%M:%fZ', {column}, '+0 days')"))
+                let time = with_full_zone(&column);
+                (format!("substr({column}, 1, 10)"), format!("strftime('%Y-%m-%dT%H:%M:%fZ', {time}, '+0 days')"))
             }
             _ => return Ok((kind, column)),
         };
@@ -145,6 +146,17 @@ impl Writer for GeoPackageWriter {
         connection.execute_batch("COMMIT")?;
         Ok(connection.close().map_err(|(_, error)| error)?)
     }
+}
+
+/// SQL that spells the zones `+0200` and `+02` as `+02:00`, the only form that SQLite reads.
+fn with_full_zone(column: &str) -> String {
+    // The colon of the time tells a zone from the end of a bare date.
+    format!(
+        "CASE WHEN {column} GLOB '*:*[+-][0-9][0-9]' THEN {column} || ':00'
+        WHEN {column} GLOB '*:*[+-][0-9][0-9][0-9][0-9]'
+        THEN substr({column}, 1, length({column}) - 2) || ':' || substr({column}, -2)
+        ELSE {column} END"
+    )
 }
 
 fn type_name(kind: Kind) -> &'static str {
