@@ -1,4 +1,4 @@
-/// Why a search could not start. That nothing fits is an answer, not an error.
+/// Why a search could not start, or did not end. That nothing fits is an answer, not an error.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -14,6 +14,12 @@ pub enum Error {
     /// The input as a whole is malformed, or past a stated limit.
     #[error("{0}")]
     Input(String),
+    /// Coordinates cannot be laid on the ground, though they may make sense in the plane.
+    #[error("{0}")]
+    Ground(String),
+    /// The caller asked for the search to stop.
+    #[error("the search was cancelled")]
+    Cancelled,
     /// One tile of a list is at fault.
     #[error("the tile at index {index}: {reason}")]
     #[non_exhaustive]

@@ -1,7 +1,7 @@
 //! The largest rectangle that fits: always inside, and provably the largest.
 //!
 //! - [`grid`] searches masks of pixels, and solves the repainting puzzle.
-//! - [`polygon`] searches polygons with holes, at a fixed angle or at any.
+//! - [`polygon`] searches polygons with holes, at a fixed angle or at any, in the plane or on the ground.
 //! - [`tiles`] finds the best pair of corner tiles, anywhere or inside their loop.
 //!
 //! A [`Fit`] says which rectangles you will accept. This crate reads no files and prints nothing.
@@ -22,6 +22,7 @@
 
 mod aspect;
 mod box_tree;
+mod cancel;
 mod error;
 mod fit;
 pub mod grid;

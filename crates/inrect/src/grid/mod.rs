@@ -9,6 +9,7 @@ mod centre;
 mod flip;
 mod holes;
 mod mask;
+mod options;
 pub(crate) mod outline;
 mod pack;
 pub(crate) mod parts;
@@ -20,6 +21,7 @@ mod sweep;
 
 pub use flip::{Flip, Lines, Shape, flip};
 pub use mask::Mask;
+pub use options::Options;
 pub use pack::pack;
 
 use crate::{Error, Fit};
@@ -51,17 +53,31 @@ pub fn largest(mask: &Mask) -> Option<Rect> {
     search::run(mask, Best::new(&Sizing::ANY))
 }
 
+/// The rectangles that `options` asks for, the best first: one list, or one for each part in the order of the parts'
+/// first pixels. Fails as [`Options::check`] does, or if it is cancelled.
+pub fn solve(mask: &Mask, options: &Options) -> Result<Vec<Vec<Rect>>, Error> {
+    let (sizing, cancel) = (options.sizing()?, &options.cancel);
+    match (options.each_part, options.count) {
+        (true, 1) => Ok(parts::best_in_each(mask, &sizing).into_iter().map(Vec::from_iter).collect()),
+        (true, count) => parts::several_in_each(mask, &sizing, count, cancel),
+        (false, count) => {
+            let found = several::find(mask, &sizing, count, cancel)?;
+            let centred = |&rect| centre::centred(mask, &sizing, rect);
+            Ok(vec![if options.centered { found.iter().filter_map(centred).collect() } else { found }])
+        }
+    }
+}
+
 /// The largest rectangle of inside pixels that `fit` accepts, or `None` if there is none.
 ///
 /// Fails as [`check`] does.
 pub fn find(mask: &Mask, fit: &Fit) -> Result<Option<Rect>, Error> {
-    Ok(search::run(mask, Best::new(&Sizing::new(fit)?)))
+    Ok(find_disjoint(mask, fit, 1)?.pop())
 }
 
-/// Up to `count` rectangles that do not overlap and stay the margin apart, each the best in what the others leave.
-/// This is greedy, not a packing. Fails as [`check`] does.
+/// [`solve`] with a [`count`](Options::count).
 pub fn find_disjoint(mask: &Mask, fit: &Fit, count: usize) -> Result<Vec<Rect>, Error> {
-    Ok(several::find(mask, &Sizing::new(fit)?, count))
+    Ok(solve(mask, &Options::new().fit(fit.clone()).count(count))?.concat())
 }
 
 /// [`find_disjoint`] in each 4-connected part, in the order of the parts' first pixels.
@@ -75,17 +91,12 @@ pub fn find_disjoint(mask: &Mask, fit: &Fit, count: usize) -> Result<Vec<Rect>, 
 /// # Ok::<(), inrect::Error>(())
 /// ```
 pub fn find_each_part(mask: &Mask, fit: &Fit, count: usize) -> Result<Vec<Vec<Rect>>, Error> {
-    let sizing = Sizing::new(fit)?;
-    Ok(match count {
-        1 => parts::best_in_each(mask, &sizing).into_iter().map(Vec::from_iter).collect(),
-        _ => parts::several_in_each(mask, &sizing, count),
-    })
+    solve(mask, &Options::new().fit(fit.clone()).count(count).each_part(true))
 }
 
-/// As [`find`], but of all places where that size fits, the one nearest to the mask's centre. Good for a crop.
+/// [`find`], but [`centered`](Options::centered).
 pub fn find_centered(mask: &Mask, fit: &Fit) -> Result<Option<Rect>, Error> {
-    let sizing = Sizing::new(fit)?;
-    Ok(search::run(mask, Best::new(&sizing)).and_then(|rect| centre::centred(mask, &sizing, rect)))
+    Ok(solve(mask, &Options::new().fit(fit.clone()).centered(true))?.concat().pop())
 }
 
 /// Fails if `fit` is meaningless, contradicts itself, or asks for a fraction of a pixel.

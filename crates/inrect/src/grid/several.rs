@@ -11,13 +11,17 @@ use super::blocks::Blocks;
 use super::search::{self, Node, Search, levels, roots};
 use super::sizing::Sizing;
 use super::{Mask, Rect};
+use crate::Error;
+use crate::cancel::Cancel;
 
-pub(super) fn find(mask: &Mask, sizing: &Sizing, count: usize) -> Vec<Rect> {
-    let Some(first) = (count > 0).then(|| search::run(mask, Best::new(sizing))).flatten() else { return Vec::new() };
+pub(super) fn find(mask: &Mask, sizing: &Sizing, count: usize, cancel: &Cancel) -> Result<Vec<Rect>, Error> {
+    let Some(first) = (count > 0).then(|| search::run(mask, Best::new(sizing))).flatten() else {
+        return Ok(Vec::new());
+    };
     let mut found = vec![first];
     // Only one rectangle can hold a given pixel.
     if count == 1 || sizing.anchor.is_some() {
-        return found;
+        return Ok(found);
     }
     let mut left = mask.clone();
     left.fill(first, false);
@@ -33,6 +37,9 @@ pub(super) fn find(mask: &Mask, sizing: &Sizing, count: usize) -> Vec<Rect> {
     let mut waiting: BinaryHeap<_> =
         levels(mask).flat_map(|level| roots(mask, level)).filter_map(first_bound).collect();
     while let Some(((area, Reverse((y, x)), width), root, taken)) = waiting.pop().filter(|_| found.len() < count) {
+        if cancel.is_wanted() {
+            return Err(Error::Cancelled);
+        }
         if let Some(taken) = taken {
             let rect = Rect { x, y, width, height: (area / width as u64) as usize };
             if found[taken..].iter().all(|other| are_apart(rect, *other, sizing.margin as usize)) {
@@ -53,7 +60,7 @@ pub(super) fn find(mask: &Mask, sizing: &Sizing, count: usize) -> Vec<Rect> {
             None => {}
         }
     }
-    found
+    Ok(found)
 }
 
 fn are_apart(one: Rect, other: Rect, margin: usize) -> bool {

@@ -1,22 +1,36 @@
 use super::Point;
+use super::ground::seam::Longitudes;
 
-/// A rectangle at some angle. Lengths are in the region's units, times [`Options::scale`](super::Options::scale).
+/// A rectangle at some angle. Lengths are in the region's units, or metres on the ground, times [`Options::scale`](super::Options::scale).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rectangle {
     pub(super) corners: [Point; 4],
     pub(super) size: [f64; 2],
     pub(super) angle: f64,
+    /// Present if the region was moved by whole turns around the world, as the corners then are.
+    pub(super) longitudes: Option<Longitudes>,
 }
 
 impl Rectangle {
     /// The corners in the region's own coordinates, counter-clockwise. The first two span the width.
     pub fn corners(&self) -> [[f64; 2]; 4] {
-        self.corners
+        self.unbroken_corners().map(|corner| self.wrapped(corner))
+    }
+
+    /// The corners in one piece, to draw: across the antimeridian, x goes on past it.
+    pub fn unbroken_corners(&self) -> [[f64; 2]; 4] {
+        let Some(longitudes) = self.longitudes else { return self.corners };
+        let shift = longitudes.shift_for(self.corners.iter().map(|corner| corner[0]).fold(f64::INFINITY, f64::min));
+        self.corners.map(|[x, y]| [x + shift, y])
+    }
+
+    fn wrapped(&self, point: Point) -> Point {
+        self.longitudes.map_or(point, |longitudes| longitudes.wrap(point))
     }
 
     /// The centre, in the region's own coordinates.
     pub fn center(&self) -> [f64; 2] {
-        super::exact::centre(&self.corners)
+        self.wrapped(super::exact::centre(&self.unbroken_corners()))
     }
 
     /// The length of the side that runs at [`angle`](Self::angle).
@@ -46,10 +60,11 @@ pub struct Answer {
     pub(super) rectangle: Option<Rectangle>,
     pub(super) upper_bound: f64,
     pub(super) capped: bool,
+    pub(super) distortion: f64,
 }
 
 impl Answer {
-    pub(super) const NOTHING: Self = Self { rectangle: None, upper_bound: 0.0, capped: false };
+    pub(super) const NOTHING: Self = Self { rectangle: None, upper_bound: 0.0, capped: false, distortion: 0.0 };
 
     /// The best rectangle. `None` if nothing fits, or if the search was capped before it found one.
     pub fn rectangle(&self) -> Option<Rectangle> {
@@ -70,5 +85,10 @@ impl Answer {
     /// Without a rectangle, the question is undecided. The cap counts steps, not time, so answers repeat.
     pub fn is_capped(&self) -> bool {
         self.capped
+    }
+
+    /// On the ground, the greatest share by which a local projection's lengths are wrong, in any part that was searched.
+    pub fn distortion(&self) -> f64 {
+        self.distortion
     }
 }

@@ -3,10 +3,12 @@
 use super::angles::{Direction, Kind};
 use super::place::{REPORTED_SLACKS, lying, place, settle};
 use super::polish::polish;
-use super::scene::{Scene, Setting};
+use super::scene::Scene;
 use super::search::{Candidate, Judge, Search};
-use super::turn::{Best, Range, Turner};
+use super::spans::Span;
+use super::turn::{Best, Proof, Range, Turner};
 use super::{Answer, Rectangle};
+use crate::Error;
 
 /// The share of the tolerance that the proof uses. The rest is room for pulling the result in.
 const PROOF_SHARE: f64 = 0.95;
@@ -22,22 +24,26 @@ struct Outcome {
 }
 
 /// The best rectangle above `to_beat`, with a bound on all of the part's rectangles.
-pub(super) fn attempt(setting: &Setting, to_beat: f64, search: &mut Search) -> Answer {
-    let scene = Scene::new(setting);
+pub(super) fn attempt(scene: &Scene, to_beat: f64, search: &mut Search) -> Result<Answer, Error> {
     if scene.rules_out(to_beat) || scene.rules_out_point() {
-        return Answer { upper_bound: to_beat, ..Answer::NOTHING };
+        return Ok(Answer { upper_bound: to_beat, ..Answer::NOTHING });
     }
-    let Outcome { found, bound, capped } = best_at(&scene, &setting.options.angles.0, to_beat, search);
-    let rectangle = found.and_then(|found| place(&scene, &found));
-    let side_error = ROUNDING * f64::EPSILON * scene.extent + if setting.part.blur > 0.0 { scene.ulp } else { 0.0 };
+    let angles = &scene.setting.options.angles.0;
+    let Outcome { found, bound, capped } = best_at(scene, angles, to_beat, search);
+    if search.budget.is_cancelled() {
+        return Err(Error::Cancelled);
+    }
+    let rectangle = found.and_then(|found| place(scene, &found));
+    let side_error = ROUNDING * f64::EPSILON * scene.extent + if scene.is_rounded { scene.ulp } else { 0.0 };
     let rounding = found.map_or(0.0, |found| side_error * found.free.size().iter().sum::<f64>());
     let upper_bound = (bound + rounding).min(scene.ceiling());
-    let sides_can_swap = scene.rules.limits.symmetric && setting.options.angles.0 == Kind::Any;
-    Answer {
+    let sides_can_swap = scene.rules.limits.symmetric && *angles == Kind::Any;
+    Ok(Answer {
         rectangle: rectangle.map(|rectangle| if sides_can_swap { lying(rectangle) } else { rectangle }),
-        upper_bound: rectangle.map_or(upper_bound, |rectangle| bound_over(&scene, &rectangle, upper_bound)),
+        upper_bound: rectangle.map_or(upper_bound, |rectangle| bound_over(scene, &rectangle, upper_bound)),
         capped: capped || rectangle.is_some() != found.is_some(),
-    }
+        distortion: 0.0,
+    })
 }
 
 /// A side that is within the slack of its minimum is reported as that minimum, which may lift the area past the bound.
@@ -53,12 +59,15 @@ fn best_at(scene: &Scene, angles: &Kind, to_beat: f64, search: &mut Search) -> O
     let mut outcome = match angles {
         Kind::One(degrees) => best_of(scene, &[*degrees], to_beat, search),
         Kind::List(degrees) => best_of(scene, degrees, to_beat, search),
-        &Kind::Range(low, high) => {
-            best_within(scene, Range { low, high: high.min(low + period), wraps: false }, to_beat, search)
-        }
-        Kind::Any => best_within(scene, Range { low: 0.0, high: period, wraps: true }, to_beat, search),
+        &Kind::Range(low, high) => best_within(
+            scene,
+            Range { span: Span { low, high: high.min(low + period) }, wraps: false },
+            to_beat,
+            search,
+        ),
+        Kind::Any => best_within(scene, Range { span: Span { low: 0.0, high: period }, wraps: true }, to_beat, search),
     };
-    if scene.setting.is_one_of_several && scene.rules.point.is_none() && !scene.rules.limits.is_free {
+    if scene.setting.options.count > 1 && scene.rules.point.is_none() && !scene.rules.limits.is_free {
         outcome.found = outcome.found.map(|found| settle(scene, found));
     }
     outcome
@@ -76,15 +85,15 @@ fn best_of(scene: &Scene, angles: &[f64], area: f64, search: &mut Search) -> Out
 }
 
 fn best_within(scene: &Scene, range: Range, to_beat: f64, search: &mut Search) -> Outcome {
-    if scene.corner.as_ref().is_some_and(|corner| corner.angles_within(range.low, range.high).is_empty()) {
+    if scene.corner.as_ref().is_some_and(|corner| corner.angles_within(range.span.low, range.span.high).is_empty()) {
         return Outcome { found: None, bound: to_beat, capped: false };
     }
     let tolerance = scene.setting.options.tolerance * PROOF_SHARE;
     let mut turner = Turner::new(scene, to_beat, tolerance);
-    let (wider_bound, winner) = (turner.cover(range, search), turner.best.found);
-    let bound = wider_bound.unwrap_or(winner.map_or(to_beat, |winner| winner.area) * (1.0 + tolerance));
+    let Proof { bound, capped } = turner.cover(range, search);
+    let winner = turner.best.found;
     let is_perfect = |winner: &Candidate| scene.rules_out(winner.area * (1.0 + Judge::TIE));
     let found =
         winner.map(|winner| if is_perfect(&winner) { winner } else { polish(scene, search, winner, range, tolerance) });
-    Outcome { found, bound, capped: wider_bound.is_some() }
+    Outcome { found, bound, capped }
 }

@@ -37,6 +37,6 @@ impl TryFrom<&MultiPolygon> for Region {
 
 impl From<Rectangle> for Polygon {
     fn from(rectangle: Rectangle) -> Self {
-        Self::new(rectangle.corners().to_vec().into(), Vec::new())
+        Self::new(rectangle.unbroken_corners().to_vec().into(), Vec::new())
     }
 }

@@ -22,14 +22,17 @@
 mod angles;
 mod answer;
 mod attempt;
+mod budget;
 mod chains;
 mod clearance;
 mod corner;
 mod discs;
 mod exact;
+mod frame;
 mod free_box;
 #[cfg(feature = "geo-types")]
 mod geo;
+mod ground;
 mod limits;
 mod obstacles;
 mod options;
@@ -39,12 +42,15 @@ mod region;
 mod rules;
 mod scene;
 mod search;
+mod setting;
 mod simplify;
 mod solve;
+mod spans;
 mod turn;
 
 pub use angles::Angles;
 pub use answer::{Answer, Rectangle};
+pub use ground::Ground;
 pub use obstacles::{Obstacle, Obstacles};
 pub use options::Options;
 pub use region::Region;
@@ -53,21 +59,26 @@ use crate::Error;
 
 type Point = [f64; 2];
 
-/// The largest rectangle in `region` under `options`. Fails as [`Options::check`] does.
+/// The rectangles that `options` asks for, the best first: one list, or one for each connected part. The parts of
+/// valid input keep their order.
+///
+/// An answer without a rectangle ends a list only if it is the first, or is undecided. Fails as [`Options::check`]
+/// does, if an obstacle cannot be laid on the region's ground, or if it is cancelled.
+pub fn solve(region: &Region, options: &Options) -> Result<Vec<Vec<Answer>>, Error> {
+    solve::solve(region, options)
+}
+
+/// The largest rectangle in `region`: [`solve`] for one rectangle in all parts together.
 pub fn find(region: &Region, options: &Options) -> Result<Answer, Error> {
     Ok(find_disjoint(region, options, 1)?[0])
 }
 
-/// Up to `count` rectangles that do not overlap and stay the margin apart, each the largest in what the others leave.
-/// This is greedy, not a packing. A rectangle with room to spare is pushed down and to the left, in its own frame.
-///
-/// An answer without a rectangle ends the list only if it is the first, or is undecided.
+/// [`solve`] with this [`count`](Options::count), in all parts together.
 pub fn find_disjoint(region: &Region, options: &Options, count: usize) -> Result<Vec<Answer>, Error> {
-    Ok(solve::solve(region.parts(), options, options.limits()?, count))
+    Ok(solve(region, &options.clone().count(count).each_part(false))?.swap_remove(0))
 }
 
-/// [`find_disjoint`] in each connected part. The parts of valid input keep their order.
+/// [`solve`] with this [`count`](Options::count), in [`each_part`](Options::each_part).
 pub fn find_each_part(region: &Region, options: &Options, count: usize) -> Result<Vec<Vec<Answer>>, Error> {
-    let limits = options.limits()?;
-    Ok(region.parts().chunks(1).map(|part| solve::solve(part, options, limits, count)).collect())
+    solve(region, &options.clone().count(count).each_part(true))
 }

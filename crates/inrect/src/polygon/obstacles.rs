@@ -1,8 +1,9 @@
 //! Points, lines and polygons that a rectangle must avoid, indexed once for any number of regions.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::chains::{Chains, bounds_of};
+use super::ground::{Ground, seam};
 use super::region::check_points;
 use super::{Point, Region};
 use crate::Error;
@@ -34,110 +35,188 @@ pub enum Obstacle {
 /// # Ok::<(), inrect::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Obstacles(Arc<Index>);
+pub struct Obstacles(Arc<Shared>);
 
-struct Index {
+struct Shared {
+    given: Vec<Obstacle>,
+    planar: Arc<Index>,
+    /// The greatest extent in x of a ring or a line, as given.
+    widest: f64,
+    /// For each length of a turn around the world that was asked for, the obstacles unwrapped.
+    unwrapped: Mutex<Vec<(f64, Result<Arc<Index>, Error>)>>,
+}
+
+pub(super) struct Index {
     chains: Vec<Chain>,
     tree: Tree<Bounds<f64>>,
+}
+
+/// The obstacles around one part.
+#[derive(Default)]
+pub(super) struct Near {
+    pub chains: Chains,
+    /// Whether some were rounded, by a repair or a move around the world.
+    pub is_rounded: bool,
 }
 
 struct Chain {
     points: Vec<Point>,
     solid: bool,
+    is_rounded: bool,
     bounds: Bounds<f64>,
     edges: Option<Tree<Bounds<f64>>>,
 }
 
 impl Chain {
-    fn new(mut points: Vec<Point>, solid: bool) -> Self {
+    fn new(mut points: Vec<Point>, solid: bool, is_rounded: bool) -> Self {
         points.dedup();
         if let [only] = points[..] {
             points.push(only);
         }
         let edges =
             (points.len() > LONG_CHAIN).then(|| Tree::new(points.windows(2).map(bounds_of).collect(), Bounds::union));
-        Self { bounds: bounds_of(&points), points, solid, edges }
+        Self { bounds: bounds_of(&points), points, solid, is_rounded, edges }
+    }
+
+    /// Adds a chain that is the same within a window. A stretch whose box misses the window is replaced by its chord,
+    /// which lies in that box too, and so changes no winding number in the window.
+    fn add_within(&self, window: &Bounds<f64>, near: &mut Chains) {
+        let Some(edges) = &self.edges else { return near.push(self.points.iter().copied(), self.solid) };
+        edges.walk(|stretch, bounds| {
+            let is_split = stretch.level > 0 && bounds.meets(window);
+            near.points.extend((!is_split).then(|| self.points[edges.range(stretch).start]));
+            is_split
+        });
+        near.push(self.points.last().copied(), self.solid);
+    }
+}
+
+impl Obstacle {
+    fn chains(&self) -> &[Vec<Point>] {
+        match self {
+            Self::Point(_) => &[],
+            Self::Line(points) => std::slice::from_ref(points),
+            Self::Polygon(rings) => rings,
+        }
+    }
+
+    fn unwrapped(&self, period: f64) -> Result<Self, Error> {
+        let mut moved = self.clone();
+        match &mut moved {
+            Self::Point(_) => {}
+            Self::Line(points) => seam::unwrap_line(points, period),
+            Self::Polygon(rings) => seam::unwrap_polygon(rings, period)?,
+        }
+        Ok(moved)
     }
 }
 
 impl Obstacles {
     /// Fails as [`Region::new`] does, naming the obstacle by its index.
     pub fn new(obstacles: impl IntoIterator<Item = Obstacle>) -> Result<Self, Error> {
+        let given: Vec<Obstacle> = obstacles.into_iter().collect();
+        let planar = Arc::new(Index::new(&given, &given)?);
+        let filled = given.iter().flat_map(Obstacle::chains).filter(|chain| !chain.is_empty());
+        let widest =
+            filled.map(|chain| bounds_of(chain)).map(|Bounds { min, max }| max[0] - min[0]).fold(0.0, f64::max);
+        Ok(Self(Arc::new(Shared { given, planar, widest, unwrapped: Mutex::default() })))
+    }
+
+    /// The obstacles as they were given.
+    pub fn as_slice(&self) -> &[Obstacle] {
+        &self.0.given
+    }
+
+    /// Whether any may be within a part's own size, plus `distance`, of that part. If none is near any region, they are
+    /// probably in other coordinates.
+    pub fn come_near(&self, region: &Region, distance: f64) -> bool {
+        let Ok(index) = self.index_on(region.ground) else { return true };
+        region.parts().iter().any(|part| {
+            let Bounds { min, max } = part.bounds;
+            let scale = region.ground.map_or([1.0; 2], |ground| ground.scale_at(min[1]));
+            let size = (max[0] - min[0]).max(max[1] - min[1]);
+            let window = part.bounds.grown(scale.map(|scale| size + distance / scale));
+            !index.near(&window, region.ground).chains.ends.is_empty()
+        })
+    }
+
+    pub(super) fn index_on(&self, ground: Option<Ground>) -> Result<Arc<Index>, Error> {
+        let Shared { given, planar, widest, unwrapped } = &*self.0;
+        let Some(period) = ground.map(|ground| ground.period).filter(|&period| seam::may_cross(*widest, period)) else {
+            return Ok(planar.clone());
+        };
+        let known = || unwrapped.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, index)) = known().iter().find(|known| known.0 == period) {
+            return index.clone();
+        }
+        // Without the lock, since a thread that waits for shared work may take up another search meanwhile.
+        let unwrap = |(index, obstacle): (usize, &Obstacle)| {
+            obstacle.unwrapped(period).map_err(|error| Error::Ground(format!("obstacle {index}: {error}")))
+        };
+        let moved: Result<Vec<Obstacle>, Error> = given.iter().enumerate().map(unwrap).collect();
+        let index = moved.and_then(|moved| Index::new(&moved, given)).map(Arc::new);
+        known().push((period, index.clone()));
+        index
+    }
+}
+
+impl Index {
+    /// `given` are the same obstacles before any move.
+    fn new(obstacles: &[Obstacle], given: &[Obstacle]) -> Result<Self, Error> {
         let mut chains = Vec::new();
-        for (index, obstacle) in obstacles.into_iter().enumerate() {
+        for (index, obstacle) in obstacles.iter().enumerate() {
             let fault = |cause: String| Error::Input(format!("obstacle {index}: {cause}"));
-            let lines = match obstacle {
-                Obstacle::Point(point) => vec![vec![point]],
-                Obstacle::Line(points) => vec![points],
-                Obstacle::Polygon(rings) => {
-                    let region = Region::new([&rings]).map_err(|error| fault(error.to_string()))?;
-                    let solids = region.parts().iter().flat_map(|part| part.rings.iter());
-                    chains.extend(solids.map(|(_, ring, _)| Chain::new(ring.iter().rev().copied().collect(), true)));
-                    // A polygon without area is still in the way.
-                    if region.parts().is_empty() { rings } else { Vec::new() }
+            let is_moved = obstacle.chains() != given[index].chains();
+            if let Obstacle::Polygon(rings) = obstacle {
+                let region = Region::new([rings]).map_err(|error| fault(error.to_string()))?;
+                for part in region.parts() {
+                    let reversed = part.rings.iter().map(|(_, ring, _)| ring.iter().rev().copied().collect());
+                    chains.extend(reversed.map(|ring| Chain::new(ring, true, is_moved || part.blur > 0.0)));
                 }
-            };
-            for line in lines.into_iter().filter(|line| !line.is_empty()) {
+                // A polygon without area is still in the way, as lines.
+                if !region.parts().is_empty() {
+                    continue;
+                }
+            }
+            let point = if let Obstacle::Point(point) = obstacle { Some(vec![*point]) } else { None };
+            for line in obstacle.chains().iter().filter(|line| !line.is_empty()).cloned().chain(point) {
                 check_points(&line).map_err(fault)?;
-                chains.push(Chain::new(line, false));
+                chains.push(Chain::new(line, false, is_moved));
             }
         }
         kd_order(&mut chains, &|Chain { bounds, .. }: &Chain| {
             [bounds.min[0], bounds.min[1], bounds.max[0], bounds.max[1]]
         });
         let tree = Tree::new(chains.iter().map(|chain| chain.bounds).collect(), Bounds::union);
-        Ok(Self(Arc::new(Index { chains, tree })))
+        Ok(Self { chains, tree })
     }
 
-    /// Chains that are the same as the obstacles within a window. A stretch whose box misses the window is replaced by
-    /// its chord, which lies in that box too, and so changes no winding number in the window.
-    pub(super) fn near(&self, window: &Bounds<f64>) -> Chains {
-        let mut near = Chains::default();
-        self.0.tree.walk(|span, bounds| {
-            if span.level == 0 && bounds.meets(window) {
-                let Chain { points, solid, edges, .. } = &self.0.chains[span.index as usize];
-                let Some(edges) = edges else {
-                    near.push(points.iter().copied(), *solid);
-                    return false;
-                };
-                edges.walk(|stretch, bounds| {
-                    let is_split = stretch.level > 0 && bounds.meets(window);
-                    near.points.extend((!is_split).then(|| points[edges.range(stretch).start]));
-                    is_split
-                });
-                near.push(points.last().copied(), *solid);
-            }
-            bounds.meets(window)
-        });
+    /// Chains that are the same as the obstacles within a window, each moved by whole turns to where the window is.
+    pub fn near(&self, window: &Bounds<f64>, ground: Option<Ground>) -> Near {
+        /// Longitudes span two turns, so a shift is no more.
+        const TURNS: [f64; 5] = [0.0, -1.0, 1.0, -2.0, 2.0];
+        let mut near = Near::default();
+        let turns = if ground.is_some() { &TURNS[..] } else { &TURNS[..1] };
+        for shift in turns.iter().map(|turns| turns * ground.map_or(0.0, |ground| ground.period)) {
+            let [min, max] = [window.min, window.max].map(|[x, y]| [x - shift, y]);
+            let (there, first) = (Bounds { min, max }, near.chains.points.len());
+            self.tree.walk(|span, bounds| {
+                let is_near = bounds.meets(&there);
+                if is_near && span.level == 0 {
+                    let chain = &self.chains[span.index as usize];
+                    chain.add_within(&there, &mut near.chains);
+                    near.is_rounded |= chain.is_rounded || shift != 0.0;
+                }
+                is_near
+            });
+            near.chains.points[first..].iter_mut().for_each(|point| point[0] += shift);
+        }
         near
     }
 }
 
 impl std::fmt::Debug for Obstacles {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(out, "Obstacles({} rings, lines and points)", self.0.chains.len())
+        write!(out, "Obstacles({} polygons, lines and points)", self.0.given.len())
     }
-}
-
-/// The part of a closed ring that lies in a window, closed along the window's border. May be empty.
-pub(super) fn clip(mut ring: Vec<Point>, window: &Bounds<f64>) -> Vec<Point> {
-    for (axis, outwards, limit) in
-        (0..2).flat_map(|axis| [(axis, -1.0, window.min[axis]), (axis, 1.0, window.max[axis])])
-    {
-        let is_kept = |point: Point| outwards * (point[axis] - limit) <= 0.0;
-        let mut kept = Vec::with_capacity(ring.len() + 1);
-        for (from, to) in ring.windows(2).map(|edge| (edge[0], edge[1])) {
-            kept.extend(is_kept(from).then_some(from));
-            if is_kept(from) != is_kept(to) {
-                let (near, far) = if is_kept(from) { (from, to) } else { (to, from) };
-                let mut crossing = [limit; 2];
-                crossing[1 - axis] =
-                    near[1 - axis] + (far[1 - axis] - near[1 - axis]) * (limit - near[axis]) / (far[axis] - near[axis]);
-                kept.push(crossing);
-            }
-        }
-        kept.extend(kept.first().copied());
-        ring = kept;
-    }
-    ring
 }

@@ -1,5 +1,8 @@
+use std::panic::RefUnwindSafe;
+
 use super::limits::Limits;
 use super::{Angles, Obstacles};
+use crate::cancel::Cancel;
 use crate::{Error, Fit};
 
 /// What to search a polygon for. By default, the largest upright rectangle.
@@ -12,6 +15,10 @@ pub struct Options {
     pub(super) scale: [f64; 2],
     pub(super) clearance: f64,
     pub(super) obstacles: Option<Obstacles>,
+    pub(super) count: usize,
+    pub(super) each_part: bool,
+    pub(super) effort: f64,
+    pub(super) cancel: Cancel,
 }
 
 impl Default for Options {
@@ -23,6 +30,10 @@ impl Default for Options {
             scale: [1.0; 2],
             clearance: 0.0,
             obstacles: None,
+            count: 1,
+            each_part: false,
+            effort: 1.0,
+            cancel: Cancel::default(),
         }
     }
 }
@@ -60,10 +71,34 @@ impl Options {
         Self { obstacles: Some(obstacles), ..self }
     }
 
-    /// The true length of one unit along x and along y, such as the metres in a degree of longitude and of latitude.
+    /// The true length of one unit along x and along y, as for pixels that are not square.
     /// Sizes, areas and angles are then true ones, while points stay in the region's coordinates.
     pub fn scale(self, x: f64, y: f64) -> Self {
         Self { scale: [x, y], ..self }
+    }
+
+    /// Up to this many rectangles that do not overlap and stay the margin apart, each the largest in what the others
+    /// leave. This is greedy, not a packing. A rectangle with room to spare is pushed down and to the left, in its own
+    /// frame.
+    pub fn count(self, count: usize) -> Self {
+        Self { count, ..self }
+    }
+
+    /// Search each connected part by itself.
+    pub fn each_part(self, each_part: bool) -> Self {
+        Self { each_part, ..self }
+    }
+
+    /// Multiplies the cap on work, which a range of angles may reach. There is one cap for the whole region, and it
+    /// grows with the vertices and with each rectangle that is found. The default is 1.
+    pub fn effort(self, effort: f64) -> Self {
+        Self { effort, ..self }
+    }
+
+    /// Fail with [`Error::Cancelled`] once this returns true. It is asked every few milliseconds, perhaps from another
+    /// thread.
+    pub fn cancel_when(self, is_wanted: impl Fn() -> bool + Send + Sync + RefUnwindSafe + 'static) -> Self {
+        Self { cancel: Cancel::when(is_wanted), ..self }
     }
 
     /// Fails if an option is meaningless or contradicts another.
@@ -80,6 +115,9 @@ impl Options {
         }
         if !(self.clearance.is_finite() && self.clearance >= 0.0) {
             return Err(Error::option("clearance", "must be a finite number, 0 or more"));
+        }
+        if !(self.effort.is_finite() && self.effort > 0.0) {
+            return Err(Error::option("effort", "must be finite and above zero"));
         }
         Limits::new(&self.fit)
     }

@@ -2,8 +2,9 @@
 
 use super::angles::within_half_turn;
 use super::free_box::FreeBox;
-use super::scene::{Scene, Setting};
+use super::scene::Scene;
 use super::search::Candidate;
+use super::setting::Setting;
 use super::{Point, Rectangle, exact};
 
 /// The box is pulled in by 1, 2, 4, … ulps until the exact check passes. One or two do, unless the edge that it touches
@@ -28,7 +29,7 @@ pub(super) fn place(scene: &Scene, candidate: &Candidate) -> Option<Rectangle> {
     let is_inside = |rectangle: &Rectangle| exact::covers(&[&part.rings, &scene.obstacles, placed], &rectangle.corners);
     let pulled_in =
         |ulps: f64| rectangle_in(scene, candidate, candidate.free.shrunk(scene.rules.limits.margin + ulps * scene.ulp));
-    let is_rounded = part.blur > 0.0;
+    let is_rounded = scene.is_rounded;
     if !is_rounded {
         let touching = pulled_in(0.0);
         let as_found = if candidate.direction.is_upright() { Some(touching) } else { snapped(scene, touching) };
@@ -93,6 +94,7 @@ fn rectangle_in(scene: &Scene, candidate: &Candidate, room: FreeBox) -> Rectangl
         corners: corners.map(|corner| scene.frame.world(direction.restore(corner))),
         size: [0, 1].map(|axis| if is_within_slack(axis) { nominal[axis] } else { size[axis] }),
         angle: within_half_turn(direction.degrees),
+        longitudes: None,
     }
 }
 
@@ -108,8 +110,9 @@ fn snapped(scene: &Scene, mut rectangle: Rectangle) -> Option<Rectangle> {
 
 /// The same rectangle, described with its longer side as the width.
 pub(super) fn lying(mut rectangle: Rectangle) -> Rectangle {
-    // A square keeps its angle, whichever way its sides were rounded.
-    if rectangle.size[1] > rectangle.size[0] * (1.0 + 1e-12) {
+    /// A square keeps its angle, whichever way its sides were rounded.
+    const ROUNDED_SQUARE: f64 = 1.0 + 1e-12;
+    if rectangle.size[1] > rectangle.size[0] * ROUNDED_SQUARE {
         if rectangle.angle > 0.0 {
             rectangle.corners.rotate_right(1)
         } else {

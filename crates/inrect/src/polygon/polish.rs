@@ -21,6 +21,12 @@ const FURTHEST_TURN: f64 = 2.0;
 /// The step of a difference quotient, in degrees: far above rounding, and worth 1e-9 of the area.
 const NUDGE: f64 = 3e-8;
 
+/// An area below this share of the best is not worth finding: the climb has gone too far.
+const FOOT: f64 = 0.97;
+
+/// Until the peak is passed, each step turns this many times as far as the last.
+const STRIDE: f64 = 4.0;
+
 /// The climb ends when the tangents promise less than this share, or after this many steps.
 const ENOUGH: f64 = 1e-9;
 const STEPS: usize = 16;
@@ -30,7 +36,7 @@ pub(super) fn polish(scene: &Scene, search: &mut Search, winner: Candidate, rang
     let start = winner.direction.degrees;
     let level = hill.area_at(start);
     for way in [1.0, -1.0] {
-        let to_end = if way > 0.0 { range.high - start } else { start - range.low };
+        let to_end = if way > 0.0 { range.span.high - start } else { start - range.span.low };
         let furthest = if range.wraps { FURTHEST_TURN } else { FURTHEST_TURN.min(to_end - NUDGE) };
         if furthest > NUDGE {
             let slope = (hill.area_at(start + way * NUDGE) - level) / NUDGE;
@@ -76,7 +82,7 @@ impl<'a> Hill<'a> {
 
     /// 0 if it is far below the best.
     fn area_at(&mut self, degrees: f64) -> f64 {
-        let mut judge = Judge::fixed(&self.scene.rules, Direction::new(degrees), 0.97 * self.best.area, 0.0);
+        let mut judge = Judge::fixed(&self.scene.rules, Direction::new(degrees), FOOT * self.best.area, 0.0);
         self.search.run_around(&self.nearby, self.centre, self.half_size, &mut judge);
         self.best = judge.found.filter(|found| found.area > self.best.area * (1.0 + Judge::TIE)).unwrap_or(self.best);
         judge.found.map_or(0.0, |found| found.area)
@@ -87,14 +93,13 @@ impl<'a> Hill<'a> {
         for _ in 0..STEPS {
             let turn = match beyond {
                 None if rising.turn >= furthest => return,
-                None => (4.0 * rising.turn).max(first_turn).min(furthest),
+                None => (STRIDE * rising.turn).max(first_turn).min(furthest),
                 Some(beyond) => {
                     let length = beyond.turn - rising.turn;
                     let meeting = (beyond.area - rising.area - beyond.slope * length) / (rising.slope - beyond.slope);
                     let is_peak = beyond.slope < 0.0 && meeting > 0.0 && meeting < length;
-                    if rising.area + rising.slope * if is_peak { meeting } else { length }
-                        < self.best.area * (1.0 + ENOUGH)
-                    {
+                    let promise = rising.area + rising.slope * if is_peak { meeting } else { length };
+                    if promise < self.best.area * (1.0 + ENOUGH) {
                         return;
                     }
                     rising.turn + if is_peak { meeting } else { length / 2.0 }

@@ -1,16 +1,17 @@
 //! One part as the searches see it: near the origin, in true lengths.
 
 use super::angles::Direction;
-use super::chains::{Chains, offset_to_segment, squared_length};
+use super::chains::{Chains, clip, offset_to_segment, squared_length};
 use super::corner::Corner;
 use super::discs::Discs;
+use super::frame::Frame;
 use super::free_box::FreeBox;
-use super::limits::{Limits, SHORTFALL_ULPS};
-use super::obstacles::clip;
-use super::region::Part;
+use super::limits::SHORTFALL_ULPS;
+use super::obstacles::Near;
 use super::rules::Rules;
 use super::search::Source;
-use super::{Options, Point, clearance, exact};
+use super::setting::Setting;
+use super::{Point, clearance, exact};
 use crate::box_tree::Bounds;
 
 /// How far, as a share of the diameter, a rectangle may miss the point that it must contain.
@@ -19,27 +20,17 @@ const POINT_SLACK: f64 = 1e-11;
 /// A rectangle thinner than this many slacks may fit by the slack alone, as in a sharp corner, and does not count.
 const THINNEST_SLACKS: f64 = 1e3;
 
-/// What is asked of one part.
-pub(super) struct Setting<'a> {
-    pub part: &'a Part,
-    pub options: &'a Options,
-    pub limits: Limits,
-    pub is_one_of_several: bool,
-    /// The rectangles that were taken from it already.
-    pub placed: Chains,
-    pub placed_area: f64,
-}
-
-impl Setting<'_> {
-    pub fn free_area(&self) -> f64 {
-        (self.part.area * self.options.scale[0] * self.options.scale[1] - self.placed_area * (1.0 - 1e-12)).max(0.0)
-    }
-}
+/// Obstacles are taken up to this many clearances from the part, plus this share of its radius. The excess keeps the
+/// cut of a clipped one out of reach.
+const WINDOW_CLEARANCES: f64 = 1.1;
+const WINDOW_SHARE: f64 = 1.0 / 16.0;
 
 pub(super) struct Scene<'a> {
     pub setting: &'a Setting<'a>,
     /// The obstacles near the part, in the region's coordinates.
     pub obstacles: Chains,
+    /// Whether some edges are an ulp or two from the true ones.
+    pub is_rounded: bool,
     pub frame: Frame,
     /// The part's rings and all else that blocks, in the frame.
     pub chains: Chains,
@@ -55,69 +46,33 @@ pub(super) struct Scene<'a> {
     pub ulp: f64,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Frame {
-    origin: Point,
-    scale: [f64; 2],
-}
-
-impl Frame {
-    #[inline]
-    pub fn local(&self, point: Point) -> Point {
-        [0, 1].map(|axis| (point[axis] - self.origin[axis]) * self.scale[axis])
-    }
-
-    pub fn world(&self, point: Point) -> Point {
-        [0, 1].map(|axis| point[axis] / self.scale[axis] + self.origin[axis] + 0.0)
-    }
-}
-
 impl<'a> Scene<'a> {
     pub fn new(setting: &'a Setting) -> Self {
-        let Setting { part, options, limits, .. } = *setting;
-        let (min, max, scale) = (part.bounds.min, part.bounds.max, options.scale);
-        // Subtracting is exact between numbers within a factor of two. Other coordinates are small enough as they are.
-        let is_far = |axis: usize| min[axis] * max[axis] > 0.0 && (0.5..=2.0).contains(&(max[axis] / min[axis]));
-        let frame = Frame { origin: [0, 1].map(|axis| if is_far(axis) { min[axis] } else { 0.0 }), scale };
+        let Setting { part, options, scale, .. } = *setting;
+        let frame = Frame::around(part.bounds, scale);
         let mut chains = Chains::default();
         chains.extend(&part.rings, |point| frame.local(point));
 
-        let (low, high) = (frame.local(min), frame.local(max));
-        let from_centre =
-            |point: &Point| squared_length([0, 1].map(|axis| point[axis] - low[axis].midpoint(high[axis])));
-        let radius =
-            chains.points.iter().map(from_centre).fold(0.0, |most, next| if next > most { next } else { most }).sqrt();
-        let extent = squared_length([0, 1].map(|axis| low[axis].abs().max(high[axis].abs()))).sqrt();
-        let ulp_of = |value: f64| value.next_up() - value;
-        let ulp = (0..2)
-            .map(|axis| ulp_of(min[axis].abs().max(max[axis].abs())) * scale[axis])
-            .fold(ulp_of(extent).max(part.blur * scale[0].max(scale[1])), f64::max);
+        let Bounds { min, max } = frame.local_bounds(part.bounds);
+        let radius = radius_around([0, 1].map(|axis| min[axis].midpoint(max[axis])), &chains.points);
+        let extent = squared_length([0, 1].map(|axis| min[axis].abs().max(max[axis].abs()))).sqrt();
+        let ulp = input_ulp(setting).max(ulp_of(extent));
         let point_slack = (2.0 * radius * POINT_SLACK).max(SHORTFALL_ULPS * ulp);
         let diameter = (2.0 * (radius - options.clearance) + SHORTFALL_ULPS * ulp).max(0.0);
-        // Obstacles matter as far out as the clearance; the rest keeps the cut of a clipped one out of reach.
-        let reach = scale.map(|scale| (options.clearance.min(radius) * 1.1 + radius / 16.0) / scale);
-        let window =
-            Bounds { min: [min[0] - reach[0], min[1] - reach[1]], max: [max[0] + reach[0], max[1] + reach[1]] };
-        let obstacles = options.obstacles.as_ref().map_or_else(Chains::default, |obstacles| obstacles.near(&window));
-        for (_, points, solid) in obstacles.iter() {
-            let points = points.iter().map(|&point| frame.local(point)).collect();
-            let points = if solid {
-                clip(points, &Bounds { min: frame.local(window.min), max: frame.local(window.max) })
-            } else {
-                points
-            };
-            if !points.is_empty() {
-                chains.push(points, solid);
-            }
-        }
+
+        let reach = WINDOW_CLEARANCES * options.clearance.min(radius) + WINDOW_SHARE * radius;
+        let window = part.bounds.grown(scale.map(|scale| reach / scale));
+        let near = setting.obstacles.map_or_else(Near::default, |index| index.near(&window, setting.ground));
+        add_clipped(&mut chains, &near.chains, frame, window);
         let mut discs = Vec::new();
         if options.clearance > 0.0 && diameter > 0.0 {
             (chains, discs) = clearance::offset(&chains, options.clearance);
         }
         chains.extend(&setting.placed, |point| frame.local(point));
-        let point = options.fit.contains.map(|point| frame.local(point));
+
+        let point = setting.point().map(|point| frame.local(point));
         let rules = Rules {
-            limits: limits.at_precision(ulp, point.map_or(0.0, |_| THINNEST_SLACKS * point_slack)),
+            limits: setting.limits.at_precision(ulp, point.map_or(0.0, |_| THINNEST_SLACKS * point_slack)),
             point,
             point_slack,
             discs: Discs::new(discs),
@@ -126,7 +81,8 @@ impl<'a> Scene<'a> {
         };
         Self {
             setting,
-            obstacles,
+            obstacles: near.chains,
+            is_rounded: near.is_rounded || part.blur > 0.0,
             frame,
             source: Source::new(&chains),
             corner: point.and_then(|point| Corner::at(point, &chains, rules.discs.as_ref(), point_slack)),
@@ -171,5 +127,36 @@ impl<'a> Scene<'a> {
             discs.for_each_near(Direction::new(0.0), &window, |disc| room = room.min(-disc.depth_of(&spot)));
         }
         room < self.rules.limits.margin - self.rules.point_slack
+    }
+}
+
+fn radius_around(centre: Point, points: &[Point]) -> f64 {
+    let squared = points.iter().map(|point| squared_length([point[0] - centre[0], point[1] - centre[1]]));
+    squared.fold(0.0, |most, next| if next > most { next } else { most }).sqrt()
+}
+
+fn ulp_of(value: f64) -> f64 {
+    value.next_up() - value
+}
+
+/// The true length of the last place of the part's coordinates.
+fn input_ulp(Setting { part, scale, .. }: &Setting) -> f64 {
+    let along =
+        |axis: usize| ulp_of(part.bounds.min[axis].abs().max(part.bounds.max[axis].abs())).max(part.blur) * scale[axis];
+    along(0).max(along(1))
+}
+
+/// Adds obstacles in the frame. Rings are cut to the window, so that no far vertex costs precision.
+fn add_clipped(chains: &mut Chains, obstacles: &Chains, frame: Frame, window: Bounds<f64>) {
+    for (_, points, solid) in obstacles.iter() {
+        let points = points.iter().map(|&point| frame.local(point));
+        if !solid {
+            chains.push(points, false);
+            continue;
+        }
+        let ring = clip(points.collect(), &frame.local_bounds(window));
+        if !ring.is_empty() {
+            chains.push(ring, true);
+        }
     }
 }

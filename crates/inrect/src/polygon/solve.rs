@@ -2,58 +2,67 @@
 //! only those that could still win.
 
 use super::attempt::attempt;
-use super::chains::Chains;
-use super::limits::Limits;
-use super::region::Part;
-use super::scene::Setting;
+use super::budget::Budget;
+use super::scene::Scene;
 use super::search::Search;
-use super::{Answer, Options};
+use super::setting::Setting;
+use super::{Answer, Options, Region};
+use crate::Error;
 
 /// A further rectangle below this share of the first is a crumb that rounding left.
 const CRUMB: f64 = 1e-9;
+
+/// If the scale at a part's first rectangle differs by more than this from the one that was used, the rectangle is
+/// sought again with its own.
+const RECENTRED_DISTORTION: f64 = 1e-4;
 
 struct Known<'a> {
     setting: Setting<'a>,
     /// With a rectangle, the part's best. Without, only its bound is known.
     answer: Answer,
+    is_in_budget: bool,
 }
 
-/// Up to `count` answers with a rectangle. One without follows only if it is the first, or is undecided.
-pub(super) fn solve(parts: &[Part], options: &Options, limits: Limits, count: usize) -> Vec<Answer> {
-    let unsearched = |part| {
-        let setting = Setting {
-            part,
-            options,
-            limits,
-            is_one_of_several: count > 1,
-            placed: Chains::default(),
-            placed_area: 0.0,
-        };
-        Known { answer: Answer { upper_bound: setting.free_area(), ..Answer::NOTHING }, setting }
+pub(super) fn solve(region: &Region, options: &Options) -> Result<Vec<Vec<Answer>>, Error> {
+    let limits = options.limits()?;
+    let obstacles = options.obstacles.as_ref().map(|obstacles| obstacles.index_on(region.ground)).transpose()?;
+    let unsearched = |part| Known::new(Setting::new(part, options, limits, obstacles.as_deref(), region.ground));
+    let mut parts: Vec<Known> = region.parts().iter().map(unsearched).collect();
+    let mut search = Search::new(Budget::new(options.effort, options.cancel.clone()));
+    let mut solve_together = |parts: &mut [Known]| {
+        let mut answers = several(parts, options, &mut search)?;
+        for rectangle in answers.iter_mut().filter_map(|answer| answer.rectangle.as_mut()) {
+            rectangle.longitudes = region.longitudes;
+        }
+        Ok(answers)
     };
-    let mut parts: Vec<Known> = parts.iter().map(unsearched).collect();
-    let (mut answers, mut search) = (Vec::<Answer>::new(), Search::default());
-    while answers.len() < count {
-        let (answer, winner) =
-            round(&mut parts, answers.first().map_or(0.0, |first| CRUMB * first.area()), &mut search);
-        let answer = Answer {
-            capped: answer.capped && answer.upper_bound > answer.area() * (1.0 + options.tolerance),
-            ..answer
-        };
+    if options.each_part {
+        parts.chunks_mut(1).map(solve_together).collect()
+    } else {
+        Ok(vec![solve_together(&mut parts)?])
+    }
+}
+
+/// Up to the count of answers with a rectangle. One without follows only if it is the first, or is undecided.
+fn several(parts: &mut [Known], options: &Options, search: &mut Search) -> Result<Vec<Answer>, Error> {
+    let mut answers = Vec::<Answer>::new();
+    while answers.len() < options.count {
+        let least = answers.first().map_or(0.0, |first| CRUMB * first.area());
+        let (mut answer, winner) = round(parts, least, search)?;
+        answer.capped &= answer.upper_bound > answer.area() * (1.0 + options.tolerance);
         if answer.rectangle.is_some() || answer.capped || answers.is_empty() {
             answers.push(answer);
         }
-        let Some((winner, rectangle)) = winner.zip(answer.rectangle).filter(|_| answers.len() < count) else { break };
-        let (Known { setting, answer }, [a, b, c, d]) = (&mut parts[winner], rectangle.corners);
-        setting.placed.push([a, d, c, b, a], true);
-        setting.placed_area += rectangle.area();
-        answer.rectangle = None;
+        let Some(winner) = winner.filter(|_| answers.len() < options.count) else { break };
+        let Known { setting, answer, .. } = &mut parts[winner];
+        answer.rectangle.take().inspect(|rectangle| setting.take(rectangle));
+        search.budget.add_rectangle();
     }
-    answers
+    Ok(answers)
 }
 
 /// The best answer above `least` in all parts, and the index of its part.
-fn round(parts: &mut [Known], least: f64, search: &mut Search) -> (Answer, Option<usize>) {
+fn round(parts: &mut [Known], least: f64, search: &mut Search) -> Result<(Answer, Option<usize>), Error> {
     // Solved parts first, and then the most promising.
     let promise = |known: &Known| (known.answer.area(), known.answer.upper_bound);
     parts.sort_by(|a, b| promise(b).partial_cmp(&promise(a)).unwrap_or(std::cmp::Ordering::Equal));
@@ -61,13 +70,50 @@ fn round(parts: &mut [Known], least: f64, search: &mut Search) -> (Answer, Optio
     for (index, known) in parts.iter_mut().enumerate() {
         let to_beat = best.area().max(least);
         if known.answer.rectangle.is_none() && known.answer.upper_bound > to_beat {
-            known.answer = attempt(&known.setting, to_beat, search);
+            known.search(to_beat, search)?;
         }
         if known.answer.area() > to_beat {
             (best.rectangle, winner) = (known.answer.rectangle, Some(index));
         }
         best.upper_bound = best.upper_bound.max(known.answer.upper_bound);
         best.capped |= known.answer.capped;
+        best.distortion = best.distortion.max(known.answer.distortion);
     }
-    (best, winner)
+    Ok((best, winner))
+}
+
+impl<'a> Known<'a> {
+    fn new(setting: Setting<'a>) -> Self {
+        let upper_bound = setting.free_area() * stretch(&setting);
+        Self { setting, answer: Answer { upper_bound, ..Answer::NOTHING }, is_in_budget: false }
+    }
+
+    fn search(&mut self, to_beat: f64, search: &mut Search) -> Result<(), Error> {
+        self.attempt(to_beat / stretch(&self.setting), search)?;
+        if let Some([_, y]) = self.answer.rectangle.map(|rectangle| rectangle.center())
+            && self.setting.placed.ends.is_empty()
+            && self.setting.distortion_at(y) > RECENTRED_DISTORTION
+        {
+            self.setting.project_at(y);
+            self.attempt(to_beat, search)?;
+        }
+        self.answer.distortion = self.setting.distortion();
+        Ok(())
+    }
+
+    fn attempt(&mut self, to_beat: f64, search: &mut Search) -> Result<(), Error> {
+        let scene = Scene::new(&self.setting);
+        if !std::mem::replace(&mut self.is_in_budget, true) {
+            search.budget.add_part(scene.chains.points.len());
+        }
+        search.budget.spend(scene.chains.points.len() as u64);
+        self.answer = attempt(&scene, to_beat, search)?;
+        Ok(())
+    }
+}
+
+/// By how much an area may still grow when the part's projection moves to its first rectangle.
+fn stretch(setting: &Setting) -> f64 {
+    let distortion = if setting.placed.ends.is_empty() { setting.distortion() } else { 0.0 };
+    if distortion > RECENTRED_DISTORTION { (1.0 + distortion).powi(2) } else { 1.0 }
 }

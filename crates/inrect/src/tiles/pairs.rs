@@ -24,6 +24,9 @@ type Boxes = Tree<Bounds<i64>>;
 /// The first attempt's steps for each tile: about the cost of setting up the second.
 const STEPS_PER_TILE: usize = 16;
 
+/// Looking at so many boxes costs about as much as one step.
+const VISITS_PER_STEP: usize = 4;
+
 pub(super) fn best(tiles: &[Tile], outside: &BoxIndex) -> Pair {
     let mut best = Pair::new(tiles[0], tiles[0]);
     let in_loop_order = Tree::new(tiles.iter().copied().map(Bounds::at).collect(), Bounds::union);
@@ -174,7 +177,7 @@ impl<'a> Search<'a> {
             return true;
         }
         let (obstacle, visits) = self.outside.any_meeting(&core);
-        self.steps += visits / 4;
+        self.steps += visits / VISITS_PER_STEP;
         self.last_obstacle = obstacle.or(self.last_obstacle);
         obstacle.is_some()
     }

@@ -2,6 +2,8 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod effort;
+mod ground;
 mod hard_shapes;
 mod options;
 mod planted;

@@ -5,6 +5,8 @@ mod weld;
 use super::Point;
 use super::chains::{Chains, bounds_of};
 use super::exact::{self, side};
+use super::ground::Ground;
+use super::ground::seam::{self, Longitudes, Polygon};
 use crate::Error;
 use crate::box_tree::Bounds;
 use crate::grid::parts::Parts;
@@ -35,6 +37,9 @@ const SMALLEST_EXTENT: f64 = 1e-30;
 pub struct Region {
     parts: Vec<Part>,
     repaired: bool,
+    pub(super) ground: Option<Ground>,
+    /// Present if parts were moved by whole turns around the world.
+    pub(super) longitudes: Option<Longitudes>,
 }
 
 /// One connected polygon. Its inside is to the left of every ring.
@@ -44,7 +49,7 @@ pub(super) struct Part {
     pub bounds: Bounds<f64>,
     /// Rounded up.
     pub area: f64,
-    /// How far a repair may have moved its edges.
+    /// How far a repair, or a move around the world, may have shifted its edges.
     pub blur: f64,
 }
 
@@ -57,26 +62,54 @@ impl Region {
         P: IntoIterator<Item = R>,
         R: AsRef<[[f64; 2]]>,
     {
-        let mut parts = Vec::new();
-        for (index, polygon) in polygons.into_iter().enumerate() {
-            let mut rings = Chains::default();
-            for (number, ring) in polygon.into_iter().enumerate() {
-                check_points(ring.as_ref())
-                    .map_err(|cause| Error::Input(format!("polygon {index}, ring {number}: {cause}")))?;
-                // Without a shell, holes have nothing to be cut from.
-                if number == 0 || !rings.points.is_empty() {
-                    push_ring(&mut rings, ring.as_ref(), number == 0);
-                }
+        Ok(Self::of_parts(parts_of(polygons)?))
+    }
+
+    /// The same on a planet. Each part is measured in metres, in a local projection of its own, with angles from east.
+    /// Points, obstacles and corners stay in the polygons' coordinates.
+    ///
+    /// Longitudes may run to ±180, to 360 or past 180. An edge that spans over 270° goes the short way, and parts that
+    /// are cut along the seam are joined. Fails also if a point is off the planet, or a ring circles a pole.
+    pub fn on_ground<P, R>(polygons: impl IntoIterator<Item = P>, ground: Ground) -> Result<Self, Error>
+    where
+        P: IntoIterator<Item = R>,
+        R: AsRef<[[f64; 2]]>,
+    {
+        let parts = parts_of(polygons)?;
+        parts.iter().flat_map(|part| &part.rings.points).try_for_each(|&point| ground.check(point))?;
+        let bounds = parts.iter().map(|part| part.bounds).reduce(Bounds::union);
+        let region = match bounds.map(|bounds| [bounds.min[0], bounds.max[0]]) {
+            Some([west, east]) if seam::may_cross(east - west, ground.period) => {
+                Self::unwrapped(parts, [west, east], ground.period)?
             }
-            parts.extend(Part::new(rings));
-        }
-        let extent =
-            |part: &Part| (part.bounds.max[0] - part.bounds.min[0]).max(part.bounds.max[1] - part.bounds.min[1]);
-        if parts.iter().map(extent).any(|extent| extent > 0.0 && extent < SMALLEST_EXTENT) {
-            return Err(Error::Input(format!("a polygon is less than {SMALLEST_EXTENT:e} across")));
-        }
+            _ => Self::of_parts(parts),
+        };
+        Ok(Self { ground: Some(ground), ..region })
+    }
+
+    fn of_parts(parts: Vec<Part>) -> Self {
         let repaired = !validity::is_valid(&parts);
-        Ok(Self { parts: if repaired { repair::repair(&parts) } else { parts }, repaired })
+        Self { parts: if repaired { repair::repair(&parts) } else { parts }, repaired, ground: None, longitudes: None }
+    }
+
+    fn unwrapped(parts: Vec<Part>, [west, east]: [f64; 2], period: f64) -> Result<Self, Error> {
+        let rings_of = |part: &Part| part.rings.iter().map(|(_, ring, _)| ring.to_vec()).collect();
+        let given: Vec<Polygon> = parts.iter().map(rings_of).collect();
+        let mut moved = given.clone();
+        moved.iter_mut().try_for_each(|polygon| seam::unwrap_polygon(polygon, period))?;
+        if moved == given && !seam::spans_the_world([west, east], period) {
+            return Ok(Self::of_parts(parts));
+        }
+        // Halves that share the seam are not at fault for that.
+        let repaired = !validity::is_valid(&parts_of(&moved)?);
+        seam::gather(&mut moved, period);
+        let mut region = Self { repaired, ..Self::new(&moved)? };
+        if moved != given {
+            region.longitudes = Some(Longitudes { start: if west < 0.0 { -period / 2.0 } else { 0.0 }, period });
+            let ulp = (2.0 * period).next_up() - 2.0 * period;
+            region.parts.iter_mut().for_each(|part| part.blur = part.blur.max(ulp));
+        }
+        Ok(region)
     }
 
     /// From one ring. Fails as [`Region::new`] does.
@@ -90,7 +123,12 @@ impl Region {
         let parts = Parts::new(mask);
         let mut rings = vec![Chains::default(); parts.count];
         outline::trace(mask, &parts, |part, ring| rings[part].push(ring.iter().copied(), true));
-        Self { parts: rings.into_iter().filter_map(Part::new).collect(), repaired: false }
+        Self {
+            parts: rings.into_iter().filter_map(Part::new).collect(),
+            repaired: false,
+            ground: None,
+            longitudes: None,
+        }
     }
 
     /// Whether the input was invalid.
@@ -100,16 +138,21 @@ impl Region {
 
     /// Whether the region covers a convex quadrilateral, by exact predicates. Touching the boundary counts as covered.
     /// The corners may run either way. False if they are not strictly convex.
-    pub fn covers(&self, mut corners: [[f64; 2]; 4]) -> bool {
+    pub fn covers(&self, corners: [[f64; 2]; 4]) -> bool {
         if check_points(&corners).is_err() {
             return false;
         }
-        if side(corners[0], corners[1], corners[2]) < 0.0 {
-            corners.reverse();
-        }
-        self.parts
-            .iter()
-            .any(|part| part.bounds.meets(&Bounds::at(corners[0])) && exact::covers(&[&part.rings], &corners))
+        self.parts.iter().any(|part| {
+            let mut corners = corners;
+            if let Some(Ground { period, .. }) = self.ground {
+                let middle = part.bounds.min[0].midpoint(part.bounds.max[0]);
+                corners.iter_mut().for_each(|corner| corner[0] += seam::shift_towards(corner[0], middle, period));
+            }
+            if side(corners[0], corners[1], corners[2]) < 0.0 {
+                corners.reverse();
+            }
+            part.bounds.meets(&Bounds::at(corners[0])) && exact::covers(&[&part.rings], &corners)
+        })
     }
 
     pub(super) fn parts(&self) -> &[Part] {
@@ -131,6 +174,32 @@ impl Part {
         let rounding = (rings.points.len() + 4) as f64 * f64::EPSILON * (magnitude + spread);
         Some(Self { area: twice_area / 2.0 + rounding, bounds, rings, blur: 0.0 })
     }
+}
+
+/// As given, valid or not.
+fn parts_of<P, R>(polygons: impl IntoIterator<Item = P>) -> Result<Vec<Part>, Error>
+where
+    P: IntoIterator<Item = R>,
+    R: AsRef<[Point]>,
+{
+    let mut parts = Vec::new();
+    for (index, polygon) in polygons.into_iter().enumerate() {
+        let mut rings = Chains::default();
+        for (number, ring) in polygon.into_iter().enumerate() {
+            check_points(ring.as_ref())
+                .map_err(|cause| Error::Input(format!("polygon {index}, ring {number}: {cause}")))?;
+            // Without a shell, holes have nothing to be cut from.
+            if number == 0 || !rings.points.is_empty() {
+                push_ring(&mut rings, ring.as_ref(), number == 0);
+            }
+        }
+        parts.extend(Part::new(rings));
+    }
+    let extent = |part: &Part| (part.bounds.max[0] - part.bounds.min[0]).max(part.bounds.max[1] - part.bounds.min[1]);
+    if parts.iter().map(extent).any(|extent| extent > 0.0 && extent < SMALLEST_EXTENT) {
+        return Err(Error::Input(format!("a polygon is less than {SMALLEST_EXTENT:e} across")));
+    }
+    Ok(parts)
 }
 
 pub(super) fn check_points(points: &[Point]) -> Result<(), String> {

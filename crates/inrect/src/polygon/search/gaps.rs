@@ -107,7 +107,7 @@ impl Search {
                 let (mut shorter, mut taller) = (gap, gap);
                 (shorter.ends[end], taller.core[end]) = (height, height);
                 // The taller half will lose width, by an amount not yet known. The other loses what can be seen.
-                let shorter_first = (gap.ends[end] - height) * 2.0 < gap.ends[end] - gap.core[end];
+                let shorter_first = height > gap.core[end].midpoint(gap.ends[end]);
                 for half in if shorter_first { [taller, shorter] } else { [shorter, taller] } {
                     if half.matters(goal) {
                         self.push(Task::Gap(half), list.clone());

@@ -17,6 +17,9 @@ const GAIN_BY_SLACK: f64 = 1e-8;
 /// A narrowed sine stays this far below what the leaf allows, so that the next leaf seldom narrows it again.
 const HEADROOM: f64 = 0.97;
 
+/// With a point to contain, the sine is divided by no more than this at a step.
+const GREATEST_NARROWING: f64 = 4.0;
+
 /// A rectangle that enters a disc by less than this share of its shorter side, or this many grains, is just pulled in.
 const NEGLIGIBLE_DEPTH: f64 = 1e-12;
 const NEGLIGIBLE_GRAINS: f64 = 4.0;
@@ -139,7 +142,7 @@ impl<'a> Judge<'a> {
             }
             let Some(allowed) = self.sin_allowed() else { return };
             // A smaller sine also brings the point's demand back, which may be enough by itself.
-            let least = if self.point.is_some() { self.goal.sin / 4.0 } else { 0.0 };
+            let least = if self.point.is_some() { self.goal.sin / GREATEST_NARROWING } else { 0.0 };
             let sin = HEADROOM * min(max(allowed, least), self.goal.sin);
             if sin < self.least_sin {
                 (self.gave_up, self.goal) = (true, self.goal.unreachable());

@@ -23,6 +23,7 @@ pub(super) use judge::{Candidate, Judge};
 pub(super) use lists::Source;
 
 use super::Point;
+use super::budget::Budget;
 use bands::Band;
 use edge::Edge;
 use gaps::Gap;
@@ -33,7 +34,6 @@ use lists::{List, Lists};
 const TASK_WORK: u64 = 64;
 
 /// The memory of a search, kept from one angle to the next.
-#[derive(Default)]
 pub(super) struct Search {
     lists: Lists,
     stack: Vec<Waiting>,
@@ -42,8 +42,7 @@ pub(super) struct Search {
     gaps: Vec<Gap>,
     /// The gaps of the waiting crowds, in the order of the stack.
     crowds: Vec<Gap>,
-    /// Edges visited so far, which is what the cap on work counts.
-    pub work: u64,
+    pub budget: Budget,
 }
 
 struct Waiting {
@@ -61,6 +60,18 @@ enum Task {
 }
 
 impl Search {
+    pub fn new(budget: Budget) -> Self {
+        Self {
+            lists: Lists::default(),
+            stack: Vec::new(),
+            crossings: Vec::new(),
+            shadows: Vec::new(),
+            gaps: Vec::new(),
+            crowds: Vec::new(),
+            budget,
+        }
+    }
+
     /// Shows the judge every leaf that could reach its goal.
     pub fn run(&mut self, source: &Source, judge: &mut Judge) {
         let list = self.lists.load(source, judge.direction);
@@ -90,6 +101,11 @@ impl Search {
 
     fn drain(&mut self, judge: &mut Judge) {
         while let Some(Waiting { task, list, keep }) = self.stack.pop() {
+            if self.budget.is_cancelled() {
+                self.stack.clear();
+                self.crowds.clear();
+                return;
+            }
             self.lists.top = keep;
             match task {
                 Task::Band(band) if band.matters(&judge.goal) => self.charge(&list).split_band(band, list, judge),
@@ -101,7 +117,7 @@ impl Search {
     }
 
     fn charge(&mut self, list: &List) -> &mut Self {
-        self.work += TASK_WORK + list.len() as u64;
+        self.budget.spend(TASK_WORK + list.len() as u64);
         self
     }
 }
@@ -132,7 +148,7 @@ mod tests {
         let rings = &region.parts().iter().max_by_key(|part| part.rings.points.len()).unwrap().rings;
         let limits = Options::new().limits().unwrap().at_precision(1e-13, 0.0);
         let rules = Rules { limits, point: None, point_slack: 0.0, discs: None, diameter: 710.0, grain: 1e-13 };
-        let mut search = Search::default();
+        let mut search = Search::new(Budget::new(1.0, Default::default()));
         search.run(&Source::new(rings), &mut Judge::fixed(&rules, Direction::new(30.0), 0.0, 0.0));
         assert!(search.lists.capacity() < 5 * rings.points.len());
     }

@@ -8,6 +8,12 @@
 use super::bands::Band;
 use super::{List, Search, Task};
 
+/// With fewer walls, the slabs are not worth their lists.
+const FEW_WALLS: usize = 4;
+
+/// What sorting an edge into its slab costs, in edges visited.
+const SORTING_WORK: u64 = 32;
+
 impl Search {
     /// Pushes the band's slabs, if it has at least two that are worth telling apart. `line` is a height within it.
     pub(super) fn push_slabs(&mut self, band: Band, list: &List, line: f64) -> bool {
@@ -32,12 +38,12 @@ impl Search {
             }
             merged.push(standing);
         }
-        if standing < 4 {
+        if standing < FEW_WALLS {
             return false;
         }
         walls.truncate(standing);
         others.sort_unstable_by_key(|&(slab, index)| (merged[slab], index));
-        self.work += 32 * list.len() as u64;
+        self.budget.spend(SORTING_WORK * list.len() as u64);
 
         let (mut winding, mut others) = (band.winding, &others[..]);
         for slab in 0..=standing {

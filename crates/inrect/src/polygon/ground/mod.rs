@@ -1,0 +1,93 @@
+//! Longitude/latitude and Web Mercator, in metres on the ground.
+//!
+//! Each part gets a local projection that only stretches each axis, by the ellipsoid's scale at one latitude. Straight
+//! edges stay straight, so the rectangle is exactly inside the input's own polygon and all three promises hold. The
+//! price is distortion away from that latitude, which is measured and reported.
+
+pub(super) mod seam;
+
+use std::f64::consts::TAU;
+
+use super::Point;
+use crate::Error;
+
+/// Files hold 180.00000000000006 often enough.
+const ROUNDING: f64 = 1e-9;
+
+/// At a pole a degree of longitude has no length, and a scale must have some.
+const LEAST_COSINE: f64 = 1e-9;
+
+/// How coordinates lie on a planet, for [`Region::on_ground`](super::Region::on_ground).
+///
+/// ```
+/// use inrect::polygon::{self, Ground, Options, Region};
+///
+/// // A plot across the antimeridian.
+/// let ring = [[179.999, 0.0], [-179.999, 0.0], [-179.999, 0.001], [179.999, 0.001]];
+/// let best = polygon::find(&Region::on_ground([[ring]], Ground::LON_LAT)?, &Options::new())?.rectangle().unwrap();
+/// assert_eq!((best.width().round(), best.height().round()), (223.0, 111.0));
+/// # Ok::<(), inrect::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ground {
+    /// At the equator, in metres.
+    radius: f64,
+    flattening: f64,
+    /// The change in x for one turn around the world.
+    pub(super) period: f64,
+    is_mercator: bool,
+}
+
+impl Ground {
+    /// x is longitude and y latitude, in degrees, on WGS 84.
+    pub const LON_LAT: Self =
+        Self { radius: 6_378_137.0, flattening: 1.0 / 298.257_223_563, period: 360.0, is_mercator: false };
+
+    /// EPSG:3857.
+    pub const WEB_MERCATOR: Self = Self { period: TAU * Self::LON_LAT.radius, is_mercator: true, ..Self::LON_LAT };
+
+    /// Longitude and latitude on an ellipsoid with this equatorial radius in metres, in a unit of so many degrees.
+    pub fn lon_lat(radius: f64, flattening: f64, degrees_per_unit: f64) -> Result<Self, Error> {
+        let is_positive = |value: f64| value.is_finite() && value > 0.0;
+        if !(is_positive(radius) && (0.0..1.0).contains(&flattening) && is_positive(degrees_per_unit)) {
+            return Err(Error::Ground("the ellipsoid or the angular unit has no meaningful size".into()));
+        }
+        // A unit is given in rounded radians, but a turn of degrees or grads must be exact.
+        let turn = 360.0 / degrees_per_unit;
+        let period = if (turn.round() / turn - 1.0).abs() < ROUNDING { turn.round() } else { turn };
+        Ok(Self { radius, flattening, period, is_mercator: false })
+    }
+
+    /// Longitudes may also run from 0 to 360, or past 180.
+    pub(super) fn check(&self, [x, y]: Point) -> Result<(), Error> {
+        let period = self.period * (1.0 + ROUNDING);
+        if self.is_mercator || (x.abs() <= period && y.abs() <= period / 4.0) {
+            return Ok(());
+        }
+        Err(Error::Ground(format!("({x}, {y}) is no longitude and latitude")))
+    }
+
+    /// The metres in a unit of x and of y, at this y.
+    pub(super) fn scale_at(&self, y: f64) -> [f64; 2] {
+        let radians_per_unit = TAU / self.period;
+        let latitude = if self.is_mercator { (y * radians_per_unit).sinh().atan() } else { y * radians_per_unit };
+        let eccentricity_squared = self.flattening * (2.0 - self.flattening);
+        let curvature = 1.0 - eccentricity_squared * latitude.sin().powi(2);
+        let across_meridian = self.radius / curvature.sqrt();
+        let along_meridian = across_meridian * (1.0 - eccentricity_squared) / curvature;
+        let cos = latitude.cos().max(LEAST_COSINE);
+        let north = if self.is_mercator { along_meridian * cos } else { along_meridian };
+        [across_meridian * cos * radians_per_unit, north * radians_per_unit]
+    }
+
+    /// The greatest share by which the scale at `y` is wrong within a range of y.
+    pub(super) fn distortion(&self, y: f64, [low, high]: [f64; 2]) -> f64 {
+        let used = self.scale_at(y);
+        let error_at = |other: f64| {
+            let real = self.scale_at(other);
+            (real[0] / used[0] - 1.0).abs().max((real[1] / used[1] - 1.0).abs())
+        };
+        let at_equator = if low < 0.0 && high > 0.0 { error_at(0.0) } else { 0.0 };
+        error_at(low).max(error_at(high)).max(at_equator)
+    }
+}

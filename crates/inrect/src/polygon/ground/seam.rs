@@ -1,0 +1,155 @@
+//! One rule for the line where longitudes start again, whether that is at ±180° or at 0° and 360°.
+//!
+//! An edge that spans most of the world goes the short way instead. One that spans all of it is the border of a band
+//! around the world, unless the chain passes through the seam there:
+//!
+//! ```text
+//!     ┌───────────────┐         ──┐           ┌──
+//!     └───────────────┘         ──┘           └──
+//!      a band: both long        a plot: both short
+//! ```
+
+use super::ROUNDING;
+use crate::Error;
+use crate::polygon::Point;
+
+/// An edge that spans more than this share of the world goes the short way.
+const CROSSING_SHARE: f64 = 0.75;
+
+/// A shell, then its holes.
+pub(in crate::polygon) type Polygon = Vec<Vec<Point>>;
+
+/// The range in which an input gives its x, where it had to be unwrapped.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::polygon) struct Longitudes {
+    pub start: f64,
+    pub period: f64,
+}
+
+impl Longitudes {
+    /// What to add to bring an x into the range, short of its end.
+    pub fn shift_for(&self, x: f64) -> f64 {
+        -((x - self.start) / self.period).floor() * self.period
+    }
+
+    pub fn wrap(&self, [x, y]: Point) -> Point {
+        [if x > self.start + self.period { x - self.period } else { x }, y]
+    }
+}
+
+/// Whether something of this width can be touched by the rule at all.
+pub(in crate::polygon) fn may_cross(width: f64, period: f64) -> bool {
+    width > period / 2.0
+}
+
+/// The whole turns to add to `x` that bring it nearest to `target`.
+pub(in crate::polygon) fn shift_towards(x: f64, target: f64, period: f64) -> f64 {
+    // A point on either border of a band around the world stays there.
+    if (target - x).abs() <= period * (0.5 + ROUNDING) { 0.0 } else { ((target - x) / period).round() * period }
+}
+
+/// Moves points by whole turns, so that the line runs on across the seam.
+pub(in crate::polygon) fn unwrap_line(line: &mut [Point], period: f64) {
+    let steps: Vec<f64> = line.windows(2).map(|edge| (edge[1][0] - edge[0][0]) / period).collect();
+    let turns = (0..steps.len()).map(|index| {
+        let neighbours = [index.checked_sub(1), Some(index + 1)].map(|place| steps.get(place?).copied());
+        turns_saved(steps[index], passes_through(steps[index], neighbours))
+    });
+    apply(line, turns, period);
+}
+
+/// The same for each ring, with the holes moved to their shell.
+pub(in crate::polygon) fn unwrap_polygon(polygon: &mut Polygon, period: f64) -> Result<(), Error> {
+    let mut shell_middle = None;
+    for ring in polygon.iter_mut().filter(|ring| !ring.is_empty()) {
+        unwrap_ring(ring, period)?;
+        let [west, east] = span_of(ring);
+        let middle = west.midpoint(east);
+        shift(ring, shift_towards(middle, *shell_middle.get_or_insert(middle), period));
+    }
+    Ok(())
+}
+
+fn unwrap_ring(ring: &mut Vec<Point>, period: f64) -> Result<(), Error> {
+    ring.push(ring[0]);
+    ring.dedup();
+    let steps: Vec<f64> = ring.windows(2).map(|edge| (edge[1][0] - edge[0][0]) / period).collect();
+    let count = steps.len();
+    let passes = (0..count).any(|index| {
+        let neighbours = [index + count - 1, index + 1].map(|place| Some(steps[place % count]));
+        is_whole_turn(steps[index]) && passes_through(steps[index], neighbours)
+    });
+    let closes =
+        |&whole_is_short: &bool| steps.iter().map(|&step| turns_saved(step, whole_is_short)).sum::<f64>() == 0.0;
+    // With edges of half the world or more, the ring may circle a pole though none of them crosses.
+    let touches_seam = ring.iter().any(|point| is_whole_turn(2.0 * point[0] / period));
+    let circles = !touches_seam && steps.iter().map(|step| step.round()).sum::<f64>() != 0.0;
+    let Some(whole_is_short) = [passes, !passes].into_iter().find(closes).filter(|_| !circles) else {
+        let cause =
+            "a ring runs around a pole or over half the world, which no local projection holds; project it first";
+        return Err(Error::Ground(cause.into()));
+    };
+    apply(ring, steps.iter().map(|&step| turns_saved(step, whole_is_short)), period);
+    Ok(())
+}
+
+/// Moves unwrapped polygons by whole turns so that those which meet across the seam lie side by side, as near to 0 as
+/// they can. The world is cut open in the widest gap between them.
+pub(in crate::polygon) fn gather(polygons: &mut [Polygon], period: f64) {
+    let spans: Vec<[f64; 2]> = polygons.iter().map(|rings| span_of(&rings[0])).collect();
+    let in_first_turn = |&[west, east]: &[f64; 2]| [west.rem_euclid(period), west.rem_euclid(period) + (east - west)];
+    let mut arcs: Vec<[f64; 2]> = spans.iter().map(in_first_turn).collect();
+    arcs.sort_by(|a, b| a[0].total_cmp(&b[0]));
+    let mut covered_to = arcs.iter().map(|arc| arc[1] - period).fold(f64::NEG_INFINITY, f64::max);
+    let (mut widest, mut cut) = (0.0, period / 2.0);
+    for [west, east] in arcs {
+        if west - covered_to > widest {
+            (widest, cut) = (west - covered_to, west.midpoint(covered_to));
+        }
+        covered_to = covered_to.max(east);
+    }
+    let middle = cut.rem_euclid(period) - period / 2.0;
+    for (rings, [west, east]) in polygons.iter_mut().zip(spans) {
+        let by = shift_towards(west.midpoint(east), middle, period);
+        rings.iter_mut().for_each(|ring| shift(ring, by));
+    }
+}
+
+/// Whether polygons within this span reach from one side of the seam to the other.
+pub(in crate::polygon) fn spans_the_world([west, east]: [f64; 2], period: f64) -> bool {
+    east - west >= period * (1.0 - 2.0 * ROUNDING)
+}
+
+/// Steps are in turns around the world.
+fn is_whole_turn(step: f64) -> bool {
+    (step.abs() - 1.0).abs() < 2.0 * ROUNDING
+}
+
+/// Whether the edges before and after a jump head the other way, as they do where a chain leaves the map and comes back.
+fn passes_through(step: f64, neighbours: [Option<f64>; 2]) -> bool {
+    neighbours != [None; 2]
+        && neighbours.iter().flatten().all(|other| other * step < 0.0 && other.abs() > 2.0 * ROUNDING)
+}
+
+fn turns_saved(step: f64, whole_is_short: bool) -> f64 {
+    let is_short = if is_whole_turn(step) { whole_is_short } else { step.abs() > CROSSING_SHARE };
+    if is_short { step.round() } else { 0.0 }
+}
+
+fn apply(points: &mut [Point], turns_saved: impl Iterator<Item = f64>, period: f64) {
+    let mut turns = 0.0;
+    for (point, saved) in points.iter_mut().skip(1).zip(turns_saved) {
+        turns += saved;
+        point[0] -= turns * period;
+    }
+}
+
+fn shift(points: &mut [Point], by: f64) {
+    points.iter_mut().for_each(|point| point[0] += by);
+}
+
+fn span_of(points: &[Point]) -> [f64; 2] {
+    points
+        .iter()
+        .fold([f64::INFINITY, f64::NEG_INFINITY], |[west, east], point| [west.min(point[0]), east.max(point[0])])
+}

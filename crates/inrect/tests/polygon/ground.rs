@@ -1,0 +1,132 @@
+//! Regions on the ground: a shape that is moved around the world keeps its answer.
+
+use inrect::polygon::{self, Ground, Obstacle, Obstacles, Options, Region};
+use inrect::{Error, Fit};
+
+use crate::common::{for_each_case, pick};
+use crate::shapes::Shapes;
+use crate::slow::{Point, Polygon};
+use crate::{assert_near, at};
+
+/// The degrees in a unit of the random shapes. As a power of two, it keeps a lattice exact wherever it is moved.
+const UNIT: f64 = 1.0 / 1024.0;
+
+fn boxed([west, east]: [f64; 2], [south, north]: [f64; 2]) -> Polygon {
+    vec![vec![[west, south], [east, south], [east, north], [west, north]]]
+}
+
+fn area(polygons: &[Polygon], options: &Options) -> f64 {
+    polygon::find(&Region::on_ground(polygons, Ground::LON_LAT).unwrap(), options).unwrap().area()
+}
+
+/// The ways in which files give a longitude.
+const STYLES: [fn(f64) -> f64; 3] = [|x| (x + 180.0).rem_euclid(360.0) - 180.0, |x| x.rem_euclid(360.0), |x| x];
+
+#[test]
+fn a_shape_that_is_moved_around_the_world_keeps_its_answer() {
+    for_each_case(400, |random| {
+        let mut shapes = Shapes::new(random);
+        let (polygons, degrees, point) = (shapes.polygons(), shapes.degrees(), shapes.point());
+        let (ring, line, post) = (shapes.small_ring(), [shapes.point(), shapes.point()], shapes.point());
+        let latitude = pick(random, &[0.0, 45.0, -70.0]);
+        let (has_point, clearance) = (random.u8(..4) == 0, pick(random, &[0.0, 0.0, 20.0]));
+        let solve_at = |longitude: f64, [of_region, of_others]: [fn(f64) -> f64; 2]| {
+            let moved = |[x, y]: Point| [of_others(longitude + UNIT * x), latitude + UNIT * y];
+            let things = [
+                Obstacle::Polygon(vec![ring.iter().copied().map(moved).collect()]),
+                Obstacle::Line(line.map(moved).into()),
+                Obstacle::Point(moved(post)),
+            ];
+            let [x, y] = moved(point);
+            let fit = if has_point { Fit::new().contains(x, y) } else { Fit::new() };
+            let options = at(degrees).fit(fit).clearance(clearance).obstacles(Obstacles::new(things).unwrap());
+            let mut polygons = polygons.clone();
+            for point in polygons.iter_mut().flatten().flatten() {
+                *point = [of_region(longitude + UNIT * point[0]), latitude + UNIT * point[1]];
+            }
+            let region = Region::on_ground(&polygons, Ground::LON_LAT).unwrap();
+            let answer = polygon::find(&region, &options).unwrap();
+            if let Some(rectangle) = answer.rectangle() {
+                assert!(region.covers(rectangle.corners()));
+                let is_in_style = |x: f64| of_region(x) == x || [180.0, 360.0].contains(&x);
+                assert!(
+                    rectangle
+                        .corners()
+                        .iter()
+                        .all(|corner| is_in_style(corner[0]) || (of_region(corner[0]) - corner[0]).abs() < 1e-9)
+                );
+                assert!(
+                    rectangle
+                        .unbroken_corners()
+                        .iter()
+                        .all(|corner| (corner[0] - rectangle.unbroken_corners()[0][0]).abs() < 1.0)
+                );
+            }
+            answer.area()
+        };
+        let longitude = pick(random, &[180.0, -180.0, 0.0, 97.0, -120.0]) + UNIT * f64::from(random.i8(-6..6));
+        let styles = [pick(random, &STYLES), pick(random, &STYLES)];
+        assert_near(solve_at(longitude, styles), solve_at(20.0, [STYLES[2]; 2]), 1e-6);
+    });
+}
+
+#[test]
+fn the_seam_is_read_as_it_was_meant() {
+    let (free, height) = (Options::new(), [0.0, 0.1]);
+    let plot = area(&[boxed([10.0, 10.2], height)], &free);
+    let through = |east: f64| {
+        let south = [179.9, east, -east, -179.9];
+        vec![south.map(|x| [x, 0.0]).into_iter().chain(south.map(|x| [x, 0.1]).into_iter().rev()).collect()]
+    };
+    let cases = [
+        vec![boxed([179.9, 180.0], height), boxed([-180.0, -179.9], height)],
+        vec![boxed([359.9, 360.0], height), boxed([0.0, 0.1], height)],
+        vec![through(180.0)],
+        vec![through(179.999_999_9)],
+    ];
+    for polygons in cases {
+        assert_near(area(&polygons, &free), plot, 1e-9);
+        assert!(!Region::on_ground(&polygons, Ground::LON_LAT).unwrap().is_repaired());
+    }
+    let band = boxed([-180.0, 180.0], height);
+    assert_near(area(std::slice::from_ref(&band), &free), 1800.0 * plot, 1e-9);
+    let blocked = Options::new().obstacles(Obstacles::new([Obstacle::Polygon(band)]).unwrap());
+    assert_eq!(area(&[boxed([179.9, -179.9], height)], &blocked), 0.0);
+}
+
+#[test]
+fn each_part_has_its_own_scale() {
+    let parts = [boxed([7.0, 7.0015], [0.0, 0.001]), boxed([7.0, 7.002], [60.0, 60.001])];
+    let alone = [0, 1].map(|part| area(&parts[part..=part], &Options::new()));
+    let region = Region::on_ground(&parts, Ground::LON_LAT).unwrap();
+    let each = polygon::find_each_part(&region, &Options::new(), 1).unwrap();
+    assert_eq!([each[0][0].area(), each[1][0].area()], alone);
+    // The second is larger in degrees, and smaller on the ground.
+    let whole = polygon::find(&region, &Options::new()).unwrap();
+    assert!(whole.area() == alone[0] && whole.distortion() < 1e-4);
+    assert_near(alone[1], 111.6 * 111.412, 1e-4);
+}
+
+#[test]
+fn other_units_and_web_mercator_give_the_same_ground() {
+    let degrees = boxed([9.0, 9.009], [45.0, 45.009]);
+    let measure = |ground, convert: &dyn Fn(Point) -> Point| {
+        let ring: Vec<Point> = degrees[0].iter().copied().map(convert).collect();
+        polygon::find(&Region::on_ground([[ring]], ground).unwrap(), &Options::new()).unwrap().area()
+    };
+    let expected = measure(Ground::LON_LAT, &|point| point);
+    let grads = Ground::lon_lat(6_378_137.0, 1.0 / 298.257_223_563, 0.9).unwrap();
+    assert_near(measure(grads, &|point| point.map(|c| c / 0.9)), expected, 1e-9);
+    let mercator = |[x, y]: Point| [x.to_radians(), y.to_radians().tan().asinh()].map(|c| c * 6_378_137.0);
+    assert_near(measure(Ground::WEB_MERCATOR, &mercator), expected, 1e-7);
+}
+
+#[test]
+fn a_miss_reports_the_distortion_and_a_pole_is_refused() {
+    let country = Region::on_ground([boxed([5.0, 15.0], [47.0, 55.0])], Ground::LON_LAT).unwrap();
+    let miss = polygon::find(&country, &Options::new().fit(Fit::new().size(9e6, 9e6))).unwrap();
+    assert!(miss.rectangle().is_none() && miss.distortion() > 0.05);
+    for ring in [[[0.0, 80.0], [120.0, 80.0], [-120.0, 80.0]], [[0.0, 0.0], [1.0, 0.0], [1.0, 91.0]]] {
+        assert!(matches!(Region::on_ground([[ring]], Ground::LON_LAT), Err(Error::Ground(_))));
+    }
+}
