@@ -259,7 +259,7 @@ fn a_point_in_a_corner_needs_a_right_angle() {
         let (ring, obstacles) = match random.bool() {
             true => (vec![[0.0; 2], sides[0], toward(start + 45.0, 40.0), sides[1]], vec![]),
             false => (
-                vec![[0.0; 2], sides[0], toward(start + 45.0, 40.0), toward(start + 150.0, 10.0)],
+                vec![[0.0; 2], sides[0], toward(start + 45.0, 40.0), toward(start + 140.0, 10.0)],
                 vec![Obstacle::Line(vec![[0.0; 2], sides[1]])],
             ),
         };
