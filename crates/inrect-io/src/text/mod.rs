@@ -48,14 +48,21 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     }
     Ok(match announced_encoding(bytes) {
         Some((encoding, mark)) => encoding.decode_without_bom_handling(&bytes[mark..]).0,
-        None => {
-            std::str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::from)
-        }
+        None => decode_unmarked(bytes),
     })
 }
 
+/// The part of [`decode`] for text that cannot announce its encoding, such as a cell of a table: UTF-8 or, failing
+/// that, Windows-1252.
+pub fn decode_unmarked(bytes: &[u8]) -> Cow<'_, str> {
+    match std::str::from_utf8(bytes) {
+        Ok(text) => text.into(),
+        Err(_) => WINDOWS_1252.decode_without_bom_handling(bytes).0,
+    }
+}
+
 /// The text as a stream of UTF-8 without a byte order mark. Without a mark, other bytes pass as they are: give each
-/// record to [`decode`].
+/// record to [`decode`], or each cell to [`decode_unmarked`].
 pub(crate) fn stream(source: &Source) -> Result<Box<dyn BufRead + Send>> {
     let mut bytes = source.open()?;
     let Some((encoding, mark)) = announced_encoding(bytes.fill_buf()?) else { return Ok(bytes) };

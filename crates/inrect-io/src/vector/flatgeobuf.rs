@@ -11,11 +11,9 @@ use serde_json::Value;
 use super::bytes::{Bytes, read_claimed, split_parts};
 use super::choice::{Candidate, choose};
 use super::names::without_repeats;
-use super::{
-    Attributes, Feature, Field, Geometry, Kind, Layer, Point, Record, Request, blob_value, guess_text, real_value, wkb,
-};
+use super::{Attributes, Feature, Field, Geometry, Kind, Layer, Point, Record, Request, blob_value, real_value, wkb};
 use crate::crs::Crs;
-use crate::{Error, Limits, Result, Source};
+use crate::{Error, Limits, Result, Source, text};
 
 const VERSION: u8 = 3;
 
@@ -204,7 +202,7 @@ fn read_attributes(properties: &[u8], columns: &Columns) -> Result<Attributes> {
             ColumnType::Double => real_value(f64::from_le_bytes(bytes.number()?)),
             ColumnType::Binary => blob_value(bytes.count().and_then(|length| bytes.take(length))?),
             ColumnType::String | ColumnType::Json | ColumnType::DateTime => {
-                guess_text(bytes.count().and_then(|length| bytes.take(length))?).into()
+                text::decode_unmarked(bytes.count().and_then(|length| bytes.take(length))?).into()
             }
             _ => return Err(Error::new(format!("the column {name:?} has an unknown type"))),
         };

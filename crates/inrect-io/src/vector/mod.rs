@@ -147,12 +147,6 @@ fn real_value(number: f64) -> Value {
     if number.is_infinite() { number.to_string().into() } else { number.into() }
 }
 
-/// UTF-8 or, failing that, Windows-1252.
-fn guess_text(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
-    std::str::from_utf8(bytes)
-        .map_or_else(|_| encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0, Into::into)
-}
-
 fn unsupported_type(name: &str) -> Error {
     Error::new(format!("{name} is not supported: convert it to polygons with straight edges"))
 }

@@ -10,7 +10,7 @@ use csv::ByteRecord;
 
 use super::choice::{Candidate, choose};
 use super::names::without_repeats;
-use super::{Feature, Field, Geometry, Kind, Layer, Record, Request, guess_text, wkt};
+use super::{Feature, Field, Geometry, Kind, Layer, Record, Request, wkt};
 use crate::crs::Crs;
 use crate::{Error, Limits, Result, Source, text};
 use layout::{Layout, reader_for};
@@ -43,7 +43,7 @@ pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
     if let Some(header) = rows.by_ref().take(titles + usize::from(layout.header().is_some())).last() {
         let header = header?;
         let cells = names.iter_mut().zip(&header).filter(|(name, _)| name.contains(char::REPLACEMENT_CHARACTER));
-        cells.for_each(|(name, cell)| *name = guess_text(cell).trim().into());
+        cells.for_each(|(name, cell)| *name = text::decode_unmarked(cell).trim().into());
     }
     let names = without_repeats(names);
     let column = geometry_column(&layout, &names, request)?;
@@ -105,7 +105,8 @@ impl Decoder {
         let mut feature = Feature::from(self.geometry(row).map_err(|error| Error::on_line(line, error)));
         if self.attributes {
             let cells = self.names.iter().zip(row).enumerate().filter(|&(index, _)| index != self.column);
-            feature.attributes = cells.map(|(_, (name, cell))| (name.clone(), guess_text(cell).into())).collect();
+            feature.attributes =
+                cells.map(|(_, (name, cell))| (name.clone(), text::decode_unmarked(cell).into())).collect();
         }
         feature
     }
@@ -116,7 +117,7 @@ impl Decoder {
             let hint = if row.len() > width { "; a cell that holds the separator needs quotes" } else { "" };
             return Err(Error::new(format!("the row has {} cells, and the table {width} columns{hint}", row.len())));
         }
-        match guess_text(&row[self.column]).trim() {
+        match text::decode_unmarked(&row[self.column]).trim() {
             "" => Ok(Geometry::default()),
             cell => wkt::parse_in(cell, self.crs.as_ref(), self.limits),
         }

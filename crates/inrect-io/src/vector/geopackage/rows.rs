@@ -9,8 +9,8 @@ use serde_json::Value;
 use super::Table;
 use super::database::{Database, identifier};
 use crate::vector::bytes::Bytes;
-use crate::vector::{Feature, Field, Geometry, Kind, Layer, Record, Request, blob_value, guess_text, real_value, wkb};
-use crate::{Error, Limits, Result};
+use crate::vector::{Feature, Field, Geometry, Kind, Layer, Record, Request, blob_value, real_value, wkb};
+use crate::{Error, Limits, Result, text};
 
 /// Enough to make the cost of a query vanish, in little memory.
 const PAGE_ROWS: usize = 1024;
@@ -171,7 +171,7 @@ fn value_of(value: ValueRef, kind: Kind) -> Value {
         (ValueRef::Integer(number), _) => number.into(),
         (ValueRef::Real(number), _) => real_value(number),
         (ValueRef::Blob(bytes), _) | (ValueRef::Text(bytes), Kind::Blob) => blob_value(bytes),
-        (ValueRef::Text(bytes), _) => guess_text(bytes).into(),
+        (ValueRef::Text(bytes), _) => text::decode_unmarked(bytes).into(),
     }
 }
 

@@ -10,8 +10,8 @@ use serde_json::Value;
 use super::encoding;
 use super::files::Part;
 use crate::vector::names::without_repeats;
-use crate::vector::{Attributes, Field, Kind, blob_value, guess_text, real_value};
-use crate::{Error, Result};
+use crate::vector::{Attributes, Field, Kind, blob_value, real_value};
+use crate::{Error, Result, text};
 
 /// The size of the header's fixed start, and of each column's description after it.
 const BLOCK_BYTES: usize = 32;
@@ -113,7 +113,8 @@ impl Columns {
     /// Without the spaces or zero bytes that pad it.
     fn text<'a>(&self, bytes: &'a [u8]) -> Cow<'a, str> {
         let bytes = bytes.split(|&byte| byte == 0).next().unwrap_or_default().trim_ascii_end();
-        self.encoding.map_or_else(|| guess_text(bytes), |encoding| encoding.decode_without_bom_handling(bytes).0)
+        self.encoding
+            .map_or_else(|| text::decode_unmarked(bytes), |encoding| encoding.decode_without_bom_handling(bytes).0)
     }
 
     /// A value that is not of its column's type stays text.
