@@ -195,6 +195,41 @@ def test_npy_refusals(inrect, array, naming):
     inrect("find", "-", stdin=npy(array)).assert_refused(naming)
 
 
+def npy_with(dictionary):
+    text = dictionary.encode() + b"\n"
+    return b"\x93NUMPY\2\0" + struct.pack("<I", len(text)) + text + mask().astype("u1").tobytes()
+
+
+@pytest.mark.parametrize(
+    "dictionary",
+    [
+        "{'descr': '|u1', 'fortran_order': False, 'shape': (48L, 72L), }",
+        '{"shape":(48,72,1,),\n"fortran_order":False,"descr":"u1"}',
+        "{'descr': '?', 'fortran_order': False, 'shape': (48, 72), 'by': 'Zoë'}",
+        pytest.param("{'descr': '=u1', 'fortran_order': False, 'shape': (48, 72)}" + " " * 70_000, id="padded"),
+    ],
+)
+def test_npy_headers_of_other_writers(inrect, dictionary):
+    assert box(inrect("find", "-", stdin=npy_with(dictionary)).only) == BOX
+
+
+@pytest.mark.parametrize(
+    ("dictionary", "naming"),
+    [
+        ("{'descr': 'u1', 'fortran_order': 0, 'shape': (48, 72)}", "no readable fortran_order"),
+        ("{'descr': 'u1', 'fortran_order': False, 'shape': (-48, 72)}", "no readable shape"),
+        (f"{{'descr': 'u1', 'fortran_order': False, 'shape': ({2**64}, 72)}}", "no readable shape"),
+        (f"{{'descr': 'u1', 'fortran_order': False, 'shape': ({2**63}, {2**63})}}", "limit"),
+        ("{'fortran_order': False, 'shape': (48, 72)}", "no readable descr"),
+        ("{'descr' 'u1'}", "not a Python dictionary"),
+        pytest.param("{" * 100 + "}" * 100, "far more", id="nested"),
+        pytest.param("{" + "1:1," * 5000 + "}", "far more", id="long"),
+    ],
+)
+def test_bad_npy_headers(inrect, dictionary, naming):
+    inrect("find", "-", stdin=npy_with(dictionary)).assert_refused(naming)
+
+
 def ros_text(**changes):
     keys = {"image": "map.pgm", "resolution": 0.5, "origin": [10, 20, 0], "negate": 0}
     keys |= {"occupied_thresh": 0.65, "free_thresh": 0.196, **changes}

@@ -2,10 +2,13 @@
 //!
 //! An array in Fortran order holds band after band, each transposed. It is read that way, and the mask is turned.
 
+mod header;
+
 use std::io::{BufWriter, Read, Seek, SeekFrom, Write};
 
 use inrect::grid::Rect;
 
+use self::header::Header;
 use super::builder::MaskBuilder;
 use super::orientation::Orientation;
 use super::rows::too_short_for;
@@ -16,11 +19,8 @@ use crate::output::Draft;
 use crate::source::Stream;
 use crate::{Error, Result, Source};
 
-const SIGNATURE: &[u8] = b"\x93NUMPY";
 /// As many as a TIFF can have.
 const MOST_BANDS: u64 = 65_535;
-/// NumPy starts the data at a multiple of this.
-const ALIGNMENT: usize = 64;
 
 pub(super) fn read(source: &Source, request: Request) -> Result<Grid> {
     let (array, mut stream) = Array::open(source, request)?;
@@ -60,7 +60,7 @@ pub(super) fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft)
     let (array, mut stream) = Array::open(source, request)?;
     let stored = array.orientation().stored(rect, array.layout.width, array.layout.height)?;
     let mut file = BufWriter::new(draft.file());
-    file.write_all(&array.header_of_crop(rect))?;
+    file.write_all(&array.header_of_crop(rect).to_bytes())?;
     let (mut raw, step) = (zeroed(array.row_bytes())?, array.row_bytes() / array.layout.width);
     for plane in 0..array.planes {
         stream.seek(array.start_of(plane, stored.y))?;
@@ -93,25 +93,7 @@ struct Array {
 impl Array {
     fn open(source: &Source, request: Request) -> Result<(Self, Box<dyn Stream>)> {
         let mut stream = source.open()?;
-        let header = read_header(&mut stream)?;
-        let value = |key: &str, open: char, close: char| {
-            let (_, rest) = header.split_once(&format!("'{key}':"))?;
-            Some(rest.strip_prefix(open)?.split_once(close)?.0)
-        };
-        let invalid = |key: &str| Error::new(format!("not a valid .npy: the header has no readable {key}"));
-        if header.contains("'descr':[") {
-            return Err(Error::new("an array of records is not supported: save one of its fields"));
-        }
-        let dtype = value("descr", '\'', '\'').ok_or_else(|| invalid("descr"))?;
-        let is_fortran = header.contains("'fortran_order':True");
-        if !is_fortran && !header.contains("'fortran_order':False") {
-            return Err(invalid("fortran_order"));
-        }
-        // Python 2 wrote long numbers with an L.
-        let side = |side: &str| side.trim_end_matches('L').parse().ok();
-        let shape: Vec<u64> = value("shape", '(', ')')
-            .and_then(|shape| shape.split_terminator(',').map(side).collect())
-            .ok_or_else(|| invalid("shape"))?;
+        let Header { dtype, is_fortran, shape } = Header::read(&mut stream)?;
         let (height, width, bands) = match shape[..] {
             [height, width] => (height, width, 1),
             [height, width, bands @ 1..=MOST_BANDS] => (height, width, bands),
@@ -121,8 +103,8 @@ impl Array {
             }
         };
         request.limits.check_pixels(width, height)?;
-        let (sample, item_bytes, bits) = item_type(dtype).ok_or_else(|| {
-            Error::new(format!("the dtype {} is not supported: use booleans, integers or floats", quoted(dtype)))
+        let (sample, item_bytes, bits) = item_type(&dtype).ok_or_else(|| {
+            Error::new(format!("the dtype {} is not supported: use booleans, integers or floats", quoted(&dtype)))
         })?;
         let start = stream.stream_position()?;
         if (width * height).saturating_mul(bands * item_bytes as u64) > source.length().saturating_sub(start) {
@@ -130,9 +112,9 @@ impl Array {
         }
         let (width, height, planes) = if is_fortran { (height, width, bands) } else { (width, height, 1) };
         let array = Self {
-            dtype: dtype.into(),
             item_bytes,
             is_swapped: dtype.starts_with(if cfg!(target_endian = "little") { '>' } else { '<' }),
+            dtype,
             is_fortran,
             has_band_axis: shape.len() == 3,
             layout: Layout::new(width as usize, height as usize, sample, bands as usize, bits),
@@ -154,36 +136,13 @@ impl Array {
         SeekFrom::Start(self.start + (plane * self.layout.height + row) as u64 * self.row_bytes() as u64)
     }
 
-    /// In version 1, which every NumPy reads.
-    fn header_of_crop(&self, Rect { width, height, .. }: Rect) -> Vec<u8> {
-        let bands = if self.has_band_axis { format!(", {}", self.layout.bands) } else { String::new() };
-        let (dtype, order) = (&self.dtype, if self.is_fortran { "True" } else { "False" });
-        let text = format!("{{'descr': '{dtype}', 'fortran_order': {order}, 'shape': ({height}, {width}{bands}), }}");
-        let before = SIGNATURE.len() + 4;
-        let padded = (before + text.len() + 1).next_multiple_of(ALIGNMENT) - before - 1;
-        [SIGNATURE, &[1, 0], &(padded as u16 + 1).to_le_bytes(), format!("{text:padded$}\n").as_bytes()].concat()
+    fn header_of_crop(&self, rect: Rect) -> Header {
+        let mut shape = vec![rect.height as u64, rect.width as u64];
+        if self.has_band_axis {
+            shape.push(self.layout.bands as u64);
+        }
+        Header { dtype: self.dtype.clone(), is_fortran: self.is_fortran, shape }
     }
-}
-
-/// The dictionary, without spaces and with one kind of quote.
-fn read_header(stream: &mut impl Read) -> Result<String> {
-    let (mut start, mut length) = ([0; 8], [0; 4]);
-    stream.read_exact(&mut start)?;
-    match start.strip_prefix(SIGNATURE) {
-        Some([1, 0]) => stream.read_exact(&mut length[..2])?,
-        Some([2 | 3, 0]) => stream.read_exact(&mut length)?,
-        Some([major, minor]) => return Err(Error::new(format!("version {major}.{minor} of .npy is not supported"))),
-        _ => return Err(Error::new("not a .npy array: the signature is missing")),
-    }
-    let (length, mut bytes) = (u32::from_le_bytes(length), Vec::new());
-    if stream.take(length.into()).read_to_end(&mut bytes)? < length as usize {
-        return Err(Error::cut_off().within("header"));
-    }
-    if !bytes.trim_ascii_end().ends_with(b"}") || !bytes.ends_with(b"\n") {
-        return Err(Error::new("not a valid .npy: the header does not end where it says"));
-    }
-    bytes.retain(|byte| !byte.is_ascii_whitespace());
-    Ok(String::from_utf8_lossy(&bytes).replace('"', "'"))
 }
 
 /// What an item is read as, its bytes in the file, and the bits of its value.

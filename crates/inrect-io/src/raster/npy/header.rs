@@ -1,0 +1,95 @@
+//! The start of a .npy: a signature, a version, a length and a Python dictionary.
+
+use std::io::Read;
+
+use py_literal::Value;
+
+use crate::{Error, Result, text};
+
+const SIGNATURE: &[u8] = b"\x93NUMPY";
+/// NumPy starts the data at a multiple of this.
+const ALIGNMENT: usize = 64;
+/// NumPy itself refuses a longer dictionary.
+const MOST_BYTES: usize = 10_000;
+/// An array needs two. The parser's time multiplies with each bracket within another.
+const MOST_BRACKETS: usize = 4;
+
+pub struct Header {
+    /// Such as `<f4`.
+    pub dtype: String,
+    pub is_fortran: bool,
+    pub shape: Vec<u64>,
+}
+
+impl Header {
+    /// Leaves the stream at the start of the data.
+    pub fn read(stream: &mut impl Read) -> Result<Self> {
+        let entries = parse(&read_dictionary(stream)?)?;
+        Ok(Self {
+            dtype: entry(&entries, "descr", Value::as_string)?.clone(),
+            is_fortran: entry(&entries, "fortran_order", Value::as_boolean)?,
+            shape: entry(&entries, "shape", sides)?,
+        })
+    }
+
+    /// In version 1, which every NumPy reads. The shape must have two sides or more.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let order = Value::Boolean(self.is_fortran);
+        let sides: Vec<String> = self.shape.iter().map(u64::to_string).collect();
+        let text =
+            format!("{{'descr': '{}', 'fortran_order': {order}, 'shape': ({}), }}", self.dtype, sides.join(", "));
+        let before = SIGNATURE.len() + 4;
+        let padded = (before + text.len() + 1).next_multiple_of(ALIGNMENT) - before - 1;
+        [SIGNATURE, &[1, 0], &(padded as u16 + 1).to_le_bytes(), format!("{text:padded$}\n").as_bytes()].concat()
+    }
+}
+
+/// Without spaces, and as Python 3 would write it.
+fn read_dictionary(stream: &mut impl Read) -> Result<String> {
+    let (mut start, mut length) = ([0; 8], [0; 4]);
+    stream.read_exact(&mut start)?;
+    match start.strip_prefix(SIGNATURE) {
+        Some([1, 0]) => stream.read_exact(&mut length[..2])?,
+        Some([2 | 3, 0]) => stream.read_exact(&mut length)?,
+        Some([major, minor]) => return Err(Error::new(format!("version {major}.{minor} of .npy is not supported"))),
+        _ => return Err(Error::new("not a .npy array: the signature is missing")),
+    }
+    let (length, mut bytes) = (u32::from_le_bytes(length), Vec::new());
+    if stream.take(length.into()).read_to_end(&mut bytes)? < length as usize {
+        return Err(Error::cut_off().within("header"));
+    }
+    if !bytes.trim_ascii_end().ends_with(b"}") || !bytes.ends_with(b"\n") {
+        return Err(invalid("does not end where it says"));
+    }
+    bytes.retain(|byte| !byte.is_ascii_whitespace());
+    // Python 2 wrote long numbers with an L.
+    bytes.dedup_by(|byte, before| *byte == b'L' && before.is_ascii_digit());
+    Ok(text::decode_unmarked(&bytes).into())
+}
+
+fn parse(dictionary: &str) -> Result<Vec<(Value, Value)>> {
+    // A list of fields is told first, since it may be beyond the limits below.
+    if dictionary.contains(":[(") {
+        return Err(Error::new("an array of records is not supported: save one of its fields"));
+    }
+    if dictionary.len() > MOST_BYTES || dictionary.matches(['{', '[', '(']).count() > MOST_BRACKETS {
+        return Err(invalid("holds far more than a dtype, an order and a shape"));
+    }
+    match dictionary.parse() {
+        Ok(Value::Dict(entries)) => Ok(entries),
+        _ => Err(invalid("is not a Python dictionary")),
+    }
+}
+
+fn entry<'a, T>(entries: &'a [(Value, Value)], key: &str, convert: impl Fn(&'a Value) -> Option<T>) -> Result<T> {
+    let found = entries.iter().find(|(name, _)| name.as_string().is_some_and(|name| name == key));
+    found.and_then(|(_, value)| convert(value)).ok_or_else(|| invalid(&format!("has no readable {key}")))
+}
+
+fn sides(shape: &Value) -> Option<Vec<u64>> {
+    shape.as_tuple()?.iter().map(|side| side.as_integer()?.try_into().ok()).collect()
+}
+
+fn invalid(fault: &str) -> Error {
+    Error::new(format!("not a valid .npy: the header {fault}"))
+}
