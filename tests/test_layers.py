@@ -281,6 +281,50 @@ def test_shapefile_companions(inrect, tmp_path):
     assert areas(inrect("find", "IN.SHP")) == AREAS
 
 
+def read_name(inrect, tmp_path, stored, code_page="", language=0):
+    """The run, and what it makes of these bytes in a .dbf."""
+    save("in.shp", SHAPES[:1], columns={"name": ["#" * len(stored)]})
+    table = bytearray((tmp_path / "in.dbf").read_bytes().replace(b"#" * len(stored), stored))
+    table[29] = language
+    (tmp_path / "in.dbf").write_bytes(table)
+    (tmp_path / "in.cpg").write_text(code_page)
+    run = inrect("find", "in.shp", "-o", "out.geojson")
+    return run, json.loads((tmp_path / "out.geojson").read_bytes())["features"][0]["properties"]["name"]
+
+
+@pytest.mark.parametrize(
+    ("code_page", "language", "codec", "name"),
+    [
+        ("", 0, "utf-8", "Łódź"),
+        ("", 0x57, "cp1252", "ÿþ Zürich"),
+        ("", 0x01, "cp437", "Zürich ¥"),
+        ("", 0x64, "cp852", "Łódź"),
+        ("", 0x66, "cp865", "Tromsø"),
+        ("", 0x6A, "cp737", "Αθήνα"),
+        ("", 0x13, "cp932", "東京"),
+        ("", 0x96, "mac-cyrillic", "Москва"),
+        ("UTF-8", 0x01, "utf-8", "Łódź"),
+        ("65001", 0, "utf-8", "Łódź"),
+        ("OEM 850", 0xC9, "cp850", "São Tomé"),
+        ("CP857", 0, "cp857", "İğdır"),
+        ("866", 0, "cp866", "Москва"),
+        ("ANSI 1251", 0, "cp1251", "Київ"),
+        ("88592", 0, "iso8859-2", "Šťáhlavy"),
+        ("28592", 0, "iso8859-2", "Šťáhlavy"),
+        ("KOI8-R", 0, "koi8-r", "Москва"),
+        ("949", 0, "cp949", "서울"),
+    ],
+)
+def test_dbf_encodings(inrect, tmp_path, code_page, language, codec, name):
+    run, read = read_name(inrect, tmp_path, name.encode(codec), code_page, language)
+    assert read == name and "encoding" not in run.stderr
+
+
+def test_an_unknown_dbf_encoding_gets_a_note(inrect, tmp_path):
+    run, read = read_name(inrect, tmp_path, "Zürich".encode("cp1252"), "Mazovia")
+    assert read == "Zürich" and '"Mazovia" is not supported' in run.stderr
+
+
 def test_zipped_shapefiles_are_layers(inrect):
     save("lots.shp")
     save("sheds.shp", [box(0, 0, 1, 1)])

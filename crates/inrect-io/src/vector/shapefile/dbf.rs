@@ -1,17 +1,18 @@
 //! The attributes of a shapefile: a dBASE table, whose rows are text in columns of fixed width.
+//!
+//! The `dbase` crate would not do. It rounds long integers and floats, and refuses a value that is not of its type.
 
 use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
-use encoding_rs::Encoding;
 use serde_json::Value;
 
-use super::encoding;
+use super::encoding::Encoding;
 use super::files::Part;
 use crate::vector::names::without_repeats;
 use crate::vector::{Attributes, Field, Kind, blob_value, real_value};
-use crate::{Error, Result, text};
+use crate::{Error, Result};
 
 /// The size of the header's fixed start, and of each column's description after it.
 const BLOCK_BYTES: usize = 32;
@@ -30,7 +31,7 @@ pub(super) struct Dbf {
 
 pub(super) struct Columns {
     all: Vec<Column>,
-    encoding: Option<&'static Encoding>,
+    encoding: Encoding,
 }
 
 struct Column {
@@ -51,7 +52,7 @@ impl Dbf {
         let [header_bytes, row_bytes] = [8, 10].map(|at| usize::from(u16::from_le_bytes([header[at], header[at + 1]])));
         let mut descriptions = vec![0; header_bytes.saturating_sub(BLOCK_BYTES)];
         part.stream.read_exact(&mut descriptions)?;
-        let declared = encoding::declared(code_page, header[29]);
+        let declared = Encoding::declared(code_page, header[29]);
         let mut columns = Columns { all: Vec::new(), encoding: declared.clone().unwrap_or_default() };
         let blocks = descriptions.as_chunks::<BLOCK_BYTES>().0.iter().take_while(|block| block[0] != END_OF_COLUMNS);
         let names = blocks.clone().map(|block| columns.text(&block[..11]).into_owned()).collect();
@@ -113,8 +114,7 @@ impl Columns {
     /// Without the spaces or zero bytes that pad it.
     fn text<'a>(&self, bytes: &'a [u8]) -> Cow<'a, str> {
         let bytes = bytes.split(|&byte| byte == 0).next().unwrap_or_default().trim_ascii_end();
-        self.encoding
-            .map_or_else(|| text::decode_unmarked(bytes), |encoding| encoding.decode_without_bom_handling(bytes).0)
+        self.encoding.decode(bytes)
     }
 
     /// A value that is not of its column's type stays text.
