@@ -1,4 +1,7 @@
 //! BMP. A crop copies the headers and the pixels as they are stored, so that depth, masks and palette stay.
+//!
+//! The `image` crate would not do. It holds the whole image, stops at 65,535 pixels a side, cuts bands to 8 bits, and
+//! gives colours where a crop needs the stored pixels.
 
 mod header;
 
