@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use inrect::tiles;
 use inrect_benches::{duration, table, time, wanted};
-use inrect_io::text::points::read_tiles;
+use inrect_query::text::points::read_tiles;
 
 type Tile = [i64; 2];
 type Maker = fn(i64) -> Vec<Tile>;
@@ -34,7 +34,7 @@ fn main() {
 }
 
 fn solve(text: &str) -> (u128, u128) {
-    let list = read_tiles(text.as_bytes()).unwrap().value.tiles;
+    let list = read_tiles(text).unwrap().value.tiles;
     (tiles::anywhere(&list).unwrap().area(), tiles::inside(&list).unwrap().area())
 }
 

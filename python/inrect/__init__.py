@@ -8,8 +8,8 @@ GridResult(x=0, y=0, width=3, height=4, area=12)
 
 from inrect import lir
 from inrect._crop import crop
-from inrect._errors import DistortionWarning, InputError, InrectError, OptionError, UndecidedWarning
-from inrect._find import find, find_disjoint
+from inrect._errors import DistortionWarning, InputError, InputWarning, InrectError, OptionError, UndecidedWarning
+from inrect._find import find, find_disjoint, find_each_part
 from inrect._many import Results, find_many
 from inrect._native import VERSION as __version__
 from inrect._puzzles import corners, flip
@@ -21,6 +21,7 @@ __all__ = [
     "FlipResult",
     "GridResult",
     "InputError",
+    "InputWarning",
     "InrectError",
     "OptionError",
     "Pair",
@@ -32,6 +33,7 @@ __all__ = [
     "crop",
     "find",
     "find_disjoint",
+    "find_each_part",
     "find_many",
     "flip",
     "lir",

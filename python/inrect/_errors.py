@@ -1,3 +1,6 @@
+import warnings
+
+
 class InrectError(Exception):
     """The base of inrect's own errors. An argument of the wrong type raises a plain TypeError."""
 
@@ -16,3 +19,13 @@ class UndecidedWarning(UserWarning):
 
 class DistortionWarning(UserWarning):
     """A geographic region is too large for one local projection to measure well."""
+
+
+class InputWarning(UserWarning):
+    """An input may not be what it was taken for, as when its CRS is unknown or no obstacle is near it."""
+
+
+def warn_of(worded: list[tuple[str, str]], stacklevel: int) -> None:
+    """Issues the native searches' warnings, each given as the name of its class and its message."""
+    for name, message in worded:
+        warnings.warn(message, globals()[name], stacklevel=stacklevel + 1)

@@ -2,19 +2,14 @@
 
 from __future__ import annotations
 
-import warnings
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
+from inrect._errors import warn_of
+from inrect._options import TwoNumbers, make_query, positive_integer
+from inrect._regions import as_region, is_series
+from inrect._results import GridResult, PolygonResult, result_of
 
-from inrect import _native
-from inrect._errors import DistortionWarning, InputError, UndecidedWarning
-from inrect._options import Options, TwoNumbers, positive_integer
-from inrect._regions import as_mask_or_ring, encode, is_series
-from inrect._results import AREA, CAPPED, UPPER_BOUND, GridResult, PolygonResult, polygon_result
-
-NO_POINTS = np.empty((0, 2))
+Result = GridResult | PolygonResult
 
 
 def find(
@@ -31,12 +26,13 @@ def find(
     obstacles: Any = None,
     geographic: bool | None = None,
     tolerance: float = 1e-3,
+    effort: float = 1,
 ) -> GridResult | PolygonResult | None:
     """The largest rectangle in a mask or a polygon that meets the options, or None.
 
     Args:
         region: A 2-D array is a mask, inside where it is non-zero, not NaN and not masked. A Shapely geometry, WKB,
-            WKT, an (n, 1, 2) contour or anything with `__geo_interface__` is a polygon.
+            WKT, an (n, 1, 2) contour or anything with `__geo_interface__` is a polygon. An SRID gives its CRS.
         angle: Degrees of the width side from +x towards +y, or "0,90", "30..60" or "any". At an angle other than 0 a
             mask's pixels count as unit squares, and it gives a PolygonResult.
         aspect: Width / height: a number, "16:9" or "1:2..2:1".
@@ -47,26 +43,14 @@ def find(
         margin: The rectangle, grown by this on every side, still fits.
         clearance: In a polygon, the true distance to keep from the boundary and the obstacles.
         obstacles: In a polygon, a geometry or many that the rectangle may not have in its interior.
-        geographic: True takes x and y as longitude and latitude, and measures in metres.
+        geographic: True takes x and y as longitude and latitude, and measures in metres. False takes them as they are.
         tolerance: For a range of angles, how near to the optimum the result is proven to be.
+        effort: For a range of angles, multiplies the cap on work.
 
     A None that is not proven comes with an UndecidedWarning.
     """
-    options = Options(
-        angle=angle,
-        aspect=aspect,
-        min_size=min_size,
-        max_size=max_size,
-        size=size,
-        contains=contains,
-        margin=margin,
-        clearance=clearance,
-        obstacles=obstacles,
-        geographic=geographic,
-        tolerance=tolerance,
-    )
-    results = _search(region, options)
-    return results[0] if results else None
+    options = dict(locals())
+    return result_of(_search(options.pop("region"), options)[0])
 
 
 def find_disjoint(region: Any, count: int, **options: Any) -> list[GridResult] | list[PolygonResult]:
@@ -74,37 +58,22 @@ def find_disjoint(region: Any, count: int, **options: Any) -> list[GridResult] |
 
     This is greedy, not a packing. The options are those of `find`.
     """
-    return _search(region, Options(positive_integer("count", count), **options))
+    results: list[Any] = [result_of(keys) for keys in _search(region, options, count=positive_integer("count", count))]
+    return [result for result in results if result is not None]
 
 
-def _search(region: Any, options: Options) -> list[GridResult] | list[PolygonResult]:
+def find_each_part(region: Any, **options: Any) -> list[Result | None]:
+    """`find` in each connected part, with None for a miss. The options are those of `find`.
+
+    A mask's parts are 4-connected, in the order of their first pixels. A valid polygon's keep their order.
+    """
+    return [result_of(keys) for keys in _search(region, options, each_part=True) if "part" in keys]
+
+
+def _search(region: Any, options: dict[str, Any], **fixed: object) -> list[dict[str, Any]]:
+    query = make_query(options, **fixed)
     if is_series(region):
         raise TypeError("this holds many geometries: pass it to inrect.find_many, or pass one of them")
-    encoded = None if isinstance(region, np.ndarray) else encode(region)
-    array: NDArray[Any] = as_mask_or_ring(region) if encoded is None else NO_POINTS
-    if array.dtype == np.uint8:
-        options.check_for_mask()
-        if options.query.is_turned:
-            return _polygon_results(_native.find_in_outline(options.query, array), False, "px")
-        found = enumerate(_native.find_in_mask(options.query, array), 1)
-        return [GridResult(x, y, width, height, width * height, rank) for rank, (x, y, width, height) in found]
-    others = {} if encoded is None else {0: encoded}
-    ends = np.array([len(array)], dtype=np.int64)
-    table, errors, notes, on_ground, units = _native.find_polygons(
-        options.query, array, ends, others, None, options.geographic, None
-    )
-    for _, error in errors:
-        raise InputError(error)
-    for _, note in notes:
-        warnings.warn(note.removeprefix("warning: "), DistortionWarning, stacklevel=3)
-    return _polygon_results(table, on_ground, units)
-
-
-def _polygon_results(table: NDArray[np.float64], geographic: bool, units: str | None) -> list[PolygonResult]:
-    rows = table.tolist()
-    for row in rows:
-        if row[CAPPED]:
-            state = "the gap is wider than the tolerance" if row[AREA] else "it is undecided whether anything fits"
-            message = f"the search reached its cap on work, so {state} (upper bound {row[UPPER_BOUND]:.7g})"
-            warnings.warn(message, UndecidedWarning, stacklevel=4)
-    return [polygon_result(row, geographic, units, rank) for rank, row in enumerate(rows, 1) if row[AREA]]
+    records, warnings = query.solve(as_region(region))
+    warn_of(warnings, stacklevel=3)
+    return records

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-import warnings
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -11,28 +10,29 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inrect import _native
-from inrect._errors import DistortionWarning, InputError, OptionError, UndecidedWarning
-from inrect._options import Options, positive_integer
-from inrect._regions import Encoded, as_mask_or_ring, encode, is_instance
-from inrect._results import (
-    ANGLE,
-    AREA,
-    CAPPED,
-    CENTER,
-    COLUMNS,
-    CORNERS,
-    HEIGHT,
-    REPAIRED,
-    UPPER_BOUND,
-    WIDTH,
-    PolygonResult,
-    polygon_result,
-)
+from inrect._errors import InputError, warn_of
+from inrect._options import definition_of, make_query, positive_integer
+from inrect._regions import Region, as_region, is_instance
+from inrect._results import PolygonResult
 
 # So many regions are converted at once, which bounds the memory for their coordinates.
 CHUNK = 1 << 16
 
 SHAPELY_POLYGON = 3
+
+# Where each attribute lies in the table that a Results holds. Pickles hold that table, so the places never change.
+PLACES: dict[str, int | slice] = {
+    "area": 0,
+    "width": 1,
+    "height": 2,
+    "angle": 3,
+    "upper_bound": 4,
+    "capped": 5,
+    "repaired": 6,
+    "center": slice(7, 9),
+    "corners": slice(9, 17),
+}
+TABLE_WIDTH = 17
 
 
 class Results:
@@ -61,10 +61,11 @@ class Results:
     ) -> None:
         self._table, self._errors, self._index, self._crs = table, errors, index, crs
         self.geographic, self.units = geographic, units
-        self.area, self.width, self.height = table[:, AREA], table[:, WIDTH], table[:, HEIGHT]
-        self.angle, self.upper_bound = table[:, ANGLE], table[:, UPPER_BOUND]
-        self.center, self.corners = table[:, CENTER], table[:, CORNERS].reshape(-1, 4, 2)
-        self.repaired: NDArray[np.bool_] = table[:, REPAIRED] == 1
+        columns = {name: table[:, place] for name, place in PLACES.items()}
+        self.area, self.width, self.height = columns["area"], columns["width"], columns["height"]
+        self.angle, self.upper_bound = columns["angle"], columns["upper_bound"]
+        self.center, self.corners = columns["center"], columns["corners"].reshape(-1, 4, 2)
+        self.repaired: NDArray[np.bool_] = columns["repaired"] == 1
         self.error: NDArray[np.object_] = np.full(len(table), None)
         self.error[list(errors)] = np.array(list(errors.values()), dtype=object)
 
@@ -76,7 +77,13 @@ class Results:
 
     def __getitem__(self, position: int) -> PolygonResult | None:
         row = self._table[int(position)].tolist()
-        return polygon_result(row, self.geographic, self.units, 1) if row[AREA] > 0 else None
+        keys = {name: row[place] for name, place in PLACES.items() if name != "capped"}
+        if not keys["area"] > 0:
+            return None
+        keys["center"] = tuple(keys["center"])
+        keys["corners"] = tuple(zip(keys["corners"][::2], keys["corners"][1::2], strict=True))
+        keys["repaired"] = keys["repaired"] == 1
+        return PolygonResult(**keys, geographic=self.geographic, units=self.units)
 
     def __iter__(self) -> Iterator[PolygonResult | None]:
         return (self[position] for position in range(len(self)))
@@ -109,37 +116,27 @@ def find_many(regions: Iterable[Any], *, threads: int | None = None, **options: 
     """`find` for each region, on all cores or on `threads`. One bad region does not stop the rest.
 
     `regions` is a GeoSeries, a GeoDataFrame, or any sequence of what `find` takes; None is an empty region. A
-    GeoSeries in longitude and latitude or Web Mercator is measured in metres, unless `geographic=False`. For a mask,
-    the corners are those of its pixels as unit squares.
+    GeoSeries in longitude and latitude or Web Mercator is measured in metres, unless `geographic=False`. Without a
+    CRS, the first geometry's SRID counts. For a mask, the corners are those of its pixels as unit squares.
     """
-    checked = Options(**options)
+    query = make_query(options)
     threads = None if threads is None else positive_integer("threads", threads)
     if is_instance(regions, "geopandas", "GeoDataFrame"):
         regions = regions.geometry  # type: ignore[attr-defined]
     index = regions.index if is_instance(regions, "pandas", "Series") else None  # type: ignore[attr-defined]
     crs = getattr(regions, "crs", None)
-    if crs is not None and checked.obstacles_crs is not None and not crs.equals(checked.obstacles_crs, True):
-        raise OptionError("obstacles: their CRS is not that of the regions; pass obstacles.to_crs(regions.crs)")
-    items, wkt = _as_objects(regions), None if crs is None else crs.to_wkt()
-    table, distorted = np.empty((len(items), COLUMNS)), []
+    items, batch = _as_objects(regions), _native.Batch(query, definition_of(crs), threads)
+    table = np.empty((len(items), TABLE_WIDTH))
     errors: dict[int, str] = {}
-    for start in range(0, max(len(items), 1), CHUNK):
-        batch = _Batch(items[start : start + CHUNK], checked)
-        rows, faults, notes, on_ground, units = _native.find_polygons(
-            checked.query, batch.points, batch.ends, batch.others, wkt, checked.geographic, threads
-        )
-        for position, row in batch.rows.items():
-            rows[position] = row
-        table[start : start + CHUNK] = rows
-        errors.update((start + position, error) for position, error in faults + batch.errors)
-        distorted += [(start + position, note) for position, note in notes]
-    if distorted:
-        first, note = distorted[0]
-        message = f"{len(distorted)} of the regions, first that at {first}: {note.removeprefix('warning: ')}"
-        warnings.warn(message, DistortionWarning, stacklevel=2)
-    if capped := int((table[:, CAPPED] == 1).sum()):
-        message = f"{capped} searches reached their cap on work: compare area with upper_bound"
-        warnings.warn(message, UndecidedWarning, stacklevel=2)
+    for start in range(0, len(items), CHUNK):
+        chunk, rows = _Chunk(items[start : start + CHUNK], reads_srids=crs is None), table[start : start + CHUNK]
+        columns, faults = batch.solve(chunk.points, chunk.ends, chunk.others)
+        for name, place in PLACES.items():
+            rows[:, place] = columns[name].reshape(rows[:, place].shape)
+        rows[[position for position, _ in chunk.errors]] = np.nan
+        errors.update((start + position, error) for position, error in faults + chunk.errors)
+    on_ground, units, warnings = batch.finish()
+    warn_of(warnings, stacklevel=2)
     return Results(table, errors, on_ground, units, index, crs)
 
 
@@ -158,12 +155,11 @@ def _as_objects(regions: Any) -> NDArray[np.object_]:
     return np.fromiter(regions, dtype=object)
 
 
-class _Batch:
-    """Regions as `find_polygons` takes them. Shapely's polygons without holes, the usual case, go as one array."""
+class _Chunk:
+    """Regions as a native batch takes them. Shapely's polygons without holes, the usual case, go as one array."""
 
-    def __init__(self, items: NDArray[np.object_], options: Options) -> None:
-        self.others: dict[int, Encoded] = {}
-        self.rows: dict[int, NDArray[np.float64]] = {}
+    def __init__(self, items: NDArray[np.object_], reads_srids: bool) -> None:
+        self.others: dict[int, Region] = {}
         self.errors: list[tuple[int, str]] = []
         self.points, self.ends = np.empty((0, 2)), np.zeros(len(items), dtype=np.int64)
         rest = np.ones(len(items), dtype=bool)
@@ -172,41 +168,19 @@ class _Batch:
             geometries = np.where(rest, None, items) if rest.any() else items  # type: ignore[call-overload]
             is_ring = shapely.get_type_id(geometries) == SHAPELY_POLYGON
             is_ring &= shapely.get_num_interior_rings(geometries) == 0
+            if reads_srids:
+                is_ring &= shapely.get_srid(geometries) <= 0
             self.points = shapely.get_coordinates(geometries[is_ring])
             self.ends = np.cumsum(shapely.get_num_coordinates(geometries) * is_ring, dtype=np.int64)
             positions = np.flatnonzero(~is_ring & ~rest)
-            self.others = dict(zip(positions.tolist(), shapely.to_wkb(geometries[positions]), strict=True))
+            encoded = shapely.to_wkb(geometries[positions], include_srid=reads_srids)
+            self.others = dict(zip(positions.tolist(), encoded, strict=True))
         for position in np.flatnonzero(rest).tolist():
+            region = items[position]
+            # pandas has NaN for what is missing.
+            if region is None or (isinstance(region, float) and region != region):
+                continue
             try:
-                self._add(position, items[position], options)
+                self.others[position] = as_region(region)
             except (InputError, TypeError) as error:
-                self.rows[position] = np.full(COLUMNS, np.nan)
                 self.errors.append((position, str(error)))
-
-    def _add(self, position: int, region: Any, options: Options) -> None:
-        # pandas has NaN for what is missing.
-        if region is None or (isinstance(region, float) and region != region):
-            return
-        encoded = encode(region)
-        if encoded is None:
-            array: NDArray[Any] = as_mask_or_ring(region)
-            if array.dtype == np.uint8:
-                options.check_for_mask()
-                self.rows[position] = _mask_row(array, options)
-                return
-            # Little-endian WKB: a polygon of one ring.
-            encoded = b"\x01" + np.array([3, 1, len(array)], "<u4").tobytes() + array.astype("<f8").tobytes()
-        self.others[position] = encoded
-
-
-def _mask_row(mask: NDArray[np.uint8], options: Options) -> NDArray[np.float64]:
-    row = np.full(COLUMNS, np.nan)
-    if options.query.is_turned:
-        row[:] = _native.find_in_outline(options.query, mask)[0]
-        return row
-    row[[AREA, UPPER_BOUND]] = 0
-    for x, y, width, height in _native.find_in_mask(options.query, mask):
-        row[[AREA, WIDTH, HEIGHT, ANGLE, UPPER_BOUND]] = width * height, width, height, 0, width * height
-        row[CENTER] = x + width / 2, y + height / 2
-        row[CORNERS] = x, y, x + width, y, x + width, y + height, x, y + height
-    return row

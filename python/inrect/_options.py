@@ -1,11 +1,11 @@
-"""The keywords that the searches share."""
+"""From keywords to the engine's request. Only their types are checked here; the engine checks their values."""
 
 from __future__ import annotations
 
 import math
 import operator
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from numbers import Real
 from typing import Any
 
@@ -21,54 +21,22 @@ TwoNumbers = Sequence[float]
 LARGEST_DENOMINATOR = 100_000
 
 
-class Options:
-    """The keywords of `find`, checked."""
+def make_query(options: dict[str, Any], **fixed: object) -> _native.Query:
+    """`options` are keywords of `find`, and `fixed` further fields of the request."""
+    request = fixed
+    for name, value in options.items():
+        if name in CONVERTERS:
+            request[name] = CONVERTERS[name](name, value)
+        elif name != "obstacles":
+            raise TypeError(f"there is no option {name!r}: use {HINTS.get(name, 'the keywords of inrect.find')}")
+    obstacles = options.get("obstacles")
+    if obstacles is None:
+        return _native.Query(request, None, None)
+    return _native.Query(request, _obstacles(obstacles), definition_of(getattr(obstacles, "crs", None)))
 
-    def __init__(
-        self,
-        count: int = 1,
-        /,
-        *,
-        angle: float | str = 0,
-        aspect: float | str | None = None,
-        min_size: TwoNumbers | None = None,
-        max_size: TwoNumbers | None = None,
-        size: TwoNumbers | None = None,
-        contains: TwoNumbers | None = None,
-        margin: float = 0,
-        clearance: float = 0,
-        obstacles: Any = None,
-        geographic: bool | None = None,
-        tolerance: float = 1e-3,
-        **unknown: object,
-    ) -> None:
-        for name in unknown:
-            hint = {"square": "aspect=1", "count": "inrect.find_disjoint"}.get(name, "the keywords of inrect.find")
-            raise TypeError(f"there is no option {name!r}: use {hint}")
-        if geographic is not None and not isinstance(geographic, bool | np.bool_):
-            raise TypeError(f"geographic: pass True, False or None, not {geographic!r}")
-        self.geographic = None if geographic is None else bool(geographic)
-        self.obstacles_crs = getattr(obstacles, "crs", None)
-        angles = angle if isinstance(angle, str) else repr(_one_of("angle", angle, '"any", "0,90" or "30..60"'))
-        self.query = _native.Query(
-            angles,
-            aspect if aspect is None or isinstance(aspect, str) else _ratio(aspect),
-            (_pair("min_size", min_size), _pair("max_size", max_size), _pair("size", size)),
-            _pair("contains", contains),
-            number("margin", margin),
-            number("clearance", clearance),
-            number("tolerance", tolerance),
-            count,
-            None if obstacles is None else _obstacles(obstacles),
-        )
 
-        given = {"clearance": clearance != 0, "obstacles": obstacles is not None, "geographic": bool(geographic)}
-        self._for_polygons = [name for name, is_given in given.items() if is_given]
-
-    def check_for_mask(self) -> None:
-        for name in self._for_polygons:
-            hint = "; use margin" if name == "clearance" else ""
-            raise OptionError(f"{name} applies to polygons, not to a mask{hint}")
+def definition_of(crs: Any) -> str | None:
+    return None if crs is None else str(crs.to_wkt())
 
 
 def number(name: str, value: object) -> float:
@@ -96,10 +64,27 @@ def _one_of(name: str, value: object, strings: str) -> float:
     return number(name, value)
 
 
-def _ratio(value: object) -> str:
+def _angle(name: str, value: object) -> str:
+    return value if isinstance(value, str) else repr(_one_of(name, value, '"any", "0,90" or "30..60"'))
+
+
+def _distance(name: str, value: object) -> float | None:
+    """0 is the default, and so is not refused where the option does not apply."""
+    return number(name, value) or None
+
+
+def _switch(name: str, value: object) -> bool | None:
+    if value is not None and not isinstance(value, bool | np.bool_):
+        raise TypeError(f"{name}: pass True, False or None, not {value!r}")
+    return None if value is None else bool(value)
+
+
+def _ratio(name: str, value: object) -> str | None:
+    if value is None or isinstance(value, str):
+        return value
     from fractions import Fraction
 
-    ratio = _one_of("aspect", value, '"16:9" or "1:2..2:1"')
+    ratio = _one_of(name, value, '"16:9" or "1:2..2:1"')
     if not 0 < ratio < math.inf:
         raise OptionError("aspect: a ratio must be finite and above zero")
     fraction = Fraction(ratio).limit_denominator(LARGEST_DENOMINATOR)
@@ -132,3 +117,20 @@ def _obstacles(obstacles: Any) -> list[Encoded]:
                 raise TypeError(f"obstacles: pass geometries, such as shapely.Point(x, y), not {obstacle!r}")
             encoded.append(one)
     return encoded
+
+
+CONVERTERS: dict[str, Callable[[str, Any], object]] = {
+    "angle": _angle,
+    "aspect": _ratio,
+    "min_size": _pair,
+    "max_size": _pair,
+    "size": _pair,
+    "contains": _pair,
+    "margin": number,
+    "clearance": _distance,
+    "geographic": _switch,
+    "tolerance": number,
+    "effort": number,
+}
+
+HINTS = {"square": "aspect=1", "count": "inrect.find_disjoint", "each_part": "inrect.find_each_part"}

@@ -13,6 +13,9 @@ from inrect._errors import InputError
 Encoded = bytes | str
 """A geometry as WKB, WKT or GeoJSON."""
 
+Region = Encoded | NDArray[np.uint8] | NDArray[np.float64]
+"""That, a mask or a ring."""
+
 KINDS = "a 2-D array (a mask), an (n, 1, 2) contour, a Shapely geometry, WKB, WKT, or anything with __geo_interface__"
 
 
@@ -42,7 +45,7 @@ def encode(geometry: Any) -> Encoded | None:
     if isinstance(geometry, str):
         return geometry
     if is_instance(geometry, "shapely", "Geometry"):
-        return bytes(geometry.wkb)
+        return bytes(sys.modules["shapely"].to_wkb(geometry, include_srid=True))
     mapping = geometry if isinstance(geometry, dict) else getattr(geometry, "__geo_interface__", None)
     if mapping is None:
         return None
@@ -100,8 +103,10 @@ def as_mask(array: NDArray[Any]) -> NDArray[np.uint8]:
     return inside if hidden is False or not np.any(hidden) else np.where(hidden, np.uint8(0), inside)
 
 
-def as_mask_or_ring(region: object) -> NDArray[np.uint8] | NDArray[np.float64]:
-    """The dtype tells which."""
+def as_region(region: object) -> Region:
+    encoded = None if isinstance(region, np.ndarray) else encode(region)
+    if encoded is not None:
+        return encoded
     array = as_array(region, KINDS)
     if is_contour(array):
         return as_ring(array)

@@ -7,10 +7,6 @@ from typing import Any
 
 Point = tuple[float, float]
 
-# The columns of the table that the native searches return.
-AREA, WIDTH, HEIGHT, ANGLE, UPPER_BOUND, CAPPED, REPAIRED = range(7)
-CENTER, CORNERS, COLUMNS = slice(7, 9), slice(9, 17), 17
-
 
 @dataclass(frozen=True)
 class _Cells:
@@ -28,9 +24,13 @@ class _Cells:
 
 @dataclass(frozen=True)
 class GridResult(_Cells):
-    """A rectangle of whole pixels, counted from the top left. `rank` counts from 1 in `find_disjoint`."""
+    """A rectangle of whole pixels, counted from the top left. 
+
+    `rank` counts from 1 in `find_disjoint`, and `part` from 0 in `find_each_part`.
+    """
 
     rank: int = field(default=1, repr=False)
+    part: int | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,7 @@ class PolygonResult:
     geographic: bool = False
     units: str | None = None
     rank: int = 1
+    part: int | None = None
 
     @property
     def __geo_interface__(self) -> dict[str, Any]:
@@ -72,11 +73,11 @@ class PolygonResult:
         return f"PolygonResult({numbers}, center={center}, upper_bound={self.upper_bound:.7g}{flags})"
 
 
-def polygon_result(row: list[float], geographic: bool, units: str | None, rank: int) -> PolygonResult:
-    (x, y), flat = row[CENTER], row[CORNERS]
-    corners = tuple(zip(flat[::2], flat[1::2], strict=True))
-    measures = row[AREA], row[WIDTH], row[HEIGHT], row[ANGLE]
-    return PolygonResult(*measures, (x, y), corners, row[UPPER_BOUND], bool(row[REPAIRED]), geographic, units, rank)
+def result_of(keys: dict[str, Any]) -> GridResult | PolygonResult | None:
+    """From the command's JSON keys."""
+    if not keys["area"]:
+        return None
+    return GridResult(**keys) if "x" in keys else PolygonResult(**keys)
 
 
 @dataclass(frozen=True)

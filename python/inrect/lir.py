@@ -14,12 +14,12 @@ from numpy.typing import NDArray
 
 from inrect import _native
 from inrect._errors import InputError
-from inrect._options import Options
+from inrect._options import make_query
 from inrect._regions import as_array, as_mask
 
 __all__ = ["install", "lir", "pt1", "pt2"]
 
-_LARGEST = Options().query
+_LARGEST = make_query({})
 
 
 def lir(grid: Any, contour: Any = None) -> NDArray[np.uint32] | NDArray[np.int32]:
@@ -30,8 +30,8 @@ def lir(grid: Any, contour: Any = None) -> NDArray[np.uint32] | NDArray[np.int32
     """
     array = as_array(grid, "a 2-D mask, or a polygon of shape (1, n, 2)")
     if array.ndim != 3 or array.shape[::2] != (1, 2):
-        found = _native.find_in_mask(_LARGEST, as_mask(array))
-        return np.array(found[0] if found else (0, 0, 0, 0), dtype=np.uint32)
+        (found,), _ = _LARGEST.solve(as_mask(array))
+        return np.array([found.get(key, 0) for key in ("x", "y", "width", "height")], dtype=np.uint32)
     if array.dtype.kind not in "iu":
         raise TypeError(f"a polygon holds integers, not {array.dtype}: round it, or use inrect.find")
     if (array.astype(np.int32) != array).any():

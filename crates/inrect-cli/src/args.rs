@@ -4,12 +4,10 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use inrect::polygon::Angles;
-use inrect::{Aspect, Fit};
 use inrect_io::output::{Draft, protect};
 use inrect_io::plot::Plot;
-use inrect_io::raster::{Background, Rule};
-use inrect_io::{Format, Limits, Result, Source};
+use inrect_io::{Format, Source};
+use inrect_query::{Limits, Request, Result};
 
 /// The largest rectangle that fits: always inside, and provably the largest.
 #[derive(Parser)]
@@ -108,7 +106,7 @@ pub struct Crop {
     pub pixels: Pixels,
     /// Do not fill holes, as is done when the file declares nothing
     #[arg(long, conflicts_with = "fill_holes", help_heading = "Which pixels are inside")]
-    pub keep_holes: bool,
+    keep_holes: bool,
     #[command(flatten)]
     pub input: Input,
 }
@@ -120,8 +118,8 @@ pub struct Wanted {
     #[arg(long, conflicts_with = "aspect")]
     square: bool,
     /// Width ÷ height: 16:9, 1.5, or a range such as 1:2..2:1
-    #[arg(long, value_name = "RATIO", allow_hyphen_values = true, value_parser = by_solver::<Aspect>)]
-    aspect: Option<Aspect>,
+    #[arg(long, value_name = "RATIO", allow_hyphen_values = true)]
+    aspect: Option<String>,
     /// At least this wide and this high
     #[arg(long, value_name = "WxH", allow_hyphen_values = true, value_parser = size)]
     min_size: Option<[f64; 2]>,
@@ -133,35 +131,30 @@ pub struct Wanted {
     size: Option<[f64; 2]>,
     /// The rectangle covers this point or pixel
     #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = point)]
-    pub contains: Option<[f64; 2]>,
+    contains: Option<[f64; 2]>,
     /// The rectangle, grown by M on every side, still fits
     #[arg(long, value_name = "M", allow_negative_numbers = true)]
     margin: Option<f64>,
-}
-
-impl Wanted {
-    /// All but the point to contain.
-    pub fn fit(&self) -> Fit {
-        let aspect = self.aspect.or(self.square.then_some(Aspect::SQUARE));
-        inrect_io::question::fit(aspect, [self.min_size, self.max_size, self.size], self.margin.unwrap_or(0.0))
-    }
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Which rectangle")]
 pub struct Search {
     /// Direction of the width side in degrees, from +x towards +y: DEG, a list 0,90, a range LO..HI, or any [default: 0]
-    #[arg(long, allow_hyphen_values = true, value_parser = by_solver::<Angles>)]
-    pub angle: Option<Angles>,
+    #[arg(long, allow_hyphen_values = true)]
+    angle: Option<String>,
     /// For a range of angles: stop once the best is proven within this share of the optimum [default: 0.001]
     #[arg(long, value_name = "T", allow_negative_numbers = true)]
-    pub tolerance: Option<f64>,
+    tolerance: Option<f64>,
+    /// For a range of angles: multiply the cap on work [default: 1]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    effort: Option<f64>,
     /// Up to N rectangles that do not overlap, each the largest in what is left
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    pub count: Option<NonZeroUsize>,
+    count: Option<NonZeroUsize>,
     /// One result for each connected part
     #[arg(long)]
-    pub each_part: bool,
+    each_part: bool,
 }
 
 #[derive(Args)]
@@ -169,7 +162,7 @@ pub struct Search {
 pub struct Polygons {
     /// Stay this true distance from the boundary and the obstacles
     #[arg(long, value_name = "D", allow_negative_numbers = true)]
-    pub clearance: Option<f64>,
+    clearance: Option<f64>,
     /// Points, lines and polygons that no rectangle may have in its interior, in the region's CRS
     #[arg(long, value_name = "FILE")]
     pub obstacles: Option<PathBuf>,
@@ -191,17 +184,10 @@ pub struct Polygons {
 }
 
 impl Polygons {
-    /// The first of these flags that was given.
-    pub fn given(&self) -> Option<&'static str> {
-        let given = [
-            (self.clearance.is_some(), "--clearance"),
-            (self.obstacles.is_some(), "--obstacles"),
-            (self.layer.is_some(), "--layer"),
-            (self.snap.is_some(), "--snap"),
-            (self.planar, "--planar"),
-            (self.geographic, "--geographic"),
-        ];
-        given.into_iter().find_map(|(given, flag)| given.then_some(flag))
+    /// The first option that was given of those on how to read a layer.
+    pub fn file_option(&self) -> Option<&'static str> {
+        let given = [(self.layer.is_some(), "layer"), (self.snap.is_some(), "snap"), (self.planar, "planar")];
+        given.into_iter().find_map(|(is_given, name)| is_given.then_some(name))
     }
 }
 
@@ -229,7 +215,7 @@ impl Input {
 
     pub fn open(&self, path: &Path) -> Result<(Source, Format)> {
         let source = Source::new(path)?;
-        let format = self.format.map_or_else(|| Format::detect(&source), Ok)?;
+        let format = self.format.map_or_else(|| inrect_io::detect(&source), Ok)?;
         Ok((source, format))
     }
 }
@@ -239,12 +225,12 @@ impl Input {
 pub struct Pixels {
     /// This is outside, as well as what the file declares: black, white, #RRGGBB or a number
     #[arg(long, value_name = "COLOUR", allow_hyphen_values = true)]
-    background: Option<Background>,
+    background: Option<String>,
     /// So is a pixel whose every band is within N of it, in the file's units [default: 0, and 8 for JPEG]
-    #[arg(long, value_name = "N", value_parser = not_negative, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
     fuzz: Option<f64>,
     /// A pixel whose alpha is below N is outside
-    #[arg(long, value_name = "N", value_parser = not_negative, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
     min_alpha: Option<f64>,
     /// A pixel is outside if any band has no data, not only if all have none
     #[arg(long)]
@@ -254,17 +240,10 @@ pub struct Pixels {
     invert: bool,
     /// Then, outside pixels that are not connected to the image's edge count as inside
     #[arg(long)]
-    pub fill_holes: bool,
+    fill_holes: bool,
     /// In a text grid these characters are inside, and all others outside
     #[arg(long, value_name = "CHARS", allow_hyphen_values = true, value_parser = clap::builder::NonEmptyStringValueParser::new())]
     inside: Option<String>,
-}
-
-impl Pixels {
-    pub fn rule(&self) -> Rule {
-        let Self { background, fuzz, min_alpha, all_bands, invert, .. } = *self;
-        Rule { background, fuzz, min_alpha, all_bands, invert, inside: self.inside.clone() }
-    }
 }
 
 #[derive(Args)]
@@ -310,6 +289,48 @@ pub enum Shape {
     Rectangle,
 }
 
+impl Find {
+    pub fn request(&self) -> Request {
+        let Search { tolerance, effort, count, each_part, .. } = self.search;
+        let Polygons { clearance, planar, geographic, .. } = self.polygons;
+        Request {
+            angle: self.search.angle.clone(),
+            tolerance,
+            effort,
+            count: count.map(usize::from),
+            each_part,
+            clearance,
+            geographic: (planar || geographic).then_some(geographic),
+            ..shared_request(&self.shape, &self.pixels)
+        }
+    }
+}
+
+impl Crop {
+    pub fn request(&self) -> Request {
+        Request { is_crop: true, keep_holes: self.keep_holes, ..shared_request(&self.shape, &self.pixels) }
+    }
+}
+
+fn shared_request(shape: &Wanted, pixels: &Pixels) -> Request {
+    Request {
+        aspect: shape.aspect.clone().or(shape.square.then(|| "1".into())),
+        min_size: shape.min_size,
+        max_size: shape.max_size,
+        size: shape.size,
+        contains: shape.contains,
+        margin: shape.margin,
+        background: pixels.background.clone(),
+        fuzz: pixels.fuzz,
+        min_alpha: pixels.min_alpha,
+        all_bands: pixels.all_bands,
+        invert: pixels.invert,
+        inside: pixels.inside.clone(),
+        fill_holes: pixels.fill_holes,
+        ..Request::default()
+    }
+}
+
 fn format(name: &str) -> std::result::Result<Format, String> {
     Format::named(name).ok_or_else(|| format!("the formats are {}", Format::names().collect::<Vec<_>>().join(", ")))
 }
@@ -329,12 +350,4 @@ fn point(text: &str) -> std::result::Result<[f64; 2], &'static str> {
 
 fn not_negative(text: &str) -> std::result::Result<f64, &'static str> {
     text.parse().ok().filter(|value: &f64| value.is_finite() && *value >= 0.0).ok_or("give a number, 0 or more")
-}
-
-/// Parses a value as the solver does. Clap names the flag, so only the reason is kept.
-fn by_solver<T: std::str::FromStr<Err = inrect::Error>>(text: &str) -> std::result::Result<T, String> {
-    text.parse().map_err(|error| match error {
-        inrect::Error::Option { reason, .. } => reason,
-        other => other.to_string(),
-    })
 }

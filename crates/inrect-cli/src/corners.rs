@@ -2,12 +2,13 @@
 
 use inrect::tiles::{self, Floor, Pair};
 use inrect_io::plot::{Colour, Plot, corners_of};
-use inrect_io::text::points::read_tiles;
-use inrect_io::{Result, Source};
+use inrect_io::{Source, text};
+use inrect_query::text::points::read_tiles;
+use inrect_query::{Outcome, Result};
 use serde::Serialize;
 
 use crate::args::{Common, Corners};
-use crate::report::{Outcome, Report};
+use crate::report::Report;
 
 /// The longest side that `--draw` prints.
 const MAX_DRAWN: i64 = 500;
@@ -48,7 +49,7 @@ pub fn run(args: &Corners, common: &Common, report: &mut Report) -> Result<()> {
     let draft = common.plot_draft(std::slice::from_ref(&args.file))?;
     let source = &*args.file.to_string_lossy();
     report.file(source, |entry| {
-        let parsed = read_tiles(&Source::new(&args.file)?.bytes()?)?;
+        let parsed = read_tiles(&text::decode(&Source::new(&args.file)?.bytes()?)?)?;
         parsed.notes().iter().for_each(|note| entry.note(source, note));
         let (list, tiles) = (&parsed.value, &parsed.value.tiles[..]);
         let anywhere = tiles::anywhere(tiles).map_err(|error| list.locate(error))?;

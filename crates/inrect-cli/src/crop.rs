@@ -3,29 +3,18 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use inrect::Fit;
-use inrect::grid::{self, Mask, Rect};
+use inrect::grid::{Mask, Rect};
 use inrect_io::output::{Draft, protect};
-use inrect_io::plot::{Colour, Plot, corners_of_pixels};
-use inrect_io::raster::{self, Georeference, Request, Rule, WorldFile};
-use inrect_io::{Error, Format, Result, Source};
+use inrect_io::plot::{Colour, Plot};
+use inrect_io::raster::{self, Georeference, WorldFile};
+use inrect_io::{Format, Source};
+use inrect_query::pixels::Reading;
+use inrect_query::{Error, Query, Record, Result, Subject};
 use rayon::prelude::*;
-use serde::Serialize;
 
 use crate::args::{Common, Crop};
 use crate::progress::Bar;
-use crate::report::{Entry, Outcome, PixelKeys, Report, describe_pixels};
-
-#[derive(Serialize)]
-struct Object<'a> {
-    source: &'a str,
-    #[serde(flatten)]
-    rect: PixelKeys,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    map_corners: Option<[[f64; 2]; 4]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    output: Option<String>,
-}
+use crate::report::{Entry, Object, Report, describe_pixels};
 
 /// An input, and where its crop goes unless this is a dry run.
 struct Task {
@@ -46,14 +35,13 @@ struct Job<'a> {
     args: &'a Crop,
     common: &'a Common,
     inputs: Vec<PathBuf>,
-    rule: Rule,
-    fit: Fit,
+    query: Query,
 }
 
 pub fn run(args: &Crop, common: &Common, report: &mut Report) -> Result<()> {
-    let fit = args.shape.contains.map_or(args.shape.fit(), |[x, y]| args.shape.fit().contains(x, y));
-    grid::check(&fit)?;
-    let job = Job { args, common, inputs: images_in(&args.files)?, rule: args.pixels.rule(), fit };
+    let query = Query::new(args.request(), args.input.limits())?;
+    query.check_for_masks()?;
+    let job = Job { args, common, inputs: images_in(&args.files)?, query };
     if common.plot.is_some() && job.inputs.len() > 1 && !args.common {
         return Err(Error::new("--plot draws one rectangle: give one image, or --common"));
     }
@@ -217,9 +205,9 @@ impl Job<'_> {
                 let (mut entry, mut plot) = (Entry::new(self.common.json), None);
                 let bar = if tasks.len() == 1 { Bar::new(&task.input.to_string_lossy()) } else { Bar::never() };
                 let outcome = self.read(task, &bar, &mut entry).and_then(|(image, mask)| {
-                    let rect;
-                    (rect, plot) = self.choose(mask)?;
-                    self.write(task, &image, rect, &bar, &mut entry)
+                    let record;
+                    (record, plot) = self.choose(mask)?;
+                    self.write(task, &image, &record, &bar, &mut entry)
                 });
                 outcome.unwrap_or_else(|error| entry.error(&task.input.to_string_lossy(), None, &error));
                 (entry, plot)
@@ -253,10 +241,10 @@ impl Job<'_> {
         let shared = shared
             .filter(|_| images.len() == tasks.len())
             .ok_or_else(|| Error::new("--common: nothing was cut, as an image is at fault"))?;
-        let (rect, plot) = self.choose(shared)?;
+        let (record, plot) = self.choose(shared)?;
         for (task, image) in tasks.iter().zip(&images) {
             let name = task.input.to_string_lossy();
-            report.file(&name, |entry| self.write(task, image, rect, &Bar::new(&name), entry));
+            report.file(&name, |entry| self.write(task, image, &record, &Bar::new(&name), entry));
         }
         Ok(plot)
     }
@@ -275,30 +263,27 @@ impl Job<'_> {
             // Fail before the work if the name is taken.
             self.common.draft(output)?;
         }
-        let request = Request {
-            rule: &self.rule,
+        let reading = Reading {
+            rule: self.query.rule(),
             limits: self.args.input.limits(),
             progress: &|done, total| bar.set(done, total),
         };
-        let mut grid = raster::read(&source, format, request)?;
-        grid.notes.iter().for_each(|note| entry.note(&task.input.to_string_lossy(), note));
-        // A shadow is not a border.
-        if self.args.pixels.fill_holes || !(grid.declared || self.args.keep_holes) {
-            grid.fill_holes();
-        }
-        let rule = if self.common.json { String::new() } else { grid.describe_rule() };
-        Ok((Image { source, format, rule, georeference: grid.georeference, world_file: grid.world_file }, grid.mask))
+        let mut grid = raster::read(&source, format, reading)?;
+        entry.notes_of(&task.input.to_string_lossy(), &grid);
+        self.query.prepare(&mut grid.image);
+        let rule = if self.common.json { String::new() } else { grid.image.describe_rule() };
+        Ok((Image { source, format, rule, georeference: grid.georeference, world_file: grid.world_file }, grid.image.mask))
     }
 
-    fn choose(&self, mask: Mask) -> Result<(Option<Rect>, Option<Plot>)> {
-        let rect = grid::find_centered(&mask, &self.fit)?;
+    fn choose(&self, mask: Mask) -> Result<(Record, Option<Plot>)> {
+        let record = self.query.solve(Subject::Mask(&mask))?.records.swap_remove(0);
         let plot = self.common.plot.as_ref().map(|_| {
             let mut plot = Plot::of_mask(&mask);
-            rect.inspect(|&rect| plot.rectangle(corners_of_pixels(rect), Colour::RESULT));
-            plot.explain(Colour::RESULT, &rect.map_or("nothing fits".into(), describe_pixels));
+            record.outline().inspect(|&corners| plot.rectangle(corners, Colour::RESULT));
+            plot.explain(Colour::RESULT, &record.pixels().map_or("nothing fits".into(), describe_pixels));
             plot
         });
-        Ok((rect, plot))
+        Ok((record, plot))
     }
 
     /// The crop's world file, ready to be committed, if the image has one.
@@ -309,19 +294,20 @@ impl Job<'_> {
         Ok(Some(draft))
     }
 
-    fn write(&self, task: &Task, image: &Image, rect: Option<Rect>, bar: &Bar, entry: &mut Entry) -> Result<()> {
+    fn write(&self, task: &Task, image: &Image, record: &Record, bar: &Bar, entry: &mut Entry) -> Result<()> {
+        let rect = record.pixels();
         let output = task.output.as_ref().filter(|_| rect.is_some());
         let source = &*task.input.to_string_lossy();
         let mut world_file = None;
         if let Some((output, rect)) = output.zip(rect) {
             let draft = self.common.draft(output)?;
             let world_draft = self.world_draft(image, rect, output)?;
-            let request = Request {
-                rule: &self.rule,
+            let reading = Reading {
+                rule: self.query.rule(),
                 limits: self.args.input.limits(),
                 progress: &|done, total| bar.set(done, total),
             };
-            draft.checked(raster::crop(&image.source, image.format, request, rect, &draft))?;
+            draft.checked(raster::crop(&image.source, image.format, reading, rect, &draft))?;
             draft.commit()?;
             world_file = world_draft.as_ref().map(|draft| draft.destination().to_owned());
             world_draft.map_or(Ok(()), Draft::commit)?;
@@ -333,10 +319,10 @@ impl Job<'_> {
                 entry.note(source, &format!("the crop gets no copy of {}", lost.display()));
             }
         }
-        let map_corners = image.georeference.as_ref().zip(rect).map(|(map, rect)| map.corners(corners_of_pixels(rect)));
-        let object =
-            Object { source, rect: rect.into(), map_corners, output: output.map(|path| path.to_string_lossy().into()) };
-        entry.result(if rect.is_some() { Outcome::Found } else { Outcome::NothingFits }, &object, || {
+        let map_corners = image.georeference.as_ref().zip(record.outline()).map(|(map, corners)| map.corners(corners));
+        let output = output.map(|path| path.to_string_lossy().into());
+        let object = Object { map_corners, output, ..Object::new(source, record) };
+        entry.result(record.outcome(), &object, || {
             let written = object.output.as_ref().map_or(String::new(), |output| format!(" → {output}"));
             let placed = world_file.as_ref().map_or(String::new(), |path| format!(", world file {}", path.display()));
             format!(

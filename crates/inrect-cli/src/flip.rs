@@ -1,18 +1,19 @@
 //! `inrect flip`.
 
 use inrect::grid::{self, Flip, Mask, Rect};
-use inrect_io::plot::{Colour, Plot, corners_of_pixels};
-use inrect_io::{Error, Result, Source, text};
+use inrect_io::plot::{Colour, Plot};
+use inrect_io::{Source, text};
+use inrect_query::{Error, Found, Outcome, Record, Result, corners_of_pixels};
 use serde::Serialize;
 
 use crate::args::{self, Common, Lines, Shape};
-use crate::report::{Outcome, PixelKeys, Report, describe_pixels};
+use crate::report::{Report, describe_pixels};
 
 #[derive(Serialize)]
 struct Answer<'a> {
     source: &'a str,
     #[serde(flatten)]
-    rect: PixelKeys,
+    rect: Record,
     rows: &'a [usize],
     columns: &'a [usize],
 }
@@ -30,10 +31,10 @@ pub fn run(args: &args::Flip, common: &Common, report: &mut Report) -> Result<()
     };
     let source = &*args.file.to_string_lossy();
     report.file(source, |entry| {
-        let parsed = text::grid::read(&text::decode(&Source::new(&args.file)?.bytes()?)?, args.inside.as_deref())?;
+        let parsed = inrect_query::text::grid::read(&text::decode(&Source::new(&args.file)?.bytes()?)?, args.inside.as_deref())?;
         parsed.notes().iter().for_each(|note| entry.note(source, note));
         let flip = grid::flip(&parsed.value, lines, shape).ok_or_else(|| Error::new("the board has no cells"))?;
-        let answer = Answer { source, rect: Some(flip.rect).into(), rows: &flip.rows, columns: &flip.columns };
+        let answer = Answer { source, rect: Record::of(Found::Pixels(Some(flip.rect))), rows: &flip.rows, columns: &flip.columns };
         entry.result(Outcome::Found, &answer, || format!("{}\n{}", describe_pixels(flip.rect), describe_lines(&flip)));
         if args.draw {
             entry.detail(draw(&repainted(&parsed.value, &flip)));

@@ -15,7 +15,7 @@ use std::ffi::OsString;
 use std::num::NonZeroUsize;
 
 use clap::Parser;
-use inrect_io::Error;
+use inrect_query::Error;
 
 use args::{Cli, Command};
 use report::Report;
@@ -46,7 +46,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     report.finish()
 }
 
-fn thread_pool(threads: Option<NonZeroUsize>) -> inrect_io::Result<rayon::ThreadPool> {
+fn thread_pool(threads: Option<NonZeroUsize>) -> inrect_query::Result<rayon::ThreadPool> {
     /// As much as a main thread has, for input that is nested up to its limit.
     const STACK_BYTES: usize = 8 << 20;
     let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);

@@ -4,20 +4,22 @@ use std::fmt::Display;
 use std::io::{BufWriter, ErrorKind, Stdout, Write};
 
 use inrect::grid::Rect;
-use inrect_io::Error;
+use inrect_io::raster::Grid;
+use inrect_query::geometry::Point;
+use inrect_query::{Error, Fault, Outcome, Record, Spelling, Warning};
 use serde::Serialize;
+use serde_json::Value;
 
 /// The exit status after bad usage, bad input or any other error.
 pub const BAD_STATUS: u8 = 2;
 
-/// How a search ended. Of several, the greatest decides the exit status.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Outcome {
-    #[default]
-    NothingFits,
-    Undecided,
-    Found,
-    Bad,
+/// How the command spells an option.
+pub struct Flags;
+
+impl Spelling for Flags {
+    fn option(&self, name: &str) -> Option<String> {
+        Some(format!("--{}", name.replace('_', "-")))
+    }
 }
 
 /// What one piece of work has to say. Threads fill these, and the report prints them in input order.
@@ -66,6 +68,17 @@ impl Entry {
         self.messages += &format!("inrect: {source}: {text}\n");
     }
 
+    /// `place` is empty, or ends in a colon and a space.
+    pub fn warn(&mut self, source: &str, place: &str, warning: &Warning) {
+        let level = if warning.is_grave() { "warning: " } else { "" };
+        self.note(source, format_args!("{place}{level}{}", warning.worded(&Flags)));
+    }
+
+    pub fn notes_of(&mut self, source: &str, grid: &Grid) {
+        grid.image.warning.iter().for_each(|warning| self.warn(source, "", warning));
+        grid.notes.iter().for_each(|note| self.note(source, note));
+    }
+
     /// A bad file or feature, after which the rest still runs.
     pub fn error(&mut self, source: &str, feature: Option<usize>, error: &Error) {
         #[derive(Serialize)]
@@ -75,14 +88,15 @@ impl Entry {
             feature: Option<usize>,
             error: String,
         }
+        let (fault, error) = (error.fault, error.worded(&Flags));
         match feature {
-            _ if error.names_output() => self.messages += &format!("inrect: {error}\n"),
+            _ if fault == Fault::Output => self.messages += &format!("inrect: {error}\n"),
             Some(feature) => self.note(source, format_args!("feature {feature}: {error}")),
-            None => self.note(source, error),
+            None => self.note(source, &error),
         }
         self.outcome = Outcome::Bad;
         if self.json {
-            self.result(Outcome::Bad, &Failure { source, feature, error: error.to_string() }, String::new);
+            self.result(Outcome::Bad, &Failure { source, feature, error }, String::new);
         }
     }
 }
@@ -100,7 +114,7 @@ impl Report {
     }
 
     /// Runs some work on one file, and prints what it says or why it failed.
-    pub fn file(&mut self, source: &str, work: impl FnOnce(&mut Entry) -> inrect_io::Result<()>) {
+    pub fn file(&mut self, source: &str, work: impl FnOnce(&mut Entry) -> inrect_query::Result<()>) {
         let mut entry = Entry::new(self.json);
         if let Err(error) = work(&mut entry) {
             entry.error(source, None, &error);
@@ -128,7 +142,7 @@ impl Report {
 
     /// A fault that ends the run.
     pub fn fatal(&mut self, error: &Error) {
-        self.print(Entry { messages: format!("inrect: {error}\n"), outcome: Outcome::Bad, ..Entry::default() });
+        self.print(Entry { messages: format!("inrect: {}\n", error.worded(&Flags)), outcome: Outcome::Bad, ..Entry::default() });
     }
 
     pub fn finish(mut self) -> u8 {
@@ -151,26 +165,25 @@ impl Report {
     }
 }
 
-/// The keys of a rectangle of pixels. Where nothing fits there is only the area, 0.
+/// A record, and what only the command knows of it.
 #[derive(Serialize)]
-pub struct PixelKeys {
+pub struct Object<'a> {
+    pub source: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub feature: Option<usize>,
     #[serde(flatten)]
-    place: Option<Place>,
-    area: u64,
+    pub record: &'a Record,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<&'a Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub map_corners: Option<[Point; 4]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
 }
 
-#[derive(Serialize)]
-struct Place {
-    x: usize,
-    y: usize,
-    width: usize,
-    height: usize,
-}
-
-impl From<Option<Rect>> for PixelKeys {
-    fn from(rect: Option<Rect>) -> Self {
-        let place = rect.map(|Rect { x, y, width, height }| Place { x, y, width, height });
-        Self { place, area: rect.map_or(0, |rect| rect.area()) }
+impl<'a> Object<'a> {
+    pub fn new(source: &'a str, record: &'a Record) -> Self {
+        Self { source, feature: None, record, id: None, map_corners: None, output: None }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use inrect_io::output::abandon_drafts;
-use inrect_io::{Error, Result};
+use inrect_query::{Error, Result};
 
 /// Call it before the first draft. Further calls do nothing.
 pub fn watch() -> Result<()> {

@@ -2,24 +2,17 @@
 //!
 //! This crate is internal. Its Rust API changes without notice; depend on `inrect` instead.
 
-pub mod crs;
-mod error;
+mod detect;
 mod format;
-pub mod ground;
-mod limits;
-pub mod memory;
 pub mod output;
 pub mod plot;
-pub mod question;
 pub mod raster;
 mod source;
 pub mod text;
 pub mod vector;
 
-pub use error::{Error, Result};
-pub use format::Format;
-pub use limits::Limits;
-pub use source::Source;
+use inrect_query::{Error, Limits, Result, crs, error, memory};
 
-/// Hears how far some long work has come, as (done, total), from any thread.
-pub type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);
+pub use detect::detect;
+pub use format::Format;
+pub use source::Source;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::memory::fallibly;
+use crate::format::extension_of;
 use crate::{Error, Result};
 
 pub trait Stream: BufRead + Seek + Send {}
@@ -92,8 +93,4 @@ impl Source {
             }
         })
     }
-}
-
-pub(crate) fn extension_of(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

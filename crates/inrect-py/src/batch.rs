@@ -1,129 +1,146 @@
-//! Many polygons at once, on all cores, with results as one table of numbers.
+//! Many regions on all cores, a chunk at a time, with results by column.
 
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::time::Duration;
 
-use inrect_io::crs::{Crs, Space};
-use inrect_io::question::{Found, Solution};
-use inrect_io::vector::Point;
-use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
+use inrect_query::geometry::Point;
+use inrect_query::{Counted, Error, Fault, Measure, Record, Result, Solution, Subject, Tally};
+use numpy::{PyArray1, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
-use crate::query::{Encoded, Query};
-use crate::{InputError, in_python_words, solver_error};
+use crate::masks::mask_of;
+use crate::query::Query;
+use crate::regions::{Given, View, crs_of};
+use crate::spelling::{Keywords, Worded, exception, worded};
 
-/// How soon Ctrl-C is noticed.
-const PATIENCE: Duration = Duration::from_millis(30);
+/// A thread takes no more regions than this at once, so that a few slow ones are shared out.
+const REGIONS_PER_JOB: usize = 64;
 
-/// Area, width, height, angle, upper bound, capped, repaired, the centre and four corners.
-const COLUMNS: usize = 17;
-pub type Row = [f64; COLUMNS];
-
-pub fn row(found: &Found, repaired: bool) -> Row {
-    let (answer, mut row) = (found.answer, [f64::NAN; COLUMNS]);
-    (row[0], row[4], row[5], row[6]) =
-        (answer.area(), answer.upper_bound(), answer.is_capped().into(), repaired.into());
-    if let Some((rectangle, (corners, centre))) = answer.rectangle().zip(found.points()) {
-        row[1..4].copy_from_slice(&[rectangle.width(), rectangle.height(), rectangle.angle()]);
-        row[7..9].copy_from_slice(&centre);
-        row[9..].copy_from_slice(corners.as_flattened());
-    }
-    row
-}
-
-pub fn table<'py>(py: Python<'py>, rows: Vec<Row>) -> PyResult<Bound<'py, PyArray2<f64>>> {
-    let count = rows.len();
-    PyArray1::from_vec(py, rows.into_flattened()).reshape([count, COLUMNS])
-}
-
-/// By the index of a geometry.
-type Messages = Vec<(usize, String)>;
-
-/// The table, the errors, the warnings, whether it was solved on the ground, and the units.
-type Results<'py> = (Bound<'py, PyArray2<f64>>, Messages, Messages, bool, Option<String>);
-
-/// Geometry i is `others[i]` if there is one, and else the ring of `points` up to `ends[i]`. Each gives a row for each
-/// of its results; a bad one gives a row of NaN.
-#[pyfunction]
-#[allow(clippy::too_many_arguments, reason = "a geometry comes in one of two forms, and its space in one of two")]
-pub fn find_polygons<'py>(
-    py: Python<'py>,
-    query: &Query,
-    points: PyReadonlyArray2<f64>,
-    ends: PyReadonlyArray1<i64>,
-    others: HashMap<usize, Encoded>,
-    crs: Option<&str>,
-    geographic: Option<bool>,
+#[pyclass(module = "inrect._native")]
+pub struct Batch {
+    query: Py<Query>,
+    crs: Option<String>,
     threads: Option<usize>,
-) -> PyResult<Results<'py>> {
-    // Pixels round a ratio, so a batch of masks may have options that no polygon could meet.
-    if ends.len() < 2 || !others.is_empty() || !points.is_empty() {
-        query.question.check().map_err(solver_error)?;
+    /// The first geometry's SRID, once one has been seen.
+    srid: Option<Option<u32>>,
+    measure: Measure,
+    done: usize,
+    tally: Tally,
+}
+
+/// The numbers of each attribute, flat, and the errors by position.
+type Columns<'py> = (HashMap<&'static str, Bound<'py, PyArray1<f64>>>, Vec<(usize, String)>);
+
+#[pymethods]
+impl Batch {
+    #[new]
+    fn new(query: Py<Query>, crs: Option<String>, threads: Option<usize>) -> PyResult<Self> {
+        let measure = query.get().engine.measure(&crs_of(crs.as_deref(), None)).map_err(exception)?;
+        Ok(Self { query, crs, threads, srid: None, measure, done: 0, tally: Tally::default() })
     }
-    let crs = crs.map(Crs::from_name).unwrap_or_default();
-    let space = crs.space_if(geographic);
-    let (points, ends): (&[Point], _) = (points.as_slice()?.as_chunks().0, ends.as_slice()?);
-    let stop = AtomicBool::new(false);
-    let solve = |index: usize| {
-        let polygons = match others.get(&index) {
-            Some(encoded) => encoded.decode()?.into_polygons()?,
-            None => {
-                let start = index.checked_sub(1).map_or(0, |before| ends[before]);
-                vec![vec![points.get(start as usize..ends[index] as usize).unwrap_or_default().to_vec()]]
-            }
-        };
-        query.question.solve(&polygons, space)
-    };
-    let solve = |index: usize| (!stop.load(Ordering::Relaxed)).then(|| solve(index));
-    let solutions: Option<Vec<inrect_io::Result<Solution>>> = if ends.len() == 1 {
-        py.detach(|| solve(0).map(|only| vec![only]))
-    } else {
-        // A pool of its own, unlike the global one, still has its threads after a fork.
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(cores, |threads| threads.min(cores))).build();
-        let pool = pool.map_err(|error| PyRuntimeError::new_err(error.to_string()))?;
-        interruptible(py, &stop, || {
-            pool.install(|| (0..ends.len()).into_par_iter().with_max_len(64).map(solve).collect())
-        })?
-    };
-    let (mut rows, mut errors, mut warnings) = (Vec::with_capacity(ends.len()), Vec::new(), Vec::new());
-    for (index, solution) in solutions.ok_or_else(|| InputError::new_err("interrupted"))?.into_iter().enumerate() {
-        match solution {
-            Ok(Solution { results, repaired, warning }) => {
-                rows.extend(results.iter().map(|found| row(found, repaired)));
-                warnings.extend(warning.map(|warning| (index, in_python_words(&warning))));
-            }
-            Err(error) => {
-                rows.push([f64::NAN; COLUMNS]);
-                errors.push((index, in_python_words(&error)));
+
+    /// Region i is `others[i]` if there is one, and else the ring of `points` up to `ends[i]`. A bad one gives NaN.
+    fn solve<'py>(
+        &mut self,
+        py: Python<'py>,
+        points: PyReadonlyArray2<f64>,
+        ends: PyReadonlyArray1<i64>,
+        others: HashMap<usize, Given<'py>>,
+    ) -> PyResult<Columns<'py>> {
+        let views = views_of(points.as_slice()?.as_chunks().0, ends.as_slice()?, &others)?;
+        self.settle_crs(&views).map_err(exception)?;
+        let solutions = self.solve_all(py, &views)?;
+        let (mut records, mut errors) = (Vec::with_capacity(views.len()), Vec::new());
+        for (index, solution) in solutions.into_iter().enumerate() {
+            match solution {
+                Ok(mut solution) => {
+                    records.push(solution.records.pop());
+                    solution.warnings.into_iter().for_each(|warning| self.tally.add(self.done + index, warning));
+                }
+                Err(error) if error.fault == Fault::Input => {
+                    records.push(None);
+                    errors.push((index, error.worded(&Keywords)));
+                }
+                Err(error) => return Err(exception(error)),
             }
         }
+        self.done += views.len();
+        Ok((columns(py, &records), errors))
     }
-    Ok((table(py, rows)?, errors, warnings, space != Space::Planar, crs.units_in(space)))
+
+    /// Whether the regions were measured on the ground, the units, and the warnings.
+    fn finish(&mut self) -> PyResult<(bool, Option<String>, Vec<Worded>)> {
+        let engine = &self.query.get().engine;
+        if self.done == 0 {
+            engine.check_for_polygons().map_err(exception)?;
+        }
+        let counted = self.tally.take().into_iter().map(|Counted { warning, count, first }| {
+            let (class, message) = worded(&warning);
+            (class, format!("{count} of the regions, first that at {first}: {message}"))
+        });
+        let general = self.measure.warning.clone().into_iter().chain(engine.closing_warning());
+        let warnings = counted.chain(general.map(|warning| worded(&warning))).collect();
+        Ok((self.measure.ground.is_some(), self.measure.units.as_deref().map(Into::into), warnings))
+    }
 }
 
-/// Runs `work` on another thread, while this one looks for signals. On one, `stop` tells the work to wind up.
-fn interruptible<T: Send>(py: Python, stop: &AtomicBool, work: impl FnOnce() -> T + Send) -> PyResult<T> {
-    py.detach(|| {
-        std::thread::scope(|scope| {
-            let (sender, receiver) = channel();
-            let worker = std::thread::Builder::new().spawn_scoped(scope, move || sender.send(work()).is_ok())?;
-            loop {
-                match receiver.recv_timeout(PATIENCE) {
-                    Ok(result) => return Ok(result),
-                    Err(RecvTimeoutError::Timeout) => {
-                        Python::attach(|py| py.check_signals()).inspect_err(|_| stop.store(true, Ordering::Relaxed))?
-                    }
-                    Err(RecvTimeoutError::Disconnected) => {
-                        return Err(PyRuntimeError::new_err(format!("the search failed: {:?}", worker.join())));
-                    }
-                }
+impl Batch {
+    /// Without a CRS of its own, a batch has that of its first geometry.
+    fn settle_crs(&mut self, views: &[View]) -> Result<()> {
+        if self.crs.is_none() && self.srid.is_none() {
+            let mut geometries = views.iter().filter_map(|view| view.geometry().ok());
+            self.srid = geometries.find(|geometry| geometry.vertex_count() > 0).map(|first| first.srid);
+            self.measure = self.query.get().engine.measure(&crs_of(None, self.srid.flatten()))?;
+        }
+        Ok(())
+    }
+
+    fn solve_all(&self, py: Python, views: &[View]) -> PyResult<Vec<Result<Solution>>> {
+        let (Query { engine, interrupt }, measure, srid) = (self.query.get(), &self.measure, self.srid);
+        let solve = |&view: &View| match view {
+            _ if interrupt.poll() => Err(Error::from(inrect::Error::Cancelled)),
+            View::Mask(bytes) => engine.solve(Subject::Mask(&mask_of(bytes)?)),
+            _ => {
+                let geometry = view.geometry()?;
+                let geometry = if let Some(srid) = srid { geometry.in_layer_of(srid)? } else { geometry };
+                engine.solve(Subject::Polygons(&geometry.into_polygons()?, measure))
             }
-        })
-    })
+        };
+        // A pool of its own, unlike the global one, still has its threads after a fork.
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(cores, |threads| threads.min(cores)));
+        let pool = pool.build().map_err(|error| PyRuntimeError::new_err(error.to_string()))?;
+        interrupt.beside(py, || pool.install(|| views.par_iter().with_max_len(REGIONS_PER_JOB).map(solve).collect()))
+    }
+}
+
+fn views_of<'a>(points: &'a [Point], ends: &[i64], others: &'a HashMap<usize, Given>) -> PyResult<Vec<View<'a>>> {
+    let mut start = 0;
+    let view = |(index, &end): (usize, &i64)| {
+        let ring = points.get(std::mem::replace(&mut start, end as usize)..end as usize).unwrap_or_default();
+        others.get(&index).map_or(Ok(View::Ring(ring)), Given::view)
+    };
+    ends.iter().enumerate().map(view).collect()
+}
+
+fn columns<'py>(py: Python<'py>, records: &[Option<Record>]) -> HashMap<&'static str, Bound<'py, PyArray1<f64>>> {
+    fn column<'py, const N: usize>(
+        py: Python<'py>,
+        records: &[Option<Record>],
+        values: impl Fn(&Record) -> Option<[f64; N]>,
+    ) -> Bound<'py, PyArray1<f64>> {
+        PyArray1::from_iter(py, records.iter().flat_map(|record| record.as_ref().and_then(&values).unwrap_or([f64::NAN; N])))
+    }
+    HashMap::from([
+        ("area", column(py, records, |record| Some([record.area()]))),
+        ("width", column(py, records, |record| Some([record.size()?[0]]))),
+        ("height", column(py, records, |record| Some([record.size()?[1]]))),
+        ("angle", column(py, records, |record| Some([record.angle()?]))),
+        ("upper_bound", column(py, records, |record| Some([record.upper_bound()]))),
+        ("capped", column(py, records, |record| Some([record.is_capped().into()]))),
+        ("repaired", column(py, records, |record| Some([record.repaired.into()]))),
+        ("center", column(py, records, Record::center)),
+        ("corners", column::<8>(py, records, |record| record.corners()?.as_flattened().try_into().ok())),
+    ])
 }

@@ -4,7 +4,7 @@ use inrect::grid::{self, Mask, Rect};
 use pyo3::prelude::*;
 
 use crate::masks::words_for;
-use crate::solver_error;
+use crate::spelling::exception;
 
 /// OpenCV follows an edge in fixed point, with this many bits of fraction.
 const FRACTION_BITS: u32 = 16;
@@ -16,7 +16,7 @@ pub fn find_in_filled(py: Python, points: Vec<[i32; 2]>) -> PyResult<Option<[i64
         let along = |axis: usize| points.iter().map(move |point| i64::from(point[axis]));
         let origin = [0, 1].map(|axis| along(axis).min().unwrap_or(0));
         let [width, height] = [0, 1].map(|axis| along(axis).max().map_or(0, |most| most - origin[axis] + 1) as usize);
-        let mut mask = Mask::from_words(width, height, words_for(width, height)?).map_err(solver_error)?;
+        let mut mask = Mask::from_words(width, height, words_for(width, height).map_err(exception)?).map_err(exception)?;
         let points: Vec<[i64; 2]> = along(0).zip(along(1)).map(|(x, y)| [x - origin[0], y - origin[1]]).collect();
         let edges: Vec<[[i64; 2]; 2]> =
             points.iter().zip(points.iter().cycle().skip(1)).map(|(&from, &to)| [from, to]).collect();

@@ -1,12 +1,12 @@
 //! `corners` and `flip`.
 
-use inrect::grid::{self, Lines, Shape};
+use inrect::grid::{self, Lines, Rect, Shape};
 use inrect::tiles;
 use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
 
-use crate::masks::{Sides, mask_of, sides};
-use crate::{InputError, OptionError, input_error, solver_error};
+use crate::masks::mask_of;
+use crate::spelling::{InputError, OptionError, exception};
 
 type Tiles = [[i64; 2]; 2];
 
@@ -14,13 +14,13 @@ type Tiles = [[i64; 2]; 2];
 #[pyfunction]
 pub fn corners(py: Python, points: PyReadonlyArray2<i64>, anywhere: bool) -> PyResult<(Tiles, Option<Tiles>)> {
     let points = points.as_slice()?.as_chunks().0;
-    let solve = || {
+    let solve = || -> Result<_, inrect::Error> {
         Ok((
             tiles::anywhere(points)?.tiles(),
             (!anywhere).then(|| tiles::inside(points)).transpose()?.map(|pair| pair.tiles()),
         ))
     };
-    py.detach(solve).map_err(solver_error)
+    py.detach(solve).map_err(exception)
 }
 
 #[derive(FromPyObject)]
@@ -31,7 +31,7 @@ pub enum Board<'py> {
 
 /// The block, and the rows and the columns to repaint.
 #[pyfunction]
-pub fn flip(py: Python, board: Board, lines: &str, shape: &str) -> PyResult<(Sides, Vec<usize>, Vec<usize>)> {
+pub fn flip(py: Python, board: Board, lines: &str, shape: &str) -> PyResult<([usize; 4], Vec<usize>, Vec<usize>)> {
     let lines = match lines {
         "rows" => Lines::Rows,
         "columns" => Lines::Columns,
@@ -44,13 +44,14 @@ pub fn flip(py: Python, board: Board, lines: &str, shape: &str) -> PyResult<(Sid
         _ => return Err(OptionError::new_err("shape: pass \"square\" or \"rectangle\"")),
     };
     let mask = match &board {
-        Board::Text(text) => py.detach(|| inrect_io::text::grid::read(text, None)).map_err(input_error)?.value,
+        Board::Text(text) => py.detach(|| inrect_query::text::grid::read(text, None)).map_err(exception)?.value,
         Board::Cells(cells) => {
             let cells = cells.as_array();
-            py.detach(|| mask_of(cells))?
+            py.detach(|| mask_of(cells)).map_err(exception)?
         }
     };
     let flip =
         py.detach(|| grid::flip(&mask, lines, shape)).ok_or_else(|| InputError::new_err("the board has no cells"))?;
-    Ok((sides(flip.rect), flip.rows, flip.columns))
+    let Rect { x, y, width, height } = flip.rect;
+    Ok(([x, y, width, height], flip.rows, flip.columns))
 }

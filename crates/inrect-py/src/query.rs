@@ -1,64 +1,70 @@
-//! The options of one call, checked and indexed once.
+//! The options of one call, checked and indexed once, and the search of one region.
 
-use inrect::polygon::{Angles, Options};
-use inrect_io::Limits;
-use inrect_io::question::{Blockers, Question};
-use inrect_io::vector::{self, Geometry};
+use std::sync::Arc;
+
+use inrect_query::{Blockers, Limits, Request, Result, Solution, Subject};
 use pyo3::prelude::*;
-use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
+use pythonize::{depythonize, pythonize};
 
-use crate::{OptionError, in_python_words, solver_error};
-
-/// A geometry as WKB, or as the text of WKT or GeoJSON.
-#[derive(FromPyObject)]
-pub enum Encoded {
-    Binary(PyBackedBytes),
-    Text(PyBackedStr),
-}
-
-impl Encoded {
-    pub fn decode(&self) -> inrect_io::Result<Geometry> {
-        match self {
-            Self::Binary(bytes) => vector::wkb::parse(bytes, Limits::DEFAULT),
-            Self::Text(text) => vector::parse_text(text, Limits::DEFAULT),
-        }
-    }
-}
+use crate::interrupt::Interrupt;
+use crate::masks::mask_of;
+use crate::regions::{Encoded, Given, View, crs_of};
+use crate::spelling::{Worded, exception, worded};
 
 #[pyclass(frozen, module = "inrect._native")]
 pub struct Query {
-    pub question: Question,
-    /// Whether a mask is searched through its outline.
-    #[pyo3(get)]
-    is_turned: bool,
+    pub engine: inrect_query::Query,
+    pub interrupt: Arc<Interrupt>,
 }
+
+/// Each record as a dict of the command's JSON keys, and the warnings.
+pub type Presented<'py> = (Bound<'py, PyAny>, Vec<Worded>);
 
 #[pymethods]
 impl Query {
-    /// `sizes` are the least, the greatest and the exact one.
+    /// `request` has the fields of the engine's `Request`.
     #[new]
-    #[allow(clippy::too_many_arguments, reason = "they are the keywords of inrect.find")]
-    fn new(
-        py: Python,
-        angle: &str,
-        aspect: Option<&str>,
-        sizes: [Option<[f64; 2]>; 3],
-        contains: Option<[f64; 2]>,
-        margin: f64,
-        clearance: f64,
-        tolerance: f64,
-        count: usize,
-        obstacles: Option<Vec<Encoded>>,
-    ) -> PyResult<Self> {
-        let fit = inrect_io::question::fit(aspect.map(str::parse).transpose().map_err(solver_error)?, sizes, margin);
-        let angles: Angles = angle.parse().map_err(solver_error)?;
-        let is_turned = angles != Angles::default();
-        let options = Options::new().angles(angles).tolerance(tolerance).clearance(clearance);
-        options.check().map_err(solver_error)?;
-        let index = |all: &Vec<Encoded>| Blockers::new(all.iter().map(Encoded::decode).collect::<Result<Vec<_>, _>>()?);
-        let obstacles = py.detach(|| obstacles.as_ref().map(index).transpose());
-        let obstacles =
-            obstacles.map_err(|error| OptionError::new_err(format!("obstacles: {}", in_python_words(&error))))?;
-        Ok(Self { question: Question { options, fit, contains, count, each_part: false, obstacles }, is_turned })
+    fn new(py: Python, request: &Bound<PyAny>, obstacles: Option<Vec<Encoded>>, obstacles_crs: Option<&str>) -> PyResult<Self> {
+        let request = Request { allows_idle_tolerance: true, ..depythonize(request)? };
+        let interrupt = Arc::new(Interrupt::default());
+        let polled = interrupt.clone();
+        let mut engine = inrect_query::Query::new(request, Limits::DEFAULT).map_err(exception)?.cancelled_when(move || polled.poll());
+        if let Some(obstacles) = obstacles {
+            let blockers = py.detach(|| blockers(&obstacles, obstacles_crs));
+            engine = engine.avoiding(blockers.map_err(|error| exception(error.of_option("obstacles")))?);
+        }
+        Ok(Self { engine, interrupt })
     }
+
+    fn solve<'py>(&self, py: Python<'py>, region: Given<'py>) -> PyResult<Presented<'py>> {
+        let view = region.view()?;
+        let solution = py.detach(|| match view {
+            View::Mask(bytes) => self.engine.solve(Subject::Mask(&mask_of(bytes)?)),
+            _ => {
+                let geometry = view.geometry()?;
+                let measure = self.engine.measure(&crs_of(None, geometry.srid))?;
+                let mut solution = self.engine.solve(Subject::Polygons(&geometry.into_polygons()?, &measure))?;
+                solution.warnings.extend(measure.warning.into_iter().chain(self.engine.closing_warning()));
+                Ok(solution)
+            }
+        });
+        self.present(py, solution)
+    }
+}
+
+impl Query {
+    pub fn present<'py>(&self, py: Python<'py>, solution: Result<Solution>) -> PyResult<Presented<'py>> {
+        self.interrupt.check()?;
+        let Solution { records, warnings } = solution.map_err(exception)?;
+        Ok((pythonize(py, &records)?, warnings.iter().map(worded).collect()))
+    }
+}
+
+fn blockers(obstacles: &[Encoded], crs: Option<&str>) -> Result<Blockers> {
+    let mut geometries = obstacles.iter().map(Encoded::decode).collect::<Result<Vec<_>>>()?;
+    let srid = geometries.first().and_then(|first| first.srid);
+    if crs.is_none() {
+        geometries = geometries.into_iter().map(|geometry| geometry.in_layer_of(srid)).collect::<Result<_>>()?;
+    }
+    Blockers::new(geometries, crs_of(crs, srid))
 }

@@ -2,26 +2,24 @@
 
 use std::path::Path;
 
-use inrect_io::crs::Crs;
-use inrect_io::question::Blockers;
 use inrect_io::vector::{self, Request, next_batch};
-use inrect_io::{Error, Format, Result, Source};
+use inrect_io::{Format, Source};
+use inrect_query::{Blockers, Result};
 use rayon::prelude::*;
 
 use crate::args::Find;
 use crate::report::Report;
 
-/// Any bad obstacle is an error, since an answer that ignored it would be wrong.
-pub(super) fn read(path: &Path, args: &Find, report: &mut Report) -> Result<(Blockers, Crs)> {
+pub(super) fn read(path: &Path, args: &Find, report: &mut Report) -> Result<Blockers> {
     let source = Source::new(path)?;
-    let format = Format::detect(&source)?;
+    let format = inrect_io::detect(&source)?;
     let request = Request {
         layer: args.polygons.obstacles_layer.as_deref(),
         as_obstacles: true,
         snap: args.polygons.snap.filter(|_| format == Format::Dxf),
         limits: args.input.limits(),
         attributes: false,
-        guess_crs: false,
+        guess_crs: !args.polygons.planar && !args.polygons.geographic,
     };
     let (mut layer, mut geometries) = (vector::open(&source, format, request)?, Vec::new());
     if format == Format::Points {
@@ -35,31 +33,11 @@ pub(super) fn read(path: &Path, args: &Find, report: &mut Report) -> Result<(Blo
     loop {
         let batch = match next_batch(&mut layer.records) {
             (_, Some(error)) => return Err(error),
-            (batch, None) if batch.is_empty() => return Ok((Blockers::new(geometries)?, layer.crs)),
+            (batch, None) if batch.is_empty() => return Blockers::new(geometries, layer.crs),
             (batch, None) => batch,
         };
         for geometry in batch.into_par_iter().map(|record| record.decode().geometry).collect::<Vec<_>>() {
             geometries.push(geometry.map_err(|error| error.within(format_args!("feature {}", geometries.len())))?);
         }
     }
-}
-
-/// Nothing is reprojected, so obstacles in another CRS would silently miss every region.
-pub(super) fn check_crs(obstacles: &Crs, region: &Crs) -> Result<()> {
-    let is_lon_lat = |crs: &Crs| matches!(crs.space(), inrect_io::crs::Space::LonLat(_));
-    let differs = match (&obstacles.code, &region.code) {
-        (Some(one), Some(other)) => one != other,
-        _ => obstacles.wkt.is_some() && region.wkt.is_some() && is_lon_lat(obstacles) != is_lon_lat(region),
-    };
-    if differs {
-        let name = |crs: &Crs| {
-            crs.code.as_ref().map_or("a CRS without a code".into(), |(authority, code)| format!("{authority}:{code}"))
-        };
-        return Err(Error::new(format!(
-            "the region is in {} and --obstacles in {}: reproject one of them",
-            name(region),
-            name(obstacles)
-        )));
-    }
-    Ok(())
 }

@@ -3,7 +3,7 @@
 use inrect_io::output::Draft;
 use inrect_io::plot::Plot;
 use inrect_io::vector::{Attributes, Field, Output, Row, Schema};
-use inrect_io::{Error, Result};
+use inrect_query::{Error, Result};
 
 use crate::args::{Common, Find};
 

@@ -59,7 +59,7 @@ impl Draft {
 
     /// The destination's extension in lower case.
     pub fn extension(&self) -> String {
-        crate::source::extension_of(&self.destination)
+        crate::format::extension_of(&self.destination)
     }
 
     /// Where the draft is, for a library that opens files itself.

@@ -227,7 +227,3 @@ impl Plot {
 pub fn corners_of(min: Point, max: Point) -> [Point; 4] {
     [min, [max[0], min[1]], max, [min[0], max[1]]]
 }
-
-pub fn corners_of_pixels(rect: Rect) -> [Point; 4] {
-    corners_of([rect.x as f64, rect.y as f64], [(rect.x + rect.width) as f64, (rect.y + rect.height) as f64])
-}

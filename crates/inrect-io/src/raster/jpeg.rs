@@ -13,8 +13,8 @@ use zune_jpeg::zune_core::options::DecoderOptions;
 
 use super::orientation::Orientation;
 use super::rows::{Rows, too_short_for};
-use super::{Grid, Layout, Request, Sample, exif, photoshop, xmp};
-use crate::limits::{reserve, zeroed};
+use super::{Grid, Layout, Reading, Sample, exif, photoshop, xmp};
+use crate::memory::{reserve, zeroed};
 use crate::output::Draft;
 use crate::{Error, Result, Source};
 
@@ -36,16 +36,16 @@ const COMMENT: u8 = 0xfe;
 const XMP_PREFIX: &[u8] = b"http://ns.adobe.com/xap/1.0/\0";
 const PHOTOSHOP_PREFIX: &[u8] = b"Photoshop 3.0\0";
 
-pub(super) fn read(source: &Source, request: Request) -> Result<Grid> {
+pub(super) fn read(source: &Source, reading: Reading) -> Result<Grid> {
     let bytes = source.bytes()?;
     let orientation = orientation(&segments(&bytes)?);
-    orientation.show(decode(&bytes, ColorSpace::RGB, request)?.into_grid(request)?)
+    orientation.show(decode(&bytes, ColorSpace::RGB, reading)?.into_grid(reading)?)
 }
 
-pub(super) fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft) -> Result<()> {
+pub(super) fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft) -> Result<()> {
     let bytes = source.bytes()?;
     let segments = segments(&bytes)?;
-    let rows = decode(&bytes, ColorSpace::CMYK, request)?;
+    let rows = decode(&bytes, ColorSpace::CMYK, reading)?;
     let old_size @ [width, height] = [rows.layout.width, rows.layout.height];
     let rect = orientation(&segments).stored(rect, width, height)?;
     let colours = match rows.layout.bands {
@@ -53,7 +53,7 @@ pub(super) fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft)
         3 => ColorType::Rgb,
         _ => ColorType::Cmyk,
     };
-    let mut pixels = rows.collect(rect, request)?;
+    let mut pixels = rows.collect(rect, reading)?;
     if colours == ColorType::Cmyk {
         // Files hold inks inverted. The decoder leaves them so, and the encoder inverts them.
         pixels.iter_mut().for_each(|ink| *ink = !*ink);
@@ -79,7 +79,7 @@ pub(super) fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft)
 }
 
 /// `inks_as` is what an image of four inks is decoded to.
-fn decode(bytes: &[u8], inks_as: ColorSpace, request: Request) -> Result<Rows> {
+fn decode(bytes: &[u8], inks_as: ColorSpace, reading: Reading) -> Result<Rows> {
     let bytes = &*without_padding(bytes);
     // Unless it is strict, the decoder paints what is damaged grey.
     let options = DecoderOptions::default().set_strict_mode(true).set_max_width(1 << 16).set_max_height(1 << 16);
@@ -87,7 +87,7 @@ fn decode(bytes: &[u8], inks_as: ColorSpace, request: Request) -> Result<Rows> {
     decoder.decode_headers()?;
     let info = decoder.info().ok_or_else(Error::cut_off)?;
     let (width, height) = (usize::from(info.width), usize::from(info.height));
-    request.limits.check_pixels(width as u64, height as u64)?;
+    reading.limits.check_pixels(width as u64, height as u64)?;
     if width * height / MOST_PIXELS_IN_A_BYTE > bytes.len() {
         return Err(too_short_for(width, height));
     }

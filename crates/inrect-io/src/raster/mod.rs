@@ -1,15 +1,10 @@
 //! Images, decoded piece by piece straight into bits.
 //!
-//! A format is one file with a `read` and a `crop` function. It describes its pixels in a [`Layout`], gets a `MaskBuilder` for
-//! them, and feeds it rows or parts of rows. Which pixels are inside is decided in one place, by the [`Rule`].
+//! A format is one file with a `read` and a `crop` function. It feeds its rows to the engine's `MaskBuilder`.
 
 mod bmp;
-mod builder;
-mod classify;
-mod criteria;
 mod exif;
 mod jpeg;
-mod layout;
 mod npy;
 mod number;
 mod orientation;
@@ -18,7 +13,6 @@ mod png;
 mod pnm;
 pub(crate) mod ros;
 mod rows;
-mod rule;
 mod sidecars;
 mod tiff;
 mod webp;
@@ -28,8 +22,8 @@ mod xmp;
 
 use inrect::grid::{Mask, Rect};
 
-pub use layout::{Layout, NoData, Sample};
-pub use rule::{Background, Rule};
+use inrect_query::pixels::{Judged, Layout, NoData, Reading, Rule, Sample};
+
 pub use sidecars::{sidecars, uncopied_sidecars};
 pub use world_file::WorldFile;
 
@@ -38,25 +32,13 @@ use self::orientation::Orientation;
 use crate::crs::Crs;
 use crate::output::Draft;
 use crate::text::{self, Parsed};
-use crate::{Error, Format, Limits, Progress, Result, Source};
-
-/// How to read a grid.
-#[derive(Clone, Copy)]
-pub struct Request<'a> {
-    pub rule: &'a Rule,
-    pub limits: Limits,
-    pub progress: Progress<'a>,
-}
+use crate::{Error, Format, Result, Source};
 
 /// The inside pixels of a file.
 #[derive(Debug)]
 pub struct Grid {
-    pub mask: Mask,
-    /// Which pixels were taken as outside, in words.
-    pub rule: String,
-    /// Whether the file itself said which pixels are outside.
-    pub declared: bool,
-    /// What the user should hear about.
+    pub image: Judged,
+    /// What the user should hear about the file.
     pub notes: Vec<String>,
     pub georeference: Option<Georeference>,
     /// Where the georeference came from, if not from the image itself.
@@ -65,20 +47,9 @@ pub struct Grid {
     orientation: Orientation,
 }
 
-impl Grid {
-    fn new(mask: Mask, rule: String, declared: bool, notes: Vec<String>) -> Self {
-        Self { mask, rule, declared, notes, georeference: None, world_file: None, orientation: Orientation::default() }
-    }
-
-    pub fn fill_holes(&mut self) {
-        self.mask.fill_holes();
-        self.rule.push_str(", with holes filled");
-    }
-
-    /// The rule, and a remark if it left every pixel inside.
-    pub fn describe_rule(&self) -> String {
-        let is_full = self.mask.count_in(self.mask.bounds()) == self.mask.bounds().area();
-        format!("{}{}", self.rule, if is_full { "; no pixel is outside" } else { "" })
+impl From<Judged> for Grid {
+    fn from(image: Judged) -> Self {
+        Self { image, notes: Vec::new(), georeference: None, world_file: None, orientation: Orientation::default() }
     }
 }
 
@@ -103,49 +74,35 @@ impl Georeference {
     }
 }
 
-pub fn read(source: &Source, format: Format, request: Request) -> Result<Grid> {
+pub fn read(source: &Source, format: Format, reading: Reading) -> Result<Grid> {
     let on_map = |grid| world_file::apply(source, || Ok(Crs::default()), grid);
-    let grid = match format {
-        Format::Grid => read_text(source, request.rule)?,
-        Format::Png => on_map(png::read(source, request)?)?,
-        Format::Pnm => on_map(pnm::read(source, request)?)?,
-        Format::Tiff => tiff::read(source, request)?,
-        Format::Jpeg => on_map(jpeg::read(source, request)?)?,
-        Format::WebP => on_map(webp::read(source, request)?)?,
-        Format::Bmp => on_map(bmp::read(source, request)?)?,
-        Format::Npy => on_map(npy::read(source, request)?)?,
-        Format::RosMap => ros::read(source, request)?,
+    let mut grid = match format {
+        Format::Grid => read_text(source, reading.rule)?,
+        Format::Png => on_map(png::read(source, reading)?)?,
+        Format::Pnm => on_map(pnm::read(source, reading)?)?,
+        Format::Tiff => tiff::read(source, reading)?,
+        Format::Jpeg => on_map(jpeg::read(source, reading)?)?,
+        Format::WebP => on_map(webp::read(source, reading)?)?,
+        Format::Bmp => on_map(bmp::read(source, reading)?)?,
+        Format::Npy => on_map(npy::read(source, reading)?)?,
+        Format::RosMap => ros::read(source, reading)?,
         _ => return Err(Error::new("this file holds geometries, and pixels are needed")),
     };
-    Ok(inverted_if_asked(grid, request.rule))
-}
-
-/// For an image that is in memory already, row by row.
-pub fn from_pixels(layout: Layout, pixels: &[u8], request: Request) -> Result<Grid> {
-    let mut rows = pixels.chunks_exact((layout.width * layout.pixel_bytes()).max(1));
-    let next_row = |row: &mut [u8]| rows.next().map(|next| row.copy_from_slice(next)).ok_or_else(Error::cut_off);
-    Ok(inverted_if_asked(builder::MaskBuilder::from_rows(layout, request, next_row)?, request.rule))
-}
-
-fn inverted_if_asked(mut grid: Grid, rule: &Rule) -> Grid {
-    if rule.invert {
-        grid.mask.invert();
-        grid.rule.push_str(", then inverted");
-    }
-    grid
+    grid.image.invert_if_asked(reading.rule);
+    Ok(grid)
 }
 
 /// Writes the pixels of `rect` to the draft, in the source's own format and with its metadata. `rect` is in the
 /// coordinates of the mask that [`read`] gives.
-pub fn crop(source: &Source, format: Format, request: Request, rect: Rect, draft: &Draft) -> Result<()> {
-    cropper(format)?(source, request, rect, draft)
+pub fn crop(source: &Source, format: Format, reading: Reading, rect: Rect, draft: &Draft) -> Result<()> {
+    cropper(format)?(source, reading, rect, draft)
 }
 
 pub fn check_croppable(format: Format) -> Result<()> {
     cropper(format).map(drop)
 }
 
-type Cropper = fn(&Source, Request, Rect, &Draft) -> Result<()>;
+type Cropper = fn(&Source, Reading, Rect, &Draft) -> Result<()>;
 
 fn cropper(format: Format) -> Result<Cropper> {
     Ok(match format {
@@ -166,5 +123,5 @@ fn read_text(source: &Source, rule: &Rule) -> Result<Grid> {
     let words =
         rule.inside.as_ref().map_or("0 B . are outside".into(), |inside| format!("all but {inside:?} are outside"));
     let notes = parsed.notes();
-    Ok(Grid::new(parsed.value, words, true, notes))
+    Ok(Grid { notes, ..Judged { mask: parsed.value, rule: words, declared: true, warning: None }.into() })
 }

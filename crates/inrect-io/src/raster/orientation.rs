@@ -7,7 +7,7 @@ use inrect::grid::{Mask, Rect};
 use super::Grid;
 use super::rows::check_within;
 use crate::Result;
-use crate::limits::zeroed;
+use crate::memory::zeroed;
 
 /// To find a shown pixel in the file: swap x and y, then count each from the far side, as these say.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -30,7 +30,7 @@ impl Orientation {
     }
 
     pub fn show(self, grid: Grid) -> Result<Grid> {
-        Ok(Grid { mask: self.turn(grid.mask)?, orientation: self, ..grid })
+        Ok(Grid { mask: self.turn(grid.image.mask)?, orientation: self, ..grid })
     }
 
     pub fn turn(self, mask: Mask) -> Result<Mask> {

@@ -7,11 +7,11 @@ use inrect::grid::Rect;
 use png::chunk::{self, ChunkType};
 use png::{ColorType, DecodingError, EncodingError, Info, InterlaceInfo, Reader};
 
-use super::layout::{from_big_endian, unpack_bits};
+use super::rows::{from_big_endian, unpack_bits};
 use super::orientation::Orientation;
 use super::rows::{Rows, check_indices, pack_samples, too_short_for};
-use super::{Grid, Layout, Request, Sample, exif, xmp};
-use crate::limits::{check_memory, zeroed};
+use super::{Grid, Layout, Reading, Sample, exif, xmp};
+use crate::memory::{check_memory, zeroed};
 use crate::output::Draft;
 use crate::source::Stream;
 use crate::{Error, Result, Source};
@@ -41,21 +41,21 @@ const CHUNK_BYTES: usize = 1 << 16;
 /// The rows that the decoder may hold at a time, and so may the encoder.
 const WORKING_ROWS: usize = 8;
 
-pub(super) fn read(source: &Source, request: Request) -> Result<Grid> {
-    let reader = open(source, request)?;
+pub(super) fn read(source: &Source, reading: Reading) -> Result<Grid> {
+    let reader = open(source, reading)?;
     let is_animated = reader.info().animation_control.is_some();
-    let mut grid = rows_of(reader)?.into_grid(request)?;
+    let mut grid = rows_of(reader)?.into_grid(reading)?;
     grid.notes.extend(is_animated.then(|| "the PNG is animated, and only its still image was read".into()));
     orientation(&chunks(source, |kind| kind == chunk::eXIf)?).show(grid)
 }
 
 /// The rows as they are stored, whatever the orientation.
-pub(super) fn rows(source: &Source, request: Request) -> Result<Rows> {
-    rows_of(open(source, request)?)
+pub(super) fn rows(source: &Source, reading: Reading) -> Result<Rows> {
+    rows_of(open(source, reading)?)
 }
 
-pub(super) fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft) -> Result<()> {
-    let reader = open(source, request)?;
+pub(super) fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft) -> Result<()> {
+    let reader = open(source, reading)?;
     let &Info { width, height, bit_depth, color_type, animation_control, .. } = reader.info();
     if animation_control.is_some() {
         return Err(Error::new("an animated PNG is not cropped, as its frames would be lost: save one frame of it"));
@@ -79,7 +79,7 @@ pub(super) fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft)
     write_chunks(&mut writer, false)?;
     check_memory(reader.info().raw_row_length().saturating_mul(2 * WORKING_ROWS))?;
     let (mut pixels, mut packed) = (writer.stream_writer_with_size(CHUNK_BYTES)?, Vec::new());
-    rows_of(reader)?.cut(rect, request, |row| {
+    rows_of(reader)?.cut(rect, reading, |row| {
         packed.clear();
         pack_samples(row, bit_depth as usize, &mut packed)?;
         Ok(pixels.write_all(&packed)?)
@@ -163,7 +163,7 @@ fn orientation(chunks: &[Chunk]) -> Orientation {
     exif::orientation(chunks.iter().find(|chunk| chunk.kind == chunk::eXIf).map(|chunk| &chunk.data[..]))
 }
 
-fn open(source: &Source, request: Request) -> Result<Reader<Box<dyn Stream>>> {
+fn open(source: &Source, reading: Reading) -> Result<Reader<Box<dyn Stream>>> {
     /// Deflate packs at most 1032 bytes into one.
     const GREATEST_COMPRESSION: u64 = 1032;
     let room = usize::try_from(source.length().saturating_mul(GREATEST_COMPRESSION)).unwrap_or(usize::MAX);
@@ -175,7 +175,7 @@ fn open(source: &Source, request: Request) -> Result<Reader<Box<dyn Stream>>> {
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
     let info = decoder.read_header_info()?;
-    request.limits.check_pixels(info.width.into(), info.height.into())?;
+    reading.limits.check_pixels(info.width.into(), info.height.into())?;
     if info.raw_row_length().saturating_mul(info.height as usize) > room {
         return Err(too_short_for(info.width as usize, info.height as usize));
     }

@@ -4,25 +4,25 @@ use std::io::{BufRead, BufWriter, Read, Write};
 
 use inrect::grid::Rect;
 
-use super::layout::{from_big_endian, unpack_bits};
+use super::rows::{from_big_endian, unpack_bits};
 use super::rows::{Rows, pack_samples, too_short_for};
-use super::{Grid, Layout, Request, Sample};
-use crate::limits::{reserve, zeroed};
+use super::{Grid, Layout, Reading, Sample};
+use crate::memory::{reserve, zeroed};
 use crate::output::Draft;
 use crate::source::Stream;
 use crate::{Error, Result, Source};
 
-pub(super) fn read(source: &Source, request: Request) -> Result<Grid> {
-    rows(source, request)?.into_grid(request)
+pub(super) fn read(source: &Source, reading: Reading) -> Result<Grid> {
+    rows(source, reading)?.into_grid(reading)
 }
 
-pub(super) fn rows(source: &Source, request: Request) -> Result<Rows> {
-    let (decoder, layout) = Decoder::open(source, request)?;
+pub(super) fn rows(source: &Source, reading: Reading) -> Result<Rows> {
+    let (decoder, layout) = Decoder::open(source, reading)?;
     Ok(decoder.into_rows(layout))
 }
 
-pub(super) fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft) -> Result<()> {
-    let (decoder, layout) = Decoder::open(source, request)?;
+pub(super) fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft) -> Result<()> {
+    let (decoder, layout) = Decoder::open(source, reading)?;
     let (kind, is_bitmap, sample_bytes) = (decoder.kind, decoder.is_bitmap(), layout.sample.bytes());
     let mut file = BufWriter::new(draft.file());
     writeln!(file, "P{kind}")?;
@@ -32,7 +32,7 @@ pub(super) fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft)
         writeln!(file, "{}", decoder.white)?;
     }
     let (mut packed, mut inverted) = (Vec::new(), Vec::new());
-    decoder.into_rows(layout).cut(rect, request, |row| {
+    decoder.into_rows(layout).cut(rect, reading, |row| {
         let row = if is_bitmap {
             inverted.clear();
             reserve(&mut inverted, row.len())?;
@@ -73,7 +73,7 @@ struct Decoder {
 }
 
 impl Decoder {
-    fn open(source: &Source, request: Request) -> Result<(Self, Layout)> {
+    fn open(source: &Source, reading: Reading) -> Result<(Self, Layout)> {
         let mut stream = source.open()?;
         let mut magic = [0; 2];
         stream.read_exact(&mut magic)?;
@@ -83,7 +83,7 @@ impl Decoder {
         let mut decoder = Self { stream, kind: digit - b'0', white: 1, raw: Vec::new(), comments: Vec::new() };
         let in_header = |error: Error| error.within("header");
         let (width, height) = (decoder.number().map_err(in_header)?, decoder.number().map_err(in_header)?);
-        request.limits.check_pixels(width, height)?;
+        reading.limits.check_pixels(width, height)?;
         if !decoder.is_bitmap() {
             decoder.white = decoder.number().map_err(in_header)?;
             if !(1..=65535).contains(&decoder.white) {

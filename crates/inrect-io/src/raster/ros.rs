@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 
 use yaml_rust2::parser::{Event, Parser};
 
-use super::builder::MaskBuilder;
+use inrect_query::pixels::MaskBuilder;
 use super::rows::Rows;
-use super::{Georeference, Grid, Layout, Request, Rule, Sample, bmp, png, pnm};
+use super::{Georeference, Grid, Layout, Reading, Rule, Sample, bmp, png, pnm};
 use crate::crs::Crs;
 use crate::error::quoted;
-use crate::limits::zeroed;
+use crate::memory::zeroed;
 use crate::{Error, Format, Result, Source, text};
 
 /// What map savers write for a cell that was never seen.
@@ -28,23 +28,23 @@ pub(crate) fn starts_like_it(text: &str) -> bool {
     has_key("image") && (has_key("resolution") || has_key("free_thresh"))
 }
 
-pub(super) fn read(source: &Source, request: Request) -> Result<Grid> {
-    request.rule.refuse_pixel_options("a ROS map")?;
-    if request.rule.inside.is_some() {
-        return Err(Error::new("--inside does not apply to a ROS map"));
+pub(super) fn read(source: &Source, reading: Reading) -> Result<Grid> {
+    reading.rule.refuse_pixel_options("a ROS map")?;
+    if reading.rule.inside.is_some() {
+        return Err(Error::inapplicable("inside", "a ROS map"));
     }
     let map = Map::parse(&text::decode(&source.bytes()?)?)?;
     let path = source.file().and_then(Path::parent).unwrap_or(Path::new("")).join(&map.image);
     let mut grid =
-        map.read_cells(&path, request).map_err(|error| error.within(format_args!("its image {}", path.display())))?;
-    grid.rule = match map.mode {
+        map.read_cells(&path, reading).map_err(|error| error.within(format_args!("its image {}", path.display())))?;
+    grid.image.rule = match map.mode {
         Mode::Raw => "free cells (value 0) are inside".into(),
         _ => format!("free cells (occupancy up to {}) are inside", map.free),
     };
-    grid.declared = true;
+    grid.image.declared = true;
     // The origin is the lower left corner, about which the map is turned.
     let [x, y, yaw] = map.origin;
-    let (sin, cos, height) = (yaw.sin() * map.resolution, yaw.cos() * map.resolution, grid.mask.height() as f64);
+    let (sin, cos, height) = (yaw.sin() * map.resolution, yaw.cos() * map.resolution, grid.image.mask.height() as f64);
     let transform = [[x - height * sin, cos, sin], [y + height * cos, sin, -cos]];
     if !transform.as_flattened().iter().all(|value| value.is_finite()) {
         return Err(Error::new("the resolution or the origin is too large"));
@@ -105,16 +105,16 @@ impl Map {
         })
     }
 
-    fn read_cells(&self, path: &Path, request: Request) -> Result<Grid> {
+    fn read_cells(&self, path: &Path, reading: Reading) -> Result<Grid> {
         // A pipe or a device might never end.
         if !path.metadata()?.is_file() {
             return Err(Error::new("this is not a file"));
         }
         let source = Source::new(&Path::new(".").join(path))?;
         let Rows { layout, mut next } = match Format::detect(&source)? {
-            Format::Pnm => pnm::rows(&source, request)?,
-            Format::Png => png::rows(&source, request)?,
-            Format::Bmp => bmp::rows(&source, request)?,
+            Format::Pnm => pnm::rows(&source, reading)?,
+            Format::Png => png::rows(&source, reading)?,
+            Format::Bmp => bmp::rows(&source, reading)?,
             _ => return Err(Error::new("a map's image must be a PGM, PNG or BMP")),
         };
         let mut row = zeroed(layout.width * layout.pixel_bytes())?;
@@ -125,7 +125,7 @@ impl Map {
         let judged: Vec<Cell> =
             (0..=255).take(if layout.pixel_bytes() == 1 { values } else { 0 }).map(|value| judge(&[value])).collect();
         let mut has_unexplored = false;
-        let mut grid = MaskBuilder::from_rows(cells, Request { rule: &Rule::default(), ..request }, |cells| {
+        let mut grid = MaskBuilder::from_rows(cells, Reading { rule: &Rule::default(), ..reading }, |cells| {
             next(&mut row)?;
             for (is_inside, pixel) in cells.iter_mut().zip(row.chunks_exact(layout.pixel_bytes())) {
                 let cell = judged.get(usize::from(pixel[0])).copied().unwrap_or_else(|| judge(pixel));

@@ -4,9 +4,9 @@ use std::io::Read;
 
 use inrect::grid::Rect;
 
-use super::builder::MaskBuilder;
-use super::{Grid, Layout, Request};
-use crate::limits::{reserve, zeroed};
+use inrect_query::pixels::MaskBuilder;
+use super::{Grid, Layout, Reading};
+use crate::memory::{reserve, zeroed};
 use crate::{Error, Result};
 
 type NextRow = Box<dyn FnMut(&mut [u8]) -> Result<()>>;
@@ -23,12 +23,12 @@ impl Rows {
         Self { layout, next: Box::new(move |row| Ok(pixels.read_exact(row)?)) }
     }
 
-    pub fn into_grid(self, request: Request) -> Result<Grid> {
-        MaskBuilder::from_rows(self.layout, request, self.next)
+    pub fn into_grid(self, reading: Reading) -> Result<Grid> {
+        MaskBuilder::from_rows(self.layout, reading, self.next).map(Grid::from)
     }
 
     /// Gives `take` the part of each row that lies in the rectangle.
-    pub fn cut(mut self, rect: Rect, request: Request, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+    pub fn cut(mut self, rect: Rect, reading: Reading, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
         check_within(rect, self.layout.width, self.layout.height)?;
         let (pixel_bytes, end) = (self.layout.pixel_bytes(), rect.y + rect.height);
         let mut row = zeroed(self.layout.width * pixel_bytes)?;
@@ -38,17 +38,17 @@ impl Rows {
                 take(&row[rect.x * pixel_bytes..][..rect.width * pixel_bytes])?;
             }
             if y % 256 == 0 {
-                (request.progress)(y as u64, end as u64);
+                (reading.progress)(y as u64, end as u64);
             }
         }
         Ok(())
     }
 
     /// The pixels of the rectangle, for an encoder that needs them all at once.
-    pub fn collect(self, rect: Rect, request: Request) -> Result<Vec<u8>> {
+    pub fn collect(self, rect: Rect, reading: Reading) -> Result<Vec<u8>> {
         let mut pixels = zeroed(rect.width * rect.height * self.layout.pixel_bytes())?;
         let mut unfilled = &mut pixels[..];
-        self.cut(rect, request, |row| Ok(std::io::Write::write_all(&mut unfilled, row)?))?;
+        self.cut(rect, reading, |row| Ok(std::io::Write::write_all(&mut unfilled, row)?))?;
         Ok(pixels)
     }
 }
@@ -86,4 +86,32 @@ pub(super) fn pack_samples(samples: &[u8], bits: usize, packed: &mut Vec<u8>) ->
         ),
     }
     Ok(())
+}
+
+/// Spreads samples of 1, 2 or 4 bits, the first in the highest bits of a byte, to a byte each.
+pub(super) fn unpack_bits(packed: &[u8], bits: usize, samples: &mut [u8]) {
+    if bits == 1 {
+        /// Bit 7 of the first copy of a byte, bit 6 of the second, and so on.
+        const ONE_BIT_EACH: u64 = 0x0102_0408_1020_4080;
+        const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
+        let spread = |byte: u8| {
+            ((((u64::from(byte) * EACH_BYTE) & ONE_BIT_EACH) + 0x7f * EACH_BYTE) >> 7 & EACH_BYTE).to_le_bytes()
+        };
+        let (whole, rest) = samples.as_chunks_mut::<8>();
+        whole.iter_mut().zip(packed).for_each(|(eight, &byte)| *eight = spread(byte));
+        if let Some(&last) = packed.get(whole.len()) {
+            rest.copy_from_slice(&spread(last)[..rest.len()]);
+        }
+        return;
+    }
+    for (index, sample) in samples.iter_mut().enumerate() {
+        *sample = packed[index * bits / 8] >> (8 - bits - index * bits % 8) & ((1 << bits) - 1);
+    }
+}
+
+/// Turns big-endian 16-bit samples into the machine's.
+pub(super) fn from_big_endian(bytes: &[u8], samples: &mut [u8]) {
+    for (sample, pair) in samples.as_chunks_mut::<2>().0.iter_mut().zip(bytes.as_chunks::<2>().0) {
+        *sample = u16::from_be_bytes(*pair).to_ne_bytes();
+    }
 }

@@ -6,8 +6,8 @@ use image_webp::{ColorType, DecodingError, WebPDecoder, WebPEncoder};
 use inrect::grid::Rect;
 
 use super::rows::Rows;
-use super::{Grid, Layout, Request, Sample, exif, xmp};
-use crate::limits::{check_memory, zeroed};
+use super::{Grid, Layout, Reading, Sample, exif, xmp};
+use crate::memory::{check_memory, zeroed};
 use crate::output::Draft;
 use crate::source::Stream;
 use crate::{Error, Result, Source};
@@ -21,14 +21,14 @@ const ENCODING_BYTES_A_PIXEL: usize = 12;
 
 type Decoder = WebPDecoder<Box<dyn Stream>>;
 
-pub(super) fn read(source: &Source, request: Request) -> Result<Grid> {
-    let mut decoder = open(source, request)?;
+pub(super) fn read(source: &Source, reading: Reading) -> Result<Grid> {
+    let mut decoder = open(source, reading)?;
     let orientation = exif::orientation(decoder.exif_metadata()?.as_deref());
-    orientation.show(decode(&mut decoder)?.into_grid(request)?)
+    orientation.show(decode(&mut decoder)?.into_grid(reading)?)
 }
 
-pub(super) fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft) -> Result<()> {
-    let mut decoder = open(source, request)?;
+pub(super) fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft) -> Result<()> {
+    let mut decoder = open(source, reading)?;
     let (rows, exif) = (decode(&mut decoder)?, decoder.exif_metadata()?);
     let old_size @ [width, height] = [rows.layout.width, rows.layout.height];
     let rect = exif::orientation(exif.as_deref()).stored(rect, width, height)?;
@@ -39,13 +39,13 @@ pub(super) fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft)
     let packet = decoder.xmp_metadata()?.unwrap_or_default();
     encoder.set_xmp_metadata(xmp::for_crop(&packet, rect, old_size).into_owned());
     let colours = if decoder.has_alpha() { ColorType::Rgba8 } else { ColorType::Rgb8 };
-    let pixels = rows.collect(rect, request)?;
+    let pixels = rows.collect(rect, reading)?;
     check_memory(rect.width * rect.height * ENCODING_BYTES_A_PIXEL)?;
     encoder.encode(&pixels, rect.width as u32, rect.height as u32, colours).map_err(Error::new)?;
     Ok(file.flush()?)
 }
 
-fn open(source: &Source, request: Request) -> Result<Decoder> {
+fn open(source: &Source, reading: Reading) -> Result<Decoder> {
     if let [b'R', b'I', b'F', b'F', a, b, c, d] = source.head(8)?[..]
         && u64::from(u32::from_le_bytes([a, b, c, d])) + 8 > source.length()
     {
@@ -57,7 +57,7 @@ fn open(source: &Source, request: Request) -> Result<Decoder> {
         return Err(Error::new("an animated WebP is not supported: save one frame of it"));
     }
     let (width, height) = decoder.dimensions();
-    request.limits.check_pixels(width.into(), height.into())?;
+    reading.limits.check_pixels(width.into(), height.into())?;
     if width.max(height) > GREATEST_SIDE {
         return Err(Error::new(format!("not a valid WebP: {width}×{height} pixels are more than it can hold")));
     }

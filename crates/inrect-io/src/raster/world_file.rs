@@ -10,7 +10,7 @@ use super::{Georeference, Grid, gdal_number};
 use crate::crs::Crs;
 use crate::error::quoted;
 use crate::output::Draft;
-use crate::source::extension_of;
+use crate::format::extension_of;
 use crate::{Error, Format, Result, Source, text};
 
 /// The world file of an image. As in GDAL, it speaks of the pixels as they are stored, whatever the EXIF orientation.
@@ -55,7 +55,7 @@ pub(super) fn apply(source: &Source, crs: impl FnOnce() -> Result<Crs>, mut grid
     let fault = |error: Error| error.within(format_args!("mend or remove its world file {}", path.display()));
     let transform = read(&path).map_err(fault)?;
     let orientation = grid.orientation;
-    let stored_size = orientation.swapped([grid.mask.width(), grid.mask.height()]);
+    let stored_size = orientation.swapped([grid.image.mask.width(), grid.image.mask.height()]);
     let from_corner = moved(transform, -0.5, -0.5);
     grid.georeference =
         Some(Georeference { transform: orientation.shown_transform(from_corner, stored_size), crs: crs()? });

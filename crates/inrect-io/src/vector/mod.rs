@@ -10,18 +10,18 @@ pub(crate) mod csv;
 pub(crate) mod dxf;
 mod flatgeobuf;
 pub(crate) mod geojson;
-mod geometry;
 mod geopackage;
 mod names;
 mod shapefile;
-pub mod wkb;
 pub(crate) mod wkt;
 mod writer;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-pub use geometry::{Geometry, Point, Polygon};
+pub use inrect_query::geometry::geojson::{Attributes, Feature};
+pub use inrect_query::geometry::{Geometry, Point, Polygon};
+use inrect_query::geometry::{unsupported_type, wkb};
 pub use writer::{Output, Row, Schema, Writer};
 
 use crate::crs::Crs;
@@ -100,22 +100,6 @@ pub fn next_batch(records: &mut dyn Iterator<Item = Result<Record>>) -> (Vec<Rec
     (batch, None)
 }
 
-pub type Attributes = Map<String, Value>;
-
-pub struct Feature {
-    /// A number or a string.
-    pub id: Option<Value>,
-    pub attributes: Attributes,
-    /// A null geometry is an empty one.
-    pub geometry: Result<Geometry>,
-}
-
-impl From<Result<Geometry>> for Feature {
-    fn from(geometry: Result<Geometry>) -> Self {
-        Self { id: None, attributes: Attributes::new(), geometry }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct Field {
     pub name: String,
@@ -147,10 +131,6 @@ fn real_value(number: f64) -> Value {
     if number.is_infinite() { number.to_string().into() } else { number.into() }
 }
 
-fn unsupported_type(name: &str) -> Error {
-    Error::new(format!("{name} is not supported: convert it to polygons with straight edges"))
-}
-
 pub fn open(source: &Source, format: Format, request: Request) -> Result<Layer> {
     if request.snap.is_some() && format != Format::Dxf {
         return Err(Error::new("--snap applies only to DXF"));
@@ -170,15 +150,6 @@ pub fn open(source: &Source, format: Format, request: Request) -> Result<Layer> 
         Format::Dxf => dxf::open(source, request),
         Format::Points => open_ring(source, request),
         _ => Err(Error::new("this file holds pixels, and geometries are needed")),
-    }
-}
-
-/// One geometry from its GeoJSON or its WKT.
-pub fn parse_text(text: &str, limits: Limits) -> Result<Geometry> {
-    if text.trim_start().starts_with('{') {
-        geojson::parse(text, limits)
-    } else {
-        wkt::parse_in(text, wkt::split_srid(text).0.as_ref(), limits)
     }
 }
 

@@ -9,26 +9,28 @@ mod tiff;
 
 use common::{for_each_case, pick};
 use fastrand::Rng;
-use inrect_io::raster::Sample::{self, *};
-use inrect_io::raster::{self, Grid, Layout, Request, Rule};
-use inrect_io::{Format, Limits, Result, Source};
+use inrect_query::pixels::Sample::{self, *};
+use inrect_io::raster::{self, Grid};
+use inrect_io::{Format, Source};
+use inrect_query::pixels::{self, Layout, Reading, Rule};
+use inrect_query::{Limits, Result};
 use picture::{LEVELS, Picture};
 
 const SAMPLES: [Sample; 14] = [U8, U8, U8, I8, U16, I16, U32, I32, U64, I64, F32, F32, F32, F64];
 
-fn request(rule: &Rule) -> Request<'_> {
-    Request { rule, limits: Limits::DEFAULT, progress: &|_, _| () }
+fn reading(rule: &Rule) -> Reading<'_> {
+    Reading { rule, limits: Limits::DEFAULT, progress: &|_, _| () }
 }
 
 fn read(file: &[u8], rule: &Rule) -> Result<Grid> {
     let source = Source::from_bytes("test", file.to_vec());
-    raster::read(&source, Format::detect(&source)?, request(rule))
+    raster::read(&source, inrect_io::detect(&source)?, reading(rule))
 }
 
 fn assert_read_as(file: &[u8], picture: &Picture, random: &mut Rng) {
     let rule = picture.random_rule(random);
     let grid = read(file, &rule).unwrap();
-    assert!((grid.mask, grid.declared) == picture.expected(&rule), "{rule:?}");
+    assert!((grid.image.mask, grid.image.declared) == picture.expected(&rule), "{rule:?}");
 }
 
 fn any_picture(random: &mut Rng, samples: &[Sample], colours: &[usize], alphas: &[bool]) -> Picture {
@@ -68,7 +70,7 @@ fn pixels_in_memory() {
         let Picture { width, height, sample, bands, has_alpha, .. } = picture;
         let layout = Layout { alpha: has_alpha.then(|| bands - 1), ..Layout::new(width, height, sample, bands, 8) };
         let rule = picture.random_rule(random);
-        let grid = raster::from_pixels(layout, &picture.bytes(cfg!(target_endian = "big")), request(&rule)).unwrap();
+        let grid = pixels::judge(layout, &picture.bytes(cfg!(target_endian = "big")), reading(&rule)).unwrap();
         assert!((grid.mask, grid.declared) == picture.expected(&rule), "{rule:?}");
     });
 }

@@ -1,8 +1,8 @@
 //! Every kind of PNG and PNM against the rule, worked out pixel by pixel.
 
 use inrect::grid::Mask;
-use inrect_io::Result;
-use inrect_io::raster::{Background, Rule};
+use inrect_query::Result;
+use inrect_query::pixels::{Background, Rule};
 use png::{BitDepth, ColorType};
 
 use crate::common::{for_each_case, pick};

@@ -63,6 +63,13 @@ pub struct Answer {
     pub(super) distortion: f64,
 }
 
+impl Default for Answer {
+    /// That nothing fits.
+    fn default() -> Self {
+        Self::NOTHING
+    }
+}
+
 impl Answer {
     pub(super) const NOTHING: Self = Self { rectangle: None, upper_bound: 0.0, capped: false, distortion: 0.0 };
 

@@ -1,6 +1,6 @@
 //! The headers of a BMP, in the versions of Windows and the first of OS/2.
 
-use super::super::Request;
+use super::super::Reading;
 use super::super::rows::too_short_for;
 use crate::{Error, Result, Source};
 
@@ -41,7 +41,7 @@ pub struct Header {
 }
 
 impl Header {
-    pub fn read(source: &Source, request: Request) -> Result<Self> {
+    pub fn read(source: &Source, reading: Reading) -> Result<Self> {
         let mut bytes = source.head(MOST_BYTES)?;
         if !bytes.starts_with(b"BM") {
             return Err(Error::new("not a BMP: the signature is missing"));
@@ -58,7 +58,7 @@ impl Header {
             [field(WIDTH, 4)?, field(HEIGHT, 4)?, field(BITS, 2)?, field(COMPRESSION, 4)?, field(COLOURS_USED, 4)?]
         };
         let (is_top_down, height) = (height.cast_signed() < 0, height.cast_signed().unsigned_abs());
-        request.limits.check_pixels(width.into(), height.into())?;
+        reading.limits.check_pixels(width.into(), height.into())?;
 
         let mut end = INFO + info_size;
         let masks = match (compression, bits) {

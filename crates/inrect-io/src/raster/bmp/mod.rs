@@ -10,21 +10,21 @@ use std::io::{BufWriter, Read, Seek, SeekFrom, Write};
 use inrect::grid::Rect;
 
 use self::header::{Header, invalid, little_endian};
-use super::layout::unpack_bits;
+use super::rows::unpack_bits;
 use super::rows::{Rows, check_indices, check_within, pack_samples};
-use super::{Grid, Layout, Request, Sample};
-use crate::limits::{resize, zeroed};
+use super::{Grid, Layout, Reading, Sample};
+use crate::memory::{resize, zeroed};
 use crate::output::Draft;
 use crate::source::Stream;
 use crate::{Error, Result, Source};
 
-pub(super) fn read(source: &Source, request: Request) -> Result<Grid> {
-    rows(source, request)?.into_grid(request)
+pub(super) fn read(source: &Source, reading: Reading) -> Result<Grid> {
+    rows(source, reading)?.into_grid(reading)
 }
 
 /// Bands are widened to 8 bits, or to 16 if one has more than 8.
-pub(super) fn rows(source: &Source, request: Request) -> Result<Rows> {
-    let mut decoder = Decoder::open(source, request)?;
+pub(super) fn rows(source: &Source, reading: Reading) -> Result<Rows> {
+    let mut decoder = Decoder::open(source, reading)?;
     let Header { width, height, is_top_down, bits, .. } = decoder.header;
     let masks = decoder.header.masks.clone();
     let (sample, depth) =
@@ -64,8 +64,8 @@ fn widened_levels(bits: u32, depth: u32) -> Vec<u16> {
     (0..=greatest).map(|level| ((level * white + greatest / 2) / greatest) as u16).collect()
 }
 
-pub(super) fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft) -> Result<()> {
-    let mut decoder = Decoder::open(source, request)?;
+pub(super) fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft) -> Result<()> {
+    let mut decoder = Decoder::open(source, reading)?;
     let Header { width, height, is_top_down, bits, profile, .. } = decoder.header;
     check_within(rect, width, height)?;
     let mut file = BufWriter::new(draft.file());
@@ -79,7 +79,7 @@ pub(super) fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft)
         resize(&mut packed, stride)?;
         file.write_all(&packed)?;
         if y % 256 == 0 {
-            (request.progress)(y as u64, rect.height as u64);
+            (reading.progress)(y as u64, rect.height as u64);
         }
     }
     if let Some((start, length)) = profile {
@@ -123,8 +123,8 @@ struct Decoder {
 }
 
 impl Decoder {
-    fn open(source: &Source, request: Request) -> Result<Self> {
-        let (header, mut stream) = (Header::read(source, request)?, source.open()?);
+    fn open(source: &Source, reading: Reading) -> Result<Self> {
+        let (header, mut stream) = (Header::read(source, reading)?, source.open()?);
         stream.seek(SeekFrom::Start(header.pixels_start))?;
         let indices = if header.is_run_length { expand_runs(&header, &mut stream)? } else { zeroed(header.width)? };
         Ok(Self { raw: zeroed(header.stride(header.width))?, header, stream, indices })

@@ -9,12 +9,12 @@ use std::io::{BufWriter, Read, Seek, SeekFrom, Write};
 use inrect::grid::Rect;
 
 use self::header::Header;
-use super::builder::MaskBuilder;
+use inrect_query::pixels::MaskBuilder;
 use super::orientation::Orientation;
 use super::rows::too_short_for;
-use super::{Grid, Layout, Request, Sample};
+use super::{Grid, Layout, Reading, Sample};
 use crate::error::quoted;
-use crate::limits::zeroed;
+use crate::memory::zeroed;
 use crate::output::Draft;
 use crate::source::Stream;
 use crate::{Error, Result, Source};
@@ -22,12 +22,12 @@ use crate::{Error, Result, Source};
 /// As many as a TIFF can have.
 const MOST_BANDS: u64 = 65_535;
 
-pub(super) fn read(source: &Source, request: Request) -> Result<Grid> {
-    let (array, mut stream) = Array::open(source, request)?;
+pub(super) fn read(source: &Source, reading: Reading) -> Result<Grid> {
+    let (array, mut stream) = Array::open(source, reading)?;
     let Array { item_bytes, planes, .. } = array;
     let (mut raw, mut y) = (zeroed(array.row_bytes())?, 0);
     let sample_bytes = array.layout.sample.bytes();
-    let grid = MaskBuilder::from_rows(array.layout.clone(), request, |row| {
+    let grid = MaskBuilder::from_rows(array.layout.clone(), reading, |row| {
         for plane in 0..planes {
             if planes > 1 {
                 stream.seek(array.start_of(plane, y))?;
@@ -53,11 +53,11 @@ pub(super) fn read(source: &Source, request: Request) -> Result<Grid> {
         y += 1;
         Ok(())
     })?;
-    Ok(Grid { mask: array.orientation().turn(grid.mask)?, ..grid })
+    Ok(Grid { mask: array.orientation().turn(grid.image.mask)?, ..grid })
 }
 
-pub(super) fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft) -> Result<()> {
-    let (array, mut stream) = Array::open(source, request)?;
+pub(super) fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft) -> Result<()> {
+    let (array, mut stream) = Array::open(source, reading)?;
     let stored = array.orientation().stored(rect, array.layout.width, array.layout.height)?;
     let mut file = BufWriter::new(draft.file());
     file.write_all(&array.header_of_crop(rect).to_bytes())?;
@@ -68,7 +68,7 @@ pub(super) fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft)
             stream.read_exact(&mut raw)?;
             file.write_all(&raw[stored.x * step..][..stored.width * step])?;
             if y % 256 == 0 {
-                (request.progress)((plane * stored.height + y) as u64, (array.planes * stored.height) as u64);
+                (reading.progress)((plane * stored.height + y) as u64, (array.planes * stored.height) as u64);
             }
         }
     }
@@ -91,7 +91,7 @@ struct Array {
 }
 
 impl Array {
-    fn open(source: &Source, request: Request) -> Result<(Self, Box<dyn Stream>)> {
+    fn open(source: &Source, reading: Reading) -> Result<(Self, Box<dyn Stream>)> {
         let mut stream = source.open()?;
         let Header { dtype, is_fortran, shape } = Header::read(&mut stream)?;
         let (height, width, bands) = match shape[..] {
@@ -102,7 +102,7 @@ impl Array {
                 return Err(Error::new(format!("the array has the shape {shape:?}, and {wanted} is needed")));
             }
         };
-        request.limits.check_pixels(width, height)?;
+        reading.limits.check_pixels(width, height)?;
         let (sample, item_bytes, bits) = item_type(&dtype).ok_or_else(|| {
             Error::new(format!("the dtype {} is not supported: use booleans, integers or floats", quoted(&dtype)))
         })?;

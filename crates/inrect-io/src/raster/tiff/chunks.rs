@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::codec::{self, Compression, Decoder};
 use super::image::Image;
 use super::samples::copy_samples;
-use crate::limits::{reserve, zeroed};
+use crate::memory::{reserve, zeroed};
 use crate::{Error, Result};
 
 /// The rows of one strip or tile from the top down, with its planes interleaved and without its padding.

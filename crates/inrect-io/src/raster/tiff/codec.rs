@@ -10,7 +10,7 @@ use zune_jpeg::zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options:
 use super::directory::File;
 use super::image::{Image, unsupported};
 use super::tag::photometric;
-use crate::limits::{check_memory, zeroed};
+use crate::memory::{check_memory, zeroed};
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq)]

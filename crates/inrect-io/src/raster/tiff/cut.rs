@@ -12,9 +12,9 @@ use super::page::Files;
 use super::samples::{Coding, Predictor, copy_samples};
 use super::tag::{self, photometric, subfile};
 use super::writer::{Fields, Writer};
-use crate::limits::zeroed;
+use crate::memory::zeroed;
 use crate::output::Draft;
-use crate::raster::Request;
+use crate::raster::Reading;
 use crate::{Error, Result, Source};
 
 /// GDAL's default.
@@ -22,9 +22,9 @@ const TILE_SIDE: usize = 256;
 /// Enough to compress well, and little to decode for one row.
 const STRIP_BYTES: usize = 1 << 17;
 
-pub fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft) -> Result<()> {
+pub fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft) -> Result<()> {
     let files = Files::open(source)?;
-    let page = files.first_page(request.limits)?;
+    let page = files.first_page(reading.limits)?;
     let image = &page.image;
     if rect.x + rect.width > image.shape.width || rect.y + rect.height > image.shape.height {
         return Err(Error::new("the file changed while it was being cropped"));
@@ -33,7 +33,7 @@ pub fn crop(source: &Source, request: Request, rect: Rect, draft: &Draft) -> Res
     let (mut done, total) = (0, rect.height * (1 + usize::from(page.mask.is_some())));
     let mut advance = |rows| {
         done += rows;
-        (request.progress)(done as u64, total as u64);
+        (reading.progress)(done as u64, total as u64);
     };
 
     let mut fields = metadata::for_crop(&page, rect)?;

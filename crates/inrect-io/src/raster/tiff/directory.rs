@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{Read, Seek, SeekFrom};
 use std::sync::{Mutex, PoisonError};
 
-use crate::limits::{reserve, zeroed};
+use crate::memory::{reserve, zeroed};
 use crate::source::Stream;
 use crate::{Error, Result, Source};
 

@@ -28,27 +28,27 @@ use self::directory::invalid;
 use self::image::{Image, unsupported};
 use self::page::{Files, Page};
 use self::tag::photometric;
-use super::builder::{Band, MaskBuilder};
+use inrect_query::pixels::{Band, MaskBuilder};
 use super::sidecars::with_suffix;
-use super::{Grid, Layout, NoData, Request, Sample, world_file};
-use crate::limits::resize;
+use super::{Grid, Layout, NoData, Reading, Sample, world_file};
+use crate::memory::resize;
 use crate::{Result, Source};
 
 /// What JPEG's ringing does to a black border.
 const JPEG_FUZZ: f64 = 8.0;
 
-pub(super) fn read(source: &Source, request: Request) -> Result<Grid> {
+pub(super) fn read(source: &Source, reading: Reading) -> Result<Grid> {
     let files = Files::open(source)?;
-    let page = files.first_page(request.limits)?;
+    let page = files.first_page(reading.limits)?;
     let georeference = geo::georeference(&page.directory)?;
     let shape = page.image.shape;
     let mut notes = Vec::new();
-    let mut builder = MaskBuilder::new(layout(&page, &mut notes)?, request)?;
+    let mut builder = MaskBuilder::new(layout(&page, &mut notes)?, reading)?;
 
     let total = (shape.width * shape.height) as u64 * (1 + u64::from(page.mask.is_some()));
     let done = AtomicU64::new(0);
-    let advance = |pixels: usize| (request.progress)(done.fetch_add(pixels as u64, Ordering::Relaxed), total);
-    let bands = builder.bands(shape.chunk_height);
+    let advance = |pixels: usize| (reading.progress)(done.fetch_add(pixels as u64, Ordering::Relaxed), total);
+    let bands = builder.bands(shape.chunk_height).into_par_iter();
     // The first fault in the file's order is reported, on any thread count.
     let fault = bands.enumerate().find_map_first(|(row, band)| fill(&page.image, row, band, &advance).err());
     fault.map_or(Ok(()), Err)?;
@@ -56,7 +56,7 @@ pub(super) fn read(source: &Source, request: Request) -> Result<Grid> {
         apply_mask(mask, builder.whole(), &advance).map_err(|error| error.within("the mask"))?;
     }
 
-    let mut grid = builder.finish()?;
+    let mut grid = Grid::from(builder.finish()?);
     grid.notes.extend(notes);
     grid.notes.extend(page.has_more_pages.then(|| "the file has several pages, and only the first is used".into()));
     grid.notes.extend(unread_sidecar(source));

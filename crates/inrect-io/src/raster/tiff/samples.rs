@@ -1,6 +1,6 @@
 //! Between a row as it is stored and its samples in the machine's own types.
 
-use crate::raster::layout::unpack_bits;
+use crate::raster::rows::unpack_bits;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Predictor {

@@ -47,7 +47,7 @@ pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
     }
     let names = without_repeats(names);
     let column = geometry_column(&layout, &names, request)?;
-    let crs = layout.geometries(column, names.len()).next().and_then(|cell| wkt::split_srid(cell).0);
+    let srid = layout.geometries(column, names.len()).next().and_then(|cell| wkt::split_srid(cell).0);
     let others = names.iter().enumerate().filter(|&(index, _)| index != column);
     let fields = others.map(|(_, name)| Field { name: name.clone(), kind: Kind::Text }).collect();
     let notes = match titles {
@@ -56,7 +56,7 @@ pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
         _ => vec![format!("the first {titles} rows were taken for a title")],
     };
     let Request { limits, attributes, .. } = request;
-    let decoder = Arc::new(Decoder { names, column, crs: crs.clone(), limits, attributes });
+    let decoder = Arc::new(Decoder { names, column, srid, limits, attributes });
     let length = source.length() as f64;
     let records = rows.filter(|row| !row.as_ref().is_ok_and(is_blank)).map(move |row| {
         let (row, decoder) = (row?, decoder.clone());
@@ -66,7 +66,7 @@ pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
         }
         Ok(Record::new(row.as_slice().len(), (byte as f64 / length).min(1.0), move || decoder.feature(&row, line)))
     });
-    Ok(Layer { crs: crs.unwrap_or_default(), fields, notes, ..Layer::new(records) })
+    Ok(Layer { crs: srid.map(Crs::epsg).unwrap_or_default(), fields, notes, ..Layer::new(records) })
 }
 
 fn geometry_column(layout: &Layout, names: &[String], request: Request) -> Result<usize> {
@@ -95,14 +95,14 @@ fn is_blank(row: &ByteRecord) -> bool {
 struct Decoder {
     names: Vec<String>,
     column: usize,
-    crs: Option<Crs>,
+    srid: Option<u32>,
     limits: Limits,
     attributes: bool,
 }
 
 impl Decoder {
     fn feature(&self, row: &ByteRecord, line: usize) -> Feature {
-        let mut feature = Feature::from(self.geometry(row).map_err(|error| Error::on_line(line, error)));
+        let mut feature = Feature::from(self.geometry(row).map_err(|error| error.within(format_args!("line {line}"))));
         if self.attributes {
             let cells = self.names.iter().zip(row).enumerate().filter(|&(index, _)| index != self.column);
             feature.attributes =
@@ -119,7 +119,7 @@ impl Decoder {
         }
         match text::decode_unmarked(&row[self.column]).trim() {
             "" => Ok(Geometry::default()),
-            cell => wkt::parse_in(cell, self.crs.as_ref(), self.limits),
+            cell => wkt::parse_in(cell, self.srid, self.limits),
         }
     }
 }

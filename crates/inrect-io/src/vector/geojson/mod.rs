@@ -1,19 +1,18 @@
 //! GeoJSON: a collection, a feature or a geometry, or any number of them one after the other.
 
-mod decode;
 mod split;
 pub(super) mod write;
 
 use std::collections::HashMap;
 use std::io::Read;
 
+use inrect_query::geometry::{geojson as decode, is_lon_lat};
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::{Attributes, Field, Geometry, Kind, Layer, Record, Request, next_batch};
+use super::{Attributes, Field, Kind, Layer, Record, Request, next_batch};
 use crate::crs::Crs;
-use crate::ground::is_lon_lat;
-use crate::{Limits, Result, Source, text};
+use crate::{Result, Source, text};
 use split::{Piece, Splitter};
 
 /// An object that starts with a key, or a list of such. A board such as `{"BB", "WW"}` has no colon.
@@ -22,11 +21,6 @@ pub(crate) fn starts_like_it(text: &str) -> bool {
     let object = text.trim_start_matches(is_space).trim_start_matches('[').trim_start().strip_prefix('{');
     let after_key = object.and_then(|object| object.trim_start().strip_prefix('"')?.split_once('"'));
     after_key.is_some_and(|(_, rest)| rest.trim_start().starts_with(':'))
-}
-
-/// The geometry of one feature, or one geometry.
-pub(super) fn parse(text: &str, limits: Limits) -> Result<Geometry> {
-    decode::feature(&split::Text { bytes: text.into(), line: 1 }, limits, false).geometry
 }
 
 pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
@@ -58,7 +52,7 @@ fn declared_crs(source: &Source) -> Result<Option<Crs>> {
     while let Ok(Some(piece)) = splitter.next_piece() {
         match piece {
             Piece::Member(_) if std::mem::take(&mut is_first) => {
-                if let Some(crs) = decode::crs(&[splitter.collection_so_far(), b"]}"].concat()) {
+                if let Some(crs) = crs_of(&[splitter.collection_so_far(), b"]}"].concat()) {
                     return Ok(Some(crs));
                 }
                 if !mentions_crs(source)? {
@@ -66,10 +60,14 @@ fn declared_crs(source: &Source) -> Result<Option<Crs>> {
                 }
             }
             Piece::Member(_) => {}
-            Piece::Lone(text) | Piece::Collection(text) => return Ok(decode::crs(&text.bytes)),
+            Piece::Lone(text) | Piece::Collection(text) => return Ok(crs_of(&text.bytes)),
         }
     }
     Ok(None)
+}
+
+fn crs_of(object: &[u8]) -> Option<Crs> {
+    decode::crs(&text::decode(object).ok()?)
 }
 
 /// Far quicker than skipping the features, and most files say no.
@@ -92,14 +90,17 @@ fn records(source: &Source, request: Request) -> Result<impl Iterator<Item = Res
         loop {
             let text = match splitter.next_piece().transpose()? {
                 Ok(Piece::Member(text) | Piece::Lone(text)) => text,
-                Ok(Piece::Collection(text)) => match decode::check_collection(&text) {
+                Ok(Piece::Collection(text)) => match text::decode(&text.bytes).and_then(|json| decode::check_collection(&json, text.line)) {
                     Ok(()) => continue,
                     Err(error) => return Some(Err(error)),
                 },
                 Err(error) => return Some(Err(error)),
             };
             return Some(Ok(Record::new(text.bytes.len(), splitter.read as f64 / length, move || {
-                decode::feature(&text, limits, attributes)
+                match text::decode(&text.bytes) {
+                    Ok(json) => decode::feature(&json, text.line, limits, attributes),
+                    Err(error) => Err(error).into(),
+                }
             })));
         }
     });

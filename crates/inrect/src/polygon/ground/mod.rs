@@ -68,7 +68,7 @@ impl Ground {
     }
 
     /// The metres in a unit of x and of y, at this y.
-    pub(super) fn scale_at(&self, y: f64) -> [f64; 2] {
+    pub fn scale_at(&self, y: f64) -> [f64; 2] {
         let radians_per_unit = TAU / self.period;
         let latitude = if self.is_mercator { (y * radians_per_unit).sinh().atan() } else { y * radians_per_unit };
         let eccentricity_squared = self.flattening * (2.0 - self.flattening);
@@ -78,6 +78,13 @@ impl Ground {
         let cos = latitude.cos().max(LEAST_COSINE);
         let north = if self.is_mercator { along_meridian * cos } else { along_meridian };
         [across_meridian * cos * radians_per_unit, north * radians_per_unit]
+    }
+
+    /// For a picture: moves polygons that meet across the seam side by side, as a search does, and then each of the
+    /// `others`, which may also be lines and points, to where the polygons are. What circles a pole stays as it is.
+    #[doc(hidden)]
+    pub fn unwrap_for_drawing(&self, polygons: &mut Vec<seam::Polygon>, others: &mut [seam::Polygon]) {
+        seam::unwrap_for_drawing(polygons, others, self.period);
     }
 
     /// The greatest share by which the scale at `y` is wrong within a range of y.

@@ -115,6 +115,19 @@ pub(in crate::polygon) fn gather(polygons: &mut [Polygon], period: f64) {
     }
 }
 
+pub(super) fn unwrap_for_drawing(polygons: &mut Vec<Polygon>, others: &mut [Polygon], period: f64) {
+    polygons.retain(|rings| rings.first().is_some_and(|shell| !shell.is_empty()));
+    polygons.iter_mut().for_each(|rings| _ = unwrap_polygon(rings, period));
+    gather(polygons, period);
+    let ends: Vec<Point> = polygons.iter().flat_map(|rings| span_of(&rings[0])).map(|x| [x, 0.0]).collect();
+    let [west, east] = span_of(&ends);
+    for chain in others.iter_mut().flatten().filter(|chain| !chain.is_empty() && west <= east) {
+        unwrap_line(chain, period);
+        let [start, end] = span_of(chain);
+        shift(chain, shift_towards(start.midpoint(end), west.midpoint(east), period));
+    }
+}
+
 /// Whether polygons within this span reach from one side of the seam to the other.
 pub(in crate::polygon) fn spans_the_world([west, east]: [f64; 2], period: f64) -> bool {
     east - west >= period * (1.0 - 2.0 * ROUNDING)

@@ -61,7 +61,7 @@ pub fn read(text: &str, inside: Option<&str>) -> Result<Parsed<Mask>> {
 }
 
 /// Whether the first line is a row of cells.
-pub(crate) fn starts_like_one(text: &str) -> bool {
+pub fn starts_like_one(text: &str) -> bool {
     filled_lines(text).next().is_some_and(|(_, line)| read_row(line, &mut Vec::new()).is_ok())
 }
 

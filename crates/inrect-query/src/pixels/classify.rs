@@ -4,7 +4,7 @@ use inrect::grid::pack;
 
 use super::{Layout, NoData, Sample};
 use crate::Result;
-use crate::limits::resize;
+use crate::memory::resize;
 
 /// Finds pixels by their values.
 #[derive(Clone, Debug)]

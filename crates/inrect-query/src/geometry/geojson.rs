@@ -7,11 +7,26 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::split::Text;
+use super::{Geometry, Point};
 use crate::crs::Crs;
 use crate::error::quoted;
-use crate::vector::{Attributes, Feature, Geometry, Point};
-use crate::{Error, Limits, Result, text};
+use crate::{Error, Limits, Result};
+
+pub type Attributes = serde_json::Map<String, Value>;
+
+pub struct Feature {
+    /// A number or a string.
+    pub id: Option<Value>,
+    pub attributes: Attributes,
+    /// A null geometry is an empty one.
+    pub geometry: Result<Geometry>,
+}
+
+impl From<Result<Geometry>> for Feature {
+    fn from(geometry: Result<Geometry>) -> Self {
+        Self { id: None, attributes: Attributes::new(), geometry }
+    }
+}
 
 /// A feature or a geometry. What is raw is read once its type is known, which may come last.
 #[derive(Deserialize)]
@@ -26,37 +41,37 @@ struct Object<'a> {
     coordinates: Option<&'a RawValue>,
 }
 
-pub(super) fn feature(text: &Text, limits: Limits, with_attributes: bool) -> Feature {
+/// `line` is where the text starts in its file.
+pub fn feature(text: &str, line: usize, limits: Limits, with_attributes: bool) -> Feature {
     let decode = || {
-        let json = text::decode(&text.bytes)?;
-        let object: Object = serde_json::from_str(&json).map_err(|error| invalid(text, &error))?;
+        let object: Object = serde_json::from_str(text).map_err(|error| invalid(text, line, &error))?;
         let attributes = match object.properties.filter(|_| with_attributes) {
             // PHP writes an empty object as an empty list.
-            Some(raw) if raw.get() != "[]" => serde_json::from_str(raw.get()).map_err(|error| invalid(text, &error))?,
+            Some(raw) if raw.get() != "[]" => serde_json::from_str(raw.get()).map_err(|error| invalid(text, line, &error))?,
             _ => Attributes::new(),
         };
         let mut geometry = Geometry::default();
         let shape = if object.kind.as_deref() == Some("Feature") { object.geometry.as_deref() } else { Some(&object) };
         let outcome = shape.map_or(Ok(()), |shape| add(shape, &mut geometry, limits, 0));
         let outcome = outcome.and_then(|()| limits.check_vertices(geometry.vertex_count()));
-        let geometry = outcome.map(|()| geometry).map_err(|error| error.within(format_args!("line {}", text.line)));
+        let geometry = outcome.map(|()| geometry).map_err(|error| error.within(format_args!("line {line}")));
         Ok(Feature { id: object.id, attributes, geometry })
     };
     decode().unwrap_or_else(|error| Err(error).into())
 }
 
-pub(super) fn check_collection(text: &Text) -> Result<()> {
-    serde_json::from_str(&text::decode(&text.bytes)?).map(|IgnoredAny| ()).map_err(|error| invalid(text, &error))
+pub fn check_collection(text: &str, line: usize) -> Result<()> {
+    serde_json::from_str(text).map(|IgnoredAny| ()).map_err(|error| invalid(text, line, &error))
 }
 
 /// The `crs` member of the GeoJSON of 2008, by name or by code.
-pub(super) fn crs(object: &[u8]) -> Option<Crs> {
+pub fn crs(object: &str) -> Option<Crs> {
     #[derive(Deserialize)]
     struct WithCrs {
         crs: Value,
     }
-    memchr::memmem::find(object, b"\"crs\"")?;
-    let WithCrs { crs } = serde_json::from_str(&text::decode(object).ok()?).ok()?;
+    memchr::memmem::find(object.as_bytes(), b"\"crs\"")?;
+    let WithCrs { crs } = serde_json::from_str(object).ok()?;
     match (&crs, &crs["properties"]["name"], &crs["properties"]["code"]) {
         (Value::Null, ..) => None,
         (Value::String(name), ..) | (_, Value::String(name), _) => Some(Crs::from_name(name)),
@@ -65,15 +80,15 @@ pub(super) fn crs(object: &[u8]) -> Option<Crs> {
     }
 }
 
-fn invalid(text: &Text, error: &serde_json::Error) -> Error {
+fn invalid(text: &str, first_line: usize, error: &serde_json::Error) -> Error {
     let message = error.to_string();
     let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-    let line = text.bytes.split(|&byte| byte == b'\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
+    let line = text.as_bytes().split(|&byte| byte == b'\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
     let at = String::from_utf8_lossy(line.get(error.column().saturating_sub(1)..).unwrap_or_default());
     let is_not_finite = ["NaN", "Inf", "nan", "inf"].iter().any(|word| at.starts_with(word));
     let cause = if is_not_finite { "a number is NaN or infinite, and must be finite" } else { cause };
     Error::on_line(
-        text.line + error.line().saturating_sub(1),
+        first_line + error.line().saturating_sub(1),
         format!("not valid GeoJSON: {cause}, at {}", quoted(at.trim())),
     )
 }

@@ -18,24 +18,24 @@ pub struct Rule {
 }
 
 impl Rule {
-    /// The first flag that was given of those that speak of pixel values.
+    /// The first option that was given of those that speak of pixel values.
     fn pixel_option(&self) -> Option<&'static str> {
         let given = [
-            (self.background.is_some(), "--background"),
-            (self.fuzz.is_some(), "--fuzz"),
-            (self.min_alpha.is_some(), "--min-alpha"),
-            (self.all_bands, "--all-bands"),
+            (self.background.is_some(), "background"),
+            (self.fuzz.is_some(), "fuzz"),
+            (self.min_alpha.is_some(), "min_alpha"),
+            (self.all_bands, "all_bands"),
         ];
-        given.into_iter().find_map(|(given, flag)| given.then_some(flag))
+        given.into_iter().find_map(|(is_given, name)| is_given.then_some(name))
     }
 
-    /// The first flag that was given, of all.
-    pub fn given(&self) -> Option<&'static str> {
-        self.pixel_option().or(self.invert.then_some("--invert")).or(self.inside.as_ref().map(|_| "--inside"))
+    /// The first option that was given, of all.
+    pub(crate) fn given(&self) -> Option<&'static str> {
+        self.pixel_option().or(self.invert.then_some("invert")).or(self.inside.as_ref().map(|_| "inside"))
     }
 
-    pub(super) fn refuse_pixel_options(&self, input: &str) -> Result<()> {
-        self.pixel_option().map_or(Ok(()), |flag| Err(Error::new(format!("{flag} does not apply to {input}"))))
+    pub fn refuse_pixel_options(&self, input: &str) -> Result<()> {
+        self.pixel_option().map_or(Ok(()), |name| Err(Error::inapplicable(name, input)))
     }
 }
 
@@ -63,16 +63,16 @@ impl Background {
             Self::Colour([red, green, blue]) if red == green && green == blue => vec![scaled(red); bands],
             Self::Colour(colour) if bands == 3 => colour.map(scaled).into(),
             Self::Colour(_) => {
-                return Err(Error::new(format!("--background {self} needs three colour bands, not {bands}")));
+                return Err(Error::option("background", format!("{self} needs three colour bands, not {bands}")));
             }
         })
     }
 }
 
 impl FromStr for Background {
-    type Err = &'static str;
+    type Err = Error;
 
-    fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
+    fn from_str(text: &str) -> Result<Self> {
         let hex =
             text.strip_prefix('#').filter(|hex| hex.len() == 6 && hex.bytes().all(|digit| digit.is_ascii_hexdigit()));
         match (text.to_lowercase().as_str(), hex.and_then(|hex| u32::from_str_radix(hex, 16).ok())) {
@@ -84,7 +84,7 @@ impl FromStr for Background {
                 .ok()
                 .filter(|value: &f64| !value.is_nan())
                 .map(Self::Value)
-                .ok_or("give black, white, #RRGGBB or a number"),
+                .ok_or_else(|| Error::option("background", "give black, white, #RRGGBB or a number")),
         }
     }
 }

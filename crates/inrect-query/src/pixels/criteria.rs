@@ -2,7 +2,7 @@
 
 use super::classify::Test;
 use super::{Background, Layout, Rule};
-use crate::{Error, Result};
+use crate::{Error, Result, Warning};
 
 pub(super) struct Criteria {
     pub layout: Layout,
@@ -16,15 +16,15 @@ pub(super) struct Criteria {
 impl Criteria {
     pub fn new(layout: Layout, rule: &Rule) -> Result<Self> {
         if rule.inside.is_some() {
-            return Err(Error::new("--inside applies to text grids, not to images; try --background"));
+            return Err(Error::inapplicable("inside", "an image").advise("background", "does"));
         }
         let transparent = Test::transparent(&layout, rule.min_alpha);
         if rule.min_alpha.is_some() && transparent.is_none() {
-            return Err(Error::new("--min-alpha does not apply: the image has no alpha"));
+            return Err(Error::inapplicable("min_alpha", "an image that has no alpha"));
         }
         let no_data = Test::no_data(&layout, nodata_fuzz(rule), rule.all_bands);
         if rule.all_bands && no_data.is_empty() {
-            return Err(Error::new("--all-bands does not apply: the image declares no nodata value"));
+            return Err(Error::inapplicable("all_bands", "an image that declares no nodata value"));
         }
         let (bands, white) =
             if layout.palette.is_some() { (3, 255.0) } else { (layout.colour_bands().count(), layout.white) };
@@ -65,10 +65,9 @@ impl Criteria {
         format!("{} is outside", outside.join(" or "))
     }
 
-    pub fn note(&self, is_declared: bool) -> Option<String> {
+    pub fn warning(&self, is_declared: bool) -> Option<Warning> {
         let has_use_for_fuzz = !is_declared || self.rule.background.is_some() || self.layout.nodata.is_some();
-        (self.rule.fuzz.is_some() && !has_use_for_fuzz)
-            .then(|| "--fuzz had no effect, as the file declares what is outside; add --background".into())
+        (self.rule.fuzz.is_some() && !has_use_for_fuzz).then_some(Warning::IdleFuzz)
     }
 }
 

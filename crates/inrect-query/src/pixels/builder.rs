@@ -8,15 +8,23 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use inrect::grid::Mask;
-use rayon::prelude::*;
 
 use super::classify::{Finder, Test};
 use super::criteria::Criteria;
-use super::{Grid, Layout, Request, Sample};
-use crate::Result;
-use crate::limits::zeroed;
+use super::{Judged, Layout, Rule, Sample};
+use crate::memory::zeroed;
+use crate::{Limits, Result};
 
-pub(super) struct MaskBuilder {
+/// How to read an image.
+#[derive(Clone, Copy)]
+pub struct Reading<'a> {
+    pub rule: &'a Rule,
+    pub limits: Limits,
+    /// Hears how far the work has come, as (done, total), from any thread.
+    pub progress: &'a (dyn Fn(u64, u64) + Sync),
+}
+
+pub struct MaskBuilder {
     criteria: Criteria,
     /// Whether the file is known to declare what is outside. It never turns false again.
     is_declared: AtomicBool,
@@ -28,10 +36,10 @@ pub(super) struct MaskBuilder {
 }
 
 impl MaskBuilder {
-    pub fn new(layout: Layout, request: Request) -> Result<Self> {
-        request.limits.check_pixels(layout.width as u64, layout.height as u64)?;
+    pub fn new(layout: Layout, reading: Reading) -> Result<Self> {
+        reading.limits.check_pixels(layout.width as u64, layout.height as u64)?;
         let (stride, height) = (layout.width.div_ceil(64), layout.height);
-        let criteria = Criteria::new(layout, request.rule)?;
+        let criteria = Criteria::new(layout, reading.rule)?;
         Ok(Self {
             is_declared: AtomicBool::new(criteria.is_declared_by_header()),
             criteria,
@@ -44,18 +52,18 @@ impl MaskBuilder {
     /// Feeds a whole image from `next_row`, which fills the buffer that it is given.
     pub fn from_rows(
         layout: Layout,
-        request: Request,
+        reading: Reading,
         mut next_row: impl FnMut(&mut [u8]) -> Result<()>,
-    ) -> Result<Grid> {
+    ) -> Result<Judged> {
         let (height, row_bytes) = (layout.height, layout.width * layout.pixel_bytes());
-        let mut builder = Self::new(layout, request)?;
+        let mut builder = Self::new(layout, reading)?;
         let mut row = zeroed(row_bytes)?;
         let mut band = builder.whole();
         for y in 0..height {
             next_row(&mut row).map_err(|error| error.within(format_args!("row {y} of {height}")))?;
             band.put(0, y, &row)?;
             if y % 256 == 0 {
-                (request.progress)(y as u64, height as u64);
+                (reading.progress)(y as u64, height as u64);
             }
         }
         builder.finish()
@@ -68,9 +76,9 @@ impl MaskBuilder {
     }
 
     /// Bands of this many rows from the top down, each of which a thread can fill by itself.
-    pub fn bands(&mut self, rows: usize) -> impl IndexedParallelIterator<Item = Band<'_>> {
+    pub fn bands(&mut self, rows: usize) -> Vec<Band<'_>> {
         let (criteria, is_declared, stride) = (&self.criteria, &self.is_declared, self.stride);
-        let parts = self.outside.par_chunks_mut(rows * stride).zip(self.is_guess.par_chunks_mut(rows));
+        let parts = self.outside.chunks_mut(rows * stride).zip(self.is_guess.chunks_mut(rows));
         parts.map(move |(outside, is_guess)| Band {
             criteria,
             is_declared,
@@ -78,10 +86,10 @@ impl MaskBuilder {
             stride,
             is_guess,
             finder: Finder::default(),
-        })
+        }).collect()
     }
 
-    pub fn finish(mut self) -> Result<Grid> {
+    pub fn finish(mut self) -> Result<Judged> {
         let is_declared = self.is_declared.into_inner();
         if is_declared {
             for (row, is_guess) in self.outside.chunks_exact_mut(self.stride).zip(&mut self.is_guess) {
@@ -91,13 +99,13 @@ impl MaskBuilder {
         let Layout { width, height, .. } = self.criteria.layout;
         let mut mask = Mask::from_words(width, height, self.outside)?;
         mask.invert();
-        let notes = self.criteria.note(is_declared).into_iter().collect();
-        Ok(Grid::new(mask, self.criteria.describe(is_declared), is_declared, notes))
+        let (rule, warning) = (self.criteria.describe(is_declared), self.criteria.warning(is_declared));
+        Ok(Judged { mask, rule, declared: is_declared, warning })
     }
 }
 
 /// Some whole rows of the mask.
-pub(super) struct Band<'a> {
+pub struct Band<'a> {
     criteria: &'a Criteria,
     is_declared: &'a AtomicBool,
     outside: &'a mut [u64],

@@ -9,7 +9,7 @@ const HAS_Z: u32 = 1 << 31;
 const HAS_M: u32 = 1 << 30;
 const HAS_SRID: u32 = 1 << 29;
 
-/// One whole geometry. Z, M and an SRID are dropped.
+/// One whole geometry. Z and M are dropped.
 pub fn parse(bytes: &[u8], limits: Limits) -> Result<Geometry> {
     let mut parser = Parser { bytes: Bytes::little_endian(bytes), limits, vertices: 0, into: Geometry::default() };
     parser.geometry(0, None)?;
@@ -20,7 +20,7 @@ pub fn parse(bytes: &[u8], limits: Limits) -> Result<Geometry> {
 }
 
 /// Why a type, by the number that WKB and FlatGeobuf give it, is not read.
-pub(super) fn unknown_type(code: u32) -> Error {
+pub fn unknown_type(code: u32) -> Error {
     unsupported_type(match code {
         8 => "CIRCULARSTRING",
         9 => "COMPOUNDCURVE",
@@ -81,7 +81,8 @@ impl Parser<'_> {
         };
         let flagged = self.bytes.u32()?;
         if flagged & HAS_SRID != 0 {
-            self.bytes.u32()?;
+            let srid = Some(self.bytes.u32()?).filter(|&srid| srid as i32 > 0);
+            self.into.srid = self.into.srid.or(srid);
         }
         let code = flagged & !(HAS_Z | HAS_M | HAS_SRID);
         if code >= 4000 {

@@ -24,17 +24,17 @@ impl Tiles {
     }
 }
 
-pub fn read_tiles(bytes: &[u8]) -> Result<Parsed<Tiles>> {
-    if let Some(tiles) = read_clean_tiles(bytes) {
+pub fn read_tiles(text: &str) -> Result<Parsed<Tiles>> {
+    if let Some(tiles) = read_clean_tiles(text.as_bytes()) {
         return Ok(Parsed { value: Tiles { tiles, lines: Vec::new() }, skipped: Vec::new() });
     }
-    let Parsed { value, skipped } = read_pairs(&super::decode(bytes)?, whole_number)?;
+    let Parsed { value, skipped } = read_pairs(text, whole_number)?;
     let (lines, tiles) = value.into_iter().unzip();
     Ok(Parsed { value: Tiles { tiles, lines }, skipped })
 }
 
 /// Real coordinates, with a decimal point or a decimal comma.
-pub(crate) fn read_ring(text: &str) -> Result<Parsed<Vec<[f64; 2]>>> {
+pub fn read_ring(text: &str) -> Result<Parsed<Vec<[f64; 2]>>> {
     let mut decimal_mark = None;
     let Parsed { value, skipped } = read_pairs(text, |field| {
         for mark in field.chars().filter(|c| matches!(c, '.' | ',')) {
@@ -50,7 +50,7 @@ pub(crate) fn read_ring(text: &str) -> Result<Parsed<Vec<[f64; 2]>>> {
 }
 
 /// Whether the text starts, after any title, with a line of two numbers, and goes on like that.
-pub(crate) fn starts_like_a_list(text: &str) -> bool {
+pub fn starts_like_a_list(text: &str) -> bool {
     let (mut columns, mut points) = (Columns::PLAIN, 0);
     for (_, line) in filled_lines(text).take(20) {
         let fields = point_fields(line);

@@ -1,0 +1,116 @@
+//! Errors name an option by its field in the request. Each front end words them in its own spelling.
+
+use std::fmt::Display;
+use std::path::Path;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// How a front end writes an option, such as `min_size`. `planar` and `geographic` stand for the two values of one.
+pub trait Spelling {
+    /// `None` if it has no such option.
+    fn option(&self, name: &str) -> Option<String>;
+
+    fn option_or_name(&self, name: &str) -> String {
+        self.option(name).unwrap_or_else(|| name.into())
+    }
+}
+
+/// What is to blame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    Input,
+    Option(&'static str),
+    /// A file that is written, which the error names itself.
+    Output,
+    Cancelled,
+}
+
+/// The place and the cause of a fault. The caller knows the input, and names it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Error {
+    pub fault: Fault,
+    /// From the widest to the narrowest, each followed by a colon.
+    places: String,
+    cause: String,
+    /// An option that would help, and what it does.
+    advice: Option<(&'static str, &'static str)>,
+}
+
+impl Error {
+    pub fn new(cause: impl Display) -> Self {
+        Self { fault: Fault::Input, places: String::new(), cause: cause.to_string(), advice: None }
+    }
+
+    pub fn option(name: &'static str, cause: impl Display) -> Self {
+        Self::new(cause).of_option(name)
+    }
+
+    /// An option that cannot apply to this kind of input is an error, never ignored.
+    pub fn inapplicable(name: &'static str, input: &str) -> Self {
+        Self::option(name, format_args!("does not apply to {input}"))
+    }
+
+    /// `line` counts from 1.
+    pub fn on_line(line: usize, cause: impl Display) -> Self {
+        Self::new(cause).within(format_args!("line {line}"))
+    }
+
+    pub fn cut_off() -> Self {
+        Self::new("the file is cut off")
+    }
+
+    /// Puts a wider place in front, such as another file that was needed.
+    pub fn within(self, place: impl Display) -> Self {
+        Self { places: format!("{place}: {}", self.places), ..self }
+    }
+
+    pub fn of_option(self, name: &'static str) -> Self {
+        Self { fault: Fault::Option(name), ..self }
+    }
+
+    /// Makes this a fault of an output file, and not of the input that was being worked on.
+    pub fn of_output(self, output: &Path) -> Self {
+        Self { fault: Fault::Output, ..self.within(output.display()) }
+    }
+
+    pub fn advise(self, option: &'static str, effect: &'static str) -> Self {
+        Self { advice: Some((option, effect)), ..self }
+    }
+
+    pub fn worded(&self, spelling: &dyn Spelling) -> String {
+        let blamed = match self.fault {
+            Fault::Option(name) => spelling.option_or_name(name) + ": ",
+            _ => String::new(),
+        };
+        let advice = self.advice.and_then(|(name, effect)| Some(format!("; {} {effect}", spelling.option(name)?)));
+        format!("{blamed}{}{}{}", self.places, self.cause, advice.unwrap_or_default())
+    }
+}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        match error.kind() {
+            std::io::ErrorKind::UnexpectedEof => Self::cut_off(),
+            _ => Self::new(error),
+        }
+    }
+}
+
+impl From<inrect::Error> for Error {
+    fn from(error: inrect::Error) -> Self {
+        match error {
+            inrect::Error::Option { option, reason, .. } => Self::option(option, reason),
+            inrect::Error::Ground(_) => Self::new(error).advise("planar", "takes coordinates as they are"),
+            inrect::Error::Cancelled => Self { fault: Fault::Cancelled, ..Self::new(error) },
+            other => Self::new(other),
+        }
+    }
+}
+
+/// Some of a user's text, quoted and cut short for a message.
+pub fn quoted(text: &str) -> String {
+    match text.char_indices().nth(40) {
+        Some((end, _)) => format!("{:?}…", &text[..end]),
+        None => format!("{text:?}"),
+    }
+}

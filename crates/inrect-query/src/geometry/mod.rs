@@ -1,0 +1,16 @@
+//! Geometries, and reading one from WKB, WKT or GeoJSON.
+
+pub mod bytes;
+pub mod geojson;
+mod shapes;
+pub mod wkb;
+pub mod wkt;
+
+pub use shapes::{Geometry, Point, Polygon, is_lon_lat, looks_like_lon_lat, unsupported_type};
+
+use crate::{Limits, Result};
+
+/// One geometry from its GeoJSON or its WKT.
+pub fn parse_text(text: &str, limits: Limits) -> Result<Geometry> {
+    if text.trim_start().starts_with('{') { geojson::feature(text, 1, limits, false).geometry } else { wkt::parse(text, limits) }
+}

@@ -1,0 +1,23 @@
+//! The engine behind every front end: a [`Request`] is checked once into a [`Query`], which solves any number of masks
+//! and polygons into [`Record`]s. It opens no files, starts no threads and needs no C.
+//!
+//! This crate is internal. Its Rust API changes without notice; depend on `inrect` instead.
+
+pub mod crs;
+pub mod error;
+pub mod geometry;
+pub mod limits;
+pub mod memory;
+pub mod pixels;
+mod query;
+mod record;
+mod request;
+pub mod text;
+mod warning;
+
+pub use error::{Error, Fault, Result, Spelling};
+pub use limits::Limits;
+pub use query::{Blockers, Measure, Query, Solution, Subject};
+pub use record::{Found, Outcome, Record, corners_of_pixels};
+pub use request::Request;
+pub use warning::{Counted, Tally, Warning};

@@ -1,0 +1,254 @@
+//! A request that is checked and ready, and the one way from a region to its records.
+
+use std::panic::RefUnwindSafe;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use inrect::grid::{self, Mask};
+use inrect::polygon::{self, Angles, Answer, Ground, Obstacle, Obstacles, Region};
+
+use crate::crs::{Crs, Space};
+use crate::geometry::{Geometry, Polygon, looks_like_lon_lat};
+use crate::pixels::{Judged, Rule};
+use crate::{Error, Found, Limits, Record, Request, Result, Warning};
+
+/// Lengths that are off by more than this share, anywhere in a part, earn a warning.
+const WARNED_DISTORTION: f64 = 0.005;
+
+pub struct Query {
+    request: Request,
+    rule: Rule,
+    limits: Limits,
+    for_pixels: grid::Options,
+    for_polygons: polygon::Options,
+    /// Whether a mask is searched through its outline.
+    is_turned: bool,
+    blockers: Option<Blockers>,
+}
+
+/// Obstacles, indexed once for all regions.
+pub struct Blockers {
+    obstacles: Obstacles,
+    crs: Crs,
+    has_met_region: AtomicBool,
+    has_come_near: AtomicBool,
+}
+
+/// How the polygons of one layer are measured.
+#[derive(Clone, Default)]
+pub struct Measure {
+    pub ground: Option<Ground>,
+    /// The CRS in which the coordinates are taken, for an output.
+    pub crs: Crs,
+    /// Of the results' lengths.
+    pub units: Option<Arc<str>>,
+    pub warning: Option<Warning>,
+    /// Whether nobody has said what the coordinates are.
+    is_unknown: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum Subject<'a> {
+    Mask(&'a Mask),
+    Polygons(&'a [Polygon], &'a Measure),
+}
+
+pub struct Solution {
+    /// At least one.
+    pub records: Vec<Record>,
+    pub warnings: Vec<Warning>,
+}
+
+impl Blockers {
+    /// Any bad obstacle is an error, since an answer that ignored it would be wrong.
+    pub fn new(geometries: impl IntoIterator<Item = Geometry>, crs: Crs) -> Result<Self> {
+        let mut all = Vec::new();
+        for Geometry { polygons, lines, points, .. } in geometries {
+            all.extend(polygons.into_iter().map(Obstacle::Polygon));
+            all.extend(lines.into_iter().map(Obstacle::Line));
+            all.extend(points.into_iter().map(Obstacle::Point));
+        }
+        Ok(Self { obstacles: Obstacles::new(all)?, crs, has_met_region: false.into(), has_come_near: false.into() })
+    }
+}
+
+impl Query {
+    pub fn new(request: Request, limits: Limits) -> Result<Self> {
+        request.check()?;
+        Ok(Self {
+            rule: request.rule()?,
+            limits,
+            for_pixels: request.for_pixels()?,
+            for_polygons: request.for_polygons()?,
+            is_turned: request.angles()? != Angles::default(),
+            blockers: None,
+            request,
+        })
+    }
+
+    pub fn avoiding(self, blockers: Blockers) -> Self {
+        Self { for_polygons: self.for_polygons.obstacles(blockers.obstacles.clone()), blockers: Some(blockers), ..self }
+    }
+
+    pub fn cancelled_when(self, is_wanted: impl Fn() -> bool + Clone + Send + Sync + RefUnwindSafe + 'static) -> Self {
+        Self {
+            for_pixels: self.for_pixels.cancel_when(is_wanted.clone()),
+            for_polygons: self.for_polygons.cancel_when(is_wanted),
+            ..self
+        }
+    }
+
+    pub fn request(&self) -> &Request {
+        &self.request
+    }
+
+    /// Which pixels are inside.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    pub fn is_turned(&self) -> bool {
+        self.is_turned
+    }
+
+    pub fn obstacles(&self) -> &[Obstacle] {
+        self.blockers.as_ref().map_or(&[], |blockers| blockers.obstacles.as_slice())
+    }
+
+    /// Fails if the options make no sense for a mask. [`solve`](Self::solve) checks too, but only after the reading.
+    pub fn check_for_masks(&self) -> Result<()> {
+        match self.request.polygon_option().or(self.blockers.as_ref().map(|_| "obstacles")) {
+            Some(name @ "clearance") => Err(Error::inapplicable(name, "a mask").advise("margin", "does")),
+            Some(name) => Err(Error::inapplicable(name, "a mask")),
+            None if self.is_turned => Ok(self.for_polygons.check()?),
+            None => Ok(self.for_pixels.check()?),
+        }
+    }
+
+    /// Fills an image's holes, if that is asked for or is what a crop does by itself.
+    pub fn prepare(&self, image: &mut Judged) {
+        let Request { fill_holes, keep_holes, is_crop, .. } = self.request;
+        if fill_holes || (is_crop && !keep_holes && !image.declared) {
+            image.fill_holes();
+        }
+    }
+
+    /// For polygons in this CRS. Fails if the obstacles are in another, since nothing is reprojected.
+    pub fn measure(&self, crs: &Crs) -> Result<Measure> {
+        if let Some(theirs) = self.blockers.as_ref().map(|blockers| &blockers.crs).filter(|theirs| theirs.conflicts_with(crs)) {
+            let cause = format!("their CRS is {}, and the region's is {}: reproject one of them", theirs.name(), crs.name());
+            return Err(Error::option("obstacles", cause));
+        }
+        let space = crs.space_if(self.request.geographic);
+        let ground = match space {
+            Space::Planar => None,
+            Space::WebMercator => Some(Ground::WEB_MERCATOR),
+            Space::LonLat { ellipsoid, degrees_per_unit } => {
+                Some(Ground::lon_lat(ellipsoid.radius, ellipsoid.flattening, degrees_per_unit)?)
+            }
+        };
+        let is_open = self.request.geographic.is_none();
+        Ok(Measure {
+            ground,
+            crs: crs.clone().taken_in(space),
+            units: crs.units_in(space).map(Into::into),
+            warning: crs.doubt().filter(|_| is_open).map(|doubt| Warning::Crs { doubt, name: crs.name() }),
+            is_unknown: is_open && ground.is_none() && !crs.is_stated(),
+        })
+    }
+
+    /// Fails if the options make no sense for polygons. [`solve`](Self::solve) checks too, but for each feature.
+    pub fn check_for_polygons(&self) -> Result<()> {
+        match self.rule.given().or(self.request.fill_holes.then_some("fill_holes")) {
+            Some(name) => Err(Error::inapplicable(name, "polygons")),
+            None => Ok(self.for_polygons.check()?),
+        }
+    }
+
+    pub fn solve(&self, subject: Subject) -> Result<Solution> {
+        match subject {
+            Subject::Mask(mask) => self.solve_mask(mask),
+            Subject::Polygons(polygons, measure) => self.solve_polygons(polygons, measure),
+        }
+    }
+
+    /// What is to be said once all regions are solved.
+    pub fn closing_warning(&self) -> Option<Warning> {
+        let Blockers { has_met_region, has_come_near, .. } = self.blockers.as_ref()?;
+        (has_met_region.load(Ordering::Relaxed) && !has_come_near.load(Ordering::Relaxed)).then_some(Warning::NoObstacleNear)
+    }
+
+    fn solve_mask(&self, mask: &Mask) -> Result<Solution> {
+        self.check_for_masks()?;
+        if self.is_turned {
+            self.limits.check_vertices(mask.count_corners()).map_err(|error| error.within("the mask's outline"))?;
+            let options = self.for_polygons.clone().fit(self.request.outline_fit()?);
+            let measure = Measure { units: Some("px".into()), ..Measure::default() };
+            return self.solve_region(&Region::from_mask(mask), &options, &measure);
+        }
+        let lists = grid::solve(mask, &self.for_pixels)?;
+        let found = lists.into_iter().map(|rects| rects.into_iter().map(|rect| Found::Pixels(Some(rect))));
+        Ok(Solution { records: self.records(found, Record::of(Found::Pixels(None))), warnings: Vec::new() })
+    }
+
+    fn solve_polygons(&self, polygons: &[Polygon], measure: &Measure) -> Result<Solution> {
+        self.check_for_polygons()?;
+        let region = match measure.ground {
+            Some(ground) => Region::on_ground(polygons, ground)?,
+            None => Region::new(polygons)?,
+        };
+        if let Some(Blockers { obstacles, has_met_region, has_come_near, .. }) = &self.blockers
+            && !has_come_near.load(Ordering::Relaxed)
+            && polygons.iter().flatten().any(|ring| !ring.is_empty())
+        {
+            has_met_region.store(true, Ordering::Relaxed);
+            has_come_near.fetch_or(obstacles.come_near(&region, self.request.clearance.unwrap_or(0.0)), Ordering::Relaxed);
+        }
+        let mut solution = self.solve_region(&region, &self.for_polygons, measure)?;
+        if measure.is_unknown && solution.records.iter().all(|record| record.area() == 0.0) && looks_like_lon_lat(polygons) {
+            solution.warnings.push(Warning::LooksGeographic);
+        }
+        Ok(solution)
+    }
+
+    fn solve_region(&self, region: &Region, options: &polygon::Options, measure: &Measure) -> Result<Solution> {
+        let lists = polygon::solve(region, options)?;
+        let answers = || lists.iter().flatten();
+        let mut warnings = Vec::new();
+        if let Some(capped) = answers().filter(|answer| answer.is_capped()).min_by(|a, b| a.area().total_cmp(&b.area())) {
+            let (is_undecided, upper_bound) = (capped.rectangle().is_none(), capped.upper_bound());
+            warnings.push(Warning::Capped { is_undecided, upper_bound, shortcuts: self.request.shortcuts() });
+        }
+        let share = answers().map(Answer::distortion).fold(0.0, f64::max);
+        if share > WARNED_DISTORTION {
+            warnings.push(Warning::Distorted { share });
+        }
+        let miss = Record {
+            repaired: region.is_repaired(),
+            geographic: measure.ground.is_some(),
+            units: measure.units.clone(),
+            ..Record::of(Found::Turned(Answer::default()))
+        };
+        let found = lists.iter().map(|answers| answers.iter().copied().map(Found::Turned));
+        Ok(Solution { records: self.records(found, miss), warnings })
+    }
+
+    /// Numbers the results by part and by rank. An empty list gives the miss.
+    fn records(&self, lists: impl Iterator<Item = impl Iterator<Item = Found>>, miss: Record) -> Vec<Record> {
+        let mut records = Vec::new();
+        for (index, list) in lists.enumerate() {
+            let (part, before) = (self.request.each_part.then_some(index), records.len());
+            for (rank, found) in (1..).zip(list) {
+                let record = Record { part, found, ..miss.clone() };
+                records.push(Record { rank: self.request.count.filter(|_| record.area() > 0.0).map(|_| rank), ..record });
+            }
+            if records.len() == before {
+                records.push(Record { part, ..miss.clone() });
+            }
+        }
+        if records.is_empty() {
+            records.push(miss);
+        }
+        records
+    }
+}

@@ -1,0 +1,139 @@
+//! Every option as plain data, what each means to a solver, and the rules on what applies to what.
+
+use inrect::polygon::{self, Angles};
+use inrect::{Fit, grid};
+use serde::Deserialize;
+
+use crate::geometry::Point;
+use crate::pixels::Rule;
+use crate::{Error, Result};
+
+/// What is asked of every input. `docs/command.md` says what each option means; one that is absent has its default.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Request {
+    pub aspect: Option<String>,
+    pub min_size: Option<[f64; 2]>,
+    pub max_size: Option<[f64; 2]>,
+    pub size: Option<[f64; 2]>,
+    pub contains: Option<Point>,
+    pub margin: Option<f64>,
+
+    pub angle: Option<String>,
+    pub tolerance: Option<f64>,
+    pub effort: Option<f64>,
+    pub count: Option<usize>,
+    pub each_part: bool,
+
+    pub clearance: Option<f64>,
+    pub geographic: Option<bool>,
+
+    pub background: Option<String>,
+    pub fuzz: Option<f64>,
+    pub min_alpha: Option<f64>,
+    pub all_bands: bool,
+    pub invert: bool,
+    pub inside: Option<String>,
+    pub fill_holes: bool,
+    pub keep_holes: bool,
+
+    /// Whether the rectangle is for a crop, which is centred, and for which a shadow is not a border.
+    pub is_crop: bool,
+    /// For a front end that passes a tolerance with every call.
+    pub allows_idle_tolerance: bool,
+}
+
+impl Request {
+    pub(crate) fn angles(&self) -> Result<Angles> {
+        Ok(self.angle.as_deref().map(str::parse).transpose()?.unwrap_or_default())
+    }
+
+    fn fit(&self, contains: Option<Point>) -> Result<Fit> {
+        let mut fit = Fit::new().margin(self.margin.unwrap_or(0.0));
+        if let Some(aspect) = &self.aspect {
+            fit = fit.aspect(aspect.parse()?);
+        }
+        type Setter = fn(Fit, f64, f64) -> Fit;
+        let pairs: [(_, Setter); 4] = [
+            (self.min_size, Fit::min_size),
+            (self.max_size, Fit::max_size),
+            (self.size, Fit::size),
+            (contains, Fit::contains),
+        ];
+        for (pair, set) in pairs {
+            if let Some([first, second]) = pair {
+                fit = set(fit, first, second);
+            }
+        }
+        Ok(fit)
+    }
+
+    pub(crate) fn for_pixels(&self) -> Result<grid::Options> {
+        let options = grid::Options::new().fit(self.fit(self.contains)?);
+        Ok(options.count(self.count.unwrap_or(1)).each_part(self.each_part).centered(self.is_crop))
+    }
+
+    pub(crate) fn for_polygons(&self) -> Result<polygon::Options> {
+        let mut options = polygon::Options::new()
+            .fit(self.fit(self.contains)?)
+            .angles(self.angles()?)
+            .clearance(self.clearance.unwrap_or(0.0))
+            .count(self.count.unwrap_or(1))
+            .each_part(self.each_part);
+        if let Some(tolerance) = self.tolerance {
+            options = options.tolerance(tolerance);
+        }
+        if let Some(effort) = self.effort {
+            options = options.effort(effort);
+        }
+        Ok(options)
+    }
+
+    /// For a mask's pixels as unit squares. The pixel to contain is taken at its centre.
+    pub(crate) fn outline_fit(&self) -> Result<Fit> {
+        self.fit(self.contains.map(|pixel| pixel.map(|c| if c.fract() == 0.0 { c + 0.5 } else { c })))
+    }
+
+    pub(crate) fn rule(&self) -> Result<Rule> {
+        for (name, value) in [("fuzz", self.fuzz), ("min_alpha", self.min_alpha)] {
+            if value.is_some_and(|value| !(value.is_finite() && value >= 0.0)) {
+                return Err(Error::option(name, "must be a finite number, 0 or more"));
+            }
+        }
+        let Self { fuzz, min_alpha, all_bands, invert, .. } = *self;
+        let background = self.background.as_deref().map(str::parse).transpose()?;
+        Ok(Rule { background, fuzz, min_alpha, all_bands, invert, inside: self.inside.clone() })
+    }
+
+    /// Fails on what is wrong whatever the input is.
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.count == Some(0) {
+            return Err(Error::option("count", "must be 1 or more"));
+        }
+        if self.fill_holes && self.keep_holes {
+            return Err(Error::option("keep_holes", "holes cannot be both filled and kept"));
+        }
+        let for_pixels = self.for_pixels()?.check();
+        match self.for_polygons()?.check() {
+            // Pixels round a ratio, so a size may meet it there alone. Each input checks again, for its own kind.
+            Err(inrect::Error::Option { option: "aspect", .. }) if for_pixels.is_ok() => {}
+            checked => checked?,
+        }
+        if self.tolerance.is_some() && !self.allows_idle_tolerance && !self.angles()?.is_range() {
+            let error = Error::option("tolerance", "at a fixed angle the result is exact");
+            return Err(error.advise("angle", "takes any, or a range"));
+        }
+        Ok(())
+    }
+
+    /// The first option that was given of those that only polygons have.
+    pub(crate) fn polygon_option(&self) -> Option<&'static str> {
+        self.clearance.map(|_| "clearance").or((self.geographic == Some(true)).then_some("geographic"))
+    }
+
+    /// The options that were not given, of those that shorten the search over a range of angles.
+    pub(crate) fn shortcuts(&self) -> Vec<&'static str> {
+        let unused = [(self.aspect.is_none(), "aspect"), (self.min_size.is_none(), "min_size")];
+        unused.into_iter().filter(|&(is_unused, _)| is_unused && self.size.is_none()).map(|(_, name)| name).collect()
+    }
+}

@@ -1,0 +1,92 @@
+//! What the user should hear beside a result.
+
+use std::mem::discriminant;
+
+use crate::Spelling;
+use crate::crs::Doubt;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Warning {
+    /// `shortcuts` are options that would have made the search shorter.
+    Capped { is_undecided: bool, upper_bound: f64, shortcuts: Vec<&'static str> },
+    Distorted { share: f64 },
+    LooksGeographic,
+    NoObstacleNear,
+    Crs { doubt: Doubt, name: String },
+    IdleFuzz,
+}
+
+impl Warning {
+    /// Whether a result may be wrong for the user's purpose. The others are mere notes.
+    pub fn is_grave(&self) -> bool {
+        matches!(self, Self::Capped { .. } | Self::Distorted { .. } | Self::NoObstacleNear)
+    }
+
+    pub fn worded(&self, spelling: &dyn Spelling) -> String {
+        let option = |name| spelling.option_or_name(name);
+        match self {
+            Self::Capped { is_undecided, upper_bound, shortcuts } => {
+                let state =
+                    if *is_undecided { "it is undecided whether anything fits" } else { "the gap is wider than the tolerance" };
+                let helpers: Vec<String> = shortcuts.iter().map(|name| option(name)).collect();
+                let shorter = if helpers.is_empty() { String::new() } else { format!("{} shortens the search, and ", helpers.join(" or ")) };
+                format!(
+                    "the search reached its cap on work, so {state} (upper bound {}); {shorter}{} raises the cap",
+                    *upper_bound as f32,
+                    option("effort")
+                )
+            }
+            Self::Distorted { share } => format!(
+                "the region is large for a local projection, with a distortion of up to {:.1}%; project it first, or use {}",
+                share * 100.0,
+                option("planar")
+            ),
+            Self::LooksGeographic => format!(
+                "the coordinates have no CRS, but look like longitude and latitude; {} measures them in metres",
+                option("geographic")
+            ),
+            Self::NoObstacleNear => "no obstacle comes near any region; are both in the same coordinates?".into(),
+            Self::Crs { doubt: Doubt::UnknownCode, name } => format!(
+                "the CRS {name} is unknown, so its coordinates are taken as planar; for longitude and latitude use {}",
+                option("geographic")
+            ),
+            Self::Crs { doubt: Doubt::OtherMercator, name } => format!(
+                "{name} is a Mercator projection, whose lengths are taken as they are; away from its true scale they are \
+                 not those on the ground"
+            ),
+            Self::IdleFuzz => format!(
+                "{} had no effect, as the image declares what is outside; add {}",
+                option("fuzz"),
+                option("background")
+            ),
+        }
+    }
+}
+
+/// The warnings of a batch, one of each kind.
+#[derive(Default)]
+pub struct Tally(Vec<Counted>);
+
+pub struct Counted {
+    /// The first of its kind, or the worst distortion.
+    pub warning: Warning,
+    /// How many regions got one, and the place of the first.
+    pub count: usize,
+    pub first: usize,
+}
+
+impl Tally {
+    pub fn add(&mut self, region: usize, warning: Warning) {
+        let Some(known) = self.0.iter_mut().find(|known| discriminant(&known.warning) == discriminant(&warning)) else {
+            return self.0.push(Counted { warning, count: 1, first: region });
+        };
+        known.count += 1;
+        if let (Warning::Distorted { share: worst }, Warning::Distorted { share }) = (&mut known.warning, warning) {
+            *worst = worst.max(share);
+        }
+    }
+
+    pub fn take(&mut self) -> Vec<Counted> {
+        std::mem::take(&mut self.0)
+    }
+}
