@@ -133,6 +133,56 @@ def test_ctrl_c_stops_a_batch_and_the_gil_is_free():
         inrect.find_many([ring.wkb] * 60_000, angle="any")
 
 
+@pytest.mark.usefixtures("ctrl_c_works")
+@pytest.mark.parametrize("search", [inrect.find, lambda region, **options: inrect.find_many([region], **options)])
+def test_ctrl_c_stops_one_search(search):
+    # The margin leaves strips of no width, so with this effort the search would run for years.
+    threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
+    with pytest.raises(KeyboardInterrupt):
+        search("POLYGON((0 0,10 0,10 2,2 2,2 10,0 10,0 0))", margin=1, angle="any", effort=1e9)
+
+
+def test_an_srid_counts():
+    tagged, expected = shapely.set_srid(PLOT, 4326), inrect.find(PLOT, geographic=True)
+    assert inrect.find(tagged) == inrect.find(shapely.to_wkb(tagged, include_srid=True)) == expected
+    batch = inrect.find_many([None, tagged, shapely.set_srid(PLOT, 25832)])
+    assert batch[1] == expected and "SRID" in batch.error[2]
+    # A series does not update SRIDs when it is reprojected, so its own CRS wins.
+    assert not inrect.find_many(geopandas.GeoSeries([tagged], crs=25832)).geographic
+
+
+def test_a_batch_warns_once_with_a_count():
+    countries = geopandas.GeoSeries([PLOT, shapely.box(5, 47, 15, 55), shapely.box(5, 57, 15, 65)], crs=4326)
+    with pytest.warns(inrect.DistortionWarning, match="2 of the regions, first that at 1") as caught:
+        inrect.find_many(countries)
+    assert len(caught) == 1
+
+
+def test_a_mask_in_a_batch_is_not_repaired():
+    assert inrect.find_many([MASK])[0].repaired is False
+
+
+def test_crop_takes_the_bands_from_any_axis():
+    image = np.zeros((40, 60, 3), np.uint8)
+    image[5:30, 10:50] = 200
+    for axis in range(3):
+        cropped = inrect.crop(np.moveaxis(image, 2, axis), channel_axis=axis)
+        assert np.array_equal(np.moveaxis(cropped, axis, 2), image[5:30, 10:50])
+    with pytest.raises(inrect.InputError, match="channel_axis=0"):
+        inrect.crop(np.moveaxis(image, 2, 0))
+
+
+def test_crop_with_alpha_masks_and_all_bands():
+    scene = np.full((40, 60, 4), 9, np.uint8)
+    scene[:, :10, 3] = 0
+    assert inrect.crop(scene).shape == (40, 50, 4) and inrect.crop(scene, alpha=False).shape == (40, 60, 4)
+    bands = np.ma.masked_equal(scene, 0)
+    assert inrect.crop(bands, alpha=False, all_bands=True).shape == (40, 50, 4)
+    page = np.ma.array(np.full((40, 60), 255, np.uint8))
+    page[5:30, 10:50], page[0, 0] = 7, np.ma.masked
+    assert inrect.crop(page, background="white").shape == (25, 40)
+
+
 def test_crop():
     image = np.zeros((40, 60, 3), np.uint8)
     image[5:30, 10:50] = 200
