@@ -1,0 +1,61 @@
+//! A CRS's code in a register.
+
+use std::fmt;
+
+use super::facts::Facts;
+use super::table;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Code {
+    /// Such as `EPSG`.
+    pub authority: String,
+    pub id: String,
+}
+
+/// Codes that Web Mercator had before 3857, or has outside the EPSG register.
+const WEB_MERCATOR_ALIASES: [u32; 4] = [900_913, 3785, 102_100, 102_113];
+
+impl Code {
+    pub(super) fn new(authority: &str, id: &str) -> Self {
+        let (register, number) = match (authority.to_uppercase().as_str(), id.to_uppercase().as_str(), id.parse()) {
+            ("OGC", "CRS84" | "CRS84H", _) | ("CRS", "84", _) => ("EPSG", 4326),
+            ("OGC", "CRS83", _) | ("CRS", "83", _) => ("EPSG", 4269),
+            ("OGC", "CRS27", _) | ("CRS", "27", _) => ("EPSG", 4267),
+            ("OSGEO", "41001", _) => ("EPSG", 3857),
+            (.., Ok(number)) if WEB_MERCATOR_ALIASES.contains(&number) => ("EPSG", 3857),
+            ("EPSG", _, Ok(number)) => ("EPSG", number),
+            ("ESRI", _, Ok(number)) => ("ESRI", number),
+            _ => return Self { authority: authority.into(), id: id.into() },
+        };
+        // Files often give one register's code under the other's name, and an SRID names neither.
+        let listing = [register, "EPSG", "ESRI"].into_iter().find(|name| table::facts(name, number).is_some());
+        Self { authority: listing.unwrap_or(register).into(), id: number.to_string() }
+    }
+
+    /// From `EPSG:4326`, or an OGC URN or URL.
+    pub(super) fn parse(name: &str) -> Option<Self> {
+        // A compound name lists its parts, the horizontal one first.
+        let name = name.split(",crs:").nth(1).unwrap_or(name);
+        let parts: Vec<&str> = name.trim().split([':', '/']).filter(|part| !part.is_empty()).collect();
+        let crs = parts.iter().skip(1).position(|part| part.eq_ignore_ascii_case("crs"));
+        match parts[crs.map_or(0, |place| place + 2)..] {
+            [authority, .., id] => {
+                let horizontal = id.split_once('+').map_or(id, |(first, _)| first);
+                Some(Self::new(authority, horizontal))
+            }
+            [id] if id.to_uppercase().starts_with("CRS") => Some(Self::new("OGC", id)),
+            [id] => Some(Self::new("EPSG", id)),
+            [] => None,
+        }
+    }
+
+    pub(super) fn facts(&self) -> Option<Facts> {
+        table::facts(&self.authority, self.id.parse().ok()?)
+    }
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}:{}", self.authority, self.id)
+    }
+}

@@ -1,0 +1,132 @@
+//! The facts in a definition: WKT 1, ESRI's dialect of it, or WKT 2.
+
+use super::facts::{Facts, Figure, Kind, Unit};
+use super::names::{datum_hash, plain};
+use super::projection::Projection;
+use super::wkt::Node;
+use super::{Ellipsoid, table};
+
+const UNITS: &[&str] = &["UNIT", "LENGTHUNIT", "ANGLEUNIT"];
+const GEOGRAPHIC: &[&str] = &["GEOGCS", "GEOGCRS", "GEOGRAPHICCRS"];
+const GEODETIC: &[&str] = &["GEODCRS", "GEODETICCRS"];
+const PROJECTED: &[&str] = &["PROJCS", "PROJCRS", "PROJECTEDCRS"];
+const LOCAL: &[&str] = &["LOCAL_CS", "ENGCRS", "ENGINEERINGCRS", "DERIVEDPROJCRS", "GEOCCS"];
+const WRAPPERS: &[&str] = &["COMPD_CS", "COMPOUNDCRS", "BOUNDCRS", "SOURCECRS", "COORDINATEMETADATA"];
+
+/// More than any real definition has.
+const MAX_WRAPPERS: usize = 8;
+
+/// `None` if the text defines no horizontal CRS.
+pub fn facts(wkt: &str) -> Option<Facts> {
+    let crs = horizontal(wkt)?;
+    let datum = datum(crs).and_then(|datum| table::datum(datum_hash(datum.name())));
+    let figure = figure(crs);
+    if is_angular(crs) {
+        return Some(Facts { kind: Kind::LonLat, unit: angle_unit(crs), figure, datum, projection: None });
+    }
+    let unit = length_unit(crs);
+    if crs.is(PROJECTED) {
+        let ellipsoid = figure.map_or(Ellipsoid::WGS84, |figure| figure.ellipsoid);
+        let projection = projection(crs);
+        let checksum = projection.checksum(ellipsoid);
+        return Some(Facts {
+            kind: projected_kind(crs, &projection, ellipsoid),
+            unit,
+            figure,
+            datum,
+            projection: checksum,
+        });
+    }
+    let is_local = crs.is(LOCAL) || crs.is(GEODETIC);
+    // GDAL writes this for a plane without a unit.
+    let unit = unit.filter(|_| self::unit(crs) != Some(("unknown", 1.0)));
+    is_local.then_some(Facts { kind: Kind::Local, unit, figure: None, datum: None, projection: None })
+}
+
+/// The part of a definition that speaks of x and y.
+pub fn horizontal(wkt: &str) -> Option<Node<'_>> {
+    let inner = |node: &Node<'_>| !node.is(WRAPPERS);
+    let nested =
+        std::iter::successors(Some(Node::first(wkt)), |node| node.children().find(|child| child.has_children()));
+    nested.take(MAX_WRAPPERS).find(inner).filter(|node| node.has_children())
+}
+
+pub fn datum(crs: Node<'_>) -> Option<Node<'_>> {
+    base(crs).child(&["DATUM", "ENSEMBLE", "GEODETICDATUM", "TRF"])
+}
+
+/// The geographic CRS that a CRS is, or rests on.
+fn base(crs: Node<'_>) -> Node<'_> {
+    crs.child(&["GEOGCS", "BASEGEOGCRS", "BASEGEODCRS"]).unwrap_or(crs)
+}
+
+fn is_angular(crs: Node) -> bool {
+    let system = crs.child(&["CS"]).map(|system| plain(system.name()));
+    crs.is(GEOGRAPHIC) || (crs.is(GEODETIC) && matches!(system.as_deref(), Some("ellipsoidal" | "spherical")))
+}
+
+/// The name and size of a node's unit. WKT 2 may give it within each axis.
+fn unit(node: Node<'_>) -> Option<(&str, f64)> {
+    let unit = node.child(&["AXIS"]).and_then(|axis| axis.child(UNITS)).or_else(|| node.child(UNITS))?;
+    Some((unit.name(), unit.number(1).filter(|&size| size > 0.0)?))
+}
+
+fn angle_unit(node: Node) -> Option<Unit> {
+    unit(node).map(|(name, radians)| Unit::angle(name, radians))
+}
+
+fn length_unit(node: Node) -> Option<Unit> {
+    unit(node).map(|(name, metres)| Unit::length(name, metres))
+}
+
+fn size(unit: Option<Unit>) -> Option<f64> {
+    unit.map(|unit| unit.size)
+}
+
+fn figure(crs: Node) -> Option<Figure> {
+    let node = datum(crs)?.child(&["SPHEROID", "ELLIPSOID"])?;
+    let radius = node.number(1).filter(|&radius| radius > 0.0)? * size(length_unit(node)).unwrap_or(1.0);
+    let inverse = node.number(2)?;
+    let flattening = if inverse > 1.0 { 1.0 / inverse } else { 0.0 };
+    Some(Figure { ellipsoid: Ellipsoid { radius, flattening }, meridian: meridian(base(crs)).unwrap_or(0.0) })
+}
+
+fn meridian(base: Node) -> Option<f64> {
+    let node = base.child(&["PRIMEM", "PRIMEMERIDIAN"])?;
+    // GDAL and ESRI write it in degrees in WKT 1, whatever the CRS's unit.
+    let inherited = angle_unit(base).filter(|_| !base.is(&["GEOGCS"]));
+    Some(node.number(1)? * size(angle_unit(node).or(inherited)).unwrap_or(1.0))
+}
+
+fn projection(crs: Node) -> Projection {
+    let conversion = crs.child(&["CONVERSION"]).unwrap_or(crs);
+    let method = conversion.child(&["PROJECTION", "METHOD"]).map_or("", Node::name);
+    let mut projection = Projection::new(method);
+    let degrees = size(angle_unit(base(crs))).unwrap_or(1.0);
+    let metres = size(length_unit(crs)).unwrap_or(1.0);
+    for parameter in conversion.all(&["PARAMETER"]) {
+        let value = parameter.number(1).unwrap_or(0.0);
+        let angle = value * size(angle_unit(parameter)).unwrap_or(degrees);
+        let length = value * size(length_unit(parameter)).unwrap_or(metres);
+        projection.set(parameter.name(), value, angle, length);
+    }
+    let directions = crs.all(&["AXIS"]).filter_map(|axis| axis.children().nth(1));
+    directions.for_each(|direction| projection.add_axis(direction.value()));
+    projection
+}
+
+fn projected_kind(crs: Node, projection: &Projection, ellipsoid: Ellipsoid) -> Kind {
+    if !projection.is_mercator() {
+        return Kind::Projected;
+    }
+    // WKT 1 has no method for it, so it shows only in the name or in a string for PROJ.
+    let signs = ["pseudomercator", "auxiliarysphere", "webmercator", "google", "a6378137b6378137"];
+    let text = plain(crs.text());
+    let is_spherical = ellipsoid.flattening == 0.0 || signs.iter().any(|sign| text.contains(sign));
+    let is_in_metres = size(length_unit(crs)).is_none_or(|metres| metres == 1.0);
+    if is_spherical && is_in_metres && ellipsoid.radius == Ellipsoid::WGS84.radius && projection.is_unscaled() {
+        Kind::WebMercator
+    } else {
+        Kind::OtherMercator
+    }
+}

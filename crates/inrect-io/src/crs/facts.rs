@@ -1,0 +1,119 @@
+//! What is known of the horizontal part of a CRS, from its code or its definition, and when two of them differ.
+
+use super::projection::Checksum;
+use super::{Ellipsoid, Space};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Facts {
+    pub kind: Kind,
+    pub unit: Option<Unit>,
+    pub figure: Option<Figure>,
+    /// Its number in the table. One with an unknown name has none.
+    pub datum: Option<u32>,
+    pub projection: Option<Checksum>,
+}
+
+/// The table holds these by their numbers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    LonLat,
+    WebMercator,
+    OtherMercator,
+    Projected,
+    /// A plane that is not tied to the globe.
+    Local,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Unit {
+    pub name: String,
+    /// In degrees or in metres.
+    pub size: f64,
+}
+
+/// The body that a datum describes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Figure {
+    pub ellipsoid: Ellipsoid,
+    /// The prime meridian, in degrees.
+    pub meridian: f64,
+}
+
+/// Definitions round their units. The two feet, which differ by 2e-6, must stay apart.
+const UNIT_TOLERANCE: f64 = 2e-7;
+
+impl Unit {
+    pub fn length(name: &str, metres: f64) -> Self {
+        Self::among(&[("m", 1.0), ("ft", 0.3048), ("us-ft", 1200.0 / 3937.0)], name, metres)
+    }
+
+    pub fn angle(name: &str, radians: f64) -> Self {
+        // Some files give a degree with only a few digits.
+        let degrees = if name.to_lowercase().starts_with("degree") { 1.0 } else { radians.to_degrees() };
+        Self::among(&[("degree", 1.0), ("grad", 0.9)], name, degrees)
+    }
+
+    fn among(common: &[(&str, f64)], name: &str, size: f64) -> Self {
+        let own = Self { name: name.to_lowercase(), size };
+        let mut common = common.iter().map(|&(name, size)| Self { name: name.into(), size });
+        common.find(|unit| !unit.differs_from(&own)).unwrap_or(own)
+    }
+
+    pub fn differs_from(&self, other: &Self) -> bool {
+        (self.size / other.size - 1.0).abs() > UNIT_TOLERANCE
+    }
+}
+
+impl Figure {
+    /// Definitions round these too. GRS 80 and WGS 84 count as one ellipsoid, so only their datums tell them apart.
+    fn differs_from(&self, other: &Self) -> bool {
+        (self.ellipsoid.radius - other.ellipsoid.radius).abs() > 0.5
+            || (self.ellipsoid.flattening - other.ellipsoid.flattening).abs() > 1e-7
+            || (self.meridian - other.meridian).abs() > 1e-4
+    }
+}
+
+impl Facts {
+    pub fn space(&self) -> Space {
+        match self.kind {
+            Kind::LonLat => Space::LonLat {
+                ellipsoid: self.figure.map_or(Ellipsoid::WGS84, |figure| figure.ellipsoid),
+                degrees_per_unit: self.unit.as_ref().map_or(1.0, |unit| unit.size),
+            },
+            Kind::WebMercator => Space::WebMercator,
+            _ => Space::Planar,
+        }
+    }
+
+    /// Only what both sides know counts.
+    pub fn differs_from(&self, other: &Self) -> bool {
+        let projections_differ = both(&self.projection, &other.projection, Checksum::differs_from);
+        match (self.kind, other.kind) {
+            // Its definitions name various spheres and datums, and all mean WGS 84.
+            (Kind::WebMercator, Kind::WebMercator) => projections_differ,
+            // GDAL calls a projection that it cannot name local, so only the unit is evidence.
+            (Kind::Local, kind) | (kind, Kind::Local) => kind == Kind::LonLat || self.differs_in_unit(other),
+            (one, another) => {
+                one != another
+                    || projections_differ
+                    || self.differs_in_unit(other)
+                    || both(&self.figure, &other.figure, Figure::differs_from)
+                    || both(&self.datum, &other.datum, u32::ne)
+            }
+        }
+    }
+
+    /// Whether lengths come out differently.
+    pub fn measures_unlike(&self, other: &Self) -> bool {
+        let is_lon_lat = self.kind == Kind::LonLat;
+        self.differs_in_unit(other) || (is_lon_lat && both(&self.figure, &other.figure, Figure::differs_from))
+    }
+
+    fn differs_in_unit(&self, other: &Self) -> bool {
+        both(&self.unit, &other.unit, Unit::differs_from)
+    }
+}
+
+fn both<T>(one: &Option<T>, other: &Option<T>, test: impl Fn(&T, &T) -> bool) -> bool {
+    one.as_ref().zip(other.as_ref()).is_some_and(|(one, other)| test(one, other))
+}

@@ -1,0 +1,213 @@
+//! Coordinate reference systems: enough of each to measure on the ground, to tell two apart, and to name it on output.
+
+mod code;
+mod definition;
+mod facts;
+mod names;
+mod projection;
+mod space;
+mod table;
+#[cfg(test)]
+mod tests;
+pub mod wkt;
+
+pub use code::Code;
+pub use space::{Ellipsoid, Space};
+#[doc(hidden)]
+pub use table::table_entry;
+
+use facts::{Facts, Kind};
+use wkt::Node;
+
+/// What a file says of its coordinates. The default is nothing.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Crs {
+    code: Option<Code>,
+    /// The file's own definition, in any version of WKT.
+    wkt: Option<String>,
+    facts: Option<Facts>,
+    standing: Standing,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Standing {
+    #[default]
+    AsGiven,
+    Guessed,
+    /// The file says more than could be read.
+    Partial,
+    /// It is not planar, but the user had it measured so.
+    TakenAsPlanar,
+}
+
+/// Why lengths may not be what the user expects.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Doubt {
+    /// The code is not in the table and has no definition, so coordinates are taken as planar.
+    UnknownCode,
+    /// It is taken as planar, though its unit shrinks on the ground towards the poles.
+    OtherMercator,
+}
+
+impl Crs {
+    /// Says "planar, and no CRS" in a format where silence means longitude and latitude.
+    pub const PLANAR_MARKER: &str = r#"LOCAL_CS["Undefined Cartesian SRS",UNIT["unknown",1]]"#;
+
+    pub fn epsg(code: u32) -> Self {
+        Self::from_code("EPSG", &code.to_string())
+    }
+
+    pub fn from_code(authority: &str, code: &str) -> Self {
+        Self::new(Some(Code::new(authority, code)), None)
+    }
+
+    /// From `EPSG:4326`, an OGC URN or URL, or WKT.
+    pub fn from_name(name: &str) -> Self {
+        let is_wkt = name.contains('[') || name.contains("(\"");
+        if is_wkt { Self::from_wkt(name) } else { Self::new(Code::parse(name), None) }
+    }
+
+    pub fn from_wkt(wkt: &str) -> Self {
+        let wkt = wkt.trim();
+        let id = Node::first(wkt).id();
+        Self::new(id.map(|(authority, id)| Code::new(authority, id)), (!wkt.is_empty()).then(|| wkt.into()))
+    }
+
+    /// For GeoJSON without a `crs`, whose coordinates are all in range.
+    pub fn guessed_lon_lat() -> Self {
+        Self { standing: Standing::Guessed, ..Self::epsg(4326) }
+    }
+
+    /// For a file that gives both a code and a definition. Either may say nothing.
+    pub fn with_definition(self, wkt: &str) -> Self {
+        let defined = Self::from_wkt(wkt);
+        Self::new(self.code.or(defined.code), defined.wkt)
+    }
+
+    /// Marks it as only a part of what the file says, so that a writer can warn.
+    pub fn into_partial(self) -> Self {
+        Self { standing: Standing::Partial, ..self }
+    }
+
+    fn new(code: Option<Code>, wkt: Option<String>) -> Self {
+        let listed = code.as_ref().and_then(Code::facts);
+        let defined = wkt.as_deref().and_then(definition::facts);
+        let (code, facts) = match (listed, defined) {
+            // Somebody changed the definition, and left its code.
+            (Some(listed), Some(defined)) if listed.measures_unlike(&defined) => (None, Some(defined)),
+            (listed, defined) => (code, listed.or(defined)),
+        };
+        Self { code, wkt, facts, standing: Standing::AsGiven }
+    }
+
+    pub fn code(&self) -> Option<&Code> {
+        self.code.as_ref()
+    }
+
+    /// Whether it has an EPSG or ESRI code that is in the table.
+    pub fn is_listed(&self) -> bool {
+        self.code().and_then(Code::facts).is_some()
+    }
+
+    pub fn wkt(&self) -> Option<&str> {
+        self.wkt.as_deref()
+    }
+
+    /// False for the default and for a guess. True for [`Self::PLANAR_MARKER`].
+    pub fn is_stated(&self) -> bool {
+        self.standing != Standing::Guessed && (self.code.is_some() || self.wkt.is_some())
+    }
+
+    /// Whether it tells nothing of place or unit, as the default and [`Self::PLANAR_MARKER`] do.
+    pub fn says_nothing(&self) -> bool {
+        self.code.is_none() && self.wkt().is_none_or(|wkt| wkt == Self::PLANAR_MARKER)
+    }
+
+    pub fn is_partial(&self) -> bool {
+        self.standing == Standing::Partial
+    }
+
+    pub fn is_taken_as_planar(&self) -> bool {
+        self.standing == Standing::TakenAsPlanar
+    }
+
+    /// Whether the same coordinates mean different places in the two. Heights and the order of axes do not count.
+    pub fn conflicts_with(&self, other: &Self) -> bool {
+        match (self.standing, other.standing) {
+            (Standing::Guessed, _) => other.rules_out_degrees(),
+            (_, Standing::Guessed) => self.rules_out_degrees(),
+            _ if self.says_nothing() || other.says_nothing() => false,
+            _ if self.code.is_some() && self.code == other.code => false,
+            _ => match (&self.facts, &other.facts) {
+                (Some(one), Some(another)) => one.differs_from(another),
+                _ => self.code.is_some() && other.code.is_some(),
+            },
+        }
+    }
+
+    fn rules_out_degrees(&self) -> bool {
+        match self.space() {
+            Space::LonLat { degrees_per_unit, .. } => degrees_per_unit != 1.0,
+            // A local plane may well have small coordinates.
+            _ => self.facts.as_ref().is_some_and(|facts| facts.kind != Kind::Local),
+        }
+    }
+
+    /// For messages.
+    pub fn name(&self) -> String {
+        let defined = self.wkt().and_then(definition::horizontal).map(Node::name);
+        match (&self.code, defined) {
+            _ if self.standing == Standing::Guessed => "longitude and latitude".into(),
+            _ if self.says_nothing() => "no CRS".into(),
+            (Some(code), _) => code.to_string(),
+            (None, None | Some("" | "unknown" | "unnamed")) => "a CRS without a name".into(),
+            (None, Some(name)) => format!("{name:?}"),
+        }
+    }
+
+    pub fn doubt(&self) -> Option<Doubt> {
+        match &self.facts {
+            Some(facts) => (facts.kind == Kind::OtherMercator).then_some(Doubt::OtherMercator),
+            None => (!self.says_nothing()).then_some(Doubt::UnknownCode),
+        }
+    }
+
+    pub fn space(&self) -> Space {
+        self.facts.as_ref().map_or(Space::Planar, Facts::space)
+    }
+
+    /// The space to solve in, where the user may have said whether it is geographic.
+    pub fn space_if(&self, geographic: Option<bool>) -> Space {
+        match (self.space(), geographic) {
+            (_, Some(false)) => Space::Planar,
+            (Space::Planar, Some(true)) => Space::WGS84,
+            (space, _) => space,
+        }
+    }
+
+    /// The CRS of results that were found in a space from [`Self::space_if`].
+    pub fn taken_in(self, space: Space) -> Self {
+        match space {
+            _ if space == self.space() => self,
+            // The coordinates still belong where the file puts them.
+            Space::Planar if self.is_stated() => Self { standing: Standing::TakenAsPlanar, ..self },
+            Space::Planar => Self::default(),
+            _ => Self::epsg(4326),
+        }
+    }
+
+    /// The unit of lengths that are measured in this space.
+    pub fn units_in(&self, space: Space) -> Option<String> {
+        match (space, self.space()) {
+            // Web Mercator calls its units metres, but they are none on the ground.
+            (Space::Planar, Space::WebMercator) => None,
+            (Space::Planar, _) => self.units(),
+            _ => Some("m".into()),
+        }
+    }
+
+    /// The unit of the coordinates, such as `m`, `ft`, `us-ft` or `degree`.
+    pub fn units(&self) -> Option<String> {
+        Some(self.facts.as_ref()?.unit.as_ref()?.name.clone())
+    }
+}

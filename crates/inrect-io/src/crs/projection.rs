@@ -1,0 +1,161 @@
+//! A projection's method and parameters, reduced to a number that is the same in every dialect of WKT.
+//!
+//! The table holds these numbers. After a change here, run `scripts/make_crs_table.py`.
+
+use super::Ellipsoid;
+use super::names::{hash, plain};
+
+/// A weighted sum of the parameters, modulo 65,536. Unlike a hash, it barely moves when a file rounds them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Checksum(pub u16);
+
+impl Checksum {
+    pub fn differs_from(&self, other: &Self) -> bool {
+        self.0.wrapping_sub(other.0).min(other.0.wrapping_sub(self.0)) > 1
+    }
+}
+
+/// Methods that go by several names. The first family with a word that is in the name counts.
+const FAMILIES: &[&[&str]] = &[
+    &["transversemercator", "gausskruger", "gaussboaga"],
+    &["laborde"],
+    &["obliquemercator", "rectifiedskew", "swissoblique"],
+    &[MERCATOR],
+    &["lambertconformal", "lambertconic"],
+    &["albers"],
+    &["lambertazimuthal"],
+    &["azimuthalequidistant"],
+    &["obliquestereographic", "doublestereographic"],
+    &["stereographic"],
+    &["cassini"],
+    &["polyconic"],
+    &[KROVAK],
+    &["cylindricalequalarea", "behrmann"],
+    &["equidistantcylindrical", "equirectangular", "platecarree"],
+    &["orthographic", "local"],
+    &["bonne"],
+    &["vandergrinten"],
+    &["colombiaurban", "igacplano"],
+    &["verticalperspective", "verticalnearside"],
+    &["goodehomolosine"],
+    &["peircequincuncial"],
+    &["geostationary"],
+];
+
+const MERCATOR: &str = "mercator";
+const KROVAK: &str = "krovak";
+
+/// Angles are in degrees, and lengths in metres.
+#[derive(Default)]
+pub struct Projection {
+    family: String,
+    longitude: f64,
+    latitude: f64,
+    parallels: Vec<f64>,
+    azimuth: f64,
+    scale: f64,
+    easting: f64,
+    northing: f64,
+    /// An axis runs west, so the same parameters give other coordinates.
+    is_mirrored: bool,
+}
+
+impl Projection {
+    pub fn new(method: &str) -> Self {
+        let method = plain(method);
+        let family = FAMILIES.iter().find(|words| words.iter().any(|word| method.contains(word)));
+        let is_mirrored = method.contains("southorient") || method.contains("westorient");
+        // This name implies its parallel.
+        let parallels = if method == "behrmann" { vec![30.0] } else { Vec::new() };
+        let family = family.map_or(method, |words| words[0].into());
+        Self { family, parallels, scale: 1.0, is_mirrored, ..Self::default() }
+    }
+
+    /// Takes a parameter as written, as an angle and as a length, since only its name says which it is.
+    pub fn set(&mut self, name: &str, value: f64, angle: f64, length: f64) {
+        let name = plain(name);
+        let has = |words: &[&str]| words.iter().any(|word| name.contains(word));
+        // ESRI turns axes around with these.
+        if name == "xscale" {
+            self.is_mirrored = self.family == KROVAK && value > 0.0;
+        } else if has(&["scalefactor", "scalingfactor"]) {
+            self.is_mirrored |= value < 0.0;
+            self.scale *= value.abs();
+        } else if has(&["evaluationpoint", "1stpoint", "2ndpoint", "ofpoint"]) {
+            // The dialects do not agree on these.
+        } else if has(&["easting"]) {
+            self.easting = length;
+        } else if has(&["northing"]) {
+            self.northing = length;
+        } else if has(&["azimuth", "colatitude"]) {
+            self.azimuth = angle;
+        } else if has(&["standardparallel"]) {
+            self.parallels.push(angle);
+        } else if has(&["latitude", "centralparallel"]) {
+            self.latitude = angle;
+        } else if has(&["longitude", "centralmeridian"]) {
+            self.longitude = angle;
+        }
+    }
+
+    pub fn add_axis(&mut self, direction: &str) {
+        self.is_mirrored |= direction.eq_ignore_ascii_case("west");
+    }
+
+    pub fn is_mercator(&self) -> bool {
+        self.family == MERCATOR
+    }
+
+    /// Whether nothing stretches or shifts the coordinates. The central meridian may be any.
+    pub fn is_unscaled(&self) -> bool {
+        let mut offsets = self.parallels.iter().chain([&self.latitude, &self.easting, &self.northing]);
+        self.scale == 1.0 && offsets.all(|&offset| offset == 0.0)
+    }
+
+    /// `None` if no method is named.
+    pub fn checksum(&self, ellipsoid: Ellipsoid) -> Option<Checksum> {
+        if self.family.is_empty() {
+            return None;
+        }
+        let (latitude, [south, north], scale) = self.latitudes_and_scale(ellipsoid);
+        // A step of the sum is a few metres on the ground. The weights share no pattern, so changes do not cancel.
+        let terms = [
+            (within_a_turn(self.longitude), 31_415.926),
+            (latitude, 27_182.818),
+            (south, 14_142.135),
+            (north, 17_320.508),
+            (within_a_turn(self.azimuth), 2_236.068),
+            (scale, 2_645_751.3),
+            (self.easting, 0.693_719_3),
+            (self.northing, 0.577_215_7),
+            (f64::from(u8::from(self.is_mirrored)), 20_011.0),
+            (f64::from(hash(&self.family)), 1.0),
+        ];
+        let sum: f64 = terms.iter().map(|(value, weight)| value * weight).sum();
+        Some(Checksum(sum.round().rem_euclid(65_536.0) as u16))
+    }
+
+    /// The origin, the other standard parallels and the scale, in one form for all ways to state them.
+    fn latitudes_and_scale(&self, ellipsoid: Ellipsoid) -> (f64, [f64; 2], f64) {
+        if let (true, &[parallel]) = (self.is_mercator(), &self.parallels[..]) {
+            let (sin, cos) = parallel.to_radians().sin_cos();
+            let eccentricity_squared = ellipsoid.flattening * (2.0 - ellipsoid.flattening);
+            return (0.0, [0.0; 2], self.scale * cos / (1.0 - eccentricity_squared * sin * sin).sqrt());
+        }
+        let mut parallels = self.parallels.clone();
+        parallels.sort_by(f64::total_cmp);
+        parallels.dedup();
+        let (latitude, parallels) = match parallels[..] {
+            [] => (self.latitude, [0.0; 2]),
+            [only] if self.latitude == 0.0 || (self.latitude - only).abs() < 1e-6 => (only, [0.0; 2]),
+            [only] => (self.latitude, [only; 2]),
+            [south, .., north] => (self.latitude, [south, north]),
+        };
+        (latitude, parallels, self.scale)
+    }
+}
+
+/// The cut lies where no projection has its meridian, so that rounding cannot cross it.
+fn within_a_turn(degrees: f64) -> f64 {
+    (degrees + 179.987).rem_euclid(360.0)
+}
