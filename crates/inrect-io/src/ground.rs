@@ -39,7 +39,7 @@ impl Ground {
         let mut y_range = [f64::INFINITY, f64::NEG_INFINITY];
         for &[x, y] in polygons.iter().flatten().flatten().filter(|point| point.iter().all(|c| c.is_finite())) {
             // Longitudes may also run from 0 to 360.
-            if matches!(space, Space::LonLat(_)) && !is_lon_lat([x / 2.0, y]) {
+            if matches!(space, Space::LonLat { .. }) && !is_lon_lat([x / 2.0, y]) {
                 return Err(Error::new(format!(
                     "({x}, {y}) is no longitude and latitude; --planar takes coordinates as they are"
                 )));
@@ -57,7 +57,7 @@ impl Ground {
     pub fn scale_at(&self, y: f64) -> [f64; 2] {
         let y = y.clamp(self.y_range[0], self.y_range[1]);
         let (Ellipsoid { radius, flattening }, latitude) = match self.space {
-            Space::LonLat(ellipsoid) => (ellipsoid, y.to_radians()),
+            Space::LonLat { ellipsoid, degrees_per_unit } => (ellipsoid, (y * degrees_per_unit).to_radians()),
             _ => (Ellipsoid::WGS84, (y / Ellipsoid::WGS84.radius).sinh().atan()),
         };
         let eccentricity_squared = flattening * (2.0 - flattening);
@@ -67,7 +67,9 @@ impl Ground {
         let [east, north] =
             [cos, (1.0 - eccentricity_squared) / curvature].map(|share| share * radius / curvature.sqrt());
         match self.space {
-            Space::LonLat(_) => [east.to_radians(), north.to_radians()],
+            Space::LonLat { degrees_per_unit, .. } => {
+                [east, north].map(|metres| metres.to_radians() * degrees_per_unit)
+            }
             _ => [east / radius, north * cos / radius],
         }
     }

@@ -3,6 +3,7 @@
 //! This crate is internal. Its Rust API changes without notice; depend on `inrect` instead.
 
 pub mod crs;
+mod definitions;
 mod error;
 mod format;
 pub mod ground;

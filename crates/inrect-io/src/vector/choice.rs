@@ -39,12 +39,13 @@ pub(super) fn open_all<T>(chosen: Vec<Candidate<T>>, mut open: impl FnMut(T) -> 
     let (mut crs_owner, mut all) = layers.next().unwrap_or_else(|| Err(Error::new("the file has no layers")))?;
     for layer in layers {
         let (name, layer) = layer?;
-        if all.crs == Default::default() {
-            (crs_owner, all.crs) = (name, layer.crs);
-        } else if layer.crs != Default::default() && layer.crs != all.crs {
+        if layer.crs.conflicts_with(&all.crs) {
             return Err(Error::new(format!(
                 "the layers {crs_owner:?} and {name:?} differ in their CRS: choose one with --obstacles-layer"
             )));
+        }
+        if all.crs.says_nothing() {
+            (crs_owner, all.crs) = (name, layer.crs);
         }
         all.notes.extend(layer.notes);
         all.records = Box::new(all.records.chain(layer.records));

@@ -100,8 +100,7 @@ fn index_bytes(header: &Header) -> Result<u64> {
 fn crs_of(crs: flatgeobuf::Crs) -> Crs {
     let code = crs.code_string().map(String::from).or_else(|| (crs.code() != 0).then(|| crs.code().to_string()));
     let named = code.map(|code| Crs::from_code(crs.org().unwrap_or("EPSG"), &code)).unwrap_or_default();
-    let defined = Crs::from_wkt(crs.wkt().unwrap_or_default());
-    Crs { code: named.code.or(defined.code), wkt: named.wkt.or(defined.wkt) }
+    named.with_definition(crs.wkt().unwrap_or_default())
 }
 
 fn columns_of<'a>(columns: impl Iterator<Item = Column<'a>>) -> Columns {

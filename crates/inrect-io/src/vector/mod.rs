@@ -12,6 +12,7 @@ mod flatgeobuf;
 pub(crate) mod geojson;
 mod geometry;
 mod geopackage;
+mod losses;
 mod names;
 mod shapefile;
 pub mod wkb;

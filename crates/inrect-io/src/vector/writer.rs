@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::geojson::write::GeoJsonWriter;
+use super::losses::{self, Holds};
 use super::{Attributes, Field, Point};
 use crate::crs::Crs;
 use crate::output::Draft;
@@ -10,6 +11,7 @@ use crate::{Error, Result};
 
 /// What all rows have in common.
 pub struct Schema {
+    /// That in which the coordinates were taken: see [`Crs::taken_in`].
     pub crs: Crs,
     pub units: Option<String>,
     pub fields: Vec<Field>,
@@ -39,11 +41,11 @@ pub trait Writer: Send {
 type Opener = fn(&Draft, &Schema) -> Result<Box<dyn Writer>>;
 
 /// Each format that can be written, by its extensions.
-const WRITERS: &[(&[&str], Opener)] = &[
-    (&["geojson", "json"], |draft, schema| Ok(Box::new(GeoJsonWriter::new(draft, schema)?))),
-    (&["gpkg"], super::geopackage::write::create),
-    (&["csv"], super::csv::write::create),
-    (&["dxf"], super::dxf::create),
+const WRITERS: &[(&[&str], Opener, Holds)] = &[
+    (&["geojson", "json"], |draft, schema| Ok(Box::new(GeoJsonWriter::new(draft, schema)?)), Holds::Name),
+    (&["gpkg"], super::geopackage::write::create, Holds::Definition),
+    (&["csv"], super::csv::write::create, Holds::Nothing),
+    (&["dxf"], super::dxf::create, Holds::Nothing),
 ];
 
 /// A layer on its way to a file.
@@ -52,12 +54,13 @@ pub struct Output {
     /// The input's columns that share a name with a result's, and the names that they get instead.
     renamed: Vec<(String, String)>,
     draft: Draft,
+    warnings: Vec<String>,
 }
 
 impl Output {
     /// Checks that a layer can be written under this name.
     pub fn check_name(draft: &Draft) -> Result<()> {
-        opener(draft).map(drop)
+        format_of(draft).map(drop)
     }
 
     /// The schema's fields are the input's, and `results` are added after them.
@@ -73,8 +76,9 @@ impl Output {
             }
         }
         schema.fields.extend(results);
-        let writer = opener(&draft)?(&draft, &schema).map_err(|error| error.of_output(draft.destination()))?;
-        Ok(Self { writer, renamed, draft })
+        let (open, holds) = format_of(&draft)?;
+        let writer = open(&draft, &schema).map_err(|error| error.of_output(draft.destination()))?;
+        Ok(Self { writer, renamed, draft, warnings: losses::warnings(&schema.crs, holds) })
     }
 
     pub fn write(&mut self, mut row: Row, results: Attributes) -> Result<()> {
@@ -87,16 +91,19 @@ impl Output {
         self.writer.write(&row).map_err(|error| error.of_output(self.draft.destination()))
     }
 
-    pub fn commit(self) -> Result<()> {
+    /// Returns warnings on what the file does not keep.
+    pub fn commit(self) -> Result<Vec<String>> {
         self.writer.finish().map_err(|error| error.of_output(self.draft.destination()))?;
-        self.draft.commit()
+        self.draft.commit()?;
+        Ok(self.warnings)
     }
 }
 
-fn opener(draft: &Draft) -> Result<Opener> {
+fn format_of(draft: &Draft) -> Result<(Opener, Holds)> {
     let extension = draft.extension();
-    WRITERS.iter().find(|(extensions, _)| extensions.contains(&&*extension)).map(|entry| entry.1).ok_or_else(|| {
-        let known: Vec<String> = WRITERS.iter().map(|(extensions, _)| format!(".{}", extensions[0])).collect();
+    let format = WRITERS.iter().find(|(extensions, ..)| extensions.contains(&&*extension));
+    format.map(|&(_, open, holds)| (open, holds)).ok_or_else(|| {
+        let known: Vec<String> = WRITERS.iter().map(|(extensions, ..)| format!(".{}", extensions[0])).collect();
         Error::new(format!("-o {}: the name must end in {}", draft.destination().display(), known.join(", ")))
     })
 }

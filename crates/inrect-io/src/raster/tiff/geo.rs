@@ -2,19 +2,14 @@
 
 use inrect::grid::Rect;
 
+use super::crs::keys::{self, Keys};
 use super::directory::{Directory, Field, invalid};
 use super::tag;
 use crate::Result;
 use crate::crs::Crs;
 use crate::raster::Georeference;
 
-const MODEL_TYPE_KEY: u64 = 1024;
-const RASTER_TYPE_KEY: u64 = 1025;
-const GEOGRAPHIC_CRS_KEY: u64 = 2048;
-const PROJECTED_CRS_KEY: u64 = 3072;
-const GEOGRAPHIC_MODEL: u64 = 2;
-const PIXEL_IS_POINT: u64 = 2;
-const USER_DEFINED: u64 = 32767;
+const PIXEL_IS_POINT: u16 = 2;
 
 pub fn georeference(directory: &Directory) -> Result<Option<Georeference>> {
     let (tiepoints, matrix) = (directory.doubles(tag::TIEPOINTS)?, directory.doubles(tag::TRANSFORMATION)?);
@@ -28,22 +23,14 @@ pub fn georeference(directory: &Directory) -> Result<Option<Georeference>> {
     if !transform.as_flattened().iter().all(|value| value.is_finite()) {
         return Err(invalid("its georeferencing is not finite"));
     }
-    if key(directory, RASTER_TYPE_KEY)? == Some(PIXEL_IS_POINT) {
+    if Keys::read(directory)?.short(keys::RASTER_TYPE) == Some(PIXEL_IS_POINT) {
         transform.iter_mut().for_each(|[origin, by_column, by_row]| *origin -= (*by_column + *by_row) / 2.0);
     }
     Ok(Some(Georeference { transform, crs: crs(directory)? }))
 }
 
 pub fn crs(directory: &Directory) -> Result<Crs> {
-    let is_geographic = key(directory, MODEL_TYPE_KEY)? == Some(GEOGRAPHIC_MODEL);
-    let code = key(directory, if is_geographic { GEOGRAPHIC_CRS_KEY } else { PROJECTED_CRS_KEY })?;
-    Ok(code.filter(|code| (1..USER_DEFINED).contains(code)).map(|code| Crs::epsg(code as u32)).unwrap_or_default())
-}
-
-/// After a header, each key is its number, the tag that holds its value or 0, a count, and the value.
-fn key(directory: &Directory, number: u64) -> Result<Option<u64>> {
-    let keys = directory.integers(tag::GEO_KEYS)?;
-    Ok(keys.as_chunks::<4>().0.iter().skip(1).find(|key| key[..2] == [number, 0]).map(|key| key[3]))
+    Ok(super::crs::read(&Keys::read(directory)?))
 }
 
 /// The change in x for a column and in y for a row. As in GDAL, y falls whatever the sign of its scale.

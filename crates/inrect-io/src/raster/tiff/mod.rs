@@ -2,6 +2,7 @@
 
 mod chunks;
 mod codec;
+mod crs;
 mod cut;
 mod description;
 mod directory;

@@ -46,7 +46,7 @@ pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
         }
         batch = if in_range || request.attributes { next_batch(&mut all).0 } else { Vec::new() };
     }
-    let crs = declared.unwrap_or_else(|| if in_range { Crs::epsg(4326) } else { Crs::default() });
+    let crs = declared.unwrap_or_else(|| if in_range { Crs::guessed_lon_lat() } else { Crs::default() });
     Ok(Layer { crs, fields: fields.finish(), ..Layer::new(records(source, request)?) })
 }
 

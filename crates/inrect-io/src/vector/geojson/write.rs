@@ -3,35 +3,53 @@ use std::io::{BufWriter, Write};
 
 use serde_json::json;
 
+use crate::crs::Crs;
+use crate::ground::is_lon_lat;
 use crate::output::Draft;
 use crate::vector::{Row, Schema, Writer};
 use crate::{Error, Result};
 
+const LON_LAT: &str = "urn:ogc:def:crs:OGC:1.3:CRS84";
+
 pub(in crate::vector) struct GeoJsonWriter {
     out: BufWriter<File>,
     is_first: bool,
+    /// No `crs` is written, so a reader will go by the range of the coordinates.
+    is_unnamed: bool,
+    is_in_range: bool,
 }
 
 impl GeoJsonWriter {
     pub fn new(draft: &Draft, schema: &Schema) -> Result<Self> {
         let mut out = BufWriter::new(draft.file().try_clone()?);
         write!(out, r#"{{"type":"FeatureCollection","#)?;
-        // Longitude and latitude on WGS 84 are GeoJSON's own, and need no name.
-        let name = match &schema.crs.code {
-            Some((authority, code)) if (authority.as_str(), code.as_str()) == ("EPSG", "4326") => None,
-            Some((authority, code)) => Some(format!("urn:ogc:def:crs:{authority}::{code}")),
-            None => schema.crs.wkt.clone(),
-        };
-        if let Some(name) = name {
-            write!(out, r#""crs":{},"#, json!({"type": "name", "properties": {"name": name}}))?;
+        let name = name_of(&schema.crs);
+        if let Some(name) = &name {
+            write!(out, "{},", crs_member(name))?;
         }
         write!(out, r#""features":["#)?;
-        Ok(Self { out, is_first: true })
+        Ok(Self { out, is_first: true, is_unnamed: name.is_none(), is_in_range: true })
     }
+}
+
+/// `None` for longitude and latitude on WGS 84, which are GeoJSON's own.
+fn name_of(crs: &Crs) -> Option<String> {
+    match (crs.code(), crs.wkt()) {
+        (code, _) if code == Crs::epsg(4326).code() => None,
+        (Some(code), wkt) if crs.is_listed() || wkt.is_none() => {
+            Some(format!("urn:ogc:def:crs:{}::{}", code.authority, code.id))
+        }
+        (_, wkt) => Some(wkt.unwrap_or(Crs::PLANAR_MARKER).into()),
+    }
+}
+
+fn crs_member(name: &str) -> String {
+    format!(r#""crs":{}"#, json!({"type": "name", "properties": {"name": name}}))
 }
 
 impl Writer for GeoJsonWriter {
     fn write(&mut self, row: &Row) -> Result<()> {
+        self.is_in_range &= row.corners.into_iter().flatten().all(is_lon_lat);
         let out = &mut self.out;
         write!(out, "{}\n{{\"type\":\"Feature\",", if std::mem::take(&mut self.is_first) { "" } else { "," })?;
         if let Some(id) = &row.id {
@@ -44,7 +62,12 @@ impl Writer for GeoJsonWriter {
     }
 
     fn finish(mut self: Box<Self>) -> Result<()> {
-        writeln!(self.out, "\n]}}")?;
+        write!(self.out, "\n]")?;
+        // A rectangle ran past 180°, which shows only now.
+        if self.is_unnamed && !self.is_in_range {
+            write!(self.out, ",{}", crs_member(LON_LAT))?;
+        }
+        writeln!(self.out, "}}")?;
         Ok(self.out.flush()?)
     }
 }

@@ -71,11 +71,10 @@ fn crs_of(connection: &Connection, srs_id: i64) -> Result<Crs> {
         }
         // An extension has the second column, for what only WKT 2 can say.
         let wkt = ["definition", "definition_12_063"].into_iter().filter_map(text).find(|wkt| wkt.contains('['));
-        let defined = Crs::from_wkt(&wkt.unwrap_or_default());
         let code = row.get::<_, i64>("organization_coordsys_id")?.to_string();
         let authority = text("organization").filter(|name| !name.is_empty() && !name.eq_ignore_ascii_case("NONE"));
         let named = authority.map(|authority| Crs::from_code(&authority, &code)).unwrap_or_default();
-        Ok(Crs { code: named.code.or(defined.code), wkt: defined.wkt.or(named.wkt) })
+        Ok(named.with_definition(&wkt.unwrap_or_default()))
     });
     crs.optional()?.ok_or_else(|| Error::new(format!("the CRS {srs_id} is missing from gpkg_spatial_ref_sys")))
 }

@@ -5,8 +5,8 @@
 use rusqlite::{Connection, params};
 
 use super::UNDEFINED_CRS;
-use crate::Result;
 use crate::crs::Crs;
+use crate::{Result, definitions};
 
 /// The numbers that GDAL gives to no CRS, and to the first CRS without an EPSG code.
 const UNDEFINED_SRS_ID: i32 = 99_999;
@@ -19,7 +19,7 @@ const WGS84: u32 = 4326;
 pub(super) fn write(connection: &Connection, crs: &Crs) -> Result<i32> {
     let wgs84 = add(connection, &Crs::epsg(WGS84))?;
     let srs_id = add(connection, crs)?;
-    if let Some(wkt) = crs.wkt2().filter(|_| srs_id != wgs84) {
+    if let Some(wkt) = definitions::wkt2(crs).filter(|_| srs_id != wgs84) {
         connection.execute_batch(include_str!("crs_wkt.sql"))?;
         connection
             .execute("UPDATE gpkg_spatial_ref_sys SET definition_12_063 = ? WHERE srs_id = ?", params![wkt, srs_id])?;
@@ -28,8 +28,9 @@ pub(super) fn write(connection: &Connection, crs: &Crs) -> Result<i32> {
 }
 
 fn add(connection: &Connection, crs: &Crs) -> Result<i32> {
-    let code = crs.code.as_ref().and_then(|(authority, code)| Some((authority.as_str(), code.parse::<i32>().ok()?)));
-    let wkt = crs.wkt.as_deref();
+    let code = crs.code().and_then(|code| Some((code.authority.as_str(), code.id.parse::<i32>().ok()?)));
+    let wkt1 = definitions::wkt1(crs);
+    let wkt = crs.wkt().or(wkt1).filter(|_| !crs.says_nothing());
     let name = wkt.and_then(|wkt| wkt.split('"').nth(1)).unwrap_or("unnamed");
     let (name, srs_id, (authority, code)) = match (code, wkt) {
         (Some(code @ ("EPSG", number @ 1..)), _) => (name, number, code),
@@ -39,7 +40,7 @@ fn add(connection: &Connection, crs: &Crs) -> Result<i32> {
     };
     connection.execute(
         "INSERT OR IGNORE INTO gpkg_spatial_ref_sys VALUES (?, ?, ?, ?, ?, NULL)",
-        params![name, srs_id, authority, code, crs.wkt1().as_deref().unwrap_or("undefined")],
+        params![name, srs_id, authority, code, wkt1.filter(|_| !crs.says_nothing()).unwrap_or("undefined")],
     )?;
     Ok(srs_id)
 }
