@@ -39,7 +39,7 @@ pub(super) fn search(
     super::obstacles::check_crs(&job.obstacles_crs, &crs)?;
     let space = crs.space_if((flags.planar || flags.geographic).then_some(flags.geographic));
     let (own_units, units) = (units.clone().or_else(|| crs.units()), crs.units_in(space).or(units));
-    outputs.start_layer(Schema { crs, units: own_units, fields }, job.columns.0.clone())?;
+    outputs.start_layer(Schema { crs: crs.taken_in(space), units: own_units, fields }, job.columns.0.clone())?;
     let mut entry = Entry::new(job.json);
     notes.iter().for_each(|note| entry.note(name, note));
     if !job.json {

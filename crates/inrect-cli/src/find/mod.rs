@@ -133,11 +133,12 @@ impl<'a> Job<'a> {
             true => layers::search(self, name, &source, format, outputs, bar, &mut print),
             false => grids::search(self, name, &source, format, outputs, bar, &mut print),
         });
-        if let Err(error) = outcome.and_then(|()| std::mem::take(outputs).commit()) {
-            let mut entry = Entry::new(self.json);
-            entry.error(name, None, &error);
-            print(entry);
+        let mut entry = Entry::new(self.json);
+        match outcome.and_then(|()| std::mem::take(outputs).commit()) {
+            Ok(warnings) => warnings.iter().for_each(|warning| entry.note(name, warning)),
+            Err(error) => entry.error(name, None, &error),
         }
+        print(entry);
     }
 }
 

@@ -21,7 +21,7 @@ pub(super) fn read(path: &Path, args: &Find, report: &mut Report) -> Result<(Blo
         snap: args.polygons.snap.filter(|_| format == Format::Dxf),
         limits: args.input.limits(),
         attributes: false,
-        guess_crs: false,
+        guess_crs: !args.polygons.planar && !args.polygons.geographic,
     };
     let (mut layer, mut geometries) = (vector::open(&source, format, request)?, Vec::new());
     if format == Format::Points {
@@ -46,19 +46,11 @@ pub(super) fn read(path: &Path, args: &Find, report: &mut Report) -> Result<(Blo
 
 /// Nothing is reprojected, so obstacles in another CRS would silently miss every region.
 pub(super) fn check_crs(obstacles: &Crs, region: &Crs) -> Result<()> {
-    let is_lon_lat = |crs: &Crs| matches!(crs.space(), inrect_io::crs::Space::LonLat(_));
-    let differs = match (&obstacles.code, &region.code) {
-        (Some(one), Some(other)) => one != other,
-        _ => obstacles.wkt.is_some() && region.wkt.is_some() && is_lon_lat(obstacles) != is_lon_lat(region),
-    };
-    if differs {
-        let name = |crs: &Crs| {
-            crs.code.as_ref().map_or("a CRS without a code".into(), |(authority, code)| format!("{authority}:{code}"))
-        };
+    if obstacles.conflicts_with(region) {
         return Err(Error::new(format!(
             "the region is in {} and --obstacles in {}: reproject one of them",
-            name(region),
-            name(obstacles)
+            region.name(),
+            obstacles.name()
         )));
     }
     Ok(())

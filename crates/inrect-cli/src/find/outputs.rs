@@ -50,8 +50,10 @@ impl Outputs {
         self.layer.as_mut().map_or(Ok(()), |layer| layer.write(row, results))
     }
 
-    pub fn commit(self) -> Result<()> {
-        self.layer.map(Output::commit).transpose()?;
-        self.plot.zip(self.plot_draft).map_or(Ok(()), |(plot, draft)| plot.save(draft))
+    /// Returns warnings on what the layer does not keep.
+    pub fn commit(self) -> Result<Vec<String>> {
+        let warnings = self.layer.map(Output::commit).transpose()?;
+        self.plot.zip(self.plot_draft).map(|(plot, draft)| plot.save(draft)).transpose()?;
+        Ok(warnings.unwrap_or_default())
     }
 }
