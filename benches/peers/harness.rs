@@ -10,10 +10,10 @@ use std::path::Path;
 use inrect::polygon::{self, Options, Region};
 use inrect_benches::masks::Bytes;
 use inrect_benches::{shapes, time};
-use inrect_io::{Format, Limits, Source, raster, vector};
+use inrect_io::{Source, detect, raster, vector};
+use inrect_query::pixels::Reading;
+use inrect_query::{Error, Limits, Result};
 use serde_json::{Value, json};
-
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -21,7 +21,7 @@ fn main() -> Result<()> {
         ["make", folder] => make(folder.as_ref())?,
         ["mask", file] => mask(&Source::new(file.as_ref())?)?,
         ["layer", file, angle] => layer(&Source::new(file.as_ref())?, angle)?,
-        _ => return Err("usage: harness make FOLDER | mask FILE | layer FILE ANGLE".into()),
+        _ => return Err(Error::new("usage: harness make FOLDER | mask FILE | layer FILE ANGLE")),
     };
     println!("{output}");
     Ok(())
@@ -45,8 +45,8 @@ fn make(folder: &Path) -> Result<Value> {
 }
 
 fn mask(source: &Source) -> Result<Value> {
-    let request = raster::Request { rule: &Default::default(), limits: Limits::DEFAULT, progress: &|_, _| () };
-    let mask = raster::read(source, Format::detect(source)?, request)?.mask;
+    let request = Reading { rule: &Default::default(), limits: Limits::DEFAULT, progress: &|_, _| () };
+    let mask = raster::read(source, detect(source)?, request)?.image.mask;
     let image = Bytes::new(mask.width(), mask.height(), |x, y| mask.get(x, y));
     let (read, _) = time(|| black_box(&image).plain_read());
     let (ours, answer) = time(|| inrect::grid::largest(&black_box(&image).pack()));
@@ -64,9 +64,8 @@ fn layer(source: &Source, angle: &str) -> Result<Value> {
         attributes: false,
         guess_crs: false,
     };
-    let records = vector::open(source, Format::detect(source)?, request)?.records;
-    let features =
-        records.map(|record| record?.decode().geometry?.into_polygons()).collect::<inrect_io::Result<Vec<_>>>()?;
+    let records = vector::open(source, detect(source)?, request)?.records;
+    let features = records.map(|record| record?.decode().geometry?.into_polygons()).collect::<Result<Vec<_>>>()?;
     let options = Options::new().angles(angle.parse()?);
     let solve = |polygons| polygon::find(&Region::new(polygons)?, &options);
     let (seconds, answers) =

@@ -272,7 +272,10 @@ impl Job<'_> {
         entry.notes_of(&task.input.to_string_lossy(), &grid);
         self.query.prepare(&mut grid.image);
         let rule = if self.common.json { String::new() } else { grid.image.describe_rule() };
-        Ok((Image { source, format, rule, georeference: grid.georeference, world_file: grid.world_file }, grid.image.mask))
+        Ok((
+            Image { source, format, rule, georeference: grid.georeference, world_file: grid.world_file },
+            grid.image.mask,
+        ))
     }
 
     fn choose(&self, mask: Mask) -> Result<(Record, Option<Plot>)> {

@@ -31,10 +31,16 @@ pub fn run(args: &args::Flip, common: &Common, report: &mut Report) -> Result<()
     };
     let source = &*args.file.to_string_lossy();
     report.file(source, |entry| {
-        let parsed = inrect_query::text::grid::read(&text::decode(&Source::new(&args.file)?.bytes()?)?, args.inside.as_deref())?;
+        let parsed =
+            inrect_query::text::grid::read(&text::decode(&Source::new(&args.file)?.bytes()?)?, args.inside.as_deref())?;
         parsed.notes().iter().for_each(|note| entry.note(source, note));
         let flip = grid::flip(&parsed.value, lines, shape).ok_or_else(|| Error::new("the board has no cells"))?;
-        let answer = Answer { source, rect: Record::of(Found::Pixels(Some(flip.rect))), rows: &flip.rows, columns: &flip.columns };
+        let answer = Answer {
+            source,
+            rect: Record::of(Found::Pixels(Some(flip.rect))),
+            rows: &flip.rows,
+            columns: &flip.columns,
+        };
         entry.result(Outcome::Found, &answer, || format!("{}\n{}", describe_pixels(flip.rect), describe_lines(&flip)));
         if args.draw {
             entry.detail(draw(&repainted(&parsed.value, &flip)));

@@ -142,7 +142,11 @@ impl Report {
 
     /// A fault that ends the run.
     pub fn fatal(&mut self, error: &Error) {
-        self.print(Entry { messages: format!("inrect: {}\n", error.worded(&Flags)), outcome: Outcome::Bad, ..Entry::default() });
+        self.print(Entry {
+            messages: format!("inrect: {}\n", error.worded(&Flags)),
+            outcome: Outcome::Bad,
+            ..Entry::default()
+        });
     }
 
     pub fn finish(mut self) -> u8 {

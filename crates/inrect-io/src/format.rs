@@ -53,6 +53,24 @@ impl Format {
         NAMES.iter().map(|(_, names)| names[0])
     }
 
+    /// By the first few dozen bytes, for the formats that have a signature.
+    pub(crate) fn by_signature(head: &[u8]) -> Option<Self> {
+        match head {
+            [0x89, b'P', b'N', b'G', ..] => Some(Self::Png),
+            [b'P', b'1'..=b'6', b' ' | b'\t' | b'\r' | b'\n' | b'#', ..] => Some(Self::Pnm),
+            [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => Some(Self::Tiff),
+            [0xff, 0xd8, 0xff, ..] => Some(Self::Jpeg),
+            [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some(Self::WebP),
+            [b'B', b'M', _, _, _, _, _, _, _, _, _, _, _, _, _, 0, 0, 0, ..] => Some(Self::Bmp),
+            [0, 0, 0x27, 0x0a, ..] | [b'P', b'K', 3, 4, ..] => Some(Self::Shapefile),
+            [b'f', b'g', b'b', _, b'f', b'g', b'b', ..] => Some(Self::FlatGeobuf),
+            _ if head.starts_with(b"\x93NUMPY") => Some(Self::Npy),
+            _ if head.starts_with(b"SQLite format 3\0") => Some(Self::GeoPackage),
+            _ if head.starts_with(b"AutoCAD Binary DXF") => Some(Self::Dxf),
+            _ => None,
+        }
+    }
+
     /// Whether it holds geometries rather than pixels.
     pub fn is_vector(self) -> bool {
         use Format::*;

@@ -2,6 +2,7 @@
 //!
 //! This crate is internal. Its Rust API changes without notice; depend on `inrect` instead.
 
+mod definitions;
 mod detect;
 mod format;
 pub mod output;

@@ -3,8 +3,8 @@ use std::io::{BufRead, BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::memory::fallibly;
 use crate::format::extension_of;
+use crate::memory::fallibly;
 use crate::{Error, Result};
 
 pub trait Stream: BufRead + Seek + Send {}

@@ -109,7 +109,8 @@ impl Batch {
         };
         // A pool of its own, unlike the global one, still has its threads after a fork.
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(cores, |threads| threads.min(cores)));
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(cores, |threads| threads.min(cores)));
         let pool = pool.build().map_err(|error| PyRuntimeError::new_err(error.to_string()))?;
         interrupt.beside(py, || pool.install(|| views.par_iter().with_max_len(REGIONS_PER_JOB).map(solve).collect()))
     }
@@ -130,7 +131,10 @@ fn columns<'py>(py: Python<'py>, records: &[Option<Record>]) -> HashMap<&'static
         records: &[Option<Record>],
         values: impl Fn(&Record) -> Option<[f64; N]>,
     ) -> Bound<'py, PyArray1<f64>> {
-        PyArray1::from_iter(py, records.iter().flat_map(|record| record.as_ref().and_then(&values).unwrap_or([f64::NAN; N])))
+        PyArray1::from_iter(
+            py,
+            records.iter().flat_map(|record| record.as_ref().and_then(&values).unwrap_or([f64::NAN; N])),
+        )
     }
     HashMap::from([
         ("area", column(py, records, |record| Some([record.area()]))),

@@ -31,7 +31,12 @@ fn sample_of(dtype: &str) -> PyResult<Sample> {
 }
 
 #[pyfunction]
-pub fn find_crop<'py>(py: Python<'py>, query: &Query, bytes: PyReadonlyArray1<u8>, image: Image) -> PyResult<Presented<'py>> {
+pub fn find_crop<'py>(
+    py: Python<'py>,
+    query: &Query,
+    bytes: PyReadonlyArray1<u8>,
+    image: Image,
+) -> PyResult<Presented<'py>> {
     let (bytes, [height, width, bands], original) = (bytes.as_slice()?, image.shape, sample_of(&image.original_dtype)?);
     let layout = Layout {
         sample: sample_of(&image.dtype)?,

@@ -24,11 +24,18 @@ pub type Presented<'py> = (Bound<'py, PyAny>, Vec<Worded>);
 impl Query {
     /// `request` has the fields of the engine's `Request`.
     #[new]
-    fn new(py: Python, request: &Bound<PyAny>, obstacles: Option<Vec<Encoded>>, obstacles_crs: Option<&str>) -> PyResult<Self> {
+    fn new(
+        py: Python,
+        request: &Bound<PyAny>,
+        obstacles: Option<Vec<Encoded>>,
+        obstacles_crs: Option<&str>,
+    ) -> PyResult<Self> {
         let request = Request { allows_idle_tolerance: true, ..depythonize(request)? };
         let interrupt = Arc::new(Interrupt::default());
         let polled = interrupt.clone();
-        let mut engine = inrect_query::Query::new(request, Limits::DEFAULT).map_err(exception)?.cancelled_when(move || polled.poll());
+        let mut engine = inrect_query::Query::new(request, Limits::DEFAULT)
+            .map_err(exception)?
+            .cancelled_when(move || polled.poll());
         if let Some(obstacles) = obstacles {
             let blockers = py.detach(|| blockers(&obstacles, obstacles_crs));
             engine = engine.avoiding(blockers.map_err(|error| exception(error.of_option("obstacles")))?);

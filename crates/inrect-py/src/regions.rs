@@ -3,8 +3,8 @@
 use inrect_query::crs::Crs;
 use inrect_query::geometry::{self, Geometry, Point};
 use inrect_query::{Limits, Result};
-use numpy::ndarray::ArrayView2;
 use numpy::PyReadonlyArray2;
+use numpy::ndarray::ArrayView2;
 use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 

@@ -1,6 +1,7 @@
 //! Errors name an option by its field in the request. Each front end words them in its own spelling.
 
 use std::fmt::Display;
+use std::io::ErrorKind;
 use std::path::Path;
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -87,22 +88,18 @@ impl Error {
     }
 }
 
-impl From<std::io::Error> for Error {
-    fn from(error: std::io::Error) -> Self {
-        match error.kind() {
-            std::io::ErrorKind::UnexpectedEof => Self::cut_off(),
-            _ => Self::new(error),
+/// Any library's error is a fault of the input, unless it is the solver's and says more.
+impl<E: std::error::Error + 'static> From<E> for Error {
+    fn from(error: E) -> Self {
+        let error: &dyn std::error::Error = &error;
+        if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::UnexpectedEof) {
+            return Self::cut_off();
         }
-    }
-}
-
-impl From<inrect::Error> for Error {
-    fn from(error: inrect::Error) -> Self {
-        match error {
-            inrect::Error::Option { option, reason, .. } => Self::option(option, reason),
-            inrect::Error::Ground(_) => Self::new(error).advise("planar", "takes coordinates as they are"),
-            inrect::Error::Cancelled => Self { fault: Fault::Cancelled, ..Self::new(error) },
-            other => Self::new(other),
+        match error.downcast_ref() {
+            Some(inrect::Error::Option { option, reason, .. }) => Self::option(option, reason),
+            Some(inrect::Error::Ground(_)) => Self::new(error).advise("planar", "takes coordinates as they are"),
+            Some(inrect::Error::Cancelled) => Self { fault: Fault::Cancelled, ..Self::new(error) },
+            _ => Self::new(error),
         }
     }
 }

@@ -135,8 +135,11 @@ impl Query {
 
     /// For polygons in this CRS. Fails if the obstacles are in another, since nothing is reprojected.
     pub fn measure(&self, crs: &Crs) -> Result<Measure> {
-        if let Some(theirs) = self.blockers.as_ref().map(|blockers| &blockers.crs).filter(|theirs| theirs.conflicts_with(crs)) {
-            let cause = format!("their CRS is {}, and the region's is {}: reproject one of them", theirs.name(), crs.name());
+        if let Some(theirs) =
+            self.blockers.as_ref().map(|blockers| &blockers.crs).filter(|theirs| theirs.conflicts_with(crs))
+        {
+            let cause =
+                format!("their CRS is {}, and the region's is {}: reproject one of them", theirs.name(), crs.name());
             return Err(Error::option("obstacles", cause));
         }
         let space = crs.space_if(self.request.geographic);
@@ -175,7 +178,8 @@ impl Query {
     /// What is to be said once all regions are solved.
     pub fn closing_warning(&self) -> Option<Warning> {
         let Blockers { has_met_region, has_come_near, .. } = self.blockers.as_ref()?;
-        (has_met_region.load(Ordering::Relaxed) && !has_come_near.load(Ordering::Relaxed)).then_some(Warning::NoObstacleNear)
+        (has_met_region.load(Ordering::Relaxed) && !has_come_near.load(Ordering::Relaxed))
+            .then_some(Warning::NoObstacleNear)
     }
 
     fn solve_mask(&self, mask: &Mask) -> Result<Solution> {
@@ -202,10 +206,14 @@ impl Query {
             && polygons.iter().flatten().any(|ring| !ring.is_empty())
         {
             has_met_region.store(true, Ordering::Relaxed);
-            has_come_near.fetch_or(obstacles.come_near(&region, self.request.clearance.unwrap_or(0.0)), Ordering::Relaxed);
+            has_come_near
+                .fetch_or(obstacles.come_near(&region, self.request.clearance.unwrap_or(0.0)), Ordering::Relaxed);
         }
         let mut solution = self.solve_region(&region, &self.for_polygons, measure)?;
-        if measure.is_unknown && solution.records.iter().all(|record| record.area() == 0.0) && looks_like_lon_lat(polygons) {
+        if measure.is_unknown
+            && solution.records.iter().all(|record| record.area() == 0.0)
+            && looks_like_lon_lat(polygons)
+        {
             solution.warnings.push(Warning::LooksGeographic);
         }
         Ok(solution)
@@ -215,7 +223,8 @@ impl Query {
         let lists = polygon::solve(region, options)?;
         let answers = || lists.iter().flatten();
         let mut warnings = Vec::new();
-        if let Some(capped) = answers().filter(|answer| answer.is_capped()).min_by(|a, b| a.area().total_cmp(&b.area())) {
+        if let Some(capped) = answers().filter(|answer| answer.is_capped()).min_by(|a, b| a.area().total_cmp(&b.area()))
+        {
             let (is_undecided, upper_bound) = (capped.rectangle().is_none(), capped.upper_bound());
             warnings.push(Warning::Capped { is_undecided, upper_bound, shortcuts: self.request.shortcuts() });
         }
@@ -240,7 +249,8 @@ impl Query {
             let (part, before) = (self.request.each_part.then_some(index), records.len());
             for (rank, found) in (1..).zip(list) {
                 let record = Record { part, found, ..miss.clone() };
-                records.push(Record { rank: self.request.count.filter(|_| record.area() > 0.0).map(|_| rank), ..record });
+                records
+                    .push(Record { rank: self.request.count.filter(|_| record.area() > 0.0).map(|_| rank), ..record });
             }
             if records.len() == before {
                 records.push(Record { part, ..miss.clone() });

@@ -8,11 +8,20 @@ use crate::crs::Doubt;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Warning {
     /// `shortcuts` are options that would have made the search shorter.
-    Capped { is_undecided: bool, upper_bound: f64, shortcuts: Vec<&'static str> },
-    Distorted { share: f64 },
+    Capped {
+        is_undecided: bool,
+        upper_bound: f64,
+        shortcuts: Vec<&'static str>,
+    },
+    Distorted {
+        share: f64,
+    },
     LooksGeographic,
     NoObstacleNear,
-    Crs { doubt: Doubt, name: String },
+    Crs {
+        doubt: Doubt,
+        name: String,
+    },
     IdleFuzz,
 }
 
@@ -26,10 +35,17 @@ impl Warning {
         let option = |name| spelling.option_or_name(name);
         match self {
             Self::Capped { is_undecided, upper_bound, shortcuts } => {
-                let state =
-                    if *is_undecided { "it is undecided whether anything fits" } else { "the gap is wider than the tolerance" };
+                let state = if *is_undecided {
+                    "it is undecided whether anything fits"
+                } else {
+                    "the gap is wider than the tolerance"
+                };
                 let helpers: Vec<String> = shortcuts.iter().map(|name| option(name)).collect();
-                let shorter = if helpers.is_empty() { String::new() } else { format!("{} shortens the search, and ", helpers.join(" or ")) };
+                let shorter = if helpers.is_empty() {
+                    String::new()
+                } else {
+                    format!("{} shortens the search, and ", helpers.join(" or "))
+                };
                 format!(
                     "the search reached its cap on work, so {state} (upper bound {}); {shorter}{} raises the cap",
                     *upper_bound as f32,

@@ -76,7 +76,11 @@ pub(super) fn search(
     deliver(solved, outputs, &mut kept, print)?;
     let mut entry = Entry::new(job.json);
     for Counted { warning, count, first } in kept.tally.take() {
-        let place = if count == 1 { format!("feature {first}: ") } else { format!("{count} features, from feature {first} on: ") };
+        let place = if count == 1 {
+            format!("feature {first}: ")
+        } else {
+            format!("{count} features, from feature {first} on: ")
+        };
         entry.warn(name, &place, &warning);
     }
     if first == 0 && fault.is_none() {
@@ -125,7 +129,8 @@ impl Solver<'_> {
         let mut solved = Solved { feature, entry: Entry::new(*json), ..Solved::default() };
         let row = |corners| Row { id: id.clone(), attributes: attributes.clone(), corners };
         let polygons = geometry.and_then(|geometry| geometry.into_polygons());
-        let outcome = polygons.and_then(|polygons| Ok((query.solve(Subject::Polygons(&polygons, self.measure))?, polygons)));
+        let outcome =
+            polygons.and_then(|polygons| Ok((query.solve(Subject::Polygons(&polygons, self.measure))?, polygons)));
         let (Solution { records, warnings }, polygons) = match outcome {
             Ok(outcome) => outcome,
             Err(error) => {

@@ -87,7 +87,7 @@ fn search(job: &Job, path: &Path, outputs: &mut Outputs, bar: &Bar, print: Print
     });
     let mut entry = Entry::new(job.json);
     match outcome.and_then(|()| std::mem::take(outputs).commit()) {
-        Ok(losses) => losses.iter().for_each(|loss| entry.note(name, format_args!("warning: {loss}"))),
+        Ok(losses) => losses.iter().for_each(|loss| entry.note(name, loss)),
         Err(error) => entry.error(name, None, &error),
     }
     print(entry);

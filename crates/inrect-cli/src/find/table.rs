@@ -22,7 +22,9 @@ pub fn line(&Object { feature, record, id, .. }: &Object) -> String {
             let [x, y] = center.map(|number| rounded(number, 10));
             format!("{area:>14} {width:>12} {height:>12} {angle:>8.3} {proven:>7}  {x},{y}")
         }
-        _ => format!("{:>14}  {}", 0, if record.outcome() == Outcome::Undecided { "undecided" } else { "nothing fits" }),
+        _ => {
+            format!("{:>14}  {}", 0, if record.outcome() == Outcome::Undecided { "undecided" } else { "nothing fits" })
+        }
     };
     let remarks = [id.map(|id| format!("id {id}")), record.repaired.then(|| "repaired".into())];
     let remarks = place_of(record).chain(remarks.into_iter().flatten());

@@ -84,7 +84,7 @@ fn decode(bytes: &[u8], inks_as: ColorSpace, reading: Reading) -> Result<Rows> {
     // Unless it is strict, the decoder paints what is damaged grey.
     let options = DecoderOptions::default().set_strict_mode(true).set_max_width(1 << 16).set_max_height(1 << 16);
     let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options);
-    decoder.decode_headers()?;
+    decoder.decode_headers().map_err(invalid)?;
     let info = decoder.info().ok_or_else(Error::cut_off)?;
     let (width, height) = (usize::from(info.width), usize::from(info.height));
     reading.limits.check_pixels(width as u64, height as u64)?;
@@ -100,7 +100,7 @@ fn decode(bytes: &[u8], inks_as: ColorSpace, reading: Reading) -> Result<Rows> {
     let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options.jpeg_set_out_colorspace(colours));
     let layout = Layout::new(width, height, Sample::U8, colours.num_components(), 8);
     let mut pixels = zeroed(width * height * layout.bands)?;
-    decoder.decode_into(&mut pixels)?;
+    decoder.decode_into(&mut pixels).map_err(invalid)?;
     Ok(Rows::held(Layout { default_fuzz: DEFAULT_FUZZ, ..layout }, pixels))
 }
 
@@ -187,8 +187,6 @@ fn orientation(segments: &[Segment]) -> Orientation {
     exif::orientation(segments.iter().find(|segment| segment.is_exif()).map(|segment| segment.data))
 }
 
-impl From<DecodeErrors> for Error {
-    fn from(error: DecodeErrors) -> Self {
-        Self::new(format!("the JPEG cannot be decoded: {}", error.to_string().trim().trim_matches('"')))
-    }
+fn invalid(error: DecodeErrors) -> Error {
+    Error::new(format!("the JPEG cannot be decoded: {}", error.to_string().trim().trim_matches('"')))
 }

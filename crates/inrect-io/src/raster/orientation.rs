@@ -29,8 +29,9 @@ impl Orientation {
         }
     }
 
-    pub fn show(self, grid: Grid) -> Result<Grid> {
-        Ok(Grid { mask: self.turn(grid.image.mask)?, orientation: self, ..grid })
+    pub fn show(self, mut grid: Grid) -> Result<Grid> {
+        grid.image.mask = self.turn(grid.image.mask)?;
+        Ok(Grid { orientation: self, ..grid })
     }
 
     pub fn turn(self, mask: Mask) -> Result<Mask> {

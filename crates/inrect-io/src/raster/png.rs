@@ -5,11 +5,11 @@ use std::io::{BufWriter, Read, Seek, SeekFrom, Write};
 
 use inrect::grid::Rect;
 use png::chunk::{self, ChunkType};
-use png::{ColorType, DecodingError, EncodingError, Info, InterlaceInfo, Reader};
+use png::{ColorType, DecodingError, Info, InterlaceInfo, Reader};
 
-use super::rows::{from_big_endian, unpack_bits};
 use super::orientation::Orientation;
 use super::rows::{Rows, check_indices, pack_samples, too_short_for};
+use super::rows::{from_big_endian, unpack_bits};
 use super::{Grid, Layout, Reading, Sample, exif, xmp};
 use crate::memory::{check_memory, zeroed};
 use crate::output::Draft;
@@ -98,7 +98,7 @@ fn rows_of(mut reader: Reader<Box<dyn Stream>>) -> Result<Rows> {
     let next = move |row: &mut [u8]| {
         let raw = match &held {
             Some(image) => &image[y * row_bytes..][..row_bytes],
-            None => reader.next_row()?.ok_or_else(Error::cut_off)?.data(),
+            None => reader.next_row().map_err(invalid)?.ok_or_else(Error::cut_off)?.data(),
         };
         match bits {
             8 => row.copy_from_slice(raw),
@@ -107,7 +107,7 @@ fn rows_of(mut reader: Reader<Box<dyn Stream>>) -> Result<Rows> {
         }
         y += 1;
         if y == height {
-            reader.finish()?;
+            reader.finish().map_err(invalid)?;
         }
         palette_size.map_or(Ok(()), |size| check_indices(row, size))
     };
@@ -174,20 +174,20 @@ fn open(source: &Source, reading: Reading) -> Result<Reader<Box<dyn Stream>>> {
     decoder.set_limits(png::Limits { bytes: room.max(1 << 26) });
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
-    let info = decoder.read_header_info()?;
+    let info = decoder.read_header_info().map_err(invalid)?;
     reading.limits.check_pixels(info.width.into(), info.height.into())?;
     if info.raw_row_length().saturating_mul(info.height as usize) > room {
         return Err(too_short_for(info.width as usize, info.height as usize));
     }
     check_memory(info.raw_row_length().saturating_mul(WORKING_ROWS))?;
-    Ok(decoder.read_info()?)
+    decoder.read_info().map_err(invalid)
 }
 
 /// The passes of an interlaced file each cover the whole image, so it is held.
 fn read_interlaced(reader: &mut Reader<Box<dyn Stream>>) -> Result<Vec<u8>> {
     let (row_bytes, bits) = (reader.info().raw_row_length() - 1, reader.info().bits_per_pixel() as u8);
     let mut image = zeroed(row_bytes * reader.info().height as usize)?;
-    while let Some(row) = reader.next_interlaced_row()? {
+    while let Some(row) = reader.next_interlaced_row().map_err(invalid)? {
         if let InterlaceInfo::Adam7(pass) = row.interlace() {
             png::expand_interlaced_row(&mut image, row_bytes, row.data(), pass, bits);
         }
@@ -221,17 +221,9 @@ fn layout(info: &Info) -> Result<Layout> {
     Ok(layout)
 }
 
-impl From<DecodingError> for Error {
-    fn from(error: DecodingError) -> Self {
-        match error {
-            DecodingError::IoError(error) => error.into(),
-            other => Self::new(format!("not a valid PNG: {other}")),
-        }
-    }
-}
-
-impl From<EncodingError> for Error {
-    fn from(error: EncodingError) -> Self {
-        Self::new(error)
+fn invalid(error: DecodingError) -> Error {
+    match error {
+        DecodingError::IoError(error) => error.into(),
+        other => Error::new(format!("not a valid PNG: {other}")),
     }
 }

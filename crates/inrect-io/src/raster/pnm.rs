@@ -4,8 +4,8 @@ use std::io::{BufRead, BufWriter, Read, Write};
 
 use inrect::grid::Rect;
 
-use super::rows::{from_big_endian, unpack_bits};
 use super::rows::{Rows, pack_samples, too_short_for};
+use super::rows::{from_big_endian, unpack_bits};
 use super::{Grid, Layout, Reading, Sample};
 use crate::memory::{reserve, zeroed};
 use crate::output::Draft;

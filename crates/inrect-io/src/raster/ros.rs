@@ -7,13 +7,15 @@ use std::path::{Path, PathBuf};
 
 use yaml_rust2::parser::{Event, Parser};
 
-use inrect_query::pixels::MaskBuilder;
 use super::rows::Rows;
 use super::{Georeference, Grid, Layout, Reading, Rule, Sample, bmp, png, pnm};
 use crate::crs::Crs;
 use crate::error::quoted;
 use crate::memory::zeroed;
 use crate::{Error, Format, Result, Source, text};
+use inrect_query::pixels::MaskBuilder;
+
+const SIGNATURE_BYTES: u64 = 32;
 
 /// What map savers write for a cell that was never seen.
 const UNEXPLORED_GREY: u8 = 205;
@@ -111,10 +113,10 @@ impl Map {
             return Err(Error::new("this is not a file"));
         }
         let source = Source::new(&Path::new(".").join(path))?;
-        let Rows { layout, mut next } = match Format::detect(&source)? {
-            Format::Pnm => pnm::rows(&source, reading)?,
-            Format::Png => png::rows(&source, reading)?,
-            Format::Bmp => bmp::rows(&source, reading)?,
+        let Rows { layout, mut next } = match Format::by_signature(&source.head(SIGNATURE_BYTES)?) {
+            Some(Format::Pnm) => pnm::rows(&source, reading)?,
+            Some(Format::Png) => png::rows(&source, reading)?,
+            Some(Format::Bmp) => bmp::rows(&source, reading)?,
             _ => return Err(Error::new("a map's image must be a PGM, PNG or BMP")),
         };
         let mut row = zeroed(layout.width * layout.pixel_bytes())?;
@@ -133,7 +135,8 @@ impl Map {
                 has_unexplored |= cell == Cell::FreeButUnexplored;
             }
             Ok(())
-        })?;
+        })
+        .map(Grid::from)?;
         if has_unexplored {
             grid.notes.push(format!(
                 "free_thresh {} counts the grey of unexplored cells ({UNEXPLORED_GREY}) as free; 0.196 leaves them out",

@@ -4,10 +4,10 @@ use std::io::Read;
 
 use inrect::grid::Rect;
 
-use inrect_query::pixels::MaskBuilder;
 use super::{Grid, Layout, Reading};
 use crate::memory::{reserve, zeroed};
 use crate::{Error, Result};
+use inrect_query::pixels::MaskBuilder;
 
 type NextRow = Box<dyn FnMut(&mut [u8]) -> Result<()>>;
 

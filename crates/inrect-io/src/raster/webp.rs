@@ -23,20 +23,20 @@ type Decoder = WebPDecoder<Box<dyn Stream>>;
 
 pub(super) fn read(source: &Source, reading: Reading) -> Result<Grid> {
     let mut decoder = open(source, reading)?;
-    let orientation = exif::orientation(decoder.exif_metadata()?.as_deref());
+    let orientation = exif::orientation(decoder.exif_metadata().map_err(invalid)?.as_deref());
     orientation.show(decode(&mut decoder)?.into_grid(reading)?)
 }
 
 pub(super) fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft) -> Result<()> {
     let mut decoder = open(source, reading)?;
-    let (rows, exif) = (decode(&mut decoder)?, decoder.exif_metadata()?);
+    let (rows, exif) = (decode(&mut decoder)?, decoder.exif_metadata().map_err(invalid)?);
     let old_size @ [width, height] = [rows.layout.width, rows.layout.height];
     let rect = exif::orientation(exif.as_deref()).stored(rect, width, height)?;
     let mut file = BufWriter::new(draft.file());
     let mut encoder = WebPEncoder::new(&mut file);
     encoder.set_exif_metadata(exif.map(|exif| exif::for_crop(&exif, rect)).unwrap_or_default());
-    encoder.set_icc_profile(decoder.icc_profile()?.unwrap_or_default());
-    let packet = decoder.xmp_metadata()?.unwrap_or_default();
+    encoder.set_icc_profile(decoder.icc_profile().map_err(invalid)?.unwrap_or_default());
+    let packet = decoder.xmp_metadata().map_err(invalid)?.unwrap_or_default();
     encoder.set_xmp_metadata(xmp::for_crop(&packet, rect, old_size).into_owned());
     let colours = if decoder.has_alpha() { ColorType::Rgba8 } else { ColorType::Rgb8 };
     let pixels = rows.collect(rect, reading)?;
@@ -51,7 +51,7 @@ fn open(source: &Source, reading: Reading) -> Result<Decoder> {
     {
         return Err(Error::cut_off());
     }
-    let mut decoder = WebPDecoder::new(source.open()?)?;
+    let mut decoder = WebPDecoder::new(source.open()?).map_err(invalid)?;
     decoder.set_memory_limit(usize::try_from(source.length()).unwrap_or(usize::MAX));
     if decoder.is_animated() {
         return Err(Error::new("an animated WebP is not supported: save one frame of it"));
@@ -70,15 +70,13 @@ fn decode(decoder: &mut Decoder) -> Result<Rows> {
     let layout = Layout::new(width as usize, height as usize, Sample::U8, 3 + alpha.iter().len(), 8);
     let mut pixels = zeroed(layout.width * layout.height * layout.bands)?;
     check_memory(layout.width * layout.height * WORKING_BYTES_A_PIXEL)?;
-    decoder.read_image(&mut pixels)?;
+    decoder.read_image(&mut pixels).map_err(invalid)?;
     Ok(Rows::held(Layout { alpha, ..layout }, pixels))
 }
 
-impl From<DecodingError> for Error {
-    fn from(error: DecodingError) -> Self {
-        match error {
-            DecodingError::IoError(error) => error.into(),
-            other => Self::new(format!("not a valid WebP: {other}")),
-        }
+fn invalid(error: DecodingError) -> Error {
+    match error {
+        DecodingError::IoError(error) => error.into(),
+        other => Error::new(format!("not a valid WebP: {other}")),
     }
 }

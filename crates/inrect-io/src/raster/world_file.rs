@@ -9,8 +9,8 @@ use super::orientation::Orientation;
 use super::{Georeference, Grid, gdal_number};
 use crate::crs::Crs;
 use crate::error::quoted;
-use crate::output::Draft;
 use crate::format::extension_of;
+use crate::output::Draft;
 use crate::{Error, Format, Result, Source, text};
 
 /// The world file of an image. As in GDAL, it speaks of the pixels as they are stored, whatever the EXIF orientation.

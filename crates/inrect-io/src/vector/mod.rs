@@ -11,6 +11,7 @@ pub(crate) mod dxf;
 mod flatgeobuf;
 pub(crate) mod geojson;
 mod geopackage;
+mod losses;
 mod names;
 mod shapefile;
 pub(crate) mod wkt;

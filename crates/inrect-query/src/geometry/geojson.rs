@@ -47,7 +47,9 @@ pub fn feature(text: &str, line: usize, limits: Limits, with_attributes: bool) -
         let object: Object = serde_json::from_str(text).map_err(|error| invalid(text, line, &error))?;
         let attributes = match object.properties.filter(|_| with_attributes) {
             // PHP writes an empty object as an empty list.
-            Some(raw) if raw.get() != "[]" => serde_json::from_str(raw.get()).map_err(|error| invalid(text, line, &error))?,
+            Some(raw) if raw.get() != "[]" => {
+                serde_json::from_str(raw.get()).map_err(|error| invalid(text, line, &error))?
+            }
             _ => Attributes::new(),
         };
         let mut geometry = Geometry::default();

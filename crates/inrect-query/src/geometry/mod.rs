@@ -12,5 +12,9 @@ use crate::{Limits, Result};
 
 /// One geometry from its GeoJSON or its WKT.
 pub fn parse_text(text: &str, limits: Limits) -> Result<Geometry> {
-    if text.trim_start().starts_with('{') { geojson::feature(text, 1, limits, false).geometry } else { wkt::parse(text, limits) }
+    if text.trim_start().starts_with('{') {
+        geojson::feature(text, 1, limits, false).geometry
+    } else {
+        wkt::parse(text, limits)
+    }
 }

@@ -79,14 +79,16 @@ impl MaskBuilder {
     pub fn bands(&mut self, rows: usize) -> Vec<Band<'_>> {
         let (criteria, is_declared, stride) = (&self.criteria, &self.is_declared, self.stride);
         let parts = self.outside.chunks_mut(rows * stride).zip(self.is_guess.chunks_mut(rows));
-        parts.map(move |(outside, is_guess)| Band {
-            criteria,
-            is_declared,
-            outside,
-            stride,
-            is_guess,
-            finder: Finder::default(),
-        }).collect()
+        parts
+            .map(move |(outside, is_guess)| Band {
+                criteria,
+                is_declared,
+                outside,
+                stride,
+                is_guess,
+                finder: Finder::default(),
+            })
+            .collect()
     }
 
     pub fn finish(mut self) -> Result<Judged> {

@@ -9,7 +9,6 @@ use std::io::{BufWriter, Read, Seek, SeekFrom, Write};
 use inrect::grid::Rect;
 
 use self::header::Header;
-use inrect_query::pixels::MaskBuilder;
 use super::orientation::Orientation;
 use super::rows::too_short_for;
 use super::{Grid, Layout, Reading, Sample};
@@ -18,6 +17,7 @@ use crate::memory::zeroed;
 use crate::output::Draft;
 use crate::source::Stream;
 use crate::{Error, Result, Source};
+use inrect_query::pixels::{Judged, MaskBuilder};
 
 /// As many as a TIFF can have.
 const MOST_BANDS: u64 = 65_535;
@@ -27,7 +27,7 @@ pub(super) fn read(source: &Source, reading: Reading) -> Result<Grid> {
     let Array { item_bytes, planes, .. } = array;
     let (mut raw, mut y) = (zeroed(array.row_bytes())?, 0);
     let sample_bytes = array.layout.sample.bytes();
-    let grid = MaskBuilder::from_rows(array.layout.clone(), reading, |row| {
+    let image = MaskBuilder::from_rows(array.layout.clone(), reading, |row| {
         for plane in 0..planes {
             if planes > 1 {
                 stream.seek(array.start_of(plane, y))?;
@@ -53,7 +53,7 @@ pub(super) fn read(source: &Source, reading: Reading) -> Result<Grid> {
         y += 1;
         Ok(())
     })?;
-    Ok(Grid { mask: array.orientation().turn(grid.image.mask)?, ..grid })
+    Ok(Judged { mask: array.orientation().turn(image.mask)?, ..image }.into())
 }
 
 pub(super) fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft) -> Result<()> {

@@ -2,6 +2,7 @@
 
 mod chunks;
 mod codec;
+mod crs;
 mod cut;
 mod description;
 mod directory;
@@ -28,11 +29,11 @@ use self::directory::invalid;
 use self::image::{Image, unsupported};
 use self::page::{Files, Page};
 use self::tag::photometric;
-use inrect_query::pixels::{Band, MaskBuilder};
 use super::sidecars::with_suffix;
 use super::{Grid, Layout, NoData, Reading, Sample, world_file};
 use crate::memory::resize;
 use crate::{Result, Source};
+use inrect_query::pixels::{Band, MaskBuilder};
 
 /// What JPEG's ringing does to a black border.
 const JPEG_FUZZ: f64 = 8.0;

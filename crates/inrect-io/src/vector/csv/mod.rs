@@ -21,12 +21,6 @@ const HEAD_BYTES: u64 = 1 << 20;
 /// Put after the file. It is a row of its own, unless a quote was left open, which the `csv` crate lets pass.
 const END_MARK: &[u8] = b"\n\0\n";
 
-impl From<csv::Error> for Error {
-    fn from(error: csv::Error) -> Self {
-        Self::new(error)
-    }
-}
-
 pub(crate) fn starts_like_it(text: &str) -> bool {
     Layout::find(text).is_some_and(|layout| !wkt::starts_like_it(text) || layout.has_attributes_after_geometry())
 }

@@ -100,7 +100,7 @@ fn count_vertices<'a>(
     for entity in entities {
         let mut own = ENTITY_VERTICES + entity.numbers.len() as u64;
         if let Some(block) = (entity.kind == "INSERT").then(|| block_of(drawing, entity).ok()).flatten() {
-            request.limits.check_nesting(depth + 1).map_err(|error| entity.fault(format_args!("is {error}")))?;
+            request.limits.check_nesting(depth + 1).map_err(|error| error.within(entity.place))?;
             let inner = match known.get(&(&*entity.name, depth)) {
                 Some(&inner) => inner,
                 None => count_vertices(drawing, block, request, depth + 1, known)?,

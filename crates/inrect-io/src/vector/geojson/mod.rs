@@ -40,7 +40,7 @@ pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
         }
         batch = if in_range || request.attributes { next_batch(&mut all).0 } else { Vec::new() };
     }
-    let crs = declared.unwrap_or_else(|| if in_range { Crs::epsg(4326) } else { Crs::default() });
+    let crs = declared.unwrap_or_else(|| if in_range { Crs::guessed_lon_lat() } else { Crs::default() });
     Ok(Layer { crs, fields: fields.finish(), ..Layer::new(records(source, request)?) })
 }
 
@@ -90,17 +90,19 @@ fn records(source: &Source, request: Request) -> Result<impl Iterator<Item = Res
         loop {
             let text = match splitter.next_piece().transpose()? {
                 Ok(Piece::Member(text) | Piece::Lone(text)) => text,
-                Ok(Piece::Collection(text)) => match text::decode(&text.bytes).and_then(|json| decode::check_collection(&json, text.line)) {
-                    Ok(()) => continue,
-                    Err(error) => return Some(Err(error)),
-                },
+                Ok(Piece::Collection(text)) => {
+                    match text::decode(&text.bytes).and_then(|json| decode::check_collection(&json, text.line)) {
+                        Ok(()) => continue,
+                        Err(error) => return Some(Err(error)),
+                    }
+                }
                 Err(error) => return Some(Err(error)),
             };
-            return Some(Ok(Record::new(text.bytes.len(), splitter.read as f64 / length, move || {
-                match text::decode(&text.bytes) {
-                    Ok(json) => decode::feature(&json, text.line, limits, attributes),
-                    Err(error) => Err(error).into(),
-                }
+            return Some(Ok(Record::new(text.bytes.len(), splitter.read as f64 / length, move || match text::decode(
+                &text.bytes,
+            ) {
+                Ok(json) => decode::feature(&json, text.line, limits, attributes),
+                Err(error) => Err(error).into(),
             })));
         }
     });

@@ -18,12 +18,6 @@ pub(super) struct Database {
     _copy: Option<TempDir>,
 }
 
-impl From<rusqlite::Error> for Error {
-    fn from(error: rusqlite::Error) -> Self {
-        Self::new(format!("SQLite: {error}"))
-    }
-}
-
 impl Database {
     pub fn open(source: &Source) -> Result<Self> {
         let header = source.head(HEADER_BYTES)?;
