@@ -24,7 +24,7 @@ class _Cells:
 
 @dataclass(frozen=True)
 class GridResult(_Cells):
-    """A rectangle of whole pixels, counted from the top left. 
+    """A rectangle of whole pixels, counted from the top left.
 
     `rank` counts from 1 in `find_disjoint`, and `part` from 0 in `find_each_part`.
     """

@@ -8,7 +8,7 @@ use png::{BitDepth, ColorType};
 use crate::common::{for_each_case, pick};
 
 fn read(bytes: &[u8], rule: &Rule) -> Result<Mask> {
-    Ok(crate::read(bytes, rule)?.mask)
+    Ok(crate::read(bytes, rule)?.image.mask)
 }
 
 fn packed(samples: &[u16], bits: usize) -> Vec<u8> {
@@ -110,8 +110,16 @@ fn every_kind_of_pnm_gives_the_same_mask() {
 
 #[test]
 fn a_header_that_claims_too_much_is_refused() {
-    let message = |file: &[u8]| read(file, &Rule::default()).unwrap_err().to_string();
+    let message = |file: &[u8]| read(file, &Rule::default()).unwrap_err().worded(&Names);
     assert!(message(b"P5 900000 900000 255\n").contains("--max-pixels"));
     assert!(message(b"P5 90000 90000 255\n").contains("cut off"));
     assert!(message(b"P5 0 5 255\n").contains("no pixels"));
+}
+
+struct Names;
+
+impl inrect_query::Spelling for Names {
+    fn option(&self, name: &str) -> Option<String> {
+        Some(name.into())
+    }
 }
