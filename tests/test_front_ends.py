@@ -1,7 +1,7 @@
 """One table of cases runs through the command and through Python, which must agree.
 
-A line of cases.jsonl has a `region` (WKT, or the rows of a mask) and `options` by their Python names. It `expect`s a list
-of areas, "undecided" or "refused". `says` is part of the one warning or error; without it there must be none.
+A line of cases.jsonl has a `region` (WKT, or the rows of a mask) and `options` by their Python names.
+It `expect`s a list of areas, "undecided" or "refused". `says` is part of the one warning or error, if there is one.
 """
 
 import dataclasses
@@ -74,3 +74,8 @@ def test_the_command_and_python_agree(case, inrect, tmp_path):
             attributes = json.loads(json.dumps(dataclasses.asdict(result)))
             defaults = {"rank": 1, "part": None, "repaired": False, "geographic": False, "units": None}
             assert attributes == {name: printed.get(name, defaults.get(name)) for name in attributes}
+
+
+def test_a_rectangle_too_wide_to_read_back_is_written_with_a_warning(inrect):
+    band = b"SRID=4326;POLYGON((-150 0,0 0,150 0,150 1,0 1,-150 1,-150 0))"
+    assert "reads back" in inrect("find", "-", "-o", "wide.gpkg", stdin=band).stderr

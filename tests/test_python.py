@@ -146,7 +146,7 @@ def test_an_srid_counts():
     tagged, expected = shapely.set_srid(PLOT, 4326), inrect.find(PLOT, geographic=True)
     assert inrect.find(tagged) == inrect.find(shapely.to_wkb(tagged, include_srid=True)) == expected
     batch = inrect.find_many([None, tagged, shapely.set_srid(PLOT, 25832)])
-    assert batch[1] == expected and "SRID" in batch.error[2]
+    assert batch[1] == expected and "SRID" in batch.error[2] and batch.to_geodataframe().crs == 4326
     # A series does not update SRIDs when it is reprojected, so its own CRS wins.
     assert not inrect.find_many(geopandas.GeoSeries([tagged], crs=25832)).geographic
 

@@ -128,7 +128,7 @@ def _plain(array: NDArray[Any]) -> NDArray[Any]:
         raise TypeError(f"pass an image of booleans, integers or floats, not {array.dtype}")
     values = np.asarray(array)
     if values.dtype == bool:
-        return values * np.uint8(255)
+        return np.where(values, np.uint8(255), np.uint8(0))
     is_odd_float = values.dtype.kind == "f" and values.itemsize not in (4, 8)
     return values.astype(np.float64 if is_odd_float else values.dtype.newbyteorder("="), copy=False)
 

@@ -135,9 +135,9 @@ def find_many(regions: Iterable[Any], *, threads: int | None = None, **options: 
             rows[:, place] = columns[name].reshape(rows[:, place].shape)
         rows[[position for position, _ in chunk.errors]] = np.nan
         errors.update((start + position, error) for position, error in faults + chunk.errors)
-    on_ground, units, warnings = batch.finish()
+    on_ground, units, srid, warnings = batch.finish()
     warn_of(warnings, stacklevel=2)
-    return Results(table, errors, on_ground, units, index, crs)
+    return Results(table, errors, on_ground, units, index, crs if srid is None else f"EPSG:{srid}")
 
 
 def _as_objects(regions: Any) -> NDArray[np.object_]:

@@ -106,7 +106,7 @@ def _pair(name: str, value: Any) -> tuple[float, float] | None:
 
 def _obstacles(obstacles: Any) -> list[Encoded]:
     if is_instance(obstacles, "geopandas", "GeoSeries", "GeoDataFrame"):
-        return [wkb for wkb in obstacles.geometry.to_wkb() if isinstance(wkb, bytes)]
+        return [wkb for wkb in obstacles.geometry.to_wkb(include_srid=True) if isinstance(wkb, bytes)]
     mapping = obstacles if isinstance(obstacles, dict) else {}
     several = is_series(obstacles) or isinstance(obstacles, list | tuple)
     encoded = []

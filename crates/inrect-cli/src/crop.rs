@@ -319,7 +319,7 @@ impl Job<'_> {
                 entry.note(source, &note);
             }
             for lost in image.source.file().into_iter().flat_map(raster::uncopied_sidecars) {
-                entry.note(source, &format!("the crop gets no copy of {}", lost.display()));
+                entry.note(source, format!("the crop gets no copy of {}", lost.display()));
             }
         }
         let map_corners = image.georeference.as_ref().zip(record.outline()).map(|(map, corners)| map.corners(corners));

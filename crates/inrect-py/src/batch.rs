@@ -32,6 +32,8 @@ pub struct Batch {
 /// The numbers of each attribute, flat, and the errors by position.
 type Columns<'py> = (HashMap<&'static str, Bound<'py, PyArray1<f64>>>, Vec<(usize, String)>);
 
+type Summary = (bool, Option<String>, Option<u32>, Vec<Worded>);
+
 #[pymethods]
 impl Batch {
     #[new]
@@ -69,8 +71,8 @@ impl Batch {
         Ok((columns(py, &records), errors))
     }
 
-    /// Whether the regions were measured on the ground, the units, and the warnings.
-    fn finish(&mut self) -> PyResult<(bool, Option<String>, Vec<Worded>)> {
+    /// Whether the regions were measured on the ground, the units, the SRID, and the warnings.
+    fn finish(&mut self) -> PyResult<Summary> {
         let engine = &self.query.get().engine;
         if self.done == 0 {
             engine.check_for_polygons().map_err(exception)?;
@@ -81,7 +83,12 @@ impl Batch {
         });
         let general = self.measure.warning.clone().into_iter().chain(engine.closing_warning());
         let warnings = counted.chain(general.map(|warning| worded(&warning))).collect();
-        Ok((self.measure.ground.is_some(), self.measure.units.as_deref().map(Into::into), warnings))
+        Ok((
+            self.measure.ground.is_some(),
+            self.measure.units.as_deref().map(Into::into),
+            self.srid.flatten(),
+            warnings,
+        ))
     }
 }
 
@@ -100,6 +107,7 @@ impl Batch {
         let (Query { engine, interrupt }, measure, srid) = (self.query.get(), &self.measure, self.srid);
         let solve = |&view: &View| match view {
             _ if interrupt.poll() => Err(Error::from(inrect::Error::Cancelled)),
+            View::Mask(_) if measure.units.is_some() => Err(Error::new("a mask cannot join regions that have a CRS")),
             View::Mask(bytes) => engine.solve(Subject::Mask(&mask_of(bytes)?)),
             _ => {
                 let geometry = view.geometry()?;

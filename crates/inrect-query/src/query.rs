@@ -8,7 +8,7 @@ use inrect::grid::{self, Mask};
 use inrect::polygon::{self, Angles, Answer, Ground, Obstacle, Obstacles, Region};
 
 use crate::crs::{Crs, Space};
-use crate::geometry::{Geometry, Polygon, looks_like_lon_lat};
+use crate::geometry::{Geometry, Point, Polygon, looks_like_lon_lat};
 use crate::pixels::{Judged, Rule};
 use crate::{Error, Found, Limits, Record, Request, Result, Warning};
 
@@ -57,6 +57,17 @@ pub struct Solution {
     /// At least one.
     pub records: Vec<Record>,
     pub warnings: Vec<Warning>,
+}
+
+impl Measure {
+    /// A warning if a rectangle is so wide that its edges, once written, would be taken to cross the antimeridian.
+    pub fn check_written(&self, outline: [Point; 4]) -> Option<Warning> {
+        let mut read_back = vec![vec![outline.to_vec()]];
+        self.ground?.unwrap_for_drawing(&mut read_back, &mut []);
+        let is_turned_round =
+            |(read, written): (&[Point], &[Point])| (read[1][0] - read[0][0]) * (written[1][0] - written[0][0]) < 0.0;
+        read_back[0][0].windows(2).zip(outline.windows(2)).any(is_turned_round).then_some(Warning::TooWideToWrite)
+    }
 }
 
 impl Blockers {
@@ -210,10 +221,9 @@ impl Query {
                 .fetch_or(obstacles.come_near(&region, self.request.clearance.unwrap_or(0.0)), Ordering::Relaxed);
         }
         let mut solution = self.solve_region(&region, &self.for_polygons, measure)?;
-        if measure.is_unknown
-            && solution.records.iter().all(|record| record.area() == 0.0)
-            && looks_like_lon_lat(polygons)
-        {
+        let is_miss = solution.records.iter().all(|record| record.area() == 0.0);
+        let avoids_lon_lat = self.blockers.as_ref().is_some_and(|blockers| blockers.crs.space() != Space::Planar);
+        if measure.is_unknown && (is_miss || avoids_lon_lat) && looks_like_lon_lat(polygons) {
             solution.warnings.push(Warning::LooksGeographic);
         }
         Ok(solution)

@@ -18,6 +18,7 @@ pub enum Warning {
     },
     LooksGeographic,
     NoObstacleNear,
+    TooWideToWrite,
     Crs {
         doubt: Doubt,
         name: String,
@@ -28,7 +29,7 @@ pub enum Warning {
 impl Warning {
     /// Whether a result may be wrong for the user's purpose. The others are mere notes.
     pub fn is_grave(&self) -> bool {
-        matches!(self, Self::Capped { .. } | Self::Distorted { .. } | Self::NoObstacleNear)
+        matches!(self, Self::Capped { .. } | Self::Distorted { .. } | Self::NoObstacleNear | Self::TooWideToWrite)
     }
 
     pub fn worded(&self, spelling: &dyn Spelling) -> String {
@@ -47,7 +48,7 @@ impl Warning {
                     format!("{} shortens the search, and ", helpers.join(" or "))
                 };
                 format!(
-                    "the search reached its cap on work, so {state} (upper bound {}); {shorter}{} raises the cap",
+                    "the search reached its cap on work, so {state} (upper bound about {}); {shorter}{} raises the cap",
                     *upper_bound as f32,
                     option("effort")
                 )
@@ -61,6 +62,9 @@ impl Warning {
                 "the coordinates have no CRS, but look like longitude and latitude; {} measures them in metres",
                 option("geographic")
             ),
+            Self::TooWideToWrite => {
+                "the rectangle spans over 270°, so the output reads back as the rest of the way around the world".into()
+            }
             Self::NoObstacleNear => "no obstacle comes near any region; are both in the same coordinates?".into(),
             Self::Crs { doubt: Doubt::UnknownCode, name } => format!(
                 "the CRS {name} is unknown, so its coordinates are taken as planar; for longitude and latitude use {}",

@@ -148,7 +148,10 @@ impl Solver<'_> {
         for record in &records {
             let object = Object { feature: Some(feature), id: id.as_ref(), ..Object::new(self.name, record) };
             solved.entry.result(record.outcome(), &object, || table::line(&object));
-            solved.rows.extend(self.wants_rows.then(|| (row(record.outline()), columns.row(Ok(record)))));
+            if self.wants_rows {
+                solved.rows.push((row(record.outline()), columns.row(Ok(record))));
+                solved.warnings.extend(record.outline().and_then(|outline| self.measure.check_written(outline)));
+            }
         }
         if self.wants_plot {
             solved.drawing = Drawing::new(polygons, &records);

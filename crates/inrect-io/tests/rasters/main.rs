@@ -9,8 +9,8 @@ mod tiff;
 
 use common::{for_each_case, pick};
 use fastrand::Rng;
-use inrect_io::raster::{self, Grid};
 use inrect_io::Source;
+use inrect_io::raster::{self, Grid};
 use inrect_query::pixels::Sample::{self, *};
 use inrect_query::pixels::{self, Layout, Reading, Rule};
 use inrect_query::{Limits, Result};

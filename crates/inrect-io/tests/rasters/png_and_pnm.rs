@@ -111,7 +111,7 @@ fn every_kind_of_pnm_gives_the_same_mask() {
 #[test]
 fn a_header_that_claims_too_much_is_refused() {
     let message = |file: &[u8]| read(file, &Rule::default()).unwrap_err().worded(&Names);
-    assert!(message(b"P5 900000 900000 255\n").contains("--max-pixels"));
+    assert!(message(b"P5 900000 900000 255\n").contains("max_pixels raises"));
     assert!(message(b"P5 90000 90000 255\n").contains("cut off"));
     assert!(message(b"P5 0 5 255\n").contains("no pixels"));
 }

@@ -85,9 +85,6 @@ fn best_of(scene: &Scene, angles: &[f64], area: f64, search: &mut Search) -> Out
 }
 
 fn best_within(scene: &Scene, range: Range, to_beat: f64, search: &mut Search) -> Outcome {
-    if scene.corner.as_ref().is_some_and(|corner| corner.angles_within(range.span.low, range.span.high).is_empty()) {
-        return Outcome { found: None, bound: to_beat, capped: false };
-    }
     let tolerance = scene.setting.options.tolerance * PROOF_SHARE;
     let mut turner = Turner::new(scene, to_beat, tolerance);
     let Proof { bound, capped } = turner.cover(range, search);

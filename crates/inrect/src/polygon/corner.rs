@@ -16,6 +16,7 @@ use super::angles::Direction;
 use super::chains::{Chains, offset_to_segment, squared_length};
 use super::discs::Discs;
 use super::free_box::FreeBox;
+use super::spans::Span;
 use super::{Point, exact};
 
 /// A wedge is tested this many slacks from the point, which is clear of its own edges.
@@ -71,19 +72,19 @@ impl Corner {
         Some(Self(rays.windows(2).filter_map(range_of).collect()))
     }
 
-    /// The middle of each stretch from `low` to `high` in which a rectangle can hold the point.
-    pub fn angles_within(&self, low: f64, high: f64) -> Vec<f64> {
-        let mut angles = Vec::new();
+    /// The parts of a span in which a rectangle can hold the point. Some may be a single angle.
+    pub fn within(&self, Span { low, high }: Span) -> Vec<Span> {
+        let mut parts = Vec::new();
         for &[start, end] in &self.0 {
             let quarters = ((low - end) / 90.0).ceil() as i32..=((high - start) / 90.0).floor() as i32;
             let shifts = quarters.map(|quarter| 90.0 * f64::from(quarter));
-            angles.extend(shifts.map(|shift| low.max(start + shift).midpoint(high.min(end + shift))));
+            parts.extend(shifts.map(|shift| Span { low: low.max(start + shift), high: high.min(end + shift) }));
         }
-        angles
+        parts
     }
 
     pub fn allows(&self, degrees: f64) -> bool {
-        !self.angles_within(degrees % 90.0, degrees % 90.0).is_empty()
+        !self.within(Span { low: degrees % 90.0, high: degrees % 90.0 }).is_empty()
     }
 }
 

@@ -43,12 +43,14 @@ struct Shared {
     /// The greatest extent in x of a ring or a line, as given.
     widest: f64,
     /// For each length of a turn around the world that was asked for, the obstacles unwrapped.
-    unwrapped: Mutex<Vec<(f64, Result<Arc<Index>, Error>)>>,
+    unwrapped: Mutex<Vec<(f64, Arc<Index>)>>,
 }
 
 pub(super) struct Index {
     chains: Vec<Chain>,
     tree: Tree<Bounds<f64>>,
+    /// For each obstacle that circles a pole: the range of y that it may cover, and the error for a region there.
+    polar: Vec<([f64; 2], Error)>,
 }
 
 /// The obstacles around one part.
@@ -147,20 +149,35 @@ impl Obstacles {
         };
         let known = || unwrapped.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, index)) = known().iter().find(|known| known.0 == period) {
-            return index.clone();
+            return Ok(index.clone());
         }
         // Without the lock, since a thread that waits for shared work may take up another search meanwhile.
-        let unwrap = |(index, obstacle): (usize, &Obstacle)| {
-            obstacle.unwrapped(period).map_err(|error| Error::Ground(format!("obstacle {index}: {error}")))
-        };
-        let moved: Result<Vec<Obstacle>, Error> = given.iter().enumerate().map(unwrap).collect();
-        let index = moved.and_then(|moved| Index::new(&moved, given)).map(Arc::new);
+        let index = Arc::new(Index::unwrapped(given, period)?);
         known().push((period, index.clone()));
-        index
+        Ok(index)
     }
 }
 
 impl Index {
+    fn unwrapped(given: &[Obstacle], period: f64) -> Result<Self, Error> {
+        let (mut moved, mut polar) = (Vec::new(), Vec::new());
+        for (index, obstacle) in given.iter().enumerate() {
+            moved.push(obstacle.unwrapped(period).unwrap_or_else(|error| {
+                let Bounds { min: [_, south], max: [_, north] } = bounds_of(&obstacle.chains().concat());
+                let to_pole = if south + north < 0.0 { [f64::NEG_INFINITY, north] } else { [south, f64::INFINITY] };
+                polar.push((to_pole, Error::Ground(format!("obstacle {index}: {error}"))));
+                Obstacle::Line(Vec::new())
+            }));
+        }
+        Ok(Self { polar, ..Self::new(&moved, given)? })
+    }
+
+    /// Fails if an obstacle that could not be laid on the ground may reach between two values of y.
+    pub fn check_between(&self, [low, high]: [f64; 2]) -> Result<(), Error> {
+        let reaching = self.polar.iter().find(|([south, north], _)| *south <= high && *north >= low);
+        reaching.map_or(Ok(()), |(_, error)| Err(error.clone()))
+    }
+
     /// `given` are the same obstacles before any move.
     fn new(obstacles: &[Obstacle], given: &[Obstacle]) -> Result<Self, Error> {
         let mut chains = Vec::new();
@@ -188,7 +205,7 @@ impl Index {
             [bounds.min[0], bounds.min[1], bounds.max[0], bounds.max[1]]
         });
         let tree = Tree::new(chains.iter().map(|chain| chain.bounds).collect(), Bounds::union);
-        Ok(Self { chains, tree })
+        Ok(Self { chains, tree, polar: Vec::new() })
     }
 
     /// Chains that are the same as the obstacles within a window, each moved by whole turns to where the window is.

@@ -6,6 +6,7 @@ use super::limits::Limits;
 use super::obstacles::Index;
 use super::region::Part;
 use super::{Options, Point, Rectangle};
+use crate::Error;
 
 /// The share by which the area of a rectangle may be overstated by rounding.
 const AREA_ROUNDING: f64 = 1e-12;
@@ -47,6 +48,12 @@ impl<'a> Setting<'a> {
         let middle = part.bounds.min[1].midpoint(part.bounds.max[1]);
         setting.project_at(options.fit.contains.map_or(middle, |[_, y]| y));
         setting
+    }
+
+    pub fn check_obstacles(&self) -> Result<(), Error> {
+        let reach = self.options.clearance / self.scale[1];
+        let heights = [self.part.bounds.min[1] - reach, self.part.bounds.max[1] + reach];
+        self.obstacles.map_or(Ok(()), |obstacles| obstacles.check_between(heights))
     }
 
     pub fn project_at(&mut self, y: f64) {

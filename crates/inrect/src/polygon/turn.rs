@@ -161,14 +161,17 @@ impl<'a> Turner<'a> {
     /// Probes the likely angles, and returns what they leave open.
     fn seed(&mut self, Range { span, wraps }: Range, search: &mut Search) -> Spans {
         let mut seeds = self.edge_directions(span);
-        // A corner may leave too narrow a range to be hit by chance.
-        seeds.extend(self.scene.corner.iter().flat_map(|corner| corner.angles_within(span.low, span.high)));
         let start = if wraps { seeds.first().copied().unwrap_or(span.low) } else { span.low };
         if !wraps {
             seeds.extend([span.low, span.high]);
         }
         self.sample(&seeds, span, search);
         let mut open = vec![Span { low: start, high: start + span.width() }];
+        if let Some(corner) = &self.scene.corner {
+            open = corner.within(open[0]);
+            // It may leave too narrow a range to be hit by chance.
+            seeds.extend(open.iter().map(Span::middle));
+        }
         for seed in seeds {
             let images = if wraps { [seed, seed + span.width()] } else { [seed; 2] };
             let is_open = open.iter().any(|span| images.iter().any(|&image| span.holds(image)));

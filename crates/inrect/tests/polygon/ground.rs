@@ -95,6 +95,32 @@ fn the_seam_is_read_as_it_was_meant() {
 }
 
 #[test]
+fn a_ring_may_run_along_the_seam() {
+    let step = [[179.9, 0.0], [180.0, 0.0], [180.0, 0.02], [-180.0, 0.02], [-179.9, 0.02]];
+    let back = [[-179.9, 0.1], [-180.0, 0.1], [180.0, 0.1], [180.0, 0.12], [179.9, 0.12]];
+    let expected = area(&[boxed([10.0, 10.2], [0.02, 0.1])], &Options::new());
+    assert_near(area(&[vec![[step, back].concat()]], &Options::new()), expected, 1e-9);
+}
+
+#[test]
+fn a_hole_across_the_seam_cuts_both_ends_of_a_band() {
+    let ocean = [boxed([-180.0, 180.0], [-9.0, 9.0]), boxed([170.0, -170.0], [-1.0, 1.0])].concat();
+    for x in [-175.0, 175.0] {
+        assert_eq!(area(std::slice::from_ref(&ocean), &Options::new().fit(Fit::new().contains(x, 0.0))), 0.0);
+    }
+}
+
+#[test]
+fn an_obstacle_around_a_pole_matters_only_near_it() {
+    let cap = Obstacle::Polygon(vec![vec![[0.0, -80.0], [120.0, -80.0], [-120.0, -80.0]]]);
+    let options = Options::new().obstacles(Obstacles::new([cap]).unwrap());
+    let find = |south: f64| {
+        polygon::find(&Region::on_ground([boxed([0.0, 1.0], [south, south + 1.0])], Ground::LON_LAT).unwrap(), &options)
+    };
+    assert!(find(50.0).is_ok() && matches!(find(-85.0), Err(Error::Ground(_))));
+}
+
+#[test]
 fn each_part_has_its_own_scale() {
     let parts = [boxed([7.0, 7.0015], [0.0, 0.001]), boxed([7.0, 7.002], [60.0, 60.001])];
     let alone = [0, 1].map(|part| area(&parts[part..=part], &Options::new()));

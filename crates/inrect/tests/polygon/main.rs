@@ -92,7 +92,7 @@ fn no_fixed_angle_beats_the_upper_bound() {
         let (region, tolerance) = (Region::new(&polygons).unwrap(), pick(random, &[0.1, 1e-3, 1e-5]));
         let (low, length) = (random.f64() * 400.0 - 200.0, pick(random, &[10.0, 100.0, 180.0]));
         let angles = if length == 180.0 { Angles::ANY } else { Angles::range(low, low + length).unwrap() };
-        let answer = solve(&region, &Options::new().angles(angles).tolerance(tolerance), tolerance);
+        let answer = solve(&region, &Options::new().angles(angles).tolerance(tolerance).effort(20.0), tolerance);
         assert!(!answer.is_capped());
         let Some(best) = answer.rectangle() else { return };
         assert!((best.angle() - low + 1e-9).rem_euclid(180.0) <= length + 1e-8);

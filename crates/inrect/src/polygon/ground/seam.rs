@@ -50,35 +50,45 @@ pub(in crate::polygon) fn shift_towards(x: f64, target: f64, period: f64) -> f64
 
 /// Moves points by whole turns, so that the line runs on across the seam.
 pub(in crate::polygon) fn unwrap_line(line: &mut [Point], period: f64) {
-    let steps: Vec<f64> = line.windows(2).map(|edge| (edge[1][0] - edge[0][0]) / period).collect();
+    let steps = steps_of(line, period);
     let turns = (0..steps.len()).map(|index| {
-        let neighbours = [index.checked_sub(1), Some(index + 1)].map(|place| steps.get(place?).copied());
-        turns_saved(steps[index], passes_through(steps[index], neighbours))
+        let passes = passes_through(steps[index].turns, steps[..index].iter().rev(), steps[index + 1..].iter());
+        turns_saved(steps[index].turns, passes)
     });
     apply(line, turns, period);
 }
 
 /// The same for each ring, with the holes moved to their shell.
 pub(in crate::polygon) fn unwrap_polygon(polygon: &mut Polygon, period: f64) -> Result<(), Error> {
-    let mut shell_middle = None;
-    for ring in polygon.iter_mut().filter(|ring| !ring.is_empty()) {
-        unwrap_ring(ring, period)?;
-        let [west, east] = span_of(ring);
-        let middle = west.midpoint(east);
-        shift(ring, shift_towards(middle, *shell_middle.get_or_insert(middle), period));
+    polygon.iter_mut().filter(|ring| !ring.is_empty()).try_for_each(|ring| unwrap_ring(ring, period))?;
+    let Some([west, east]) = polygon.first().filter(|shell| !shell.is_empty()).map(|shell| span_of(shell)) else {
+        return Ok(());
+    };
+    let mut other_halves = Vec::new();
+    for hole in polygon[1..].iter_mut().filter(|hole| !hole.is_empty()) {
+        let [start, end] = span_of(hole);
+        let by = shift_towards(start.midpoint(end), west.midpoint(east), period);
+        shift(hole, by);
+        // In a band around the world, a hole across the seam takes a bite from both ends.
+        if spans_the_world([west, east], period) && (start + by < west || end + by > east) {
+            let mut copy = hole.clone();
+            shift(&mut copy, if start + by < west { period } else { -period });
+            other_halves.push(copy);
+        }
     }
+    polygon.extend(other_halves);
     Ok(())
 }
 
 fn unwrap_ring(ring: &mut Vec<Point>, period: f64) -> Result<(), Error> {
     ring.push(ring[0]);
     ring.dedup();
-    let steps: Vec<f64> = ring.windows(2).map(|edge| (edge[1][0] - edge[0][0]) / period).collect();
-    let count = steps.len();
-    let passes = (0..count).any(|index| {
-        let neighbours = [index + count - 1, index + 1].map(|place| Some(steps[place % count]));
-        is_whole_turn(steps[index]) && passes_through(steps[index], neighbours)
+    let edges = steps_of(ring, period);
+    let passes = (0..edges.len()).any(|index| {
+        let others = edges[index + 1..].iter().chain(&edges[..index]);
+        passes_through(edges[index].turns, others.clone().rev(), others)
     });
+    let steps: Vec<f64> = edges.iter().map(|edge| edge.turns).collect();
     let closes =
         |&whole_is_short: &bool| steps.iter().map(|&step| turns_saved(step, whole_is_short)).sum::<f64>() == 0.0;
     // With edges of half the world or more, the ring may circle a pole though none of them crosses.
@@ -133,15 +143,48 @@ pub(in crate::polygon) fn spans_the_world([west, east]: [f64; 2], period: f64) -
     east - west >= period * (1.0 - 2.0 * ROUNDING)
 }
 
-/// Steps are in turns around the world.
 fn is_whole_turn(step: f64) -> bool {
     (step.abs() - 1.0).abs() < 2.0 * ROUNDING
 }
 
-/// Whether the edges before and after a jump head the other way, as they do where a chain leaves the map and comes back.
-fn passes_through(step: f64, neighbours: [Option<f64>; 2]) -> bool {
-    neighbours != [None; 2]
-        && neighbours.iter().flatten().all(|other| other * step < 0.0 && other.abs() > 2.0 * ROUNDING)
+/// An edge, with its change of x in turns around the world.
+struct Step {
+    turns: f64,
+    rise: f64,
+}
+
+fn steps_of(points: &[Point], period: f64) -> Vec<Step> {
+    points
+        .windows(2)
+        .map(|edge| Step { turns: (edge[1][0] - edge[0][0]) / period, rise: edge[1][1] - edge[0][1] })
+        .collect()
+}
+
+/// Whether a chain leaves the map at a jump and comes back on the other side: it heads against the jump before and
+/// after it, and does not double back along the seam in between.
+fn passes_through<'a>(
+    jump: f64,
+    before: impl Iterator<Item = &'a Step>,
+    after: impl Iterator<Item = &'a Step>,
+) -> bool {
+    if !is_whole_turn(jump) {
+        return false;
+    }
+    let [(rise_before, arrival), (rise_after, departure)] = [along_seam(before), along_seam(after)];
+    let mut headings = arrival.into_iter().chain(departure).peekable();
+    rise_before * rise_after >= 0.0 && headings.peek().is_some() && headings.all(|turns| turns * jump < 0.0)
+}
+
+/// The rise of the first steps that keep their x, and the turns of the next one.
+fn along_seam<'a>(steps: impl Iterator<Item = &'a Step>) -> (f64, Option<f64>) {
+    let mut rise = 0.0;
+    for step in steps {
+        if step.turns.abs() > 2.0 * ROUNDING {
+            return (rise, Some(step.turns));
+        }
+        rise += step.rise;
+    }
+    (rise, None)
 }
 
 fn turns_saved(step: f64, whole_is_short: bool) -> f64 {
