@@ -1,12 +1,15 @@
 //! The best rectangle in one part: search, polish, place.
 
 use super::angles::{Direction, Kind};
+use super::corner::Corner;
 use super::place::{REPORTED_SLACKS, lying, place, settle};
 use super::polish::polish;
 use super::scene::Scene;
-use super::search::{Candidate, Judge, Search};
+use super::search::{Best, Candidate, Judge, Search};
+use super::site::Site;
 use super::spans::Span;
-use super::turn::{Best, Proof, Range, Turner};
+use super::stage::Stage;
+use super::turn::{Proof, Range, Turner};
 use super::{Answer, Rectangle};
 use crate::Error;
 
@@ -24,20 +27,22 @@ struct Outcome {
 }
 
 /// The best rectangle above `to_beat`, with a bound on all of the part's rectangles.
-pub(super) fn attempt(scene: &Scene, to_beat: f64, search: &mut Search) -> Result<Answer, Error> {
-    if scene.rules_out(to_beat) || scene.rules_out_point() {
+pub(super) fn attempt(scene: &Scene, site: &Site, to_beat: f64, search: &mut Search) -> Result<Answer, Error> {
+    let (stage, limits) = (&site.stage, &scene.rules.limits);
+    search.budget.spend(stage.chains.points.len() as u64);
+    if stage.rules_out(to_beat, limits) || scene.rules_out_point(&stage.chains) {
         return Ok(Answer { upper_bound: to_beat, ..Answer::NOTHING });
     }
     let angles = &scene.setting.options.angles.0;
-    let Outcome { found, bound, capped } = best_at(scene, angles, to_beat, search);
+    let Outcome { found, bound, capped } = best_at(scene, stage, to_beat, search);
     if search.budget.is_cancelled() {
         return Err(Error::Cancelled);
     }
-    let rectangle = found.and_then(|found| place(scene, &found));
+    let rectangle = found.and_then(|found| place(scene, site, &found));
     let side_error = ROUNDING * f64::EPSILON * scene.extent + if scene.is_rounded { scene.ulp } else { 0.0 };
     let rounding = found.map_or(0.0, |found| side_error * found.free.size().iter().sum::<f64>());
-    let upper_bound = (bound + rounding).min(scene.ceiling());
-    let sides_can_swap = scene.rules.limits.symmetric && *angles == Kind::Any;
+    let upper_bound = (bound + rounding).min(stage.ceiling(limits));
+    let sides_can_swap = limits.symmetric && *angles == Kind::Any;
     Ok(Answer {
         rectangle: rectangle.map(|rectangle| if sides_can_swap { lying(rectangle) } else { rectangle }),
         upper_bound: rectangle.map_or(upper_bound, |rectangle| bound_over(scene, &rectangle, upper_bound)),
@@ -54,43 +59,45 @@ fn bound_over(scene: &Scene, rectangle: &Rectangle, bound: f64) -> f64 {
     bound.max(rectangle.area())
 }
 
-fn best_at(scene: &Scene, angles: &Kind, to_beat: f64, search: &mut Search) -> Outcome {
-    let period = if scene.rules.limits.symmetric { 90.0 } else { 180.0 };
-    let mut outcome = match angles {
-        Kind::One(degrees) => best_of(scene, &[*degrees], to_beat, search),
-        Kind::List(degrees) => best_of(scene, degrees, to_beat, search),
-        &Kind::Range(low, high) => best_within(
-            scene,
-            Range { span: Span { low, high: high.min(low + period) }, wraps: false },
-            to_beat,
-            search,
-        ),
-        Kind::Any => best_within(scene, Range { span: Span { low: 0.0, high: period }, wraps: true }, to_beat, search),
+fn best_at(scene: &Scene, stage: &Stage, to_beat: f64, search: &mut Search) -> Outcome {
+    let (rules, options) = (&scene.rules, scene.setting.options);
+    let corner =
+        rules.point.and_then(|point| Corner::at(point, &stage.chains, rules.discs.as_ref(), rules.point_slack));
+    let mut best_of = |angles: &[f64]| {
+        let mut best = Best { area: to_beat, found: None };
+        for &degrees in angles.iter().filter(|&&degrees| corner.as_ref().is_none_or(|corner| corner.allows(degrees))) {
+            let mut judge = Judge::fixed(rules, Direction::new(degrees), best.area, 0.0);
+            search.run(&stage.source, &mut judge);
+            best.offer(judge.found);
+        }
+        Outcome { found: best.found, bound: best.area * (1.0 + Judge::TIE), capped: false }
     };
-    if scene.setting.options.count > 1 && scene.rules.point.is_none() && !scene.rules.limits.is_free {
-        outcome.found = outcome.found.map(|found| settle(scene, found));
+    let period = if rules.limits.symmetric { 90.0 } else { 180.0 };
+    let mut outcome = match options.angles.0 {
+        Kind::One(degrees) => best_of(&[degrees]),
+        Kind::List(ref degrees) => best_of(degrees),
+        Kind::Range(low, high) => {
+            let range = Range { span: Span::new(low, high.min(low + period)), wraps: false, corner: corner.as_ref() };
+            best_within(scene, stage, range, to_beat, search)
+        }
+        Kind::Any => {
+            let range = Range { span: Span::new(0.0, period), wraps: true, corner: corner.as_ref() };
+            best_within(scene, stage, range, to_beat, search)
+        }
+    };
+    if options.count > 1 && rules.point.is_none() && !rules.limits.is_free {
+        outcome.found = outcome.found.map(|found| settle(scene, &stage.chains, found));
     }
     outcome
 }
 
-fn best_of(scene: &Scene, angles: &[f64], area: f64, search: &mut Search) -> Outcome {
-    let mut best = Best { area, found: None };
-    for &degrees in angles.iter().filter(|&&degrees| scene.corner.as_ref().is_none_or(|corner| corner.allows(degrees)))
-    {
-        let mut judge = Judge::fixed(&scene.rules, Direction::new(degrees), best.area, 0.0);
-        search.run(&scene.source, &mut judge);
-        best.offer(judge.found);
-    }
-    Outcome { found: best.found, bound: best.area * (1.0 + Judge::TIE), capped: false }
-}
-
-fn best_within(scene: &Scene, range: Range, to_beat: f64, search: &mut Search) -> Outcome {
-    let tolerance = scene.setting.options.tolerance * PROOF_SHARE;
-    let mut turner = Turner::new(scene, to_beat, tolerance);
+fn best_within(scene: &Scene, stage: &Stage, range: Range, to_beat: f64, search: &mut Search) -> Outcome {
+    let (rules, tolerance) = (&scene.rules, scene.setting.options.tolerance * PROOF_SHARE);
+    let mut turner = Turner::new(rules, stage, Best { area: to_beat, found: None }, tolerance);
     let Proof { bound, capped } = turner.cover(range, search);
-    let winner = turner.best.found;
-    let is_perfect = |winner: &Candidate| scene.rules_out(winner.area * (1.0 + Judge::TIE));
-    let found =
-        winner.map(|winner| if is_perfect(&winner) { winner } else { polish(scene, search, winner, range, tolerance) });
+    let found = turner.best.found.map(|winner| {
+        let is_perfect = stage.rules_out(winner.area * (1.0 + Judge::TIE), &rules.limits);
+        if is_perfect { winner } else { polish(rules, &stage.chains, search, winner, range, tolerance) }
+    });
     Outcome { found, bound, capped }
 }

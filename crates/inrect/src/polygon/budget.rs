@@ -74,15 +74,14 @@ impl Budget {
     }
 
     /// Takes over what a copy has spent on another thread.
-    pub fn collect(&mut self, copy: &mut Self) {
+    pub fn collect(&mut self, copy: &Self) {
         self.is_cancelled |= copy.is_cancelled;
-        self.spend(std::mem::take(&mut copy.spent));
-        copy.next_poll = WORK_PER_POLL;
+        self.spend(copy.spent);
     }
 
-    /// A copy for another thread, which has spent nothing yet.
+    /// A copy for another thread, which has spent nothing yet and may spend all that is left.
     pub fn lend(&self) -> Self {
-        Self::new(self.effort, self.cancel.clone())
+        Self { allowed: self.left(), ..Self::new(self.effort, self.cancel.clone()) }
     }
 }
 

@@ -57,26 +57,3 @@ pub(super) fn offset_to_segment(point: Point, a: Point, b: Point) -> Point {
 pub(super) fn squared_length([x, y]: Point) -> f64 {
     x * x + y * y
 }
-
-/// The part of a closed ring that lies in a window, closed along the window's border. May be empty.
-pub(super) fn clip(mut ring: Vec<Point>, window: &Bounds<f64>) -> Vec<Point> {
-    for (axis, outwards, limit) in
-        (0..2).flat_map(|axis| [(axis, -1.0, window.min[axis]), (axis, 1.0, window.max[axis])])
-    {
-        let is_kept = |point: Point| outwards * (point[axis] - limit) <= 0.0;
-        let mut kept = Vec::with_capacity(ring.len() + 1);
-        for (from, to) in ring.windows(2).map(|edge| (edge[0], edge[1])) {
-            kept.extend(is_kept(from).then_some(from));
-            if is_kept(from) != is_kept(to) {
-                let (near, far) = if is_kept(from) { (from, to) } else { (to, from) };
-                let mut crossing = [limit; 2];
-                crossing[1 - axis] =
-                    near[1 - axis] + (far[1 - axis] - near[1 - axis]) * (limit - near[axis]) / (far[axis] - near[axis]);
-                kept.push(crossing);
-            }
-        }
-        kept.extend(kept.first().copied());
-        ring = kept;
-    }
-    ring
-}

@@ -78,13 +78,13 @@ impl Corner {
         for &[start, end] in &self.0 {
             let quarters = ((low - end) / 90.0).ceil() as i32..=((high - start) / 90.0).floor() as i32;
             let shifts = quarters.map(|quarter| 90.0 * f64::from(quarter));
-            parts.extend(shifts.map(|shift| Span { low: low.max(start + shift), high: high.min(end + shift) }));
+            parts.extend(shifts.map(|shift| Span::new(low.max(start + shift), high.min(end + shift))));
         }
         parts
     }
 
     pub fn allows(&self, degrees: f64) -> bool {
-        !self.within(Span { low: degrees % 90.0, high: degrees % 90.0 }).is_empty()
+        !self.within(Span::new(degrees % 90.0, degrees % 90.0)).is_empty()
     }
 }
 

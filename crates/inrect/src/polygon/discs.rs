@@ -65,7 +65,7 @@ impl Discs {
 
     /// Visits at least the discs that meet a box, in the box's frame.
     pub fn for_each_near(&self, direction: Direction, window: &FreeBox, mut visit: impl FnMut(Disc)) {
-        let window = Bounds { min: [-window.sides[0], -window.ends[0]], max: [window.sides[1], window.ends[1]] };
+        let window = window.bounds();
         self.tree.walk(|span, bounds| {
             let is_near = direction.level_bounds(bounds).meets(&window);
             if is_near && span.level == 0 {

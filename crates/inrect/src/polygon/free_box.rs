@@ -1,4 +1,5 @@
 use super::Point;
+use crate::box_tree::Bounds;
 
 /// A level box with nothing in it. Left and down are stored negated, so that every number counts outwards.
 #[derive(Clone, Copy, Debug, Default)]
@@ -34,6 +35,15 @@ impl FreeBox {
 
     pub fn shrunk(&self, by: f64) -> Self {
         Self { sides: self.sides.map(|side| side - by), ends: self.ends.map(|end| end - by) }
+    }
+
+    pub fn union(&self, other: &Self) -> Self {
+        let outer = |one: [f64; 2], other: [f64; 2]| [one[0].max(other[0]), one[1].max(other[1])];
+        Self { sides: outer(self.sides, other.sides), ends: outer(self.ends, other.ends) }
+    }
+
+    pub fn bounds(&self) -> Bounds<f64> {
+        Bounds { min: [-self.sides[0], -self.ends[0]], max: [self.sides[1], self.ends[1]] }
     }
 
     /// The step from a point to the nearest point of the box.

@@ -2,15 +2,13 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::chain_index::{Chain, ChainIndex};
 use super::chains::{Chains, bounds_of};
 use super::ground::{Ground, seam};
 use super::region::check_points;
 use super::{Point, Region};
 use crate::Error;
-use crate::box_tree::{Bounds, Tree, kd_order};
-
-/// A chain of more points gets an index of its own, so that a long river costs a parcel only what lies near it.
-const LONG_CHAIN: usize = 32;
+use crate::box_tree::Bounds;
 
 /// Something that no rectangle may have in its interior. Touching it is allowed.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,8 +45,7 @@ struct Shared {
 }
 
 pub(super) struct Index {
-    chains: Vec<Chain>,
-    tree: Tree<Bounds<f64>>,
+    chains: ChainIndex,
     /// For each obstacle that circles a pole: the range of y that it may cover, and the error for a region there.
     polar: Vec<([f64; 2], Error)>,
 }
@@ -59,38 +56,6 @@ pub(super) struct Near {
     pub chains: Chains,
     /// Whether some were rounded, by a repair or a move around the world.
     pub is_rounded: bool,
-}
-
-struct Chain {
-    points: Vec<Point>,
-    solid: bool,
-    is_rounded: bool,
-    bounds: Bounds<f64>,
-    edges: Option<Tree<Bounds<f64>>>,
-}
-
-impl Chain {
-    fn new(mut points: Vec<Point>, solid: bool, is_rounded: bool) -> Self {
-        points.dedup();
-        if let [only] = points[..] {
-            points.push(only);
-        }
-        let edges =
-            (points.len() > LONG_CHAIN).then(|| Tree::new(points.windows(2).map(bounds_of).collect(), Bounds::union));
-        Self { bounds: bounds_of(&points), points, solid, is_rounded, edges }
-    }
-
-    /// Adds a chain that is the same within a window. A stretch whose box misses the window is replaced by its chord,
-    /// which lies in that box too, and so changes no winding number in the window.
-    fn add_within(&self, window: &Bounds<f64>, near: &mut Chains) {
-        let Some(edges) = &self.edges else { return near.push(self.points.iter().copied(), self.solid) };
-        edges.walk(|stretch, bounds| {
-            let is_split = stretch.level > 0 && bounds.meets(window);
-            near.points.extend((!is_split).then(|| self.points[edges.range(stretch).start]));
-            is_split
-        });
-        near.push(self.points.last().copied(), self.solid);
-    }
 }
 
 impl Obstacle {
@@ -188,7 +153,7 @@ impl Index {
                 let region = Region::new([rings]).map_err(|error| fault(error.to_string()))?;
                 for part in region.parts() {
                     let reversed = part.rings.iter().map(|(_, ring, _)| ring.iter().rev().copied().collect());
-                    chains.extend(reversed.map(|ring| Chain::new(ring, true, is_moved || part.blur > 0.0)));
+                    chains.extend(reversed.map(|ring| Chain::new(ring, true).rounded(is_moved || part.blur > 0.0)));
                 }
                 // A polygon without area is still in the way, as lines.
                 if !region.parts().is_empty() {
@@ -198,14 +163,10 @@ impl Index {
             let point = if let Obstacle::Point(point) = obstacle { Some(vec![*point]) } else { None };
             for line in obstacle.chains().iter().filter(|line| !line.is_empty()).cloned().chain(point) {
                 check_points(&line).map_err(fault)?;
-                chains.push(Chain::new(line, false, is_moved));
+                chains.push(Chain::new(line, false).rounded(is_moved));
             }
         }
-        kd_order(&mut chains, &|Chain { bounds, .. }: &Chain| {
-            [bounds.min[0], bounds.min[1], bounds.max[0], bounds.max[1]]
-        });
-        let tree = Tree::new(chains.iter().map(|chain| chain.bounds).collect(), Bounds::union);
-        Ok(Self { chains, tree, polar: Vec::new() })
+        Ok(Self { chains: ChainIndex::new(chains), polar: Vec::new() })
     }
 
     /// Chains that are the same as the obstacles within a window, each moved by whole turns to where the window is.
@@ -217,15 +178,8 @@ impl Index {
         for shift in turns.iter().map(|turns| turns * ground.map_or(0.0, |ground| ground.period)) {
             let [min, max] = [window.min, window.max].map(|[x, y]| [x - shift, y]);
             let (there, first) = (Bounds { min, max }, near.chains.points.len());
-            self.tree.walk(|span, bounds| {
-                let is_near = bounds.meets(&there);
-                if is_near && span.level == 0 {
-                    let chain = &self.chains[span.index as usize];
-                    chain.add_within(&there, &mut near.chains);
-                    near.is_rounded |= chain.is_rounded || shift != 0.0;
-                }
-                is_near
-            });
+            near.is_rounded |= self.chains.add_near(&mut near.chains, |bounds| bounds.meets(&there));
+            near.is_rounded |= shift != 0.0 && near.chains.points.len() > first;
             near.chains.points[first..].iter_mut().for_each(|point| point[0] += shift);
         }
         near

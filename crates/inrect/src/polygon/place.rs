@@ -1,11 +1,12 @@
 //! From a free box to four corners that are verified inside.
 
 use super::angles::within_half_turn;
+use super::chains::Chains;
 use super::free_box::FreeBox;
 use super::scene::Scene;
 use super::search::Candidate;
-use super::setting::Setting;
-use super::{Point, Rectangle, exact};
+use super::site::Site;
+use super::{Point, Rectangle};
 
 /// The box is pulled in by 1, 2, 4, … ulps until the exact check passes. One or two do, unless the edge that it touches
 /// is far longer than the part; this many doublings pass any size.
@@ -24,15 +25,14 @@ const SNAP_ULPS: f64 = 8.0;
 const SLIDES: usize = 16;
 
 /// The best allowed rectangle in the candidate's box.
-pub(super) fn place(scene: &Scene, candidate: &Candidate) -> Option<Rectangle> {
-    let Setting { part, placed, .. } = scene.setting;
-    let is_inside = |rectangle: &Rectangle| exact::covers(&[&part.rings, &scene.obstacles, placed], &rectangle.corners);
+pub(super) fn place(scene: &Scene, site: &Site, candidate: &Candidate) -> Option<Rectangle> {
+    let is_inside = |rectangle: &Rectangle| site.covers(&rectangle.corners);
     let pulled_in =
         |ulps: f64| rectangle_in(scene, candidate, candidate.free.shrunk(scene.rules.limits.margin + ulps * scene.ulp));
     let is_rounded = scene.is_rounded;
     if !is_rounded {
         let touching = pulled_in(0.0);
-        let as_found = if candidate.direction.is_upright() { Some(touching) } else { snapped(scene, touching) };
+        let as_found = if candidate.direction.is_upright() { Some(touching) } else { snapped(scene, site, touching) };
         if let Some(rectangle) = as_found.filter(is_inside) {
             return Some(rectangle);
         }
@@ -45,7 +45,7 @@ pub(super) fn place(scene: &Scene, candidate: &Candidate) -> Option<Rectangle> {
 }
 
 /// Pushes a rectangle that has room to spare down and to the left, so that the next ones line up beside it.
-pub(super) fn settle(scene: &Scene, mut candidate: Candidate) -> Candidate {
+pub(super) fn settle(scene: &Scene, chains: &Chains, mut candidate: Candidate) -> Candidate {
     let (outer, gap) = (scene.rules.used_part(candidate.direction, candidate.free), 2.0 * scene.ulp);
     let (mut corner, size) = ([-outer.sides[0], -outer.ends[0]], outer.size());
     let level = |point| candidate.direction.level(point);
@@ -62,7 +62,7 @@ pub(super) fn settle(scene: &Scene, mut candidate: Candidate) -> Candidate {
             (b[1 - axis] > low && a[1 - axis] < high && ends[0].min(ends[1]) < corner[axis] + size[axis] / 2.0)
                 .then(|| ends[0].max(ends[1]))
         };
-        let mut stop = scene.chains.edges().filter_map(stop_of).reduce(f64::max);
+        let mut stop = chains.edges().filter_map(stop_of).reduce(f64::max);
         if let (Some(discs), Some(stop)) = (&scene.rules.discs, &mut stop) {
             let mut path = [[low, high]; 2];
             path[axis] = [*stop, corner[axis]];
@@ -99,11 +99,11 @@ fn rectangle_in(scene: &Scene, candidate: &Candidate, room: FreeBox) -> Rectangl
 }
 
 /// The rectangle on the part's own vertices, if it has one at every corner.
-fn snapped(scene: &Scene, mut rectangle: Rectangle) -> Option<Rectangle> {
+fn snapped(scene: &Scene, site: &Site, mut rectangle: Rectangle) -> Option<Rectangle> {
     for corner in &mut rectangle.corners {
         let local = scene.frame.local(*corner);
         let is_near = |vertex: Point| (0..2).all(|axis| (vertex[axis] - local[axis]).abs() <= SNAP_ULPS * scene.ulp);
-        *corner = *scene.setting.part.rings.points.iter().find(|&&vertex| is_near(scene.frame.local(vertex)))?;
+        *corner = *site.vertices().iter().find(|&&vertex| is_near(scene.frame.local(vertex)))?;
     }
     Some(rectangle)
 }

@@ -7,7 +7,7 @@
 use super::Point;
 use super::angles::Direction;
 use super::chains::Chains;
-use super::scene::Scene;
+use super::rules::Rules;
 use super::search::{Candidate, Judge, Search, Source};
 use super::turn::Range;
 use crate::box_tree::Bounds;
@@ -31,8 +31,15 @@ const STRIDE: f64 = 4.0;
 const ENOUGH: f64 = 1e-9;
 const STEPS: usize = 16;
 
-pub(super) fn polish(scene: &Scene, search: &mut Search, winner: Candidate, range: Range, tolerance: f64) -> Candidate {
-    let mut hill = Hill::new(scene, search, winner);
+pub(super) fn polish(
+    rules: &Rules,
+    chains: &Chains,
+    search: &mut Search,
+    winner: Candidate,
+    range: Range,
+    tolerance: f64,
+) -> Candidate {
+    let mut hill = Hill::new(rules, chains, search, winner);
     let start = winner.direction.degrees;
     let level = hill.area_at(start);
     for way in [1.0, -1.0] {
@@ -58,7 +65,7 @@ struct Spot {
 }
 
 struct Hill<'a> {
-    scene: &'a Scene<'a>,
+    rules: &'a Rules,
     search: &'a mut Search,
     nearby: Source,
     centre: Point,
@@ -67,22 +74,22 @@ struct Hill<'a> {
 }
 
 impl<'a> Hill<'a> {
-    fn new(scene: &'a Scene, search: &'a mut Search, best: Candidate) -> Self {
+    fn new(rules: &'a Rules, chains: &Chains, search: &'a mut Search, best: Candidate) -> Self {
         let (size, middle) = (best.free.size(), best.free.centre());
         let leeway = LEEWAY * size[0].max(size[1]);
         let half_size = size.map(|side| side / 2.0 + leeway);
         let corner = |way: f64| [0, 1].map(|axis| middle[axis] + way * (half_size[axis] + leeway));
         let (window, mut nearby) = (Bounds { min: corner(-1.0), max: corner(1.0) }, Chains::default());
         let level = |point| Bounds::at(best.direction.level(point));
-        for (a, b, _) in scene.chains.edges().filter(|&(a, b, _)| window.meets(&level(a).union(level(b)))) {
+        for (a, b, _) in chains.edges().filter(|&(a, b, _)| window.meets(&level(a).union(level(b)))) {
             nearby.push([a, b], false);
         }
-        Self { scene, search, nearby: Source::new(&nearby), centre: best.direction.restore(middle), half_size, best }
+        Self { rules, search, nearby: Source::new(&nearby), centre: best.direction.restore(middle), half_size, best }
     }
 
     /// 0 if it is far below the best.
     fn area_at(&mut self, degrees: f64) -> f64 {
-        let mut judge = Judge::fixed(&self.scene.rules, Direction::new(degrees), FOOT * self.best.area, 0.0);
+        let mut judge = Judge::fixed(self.rules, Direction::new(degrees), FOOT * self.best.area, 0.0);
         self.search.run_around(&self.nearby, self.centre, self.half_size, &mut judge);
         self.best = judge.found.filter(|found| found.area > self.best.area * (1.0 + Judge::TIE)).unwrap_or(self.best);
         judge.found.map_or(0.0, |found| found.area)

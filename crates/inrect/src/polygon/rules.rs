@@ -12,8 +12,6 @@ pub(super) struct Rules {
     pub point: Option<Point>,
     pub point_slack: f64,
     pub discs: Option<Discs>,
-    /// No rectangle, with its margin, has a longer diagonal.
-    pub diameter: f64,
     /// The rounding error of a turned coordinate.
     pub grain: f64,
 }

@@ -1,16 +1,17 @@
 //! One part as the searches see it: near the origin, in true lengths.
 
 use super::angles::Direction;
-use super::chains::{Chains, clip, offset_to_segment, squared_length};
-use super::corner::Corner;
+use super::chains::{Chains, offset_to_segment, squared_length};
 use super::discs::Discs;
 use super::frame::Frame;
 use super::free_box::FreeBox;
 use super::limits::SHORTFALL_ULPS;
 use super::obstacles::Near;
 use super::rules::Rules;
-use super::search::Source;
 use super::setting::Setting;
+use super::site::Site;
+use super::stage::Stage;
+use super::window::Window;
 use super::{Point, clearance, exact};
 use crate::box_tree::Bounds;
 
@@ -26,20 +27,13 @@ const WINDOW_CLEARANCES: f64 = 1.1;
 const WINDOW_SHARE: f64 = 1.0 / 16.0;
 
 pub(super) struct Scene<'a> {
-    pub setting: &'a Setting<'a>,
-    /// The obstacles near the part, in the region's coordinates.
-    pub obstacles: Chains,
+    pub setting: Setting<'a>,
     /// Whether some edges are an ulp or two from the true ones.
     pub is_rounded: bool,
     pub frame: Frame,
-    /// The part's rings and all else that blocks, in the frame.
-    pub chains: Chains,
-    pub source: Source,
     pub rules: Rules,
-    /// Present if the point to contain is on the boundary.
-    pub corner: Option<Corner>,
-    /// No rectangle, with its margin, has a larger area.
-    pub area: f64,
+    /// Of a circle around the part.
+    pub radius: f64,
     /// No coordinate of the part, turned any way, is larger.
     pub extent: f64,
     /// What the last place of a coordinate is worth, in the input or after turning, whichever is more.
@@ -47,8 +41,9 @@ pub(super) struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
-    pub fn new(setting: &'a Setting) -> Self {
-        let Setting { part, options, scale, .. } = *setting;
+    /// With the site that holds all its edges.
+    pub fn new(setting: Setting<'a>) -> (Self, Site<'a>) {
+        let Setting { part, options, scale, .. } = setting;
         let frame = Frame::around(part.bounds, scale);
         let mut chains = Chains::default();
         chains.extend(&part.rings, |point| frame.local(point));
@@ -56,19 +51,21 @@ impl<'a> Scene<'a> {
         let Bounds { min, max } = frame.local_bounds(part.bounds);
         let radius = radius_around([0, 1].map(|axis| min[axis].midpoint(max[axis])), &chains.points);
         let extent = squared_length([0, 1].map(|axis| min[axis].abs().max(max[axis].abs()))).sqrt();
-        let ulp = input_ulp(setting).max(ulp_of(extent));
+        let ulp = input_ulp(&setting).max(ulp_of(extent));
         let point_slack = (2.0 * radius * POINT_SLACK).max(SHORTFALL_ULPS * ulp);
         let diameter = (2.0 * (radius - options.clearance) + SHORTFALL_ULPS * ulp).max(0.0);
 
         let reach = WINDOW_CLEARANCES * options.clearance.min(radius) + WINDOW_SHARE * radius;
         let window = part.bounds.grown(scale.map(|scale| reach / scale));
         let near = setting.obstacles.map_or_else(Near::default, |index| index.near(&window, setting.ground));
-        add_clipped(&mut chains, &near.chains, frame, window);
+        // They are cut to the window, so that no far vertex costs precision.
+        let mut obstacles = Chains::default();
+        obstacles.extend(&near.chains, |point| frame.local(point));
+        chains.extend(&Window::upright(frame.local_bounds(window)).clip(&obstacles), |point| point);
         let mut discs = Vec::new();
         if options.clearance > 0.0 && diameter > 0.0 {
             (chains, discs) = clearance::offset(&chains, options.clearance);
         }
-        chains.extend(&setting.placed, |point| frame.local(point));
 
         let point = setting.point().map(|point| frame.local(point));
         let rules = Rules {
@@ -76,51 +73,22 @@ impl<'a> Scene<'a> {
             point,
             point_slack,
             discs: Discs::new(discs),
-            diameter,
             grain: 2.0 * f64::EPSILON * extent,
         };
-        Self {
-            setting,
-            obstacles: near.chains,
-            is_rounded: near.is_rounded || part.blur > 0.0,
-            frame,
-            source: Source::new(&chains),
-            corner: point.and_then(|point| Corner::at(point, &chains, rules.discs.as_ref(), point_slack)),
-            chains,
-            rules,
-            area: setting.free_area(),
-            extent,
-            ulp,
-        }
-    }
-
-    /// Whether the part's size alone rules out a rectangle above `area`, at every angle. This is what ends the
-    /// search in a rectangle or a circle, where a bound that depends on the angle would need thousands of steps.
-    pub fn rules_out(&self, area: f64) -> bool {
-        let [least_width, least_height] = self.rules.limits.room_needed(area);
-        // Of all sizes that would do, the nearest to a square has the shortest diagonal, and gains least by a margin.
-        let width = area.sqrt().min(area / least_height).max(least_width);
-        let outer = [width, (area / width).max(least_height)].map(|side| side + 2.0 * self.rules.limits.margin);
-        !(squared_length(outer) <= self.rules.diameter * self.rules.diameter && outer[0] * outer[1] <= self.area)
-    }
-
-    /// An area that no rectangle exceeds.
-    pub fn ceiling(&self) -> f64 {
-        self.area
-            .min(self.rules.diameter * self.rules.diameter / 2.0)
-            .min(self.rules.limits.max[0] * self.rules.limits.max[1])
+        let scene = Self { setting, is_rounded: near.is_rounded || part.blur > 0.0, frame, rules, radius, extent, ulp };
+        (scene, Site::new(Stage::new(chains, diameter, setting.area()), &part.rings, near.chains))
     }
 
     /// Whether the point to contain is outside, or nearer to an edge than the margin. The angle search could not prove
     /// that when the point only just misses.
-    pub fn rules_out_point(&self) -> bool {
+    pub fn rules_out_point(&self, chains: &Chains) -> bool {
         let Some(point) = self.rules.point else { return false };
         if point.iter().any(|coordinate| coordinate.abs() > 2.0 * self.extent) {
             return true;
         }
-        let squared = self.chains.edges().map(|(a, b, _)| squared_length(offset_to_segment(point, a, b)));
+        let squared = chains.edges().map(|(a, b, _)| squared_length(offset_to_segment(point, a, b)));
         let distance = squared.fold(f64::INFINITY, f64::min).sqrt();
-        let mut room = if exact::winding(&self.chains, point) > 0 { distance } else { -distance };
+        let mut room = if exact::winding(chains, point) > 0 { distance } else { -distance };
         if let Some(discs) = &self.rules.discs {
             let spot = FreeBox::at(point);
             let window = spot.shrunk(-self.rules.limits.margin);
@@ -144,19 +112,4 @@ fn input_ulp(Setting { part, scale, .. }: &Setting) -> f64 {
     let along =
         |axis: usize| ulp_of(part.bounds.min[axis].abs().max(part.bounds.max[axis].abs())).max(part.blur) * scale[axis];
     along(0).max(along(1))
-}
-
-/// Adds obstacles in the frame. Rings are cut to the window, so that no far vertex costs precision.
-fn add_clipped(chains: &mut Chains, obstacles: &Chains, frame: Frame, window: Bounds<f64>) {
-    for (_, points, solid) in obstacles.iter() {
-        let points = points.iter().map(|&point| frame.local(point));
-        if !solid {
-            chains.push(points, false);
-            continue;
-        }
-        let ring = clip(points.collect(), &frame.local_bounds(window));
-        if !ring.is_empty() {
-            chains.push(ring, true);
-        }
-    }
 }

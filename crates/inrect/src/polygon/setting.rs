@@ -1,16 +1,13 @@
 //! What is asked of one part.
 
-use super::chains::Chains;
 use super::ground::{Ground, seam};
 use super::limits::Limits;
 use super::obstacles::Index;
 use super::region::Part;
-use super::{Options, Point, Rectangle};
+use super::{Options, Point};
 use crate::Error;
 
-/// The share by which the area of a rectangle may be overstated by rounding.
-const AREA_ROUNDING: f64 = 1e-12;
-
+#[derive(Clone, Copy)]
 pub(super) struct Setting<'a> {
     pub part: &'a Part,
     pub options: &'a Options,
@@ -20,9 +17,6 @@ pub(super) struct Setting<'a> {
     /// The y at which the local projection is true, and the lengths of a unit of x and of y there.
     pub latitude: f64,
     pub scale: [f64; 2],
-    /// The rectangles that were taken from it already.
-    pub placed: Chains,
-    placed_area: f64,
 }
 
 impl<'a> Setting<'a> {
@@ -33,18 +27,7 @@ impl<'a> Setting<'a> {
         obstacles: Option<&'a Index>,
         ground: Option<Ground>,
     ) -> Self {
-        let placed = Chains::default();
-        let mut setting = Self {
-            part,
-            options,
-            limits,
-            obstacles,
-            ground,
-            latitude: 0.0,
-            scale: options.scale,
-            placed,
-            placed_area: 0.0,
-        };
+        let mut setting = Self { part, options, limits, obstacles, ground, latitude: 0.0, scale: options.scale };
         let middle = part.bounds.min[1].midpoint(part.bounds.max[1]);
         setting.project_at(options.fit.contains.map_or(middle, |[_, y]| y));
         setting
@@ -80,13 +63,7 @@ impl<'a> Setting<'a> {
         Some([x + self.ground.map_or(0.0, |ground| seam::shift_towards(x, middle, ground.period)), y])
     }
 
-    pub fn take(&mut self, rectangle: &Rectangle) {
-        let [a, b, c, d] = rectangle.corners;
-        self.placed.push([a, d, c, b, a], true);
-        self.placed_area += rectangle.area();
-    }
-
-    pub fn free_area(&self) -> f64 {
-        (self.part.area * self.scale[0] * self.scale[1] - self.placed_area * (1.0 - AREA_ROUNDING)).max(0.0)
+    pub fn area(&self) -> f64 {
+        self.part.area * self.scale[0] * self.scale[1]
     }
 }

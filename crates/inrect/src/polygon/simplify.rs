@@ -1,11 +1,11 @@
-//! Coarser outlines of a scene, so that most angles are ruled out on few vertices.
+//! Coarser outlines of a stage, so that most angles are ruled out on few vertices.
 //!
 //! Each edge of an outline stays within its error of the edges that it replaces, and the other way round. So a free
 //! box on one, shrunk by the error, is free on the other, and bounds carry over. The outline may cross itself.
 
 use super::chains::{Chains, offset_to_segment, squared_length};
-use super::scene::Scene;
 use super::search::Source;
+use super::stage::Stage;
 
 /// With fewer points, simplifying costs more than it saves.
 const WORTHWHILE_POINTS: usize = 48;
@@ -14,19 +14,23 @@ const WORTHWHILE_POINTS: usize = 48;
 const COARSEST: f64 = 1.0 / 256.0;
 const STEP: f64 = 4.0;
 
+/// Room for the rounding of the distances.
+const ROUNDING_ULPS: f64 = 8.0;
+
 pub(super) struct Outline {
+    pub chains: Chains,
     pub source: Source,
     pub error: f64,
 }
 
-/// From the coarsest to the finest with an error above `finest`. Each has at most half the points of the scene.
-pub(super) fn outlines(scene: &Scene, finest: f64) -> Vec<Outline> {
-    let chains = &scene.chains;
+/// From the coarsest to the finest with an error above `finest`. Each has at most half the points of the stage.
+pub(super) fn outlines(stage: &Stage, finest: f64, ulp: f64) -> Vec<Outline> {
+    let chains = &stage.chains;
     if chains.points.len() < WORTHWHILE_POINTS {
         return Vec::new();
     }
     let importance = importance(chains, finest);
-    let errors = std::iter::successors(Some(scene.rules.diameter * COARSEST), |error| Some(error / STEP));
+    let errors = std::iter::successors(Some(stage.diameter * COARSEST), |error| Some(error / STEP));
     let outline = |error: f64| {
         let mut kept = Chains::default();
         for (start, points, solid) in chains.iter() {
@@ -39,8 +43,9 @@ pub(super) fn outlines(scene: &Scene, finest: f64) -> Vec<Outline> {
     };
     let all = errors.take_while(|&error| error > finest).map(outline);
     let small = all.take_while(|(kept, _)| 2 * kept.points.len() <= chains.points.len());
-    // With room for the rounding of the distances.
-    small.map(|(kept, error)| Outline { source: Source::new(&kept), error: error + 8.0 * scene.ulp }).collect()
+    small
+        .map(|(kept, error)| Outline { source: Source::new(&kept), chains: kept, error: error + ROUNDING_ULPS * ulp })
+        .collect()
 }
 
 /// For each point, the squared error below which Douglas–Peucker keeps it. A split avoids the outer eighths of its

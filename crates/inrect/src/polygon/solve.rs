@@ -6,6 +6,7 @@ use super::budget::Budget;
 use super::scene::Scene;
 use super::search::Search;
 use super::setting::Setting;
+use super::tiling::Tiling;
 use super::{Answer, Options, Region};
 use crate::Error;
 
@@ -21,6 +22,8 @@ struct Known<'a> {
     /// With a rectangle, the part's best. Without, only its bound is known.
     answer: Answer,
     is_in_budget: bool,
+    /// What is left of it, once a rectangle has been taken.
+    rest: Option<Box<(Scene<'a>, Tiling<'a>)>>,
 }
 
 pub(super) fn solve(region: &Region, options: &Options) -> Result<Vec<Vec<Answer>>, Error> {
@@ -55,8 +58,7 @@ fn several(parts: &mut [Known], options: &Options, search: &mut Search) -> Resul
             answers.push(answer);
         }
         let Some(winner) = winner.filter(|_| answers.len() < options.count) else { break };
-        let Known { setting, answer, .. } = &mut parts[winner];
-        answer.rectangle.take().inspect(|rectangle| setting.take(rectangle));
+        parts[winner].take();
         search.budget.add_rectangle();
     }
     Ok(answers)
@@ -85,36 +87,49 @@ fn round(parts: &mut [Known], least: f64, search: &mut Search) -> Result<(Answer
 
 impl<'a> Known<'a> {
     fn new(setting: Setting<'a>) -> Self {
-        let upper_bound = setting.free_area() * stretch(&setting);
-        Self { setting, answer: Answer { upper_bound, ..Answer::NOTHING }, is_in_budget: false }
+        let answer = Answer { upper_bound: setting.area() * stretch(&setting), ..Answer::NOTHING };
+        Self { setting, answer, is_in_budget: false, rest: None }
     }
 
     fn search(&mut self, to_beat: f64, search: &mut Search) -> Result<(), Error> {
-        self.attempt(to_beat / stretch(&self.setting), search)?;
-        if let Some([_, y]) = self.answer.rectangle.map(|rectangle| rectangle.center())
-            && self.setting.placed.ends.is_empty()
-            && self.setting.distortion_at(y) > RECENTRED_DISTORTION
-        {
-            self.setting.project_at(y);
-            self.attempt(to_beat, search)?;
+        if let Some((scene, tiling)) = self.rest.as_deref_mut() {
+            self.answer = tiling.best(scene, to_beat, search)?;
+        } else {
+            self.search_whole(to_beat / stretch(&self.setting), search)?;
+            if let Some([_, y]) = self.answer.rectangle.map(|rectangle| rectangle.center())
+                && self.setting.distortion_at(y) > RECENTRED_DISTORTION
+            {
+                self.setting.project_at(y);
+                self.search_whole(to_beat, search)?;
+            }
         }
         self.answer.distortion = self.setting.distortion();
         Ok(())
     }
 
-    fn attempt(&mut self, to_beat: f64, search: &mut Search) -> Result<(), Error> {
-        let scene = Scene::new(&self.setting);
+    fn search_whole(&mut self, to_beat: f64, search: &mut Search) -> Result<(), Error> {
+        let (scene, site) = Scene::new(self.setting);
         if !std::mem::replace(&mut self.is_in_budget, true) {
-            search.budget.add_part(scene.chains.points.len());
+            search.budget.add_part(site.stage.chains.points.len());
         }
-        search.budget.spend(scene.chains.points.len() as u64);
-        self.answer = attempt(&scene, to_beat, search)?;
+        self.answer = attempt(&scene, &site, to_beat, search)?;
         Ok(())
+    }
+
+    /// Takes its best rectangle out of it.
+    fn take(&mut self) {
+        let Some(rectangle) = self.answer.rectangle.take() else { return };
+        let (scene, tiling) = &mut **self.rest.get_or_insert_with(|| {
+            let (scene, site) = Scene::new(self.setting);
+            let tiling = Tiling::new(&scene, site);
+            Box::new((scene, tiling))
+        });
+        tiling.take(scene, &rectangle);
     }
 }
 
 /// By how much an area may still grow when the part's projection moves to its first rectangle.
 fn stretch(setting: &Setting) -> f64 {
-    let distortion = if setting.placed.ends.is_empty() { setting.distortion() } else { 0.0 };
+    let distortion = setting.distortion();
     if distortion > RECENTRED_DISTORTION { (1.0 + distortion).powi(2) } else { 1.0 }
 }

@@ -11,6 +11,10 @@ pub(super) struct Span {
 }
 
 impl Span {
+    pub fn new(low: f64, high: f64) -> Self {
+        Self { low, high }
+    }
+
     pub fn width(&self) -> f64 {
         self.high - self.low
     }

@@ -10,6 +10,7 @@ mod planted;
 mod repair;
 mod shapes;
 mod slow;
+mod sprawl;
 mod validity;
 
 use common::{for_each_case, pick};

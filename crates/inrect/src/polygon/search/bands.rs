@@ -39,7 +39,7 @@ impl Search {
     pub(super) fn split_band(&mut self, mut band: Band, list: List, judge: &mut Judge) {
         let Band { low, high, .. } = band;
         let Survey { list, width, vertex } = self.lists.survey(list, low, high);
-        band.width = min(band.width, width);
+        band.width = min(min(band.width, width), judge.goal.longest[0]);
         if width <= 0.0 || !band.matters(&judge.goal) {
             return;
         }
@@ -54,13 +54,15 @@ impl Search {
             }
         }
         self.gaps.clear();
+        let tallest = judge.goal.longest[1];
+        let ends = [min(-low, tallest - line), min(high, line + tallest)];
         let is_crowded = self.crossings.len() >= MANY_CROSSINGS;
         let mut winding = band.winding;
         for pair in self.crossings.windows(2) {
             let Some([(left, first), (right, second)]) = inside_interval(pair, &self.lists, &mut winding) else {
                 continue;
             };
-            let mut gap = Gap { sides: [-left, right], core: [-line, line], ends: [-low, high] };
+            let mut gap = Gap { sides: [-left, right], core: [-line, line], ends };
             if is_crowded {
                 // Between long slanted edges this leaves a small box, which few other edges reach.
                 let columns = gap.sure_columns(&judge.goal);

@@ -1,7 +1,8 @@
 //! What becomes of a leaf: it may hold a new best, and it may narrow the angles that the search vouches for.
 
-use super::goal::{Anchor, Goal};
+use super::goal::{Anchor, Goal, Sides};
 use super::leaf::{Leaf, Profile};
+use super::spots::{Allowance, Spot, Spots};
 use super::{max, min};
 use crate::polygon::Point;
 use crate::polygon::angles::Direction;
@@ -19,6 +20,9 @@ const HEADROOM: f64 = 0.97;
 
 /// With a point to contain, the sine is divided by no more than this at a step.
 const GREATEST_NARROWING: f64 = 4.0;
+
+/// While too much is set aside, the sine is divided by no more than this at a step.
+const SPOT_NARROWING: f64 = 1.25;
 
 /// A rectangle that enters a disc by less than this share of its shorter side, or this many grains, is just pulled in.
 const NEGLIGIBLE_DEPTH: f64 = 1e-12;
@@ -39,6 +43,32 @@ pub(in crate::polygon) struct Candidate {
     pub free: FreeBox,
 }
 
+/// The area to beat, and the candidate if one of this search has.
+#[derive(Clone, Copy)]
+pub(in crate::polygon) struct Best {
+    pub area: f64,
+    pub found: Option<Candidate>,
+}
+
+impl Best {
+    pub fn offer(&mut self, found: Option<Candidate>) {
+        if let Some(found) = found.filter(|found| found.area > self.area) {
+            *self = Self { area: found.area, found: Some(found) };
+        }
+    }
+}
+
+/// What a probe asks besides the best rectangle: the widest turn within which nothing beats that by the tolerance.
+#[derive(Clone, Copy)]
+pub(in crate::polygon) struct Turn {
+    pub tolerance: f64,
+    /// The sine to start from, and the least one that is worth having.
+    pub sin: f64,
+    pub least_sin: f64,
+    pub sides: Sides,
+    pub allowance: Allowance,
+}
+
 pub(in crate::polygon) struct Judge<'a> {
     rules: &'a Rules,
     pub direction: Direction,
@@ -52,10 +82,12 @@ pub(in crate::polygon) struct Judge<'a> {
     /// The search gives up rather than vouch for a smaller sine. 0 for a single angle.
     least_sin: f64,
     gave_up: bool,
+    sides: Sides,
     pub(super) goal: Goal,
     /// The rounding error of a turned coordinate.
     pub(super) grain: f64,
     profile: Profile,
+    spots: Spots,
 }
 
 impl<'a> Judge<'a> {
@@ -64,20 +96,16 @@ impl<'a> Judge<'a> {
 
     /// Looks for the best rectangle above `area` in one direction, on an outline with this error.
     pub fn fixed(rules: &'a Rules, direction: Direction, area: f64, error: f64) -> Self {
-        Self::turning(rules, direction, area, error, Self::TIE, [0.0; 2])
+        let (sides, allowance) = (Sides { longest: [f64::INFINITY; 2], thinnest: 0.0 }, Allowance::default());
+        let none = Turn { tolerance: Self::TIE, sin: 0.0, least_sin: 0.0, sides, allowance };
+        // It proves nothing of the true outline, so only boxes that beat the area in spite of the error matter.
+        Self { error, ..Self::turning(rules, direction, area, -error, none) }
     }
 
-    /// Also finds the widest turn, with a sine in this range, within which nothing beats the best by the tolerance.
-    pub fn turning(
-        rules: &'a Rules,
-        direction: Direction,
-        area: f64,
-        error: f64,
-        tolerance: f64,
-        [least_sin, sin]: [f64; 2],
-    ) -> Self {
+    pub fn turning(rules: &'a Rules, direction: Direction, area: f64, error: f64, turn: Turn) -> Self {
+        let Turn { tolerance, sin, least_sin, sides, allowance } = turn;
         let point = rules.point.map(|point| direction.level(point));
-        let goal = Goal::new(rules, point, area * (1.0 + tolerance), sin, error);
+        let goal = Goal::new(rules, point, area * (1.0 + tolerance), sin, error, sides);
         let gave_up = sin > 0.0 && goal.is_too_coarse();
         let (goal, grain) = (if gave_up { goal.unreachable() } else { goal }, rules.grain);
         Self {
@@ -90,15 +118,22 @@ impl<'a> Judge<'a> {
             error,
             least_sin,
             gave_up,
+            sides,
             goal,
             grain,
             profile: Profile::new(),
+            spots: Spots::new(allowance),
         }
     }
 
     /// The sine of that turn, unless it fell below the range.
     pub fn proven_sin(&self) -> Option<f64> {
         (!self.gave_up).then_some(self.goal.sin)
+    }
+
+    /// What that turn does not vouch for: windows, each with the sine up to which it does.
+    pub fn windows(&self) -> Vec<(FreeBox, f64)> {
+        self.spots.windows(&self.goal)
     }
 
     #[must_use]
@@ -111,7 +146,7 @@ impl<'a> Judge<'a> {
                 Ok(free) => {
                     self.area = area;
                     self.found = Some(Candidate { area, direction: self.direction, free });
-                    self.aim(self.goal.sin);
+                    self.goal = self.goal_at(self.goal.sin);
                 }
                 // Finer chords are wasted on a simplified outline, and on a box that the tolerance covers anyway.
                 Err(disc) if self.error == 0.0 && area > self.area * (1.0 + self.tolerance / 2.0) => {
@@ -134,26 +169,57 @@ impl<'a> Judge<'a> {
         if depth <= negligible { Ok(used.shrunk(depth)) } else { Err(disc) }
     }
 
-    /// Lowers the sine until no box of the leaf reaches the goal.
+    /// Lowers the sine until no box of the leaf reaches the goal, or sets the leaf aside.
     fn narrow_turn(&mut self, leaf: &Leaf) {
-        while self.goal.sin > 0.0 && !self.gave_up {
-            if self.point.is_some() {
-                leaf.profile(&self.goal.anchor, &mut self.profile);
-            }
-            let Some(allowed) = self.sin_allowed() else { return };
-            // A smaller sine also brings the point's demand back, which may be enough by itself.
-            let least = if self.point.is_some() { self.goal.sin / GREATEST_NARROWING } else { 0.0 };
-            let sin = HEADROOM * min(max(allowed, least), self.goal.sin);
-            if sin < self.least_sin {
-                (self.gave_up, self.goal) = (true, self.goal.unreachable());
-            } else {
-                self.aim(sin);
-            }
+        let Some((calm, has_chord)) = self.calm_goal(leaf) else { return };
+        if self.spots.allowance.count == 0 {
+            return self.adopt(calm);
+        }
+        self.add_spot(Spot { around: leaf.around(), has_chord, sin: calm.sin });
+    }
+
+    /// For a box that reaches the goal, but may not be free.
+    pub(super) fn set_aside(&mut self, around: FreeBox) {
+        let (goal, size) = (&self.goal, around.size());
+        let allowed = goal.sin_for_chords(size).map_or(goal.sin, |sin| min(sin, goal.sin));
+        let sin = HEADROOM * min(max(goal.sin_for_box(size), 0.0), allowed);
+        self.add_spot(Spot { around, has_chord: goal.are_chords(size), sin });
+    }
+
+    fn add_spot(&mut self, spot: Spot) {
+        self.spots.add(spot, &self.goal);
+        while let Some(mildest) = self.spots.excess(&self.goal).filter(|_| !self.gave_up) {
+            // A narrower turn also shrinks the windows, which may be enough by itself.
+            self.adopt(self.goal_at(max(mildest, self.goal.sin / SPOT_NARROWING)));
         }
     }
 
-    fn aim(&mut self, sin: f64) {
-        self.goal = Goal::new(self.rules, self.point, self.area * (1.0 + self.tolerance), sin, self.error);
+    /// If the leaf reaches the goal: one with a sine so small that it does not, and the chords that reach it now.
+    fn calm_goal(&mut self, leaf: &Leaf) -> Option<(Goal, [bool; 2])> {
+        let mut calm: Option<(Goal, [bool; 2])> = None;
+        loop {
+            let goal = calm.as_ref().map_or(&self.goal, |(goal, _)| goal);
+            if goal.sin == 0.0 || goal.sin < self.least_sin {
+                return calm;
+            }
+            if self.point.is_some() {
+                leaf.profile(&goal.anchor, &mut self.profile);
+            }
+            let Some((allowed, longest)) = sin_allowed(&self.profile, goal) else { return calm };
+            // A smaller sine also brings the point's demand back, which may be enough by itself.
+            let least = if self.point.is_some() { goal.sin / GREATEST_NARROWING } else { 0.0 };
+            let sin = HEADROOM * min(max(allowed, least), goal.sin);
+            calm = Some((self.goal_at(if sin < self.least_sin { 0.0 } else { sin }), self.goal.are_chords(longest)));
+        }
+    }
+
+    fn adopt(&mut self, goal: Goal) {
+        self.gave_up = goal.sin < self.least_sin;
+        self.goal = if self.gave_up { goal.unreachable() } else { goal };
+    }
+
+    fn goal_at(&self, sin: f64) -> Goal {
+        Goal::new(self.rules, self.point, self.area * (1.0 + self.tolerance), sin, self.goal.error, self.sides)
     }
 
     fn best_in(&mut self, leaf: &Leaf) -> Option<(f64, FreeBox)> {
@@ -170,26 +236,27 @@ impl<'a> Judge<'a> {
         let lenient = best_on(&self.profile, limits, inset, [0, 1].map(|axis| limits.min[axis] - limits.slack[axis]));
         lenient.filter(|lenient| strict.is_none_or(|strict| lenient.0 > strict.0 * (1.0 + gain))).or(strict)
     }
+}
 
-    /// If some box of the profile reaches the goal, the sine at which the worst of them no longer would.
-    fn sin_allowed(&self) -> Option<f64> {
-        let goal = &self.goal;
-        let (mut longest, mut worst, mut most) = ([0.0; 2], None, goal.target);
-        for (from, to) in self.profile.pieces() {
-            let sizes = Line { from: from.size(), to: to.size() };
-            let Some(real) = sizes.shares_from([0.0; 2], [0.0, 1.0]) else { continue };
-            longest = [max(longest[0], sizes.at(real[0])[0]), max(longest[1], sizes.at(real[1])[1])];
-            let rooms = Line { from: goal.room_of(sizes.from), to: goal.room_of(sizes.to) };
-            let Some(shares) = rooms.shares_from(goal.room, real) else { continue };
-            for share in [shares[0], shares[1], within(rooms.peak(), shares)] {
-                let [width, height] = rooms.at(share);
-                if width * height > most {
-                    (worst, most) = (Some(sizes.at(share)), width * height);
-                }
+/// If some box of the profile reaches the goal, the sine at which the worst of them no longer would, and the
+/// longest chords.
+fn sin_allowed(profile: &Profile, goal: &Goal) -> Option<(f64, [f64; 2])> {
+    let (mut longest, mut worst, mut most) = ([0.0; 2], None, goal.target);
+    for (from, to) in profile.pieces() {
+        let sizes = Line { from: from.size(), to: to.size() };
+        let Some(real) = sizes.shares_from([0.0; 2], [0.0, 1.0]) else { continue };
+        longest = [max(longest[0], sizes.at(real[0])[0]), max(longest[1], sizes.at(real[1])[1])];
+        let rooms = Line { from: goal.room_of(sizes.from), to: goal.room_of(sizes.to) };
+        let Some(shares) = rooms.shares_from(goal.room, real) else { continue };
+        for share in [shares[0], shares[1], within(rooms.peak(), shares)] {
+            let [width, height] = rooms.at(share);
+            if width * height > most {
+                (worst, most) = (Some(sizes.at(share)), width * height);
             }
         }
-        worst.map(|size| goal.sin_for_box(size)).into_iter().chain(goal.sin_for_chords(longest)).reduce(min)
     }
+    let sines = worst.map(|size| goal.sin_for_box(size)).into_iter().chain(goal.sin_for_chords(longest));
+    Some((sines.reduce(min)?, longest))
 }
 
 /// The box of the profile that holds the best allowed rectangle, where `inset` is lost on every side.

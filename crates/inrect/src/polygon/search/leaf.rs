@@ -93,6 +93,11 @@ impl Leaf {
         Self { gap, walls: [[None; 2]; 2], grain }
     }
 
+    /// The box that all of its boxes lie in.
+    pub fn around(&self) -> FreeBox {
+        FreeBox { sides: self.gap.sides, ends: self.gap.ends }
+    }
+
     /// Adds an edge, as seen from this end, if it leans into the box from this side.
     #[inline(always)]
     pub fn lean(&mut self, side: usize, end: usize, edge: &Edge) {

@@ -17,10 +17,15 @@ mod judge;
 mod lanes;
 mod leaf;
 mod lists;
+mod sieve;
 mod slabs;
+mod spots;
 
-pub(super) use judge::{Candidate, Judge};
+pub(super) use goal::Sides;
+pub(super) use judge::{Best, Candidate, Judge, Turn};
 pub(super) use lists::Source;
+pub(super) use sieve::{Cell, sieve};
+pub(super) use spots::Allowance;
 
 use super::Point;
 use super::budget::Budget;
@@ -147,7 +152,7 @@ mod tests {
         let region = Region::from_mask(&Mask::from_fn(500, 500, |_, _| random.f64() > 0.3));
         let rings = &region.parts().iter().max_by_key(|part| part.rings.points.len()).unwrap().rings;
         let limits = Options::new().limits().unwrap().at_precision(1e-13, 0.0);
-        let rules = Rules { limits, point: None, point_slack: 0.0, discs: None, diameter: 710.0, grain: 1e-13 };
+        let rules = Rules { limits, point: None, point_slack: 0.0, discs: None, grain: 1e-13 };
         let mut search = Search::new(Budget::new(1.0, Default::default()));
         search.run(&Source::new(rings), &mut Judge::fixed(&rules, Direction::new(30.0), 0.0, 0.0));
         assert!(search.lists.capacity() < 5 * rings.points.len());
