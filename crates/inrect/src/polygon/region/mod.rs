@@ -1,9 +1,10 @@
+mod apart;
 mod repair;
 mod validity;
 mod weld;
 
 use super::Point;
-use super::chains::{Chains, bounds_of};
+use super::chains::Chains;
 use super::exact::{self, side};
 use super::ground::Ground;
 use super::ground::seam::{self, Longitudes, Polygon};
@@ -165,11 +166,15 @@ impl Part {
     pub fn new(rings: Chains) -> Option<Self> {
         let origin = *rings.points.first()?;
         let (mut twice_area, mut magnitude) = (0.0, 0.0);
-        for (a, b, _) in rings.edges() {
-            let term = (a[0] - b[0]) * ((a[1] - origin[1]) + (b[1] - origin[1]));
-            (twice_area, magnitude) = (twice_area + term, magnitude + term.abs());
+        let mut bounds = Bounds::at(origin);
+        for (_, ring, _) in rings.iter() {
+            let mut a = ring.first().copied().unwrap_or(origin);
+            for &b in ring {
+                let term = (a[0] - b[0]) * ((a[1] - origin[1]) + (b[1] - origin[1]));
+                (twice_area, magnitude) = (twice_area + term, magnitude + term.abs());
+                (bounds, a) = (bounds.union(Bounds::at(b)), b);
+            }
         }
-        let bounds = bounds_of(&rings.points);
         let spread = (bounds.max[0] - bounds.min[0]) * (bounds.max[1] - bounds.min[1]);
         let rounding = (rings.points.len() + 4) as f64 * f64::EPSILON * (magnitude + spread);
         Some(Self { area: twice_area / 2.0 + rounding, bounds, rings, blur: 0.0 })
@@ -227,11 +232,21 @@ fn push_ring(rings: &mut Chains, ring: &[Point], is_shell: bool) {
     let closed = &mut rings.points[start..];
     if closed.len() > 3 {
         // A simple ring turns its own way at its extreme point.
-        let extreme =
-            (1..closed.len()).fold(1, |least, index| if closed[index] < closed[least] { index } else { least });
+        let (mut extreme, mut least) = (1, closed[1]);
+        for (index, &point) in closed.iter().enumerate().skip(2) {
+            if precedes(point, least) {
+                (extreme, least) = (index, point);
+            }
+        }
         let next = closed[if extreme + 1 == closed.len() { 1 } else { extreme + 1 }];
         if (side(closed[extreme - 1], closed[extreme], next) > 0.0) != is_shell {
             closed.reverse();
         }
     }
+}
+
+/// By x, then by y. Quicker than comparing the arrays, which allows for NaN.
+#[inline]
+fn precedes(a: Point, b: Point) -> bool {
+    if a[0] == b[0] { a[1] < b[1] } else { a[0] < b[0] }
 }

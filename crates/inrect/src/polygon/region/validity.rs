@@ -6,8 +6,10 @@
 //! touch itself, nor may the rings of a polygon form a cycle that cuts it in two.
 //!
 //! Many vertices are swept from both ends to the middle. The second sweep sees the plane turned by 180°.
+//!
+//! Most input never comes this far, since [`apart`] proves it valid sooner.
 
-use super::Part;
+use super::{Part, apart};
 use crate::polygon::Point;
 use crate::polygon::exact::side;
 use crate::union_find::UnionFind;
@@ -31,7 +33,7 @@ struct Edge {
 }
 
 pub(super) fn is_valid(parts: &[Part]) -> bool {
-    is_valid_sharing_from(parts, SHARED_VERTICES)
+    apart::is_plainly_valid(parts) || is_valid_sharing_from(parts, SHARED_VERTICES)
 }
 
 fn is_valid_sharing_from(parts: &[Part], shared_vertices: usize) -> bool {
@@ -209,9 +211,43 @@ fn cross(lower: &Edge, upper: &Edge) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use std::f64::consts::TAU;
+
     use super::super::push_ring;
     use super::*;
     use crate::polygon::chains::Chains;
+
+    /// Stars on a small grid, which often touch, cross or lie in one another.
+    #[test]
+    fn the_quick_proof_agrees_with_the_full_check() {
+        let (mut valid, mut proven) = (0, 0);
+        for seed in 0..100_000 {
+            let mut random = fastrand::Rng::with_seed(seed);
+            let size = [3.0, 8.0, 30.0, 1e6][random.usize(..4)];
+            let polygons = (0..random.usize(1..3)).map(|_| {
+                let mut rings = Chains::default();
+                for number in 0..random.usize(1..4) {
+                    let radius = if number == 0 && random.bool() { size } else { size * random.f64() / 2.0 };
+                    let centre = [(); 2].map(|()| (size - radius) * (random.f64() - 0.5));
+                    let (count, disorder) = (random.u32(3..12), [1.0, 1.0, 3.0][random.usize(..3)]);
+                    let corner = |index: u32| {
+                        let angle = (f64::from(index) + disorder * random.f64()) / f64::from(count) * TAU;
+                        let reach = radius * (0.3 + random.f64());
+                        [centre[0] + reach * angle.cos(), centre[1] + reach * angle.sin()].map(f64::round)
+                    };
+                    push_ring(&mut rings, &(0..count).map(corner).collect::<Vec<_>>(), number == 0);
+                }
+                Part::new(rings).unwrap()
+            });
+            let parts: Vec<Part> = polygons.collect();
+            let (quick, full) = (apart::is_plainly_valid(&parts), is_valid_sharing_from(&parts, usize::MAX));
+            assert!(full || !quick, "seed {seed}: {parts:?}");
+            // With one ring, there is nothing that it may touch.
+            assert!(quick == full || parts.len() > 1 || parts[0].rings.ends.len() > 1, "seed {seed}: {parts:?}");
+            (valid, proven) = (valid + usize::from(full), proven + usize::from(quick));
+        }
+        assert!(proven > 10_000 && proven * 10 > valid * 9, "{proven} of {valid}");
+    }
 
     #[test]
     fn two_sweeps_agree_with_one() {
@@ -225,7 +261,7 @@ mod tests {
                 push_ring(&mut rings, &hole, false);
             }
             let parts = [Part::new(rings).unwrap()];
-            assert_eq!(is_valid_sharing_from(&parts, 0), is_valid(&parts), "{parts:?}");
+            assert_eq!(is_valid_sharing_from(&parts, 0), is_valid_sharing_from(&parts, usize::MAX), "{parts:?}");
             valid += usize::from(is_valid(&parts));
         }
         assert!(valid > 1000);
