@@ -2,43 +2,91 @@
 //!
 //! Each column keeps the box that hangs from the last outside pixel above it: its height, and how far it can spread
 //! left and right. Every maximal rectangle is such a box, on the row before the box narrows or ends. The columns do
-//! not depend on each other, so sixteen go at once, and only a box that could win leaves the vector path.
+//! not depend on each other, so eight go at once, and only a box that could win leaves the vector path. What eight
+//! pixels do to their boxes is looked up in a table.
 
 use fearless_simd::Level;
 
 use super::best::Best;
 use super::sizing::Need;
 use super::{Mask, Rect};
-use crate::simd::vectorized;
+use crate::simd::{lanes, vectorized};
 
-const LANES: usize = 16;
-const PIECES_PER_WORD: usize = 64 / LANES;
+/// A piece of a row is one byte of a word.
+const LANES: usize = 8;
+const PIECES: usize = 64 / LANES;
 type Lanes = [i32; LANES];
 
-/// The boxes of sixteen columns. A column that is outside has height 0, and no limit left or right.
+/// No limit.
+const FAR: i32 = i32::MAX;
+
+/// The boxes of a piece's columns. A column that is outside has height 0, and no limit left or right.
 #[derive(Clone, Copy)]
-#[repr(align(64))]
+#[repr(align(32))]
 struct Boxes {
+    /// How far a box spreads left from the piece's right end, and right from its left end.
     left: Lanes,
     right: Lanes,
     height: Lanes,
 }
 
-const EMPTY: Boxes = Boxes { left: [0; LANES], right: [i32::MAX; LANES], height: [0; LANES] };
+const EMPTY: Boxes = Boxes { left: [FAR; LANES], right: [FAR; LANES], height: [0; LANES] };
 
-/// What the boxes of sixteen columns need to know of one row.
-#[derive(Clone, Copy, Default)]
-struct Piece {
-    /// A bit for each column.
-    outside: i32,
-    /// Where the run that reaches these columns from the left starts, and where the one that leaves them ends.
-    run_start: i32,
-    run_end: i32,
+impl Boxes {
+    #[inline(always)]
+    fn width(&self, lane: usize) -> i32 {
+        self.left[lane].wrapping_add(self.right[lane]).wrapping_sub(LANES as i32)
+    }
+}
+
+/// What the pixels of a piece mean for its boxes.
+#[derive(Clone, Copy)]
+#[repr(align(128))]
+struct Pattern {
+    /// How far they let each box spread.
+    left: Lanes,
+    right: Lanes,
+    /// `FAR` for an outside pixel, and 0 for an inside one.
+    outside: Lanes,
+    /// How far they let the boxes of the next piece spread left, and those of the one before spread right.
+    for_next: i32,
+    for_previous: i32,
+}
+
+static PATTERNS: [Pattern; 256] = {
+    let (mut patterns, mut byte) = ([Pattern::new(0); 256], 0);
+    while byte < 256 {
+        patterns[byte] = Pattern::new(byte as u8);
+        byte += 1;
+    }
+    patterns
+};
+
+impl Pattern {
+    const fn new(inside: u8) -> Self {
+        let mut pattern =
+            Self { left: [FAR; LANES], right: [FAR; LANES], outside: [0; LANES], for_next: FAR, for_previous: FAR };
+        let mut lane = 0;
+        while lane < LANES {
+            let (before, after) = (!inside & !(!0 << lane), !inside & (!0 << lane));
+            pattern.left[lane] = if before == 0 { FAR } else { before.leading_zeros() as i32 };
+            pattern.right[lane] = if after == 0 { FAR } else { after.trailing_zeros() as i32 };
+            pattern.outside[lane] = if inside >> lane & 1 == 0 { FAR } else { 0 };
+            lane += 1;
+        }
+        if inside != u8::MAX {
+            pattern.for_next = (LANES as u32 + inside.leading_ones()) as i32;
+            pattern.for_previous = (LANES as u32 + inside.trailing_ones()) as i32;
+        }
+        pattern
+    }
 }
 
 pub(super) fn run(level: Level, mask: &Mask, best: &mut Best) {
     let mut boxes = vec![EMPTY; mask.width().div_ceil(LANES)];
-    let mut pieces = vec![Piece::default(); mask.stride() * PIECES_PER_WORD];
+    // For each word, how far the rest of the row lets the boxes of its last piece spread right.
+    let mut rights = vec![0; mask.stride()];
+    let mut ended = [EMPTY; PIECES];
     let blank = vec![0; mask.stride()];
     for y in 0..=mask.height() {
         // A last, blank row ends every box.
@@ -47,87 +95,84 @@ pub(super) fn run(level: Level, mask: &Mask, best: &mut Best) {
         // Where both rows are blank, every box is empty and stays so.
         let is_alive = |(word, above): (&u64, &u64)| word | above != 0;
         let Some(first) = row.iter().zip(above).position(is_alive) else { continue };
-        let last = row.iter().zip(above).rposition(is_alive).unwrap_or(first);
-        let (mut next, end) = (first * PIECES_PER_WORD, boxes.len().min((last + 1) * PIECES_PER_WORD));
+        let end = row.iter().zip(above).rposition(is_alive).unwrap_or(first) + 1;
         vectorized(
             level,
             #[inline(always)]
             || {
-                cut_into_pieces(&row[first..=last], first as i32 * 64, &mut pieces[next..]);
+                let mut right = LANES as i32;
+                for (&word, slot) in row[first..end].iter().zip(&mut rights[first..end]).rev() {
+                    *slot = right;
+                    right = if word == u64::MAX { right + 64 } else { (LANES as u32 + word.trailing_ones()) as i32 };
+                }
+                let (mut next, mut left) = (first, LANES as i32);
                 while next < end {
-                    let filter = Filter::new(best, y);
-                    let Some((index, ended)) = advance(&mut boxes[..end], &pieces, next, &filter) else { break };
-                    offer_all(&ended, y, best);
-                    next = index + 1;
+                    let (filter, mut passed) = (Filter::new(best, y), 0);
+                    let words = row[next..end].iter().zip(&rights[next..end]);
+                    for ((&word, &right), boxes) in words.zip(boxes[next * PIECES..].chunks_mut(PIECES)) {
+                        // Each arm is compiled for what it knows: a full word needs no patterns.
+                        passed = match boxes.first_chunk_mut::<PIECES>() {
+                            Some(boxes) if word == u64::MAX => {
+                                advance(boxes, !0, &mut left, right, &filter, &mut ended)
+                            }
+                            Some(boxes) => advance(boxes, word, &mut left, right, &filter, &mut ended),
+                            None => advance(boxes, word, &mut left, right, &filter, &mut ended),
+                        };
+                        next += 1;
+                        if passed != 0 {
+                            break;
+                        }
+                    }
+                    for piece in lanes(passed) {
+                        offer_all(&ended[piece], 64 * (next - 1) + LANES * (piece + 1), y, best);
+                    }
                 }
             },
         );
     }
 }
 
+/// Takes the boxes of one word a row down. The rest of the row lets its first piece spread so far `left`, and its last
+/// so far `right`. Returns a bit for each piece that passes the filter, whose earlier boxes are then in `ended`.
 #[inline(always)]
-fn cut_into_pieces(words: &[u64], left: i32, pieces: &mut [Piece]) {
-    let pieces = &mut pieces.as_chunks_mut::<PIECES_PER_WORD>().0[..words.len()];
-    let mut run_start = left;
-    for ((word, pieces), base) in words.iter().zip(&mut *pieces).zip((left..).step_by(64)) {
-        let start_within =
-            |outside: u64| if outside == 0 { run_start } else { base + 64 - outside.leading_zeros() as i32 };
-        for (part, piece) in pieces.iter_mut().enumerate() {
-            piece.outside = i32::from((!word >> (part * LANES)) as u16);
-            piece.run_start = start_within(!word & ((1 << (part * LANES)) - 1));
-        }
-        run_start = start_within(!word);
+fn advance(
+    boxes: &mut [Boxes],
+    word: u64,
+    left: &mut i32,
+    right: i32,
+    filter: &Filter,
+    ended: &mut [Boxes; PIECES],
+) -> u64 {
+    let pattern = |piece: usize| &PATTERNS[usize::from((word >> (piece * LANES)) as u8)];
+    let mut rights = [right; PIECES];
+    for piece in (1..PIECES).rev() {
+        rights[piece - 1] = pattern(piece).for_previous.min(rights[piece] + LANES as i32);
     }
-    let mut run_end = left + 64 * words.len() as i32;
-    for (index, (word, pieces)) in words.iter().zip(pieces).enumerate().rev() {
-        let end_within = |outside: u64| {
-            if outside == 0 { run_end } else { left + 64 * index as i32 + outside.trailing_zeros() as i32 }
-        };
-        for (part, piece) in pieces.iter_mut().enumerate() {
-            piece.run_end = end_within(!word & (!0 << LANES << (part * LANES)));
+    let mut passed = 0;
+    for (piece, boxes) in boxes.iter_mut().enumerate().take(PIECES) {
+        let (pattern, before, mut grown) = (pattern(piece), *boxes, EMPTY);
+        for lane in 0..LANES {
+            let outside = pattern.outside[lane];
+            grown.left[lane] = before.left[lane].min(pattern.left[lane]).min(*left) | outside;
+            grown.right[lane] = before.right[lane].min(pattern.right[lane]).min(rights[piece]) | outside;
+            grown.height[lane] = (before.height[lane] + 1) & !outside;
         }
-        run_end = end_within(!word);
-    }
-}
-
-/// Takes the boxes from `first` on one row down, until some that end there pass the filter. Returns those.
-#[inline(always)]
-fn advance(boxes: &mut [Boxes], pieces: &[Piece], first: usize, filter: &Filter) -> Option<(usize, Boxes)> {
-    for (index, (boxes, piece)) in (first..).zip(boxes[first..].iter_mut().zip(&pieces[first..])) {
-        let before = *boxes;
-        *boxes = grow(&before, piece, (index * LANES) as i32);
-        if filter.passes_any(&before, boxes) {
-            return Some((index, before));
+        *left = pattern.for_next.min(*left + LANES as i32);
+        *boxes = grown;
+        if filter.passes_any(&before, &grown) {
+            (ended[piece], passed) = (before, passed | 1 << piece);
         }
     }
-    None
+    passed
 }
 
-/// The boxes of the columns from `base` on, one row further down.
-#[inline(always)]
-fn grow(boxes: &Boxes, &Piece { outside, run_start, run_end }: &Piece, base: i32) -> Boxes {
-    // Every instruction set has a vector conversion to float; few have one to count zeros.
-    let highest_bit = |bits: i32| ((bits as f32).to_bits() >> 23) as i32 - 127;
-    let mut grown = EMPTY;
-    for lane in 0..LANES {
-        let (before, after) = (outside & ((1 << lane) - 1), outside & (-1 << lane));
-        let start = if before == 0 { run_start } else { base + 1 + highest_bit(before) };
-        let end = if after == 0 { run_end } else { base + highest_bit(after & after.wrapping_neg()) };
-        let inside = outside & (1 << lane) == 0;
-        grown.left[lane] = if inside { boxes.left[lane].max(start) } else { 0 };
-        grown.right[lane] = if inside { boxes.right[lane].min(end) } else { i32::MAX };
-        grown.height[lane] = if inside { boxes.height[lane] + 1 } else { 0 };
-    }
-    grown
-}
-
+/// For the piece that ends at column `end`.
 #[cold]
-fn offer_all(boxes: &Boxes, bottom: usize, best: &mut Best) {
+fn offer_all(boxes: &Boxes, end: usize, bottom: usize, best: &mut Best) {
     for lane in (0..LANES).filter(|&lane| boxes.height[lane] > 0) {
-        let (x, height) = (boxes.left[lane] as usize, boxes.height[lane] as usize);
-        let width = boxes.right[lane] as usize - x;
+        let (width, height) = (boxes.width(lane) as usize, boxes.height[lane] as usize);
         if best.width_needed(bottom - height, bottom).is_some_and(|needed| width >= needed) {
-            best.offer_box(Rect { x, y: bottom - height, width, height });
+            best.offer_box(Rect { x: end - boxes.left[lane] as usize, y: bottom - height, width, height });
         }
     }
 }
@@ -177,20 +222,19 @@ impl Filter {
 
     #[inline(always)]
     fn passes_any(&self, boxes: &Boxes, grown: &Boxes) -> bool {
-        let width = |boxes: &Boxes, lane: usize| boxes.right[lane].wrapping_sub(boxes.left[lane]);
         let area = |lane| {
-            width(boxes, lane).wrapping_add(self.gain[0]) as f32 * boxes.height[lane].wrapping_add(self.gain[1]) as f32
+            boxes.width(lane).wrapping_add(self.gain[0]) as f32 * boxes.height[lane].wrapping_add(self.gain[1]) as f32
         };
         let (mut by_area, mut by_all) = (false, false);
         for lane in 0..LANES {
             let least = if boxes.height[lane] >= self.to_tie.height { self.to_tie.area } else { self.to_win.area };
-            by_area |= (area(lane) >= least) & (width(boxes, lane) != width(grown, lane));
+            by_area |= area(lane) >= least;
         }
         if by_area {
             for lane in 0..LANES {
                 let passes =
-                    |threshold: &Threshold| threshold.passes(width(boxes, lane), boxes.height[lane], area(lane));
-                by_all |= (passes(&self.to_win) | passes(&self.to_tie)) & (width(boxes, lane) != width(grown, lane));
+                    |threshold: &Threshold| threshold.passes(boxes.width(lane), boxes.height[lane], area(lane));
+                by_all |= (passes(&self.to_win) | passes(&self.to_tie)) & (boxes.width(lane) != grown.width(lane));
             }
         }
         by_all
