@@ -176,6 +176,10 @@ impl<'a> Search<'a> {
         if self.last_obstacle.is_some_and(|obstacle| obstacle.meets(&core)) {
             return true;
         }
+        // Few boxes span a whole overlap, so the first attempt does not look for one.
+        if self.reaches.is_none() && (core.min[0] > core.max[0] || core.min[1] > core.max[1]) {
+            return false;
+        }
         let (obstacle, visits) = self.outside.any_meeting(&core);
         self.steps += visits / VISITS_PER_STEP;
         self.last_obstacle = obstacle.or(self.last_obstacle);
