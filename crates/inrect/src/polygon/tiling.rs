@@ -53,8 +53,8 @@ struct Tile<'a> {
     next_bit: u64,
     state: State<'a>,
     answer: Answer,
-    /// Whether the answer is a search's own, or only a bound from before.
-    is_solved: bool,
+    /// The area of its rectangle. Without one, an area that a search need not try to beat.
+    promise: f64,
 }
 
 enum State<'a> {
@@ -76,8 +76,8 @@ impl<'a> Tiling<'a> {
         let part = scene.frame.local_bounds(scene.setting.part.bounds);
         let cell = direction.level_bounds(&part).grown([(OVERLAP_SURPLUS - 1.0) * scene.radius; 2]);
         let answer = Answer { upper_bound: site.stage.ceiling(limits), ..Answer::NOTHING };
-        let root =
-            Tile { cell, place: 0, next_bit: 1 << 63, state: State::Whole(Box::new(site)), answer, is_solved: false };
+        let state = State::Whole(Box::new(site));
+        let root = Tile { cell, place: 0, next_bit: 1 << 63, state, answer, promise: answer.upper_bound };
         let (by_promise, by_bound) = Default::default();
         let mut tiling = Self { tiles: vec![root], direction, overlap, by_promise, by_bound, is_any_capped: false };
         tiling.list(0);
@@ -86,10 +86,10 @@ impl<'a> Tiling<'a> {
 
     /// The best rectangle above `to_beat` in what is left, with a bound on all.
     pub fn best(&mut self, scene: &Scene, to_beat: f64, search: &mut Search) -> Result<Answer, Error> {
-        while let Some(&(promise, _, index)) = self.by_promise.last() {
+        while let Some(&(_, _, index)) = self.by_promise.last() {
             let tile = &self.tiles[index];
             let State::Whole(site) = &tile.state else { unreachable!("only uncut tiles are listed") };
-            if tile.is_solved || f64::from_bits(promise) <= to_beat {
+            if tile.answer.rectangle.is_some() || tile.promise <= to_beat {
                 let upper_bound = self.by_bound.last().map_or(0.0, |&(bound, _)| f64::from_bits(bound));
                 return Ok(Answer { upper_bound, capped: self.is_any_capped, ..tile.answer });
             }
@@ -99,7 +99,7 @@ impl<'a> Tiling<'a> {
             }
             let answer = attempt(scene, site, to_beat, search)?;
             self.is_any_capped |= answer.capped;
-            self.update(index, answer, answer.rectangle.is_some() || answer.upper_bound > to_beat);
+            self.update(index, answer, answer.rectangle.map_or(to_beat, |rectangle| rectangle.area()));
         }
         Ok(Answer::NOTHING)
     }
@@ -115,7 +115,9 @@ impl<'a> Tiling<'a> {
                 State::Cut(halves) => waiting.extend(*halves),
                 State::Whole(site) => {
                     site.take(rectangle, scene.frame);
-                    self.update(index, Answer { rectangle: None, ..self.tiles[index].answer }, false);
+                    let Tile { answer, promise, .. } = self.tiles[index];
+                    let promise = if answer.rectangle.is_some() { answer.upper_bound } else { promise };
+                    self.update(index, Answer { rectangle: None, ..answer }, promise);
                 }
             }
         }
@@ -136,39 +138,33 @@ impl<'a> Tiling<'a> {
     fn cut(&mut self, index: usize, axis: usize, scene: &Scene) {
         self.unlist(index);
         let halves = [self.tiles.len(), self.tiles.len() + 1];
-        let Tile { cell, place, next_bit, answer, .. } = self.tiles[index];
+        let Tile { cell, place, next_bit, answer, promise, .. } = self.tiles[index];
         let State::Whole(site) = std::mem::replace(&mut self.tiles[index].state, State::Cut(halves)) else { return };
         let (mut lower, mut upper) = (cell, cell);
         lower.max[axis] = cell.min[axis].midpoint(cell.max[axis]);
         upper.min[axis] = lower.max[axis];
         for (cell, place) in [(lower, place), (upper, place | next_bit)] {
             let state = State::Whole(Box::new(site.within(&self.window_of(cell), scene.frame)));
-            self.tiles.push(Tile { cell, place, next_bit: next_bit >> 1, state, answer, is_solved: false });
+            self.tiles.push(Tile { cell, place, next_bit: next_bit >> 1, state, answer, promise });
             self.list(self.tiles.len() - 1);
         }
     }
 
-    fn update(&mut self, index: usize, answer: Answer, is_solved: bool) {
+    fn update(&mut self, index: usize, answer: Answer, promise: f64) {
         self.unlist(index);
-        (self.tiles[index].answer, self.tiles[index].is_solved) = (answer, is_solved);
+        (self.tiles[index].answer, self.tiles[index].promise) = (answer, promise);
         self.list(index);
     }
 
     fn list(&mut self, index: usize) {
         let tile = &self.tiles[index];
-        self.by_promise.insert((tile.promise().to_bits(), Reverse(tile.place), index));
+        self.by_promise.insert((tile.promise.to_bits(), Reverse(tile.place), index));
         self.by_bound.insert((tile.answer.upper_bound.to_bits(), index));
     }
 
     fn unlist(&mut self, index: usize) {
         let tile = &self.tiles[index];
-        self.by_promise.remove(&(tile.promise().to_bits(), Reverse(tile.place), index));
+        self.by_promise.remove(&(tile.promise.to_bits(), Reverse(tile.place), index));
         self.by_bound.remove(&(tile.answer.upper_bound.to_bits(), index));
-    }
-}
-
-impl Tile<'_> {
-    fn promise(&self) -> f64 {
-        if self.is_solved { self.answer.area() } else { self.answer.upper_bound }
     }
 }

@@ -3,7 +3,7 @@
 use geo::{Area, BooleanOps};
 use inrect::Fit;
 use inrect::grid::Mask;
-use inrect::polygon::{self, Angles, Obstacle, Obstacles, Options, Rectangle, Region};
+use inrect::polygon::{self, Angles, Obstacle, Obstacles, Rectangle, Region};
 
 use crate::common::{for_each_case, pick};
 use crate::shapes::Shapes;
