@@ -16,7 +16,7 @@ fn main() {
 }
 
 fn masks() {
-    let cases: [(&str, Maker); 15] = [
+    let cases: [(&str, Maker); 16] = [
         ("panorama, 5000×1700", || Bytes::panorama(5000, 1700)),
         ("disc", || Bytes::disc(SIDE)),
         ("0.1% specks", || Bytes::noise(SIDE, SIDE, 0.999)),
@@ -25,6 +25,7 @@ fn masks() {
         ("diagonal band", || Bytes::new(SIDE, SIDE, |x, y| x.abs_diff(y) < 500)),
         ("checkerboard", || Bytes::new(SIDE, SIDE, |x, y| (x + y) % 2 == 0)),
         ("diagonal stripes of 8", || Bytes::new(SIDE, SIDE, |x, y| (x + y) % 9 != 0)),
+        ("diagonal stripes of 40", || Bytes::new(SIDE, SIDE, |x, y| (x + y) % 41 != 0)),
         ("diagonal stripes of 200", || Bytes::new(SIDE, SIDE, |x, y| (x + y) % 201 != 0)),
         ("upright stripes", || Bytes::new(SIDE, SIDE, |x, _| x % 2 == 0)),
         ("level stripes", || Bytes::new(SIDE, SIDE, |_, y| y % 2 == 0)),

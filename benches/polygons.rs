@@ -31,7 +31,7 @@ fn main() {
         let any = Options::new().angles(Angles::ANY);
         let [(small, _), (large, answer)] = [1_024, 40_000].map(|count| measure(&make(count), &any));
         let (fixed, upright) = measure(&make(40_000), &Options::new());
-        assert!(upright.area() <= answer.upper_bound(), "{name}");
+        assert!(upright.area() <= answer.upper_bound() && !answer.is_capped(), "{name}");
         let gap = 100.0 * (answer.upper_bound() / answer.area() - 1.0);
         println!("| {name} | {} | {} | {:.1} | {gap:.2}% |", duration(small), duration(large), large / fixed);
     }

@@ -1,5 +1,6 @@
 //! What the benchmarks share: timing, and the inputs that they make.
 
+pub mod landscapes;
 pub mod masks;
 pub mod shapes;
 
