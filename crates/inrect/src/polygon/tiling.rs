@@ -1,4 +1,4 @@
-//! Many rectangles of a bounded size in one part, each at the cost of its own surroundings.
+//! Many rectangles of one size and angle in a part, each at the cost of its own surroundings.
 //!
 //! The part is cut into cells. A tile is a cell with an overlap to the right and above, as long as a rectangle can be,
 //! so it holds every rectangle whose box starts in that cell:
@@ -66,11 +66,10 @@ impl<'a> Tiling<'a> {
     pub fn new(scene: &Scene, site: Site<'a>) -> Self {
         let limits = &scene.rules.limits;
         let size = limits.max.map(|side| OVERLAP_SURPLUS * (side + 2.0 * limits.margin));
-        let (degrees, overlap) = match &scene.setting.options.angles.0 {
-            _ if scene.rules.point.is_some() => (0.0, [f64::INFINITY; 2]),
-            &Kind::One(degrees) => (degrees, size),
-            Kind::List(degrees) => (degrees[0], [size[0].hypot(size[1]); 2]),
-            Kind::Range(..) | Kind::Any => (0.0, [size[0].hypot(size[1]); 2]),
+        // With a choice of sizes or angles, rectangles would line up with the tiles' borders, and fewer would fit.
+        let (degrees, overlap) = match scene.setting.options.angles.0 {
+            Kind::One(degrees) if limits.min == limits.max && scene.rules.point.is_none() => (degrees, size),
+            _ => (0.0, [f64::INFINITY; 2]),
         };
         let direction = Direction::new(degrees);
         let part = scene.frame.local_bounds(scene.setting.part.bounds);

@@ -81,3 +81,17 @@ fn many_panels_fill_a_roof_without_a_gap_between_tiles() {
         assert_eq!(polygon::find_disjoint(&Region::from_ring(&roof).unwrap(), &options, 2000).unwrap().len(), 1000);
     }
 }
+
+#[test]
+fn panels_with_a_choice_of_size_or_angle_line_up_too() {
+    for (degrees, options) in
+        [(30f64, any().fit(Fit::new().size(5.0, 2.5))), (0.0, at(0.0).fit(Fit::new().max_size(5.0, 2.5)))]
+    {
+        let (sin, cos) = degrees.to_radians().sin_cos();
+        let roof =
+            [[0.0, 0.0], [100.0, 0.0], [100.0, 50.0], [0.0, 50.0]].map(|[x, y]| [x * cos - y * sin, x * sin + y * cos]);
+        let answers = polygon::find_disjoint(&Region::from_ring(&roof).unwrap(), &options, 1000).unwrap();
+        let whole = answers.iter().filter(|answer| answer.area() > 12.499).count();
+        assert!(whole >= 399, "{whole} at {degrees}");
+    }
+}
