@@ -133,7 +133,9 @@ fn the_antimeridian_is_no_border() {
     for input in [jumping, split] {
         let result = run("find - --json", input).only();
         assert_near(&result["width"], 222.639, 1e-5);
-        assert_eq!((&result["corners"][1][0], result.get("repaired")), (&json!(-179.999), None));
+        // Moving a vertex across the seam rounds it, so the rectangle keeps a few ulps inside.
+        let east = result["corners"][1][0].as_f64().unwrap();
+        assert!((-179.999 - 1e-12..=-179.999).contains(&east) && result.get("repaired").is_none(), "{result}");
     }
 }
 
