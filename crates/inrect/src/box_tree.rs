@@ -90,6 +90,18 @@ impl<V: Copy> Tree<V> {
         (span.index as usize) << span.level..self.starts[1].min((span.index as usize + 1) << span.level)
     }
 
+    /// Visits the index of each item that `meets` accepts, in order. It must also accept every span that holds one.
+    #[inline]
+    pub fn for_each_meeting(&self, meets: impl Fn(&V) -> bool, mut visit: impl FnMut(usize)) {
+        self.walk(|span, value| {
+            let is_met = meets(value);
+            if is_met && span.level == 0 {
+                visit(span.index as usize);
+            }
+            is_met
+        });
+    }
+
     /// Walks the spans in order, and goes into those for which `enter` says so.
     #[inline]
     pub fn walk(&self, mut enter: impl FnMut(Span, &V) -> bool) {

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::WorldFile;
+use crate::format::with_suffix;
 
 /// What GDAL appends to an image's name for its metadata, its mask and its overviews.
 const GDAL_SUFFIXES: [&str; 3] = [".aux.xml", ".msk", ".ovr"];
@@ -18,10 +19,4 @@ pub fn uncopied_sidecars(image: &Path) -> Vec<PathBuf> {
     let metadata = Some(with_suffix(image, ".aux.xml")).filter(|path| path.is_file());
     let crs = ["prj", "PRJ"].into_iter().map(|extension| image.with_extension(extension)).find(|path| path.is_file());
     metadata.into_iter().chain(crs).collect()
-}
-
-pub(super) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
 }

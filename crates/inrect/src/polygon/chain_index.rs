@@ -65,14 +65,9 @@ impl ChainIndex {
     /// Returns whether any of them is rounded.
     pub fn add_near(&self, near: &mut Chains, meets: impl Fn(&Bounds<f64>) -> bool) -> bool {
         let mut is_rounded = false;
-        self.tree.walk(|span, bounds| {
-            let is_near = meets(bounds);
-            if is_near && span.level == 0 {
-                let chain = &self.chains[span.index as usize];
-                chain.add_to(near, &meets);
-                is_rounded |= chain.is_rounded;
-            }
-            is_near
+        self.tree.for_each_meeting(&meets, |index| {
+            self.chains[index].add_to(near, &meets);
+            is_rounded |= self.chains[index].is_rounded;
         });
         is_rounded
     }

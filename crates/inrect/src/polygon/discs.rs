@@ -66,13 +66,10 @@ impl Discs {
     /// Visits at least the discs that meet a box, in the box's frame.
     pub fn for_each_near(&self, direction: Direction, window: &FreeBox, mut visit: impl FnMut(Disc)) {
         let window = window.bounds();
-        self.tree.walk(|span, bounds| {
-            let is_near = direction.level_bounds(bounds).meets(&window);
-            if is_near && span.level == 0 {
-                let disc = self.discs[span.index as usize];
-                visit(Disc { centre: direction.level(disc.centre), ..disc });
-            }
-            is_near
+        let is_near = |bounds: &Bounds<f64>| direction.level_bounds(bounds).meets(&window);
+        self.tree.for_each_meeting(is_near, |index| {
+            let disc = self.discs[index];
+            visit(Disc { centre: direction.level(disc.centre), ..disc });
         });
     }
 

@@ -7,6 +7,10 @@ use super::Point;
 use super::chains::{Chains, bounds_of};
 use crate::box_tree::Bounds;
 
+pub(super) fn ulp_of(value: f64) -> f64 {
+    value.next_up() - value
+}
+
 /// Positive if `point` is left of the line from `a` to `b`, and 0 if it is on it. The sign is exact.
 #[inline]
 pub(super) fn side(a: Point, b: Point, point: Point) -> f64 {

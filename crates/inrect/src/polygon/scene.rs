@@ -3,6 +3,7 @@
 use super::angles::Direction;
 use super::chains::{Chains, offset_to_segment, squared_length};
 use super::discs::Discs;
+use super::exact::{self, ulp_of};
 use super::frame::Frame;
 use super::free_box::FreeBox;
 use super::limits::SHORTFALL_ULPS;
@@ -12,7 +13,7 @@ use super::setting::Setting;
 use super::site::Site;
 use super::stage::Stage;
 use super::window::Window;
-use super::{Point, clearance, exact};
+use super::{Point, clearance};
 use crate::box_tree::Bounds;
 
 /// How far, as a share of the diameter, a rectangle may miss the point that it must contain.
@@ -101,10 +102,6 @@ impl<'a> Scene<'a> {
 fn radius_around(centre: Point, points: &[Point]) -> f64 {
     let squared = points.iter().map(|point| squared_length([point[0] - centre[0], point[1] - centre[1]]));
     squared.fold(0.0, |most, next| if next > most { next } else { most }).sqrt()
-}
-
-fn ulp_of(value: f64) -> f64 {
-    value.next_up() - value
 }
 
 /// The true length of the last place of the part's coordinates.

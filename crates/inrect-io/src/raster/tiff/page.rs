@@ -5,8 +5,8 @@ use std::path::Path;
 use super::directory::{Directory, File, invalid};
 use super::image::{Image, unsupported};
 use super::tag::{self, subfile};
+use crate::format::with_suffix;
 use crate::raster::Sample;
-use crate::raster::sidecars::with_suffix;
 use crate::{Error, Limits, Result, Source};
 
 /// Far more than the overviews and masks of one page, and an end to a chain that loops.

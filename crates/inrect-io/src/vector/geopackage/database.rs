@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use rusqlite::{Connection, OpenFlags};
 use tempfile::TempDir;
 
+use crate::format::with_suffix;
 use crate::{Error, Result, Source};
 
 const HEADER_BYTES: u64 = 100;
@@ -78,9 +79,7 @@ pub(super) fn has_log(path: &Path) -> bool {
 }
 
 fn log_of(path: &Path) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push("-wal");
-    name.into()
+    with_suffix(path, "-wal")
 }
 
 /// The page size times the page count, which holds only if the header's two change counters agree.

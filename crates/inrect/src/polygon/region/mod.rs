@@ -5,7 +5,7 @@ mod weld;
 
 use super::Point;
 use super::chains::Chains;
-use super::exact::{self, side};
+use super::exact::{self, side, ulp_of};
 use super::ground::Ground;
 use super::ground::seam::{self, Longitudes, Polygon};
 use crate::Error;
@@ -107,7 +107,7 @@ impl Region {
         let mut region = Self { repaired, ..Self::new(&moved)? };
         if moved != given {
             region.longitudes = Some(Longitudes { start: if west < 0.0 { -period / 2.0 } else { 0.0 }, period });
-            let ulp = (2.0 * period).next_up() - 2.0 * period;
+            let ulp = ulp_of(2.0 * period);
             region.parts.iter_mut().for_each(|part| part.blur = part.blur.max(ulp));
         }
         Ok(region)

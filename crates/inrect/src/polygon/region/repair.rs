@@ -10,6 +10,7 @@ use super::Part;
 use super::weld::{Ring, is_hairline, weld};
 use crate::polygon::Point;
 use crate::polygon::chains::Chains;
+use crate::polygon::exact::ulp_of;
 
 /// The overlay works on integers of up to 62 bits. Scaled by a power of two to 60, an ulp of the largest coordinate is
 /// 128 steps, so that all rounding and welding together move a point by less than that.
@@ -45,7 +46,7 @@ pub(super) fn repair(parts: &[Part]) -> Vec<Part> {
         _ => welded_overlay(polygons.into_iter().flatten().flatten().collect(), Vec::new()),
     };
 
-    let blur = if is_exact(parts, scale) { 0.0 } else { largest.next_up() - largest };
+    let blur = if is_exact(parts, scale) { 0.0 } else { ulp_of(largest) };
     let part_of = |shape: Vec<Ring>| {
         let mut rings = Chains::default();
         for ring in shape {

@@ -81,19 +81,13 @@ impl Index {
     }
 
     /// Visits the vertices within reach of a segment, along both axes.
-    fn for_each_on(&self, from: Vertex, to: Vertex, mut visit: impl FnMut(usize)) {
+    fn for_each_on(&self, from: Vertex, to: Vertex, visit: impl FnMut(usize)) {
         let (around, along) = (Bounds::at(from).union(Bounds::at(to)), step(from, to));
         let meets_line = |&Bounds { min, max }: &Bounds<i64>| {
             let sides = [min, [min[0], max[1]], [max[0], min[1]], max].map(|corner| cross(along, step(from, corner)));
             sides.iter().any(|&side| side >= 0) && sides.iter().any(|&side| side <= 0)
         };
-        self.tree.walk(|span, bounds| {
-            let is_near = bounds.meets(&around) && meets_line(bounds);
-            if is_near && span.level == 0 {
-                visit(span.index as usize);
-            }
-            is_near
-        });
+        self.tree.for_each_meeting(|bounds| bounds.meets(&around) && meets_line(bounds), visit);
     }
 }
 

@@ -9,7 +9,8 @@
 //!
 //! so a level box matters if that much more would be above the target. A sliver with h < s·w contains no such box,
 //! but it does contain a level chord of length h ÷ s, and is itself no longer than the reach. So a box also matters
-//! if it is merely that long. Where only chords of some thickness are seen, that comes off h. An outline that is simplified by up to e gives each side another 2e.
+//! if it is merely that long. Where only chords of some thickness are seen, that comes off h.
+//! An outline that is simplified by up to e gives each side another 2e.
 
 use super::{max, min};
 use crate::polygon::Point;
