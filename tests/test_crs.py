@@ -78,6 +78,8 @@ def expected(code, crs):
     axis = crs.axis_info[0]
     if crs.is_geographic:
         inverse = crs.ellipsoid.inverse_flattening
+        if not inverse and crs.ellipsoid.semi_major_metre == 6378137:  # Web Mercator's sphere stands for WGS 84.
+            inverse = 298.257223563
         space = [crs.ellipsoid.semi_major_metre, inverse and 1 / inverse, math.degrees(axis.unit_conversion_factor)]
         return [pytest.approx(space, rel=1e-9), axis.unit_name.lower().split()[0], None]
     if code in WEB_MERCATOR:

@@ -77,7 +77,7 @@ impl Facts {
     pub fn space(&self) -> Space {
         match self.kind {
             Kind::LonLat => Space::LonLat {
-                ellipsoid: self.figure.map_or(Ellipsoid::WGS84, |figure| figure.ellipsoid),
+                ellipsoid: self.figure.map_or(Ellipsoid::WGS84, |figure| figure.ellipsoid.on_the_ground()),
                 degrees_per_unit: self.unit.as_ref().map_or(1.0, |unit| unit.size),
             },
             Kind::WebMercator => Space::WebMercator,

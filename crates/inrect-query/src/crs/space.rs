@@ -24,4 +24,9 @@ pub struct Ellipsoid {
 
 impl Ellipsoid {
     pub const WGS84: Self = Self { radius: 6_378_137.0, flattening: 1.0 / 298.257_223_563 };
+
+    /// Web Mercator's sphere is no model of the earth. The latitudes on it are those of WGS 84, and are measured so.
+    pub(super) fn on_the_ground(self) -> Self {
+        if self == (Self { flattening: 0.0, ..Self::WGS84 }) { Self::WGS84 } else { self }
+    }
 }
