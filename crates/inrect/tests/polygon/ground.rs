@@ -62,11 +62,15 @@ fn a_shape_that_is_moved_around_the_world_keeps_its_answer() {
                         .all(|corner| (corner[0] - rectangle.unbroken_corners()[0][0]).abs() < 1.0)
                 );
             }
-            answer.area()
+            answer
         };
         let longitude = pick(random, &[180.0, -180.0, 0.0, 97.0, -120.0]) + UNIT * f64::from(random.i8(-6..6));
         let styles = [pick(random, &STYLES), pick(random, &STYLES)];
-        assert_near(solve_at(longitude, styles), solve_at(20.0, [STYLES[2]; 2]), 1e-6);
+        let answers = [solve_at(longitude, styles), solve_at(20.0, [STYLES[2]; 2])];
+        // Rounding may settle a tie for a place further north, which is then measured at its own scale.
+        let [y, other_y] = answers.map(|answer| answer.rectangle().map_or(0.0, |rectangle| rectangle.center()[1]));
+        let rescaling = 4.0 * (y - other_y).abs().to_radians();
+        assert_near(answers[0].area(), answers[1].area(), 1e-6 + rescaling);
     });
 }
 

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::memory::{reserve, zeroed};
 use crate::source::Stream;
-use crate::{Error, Result, Source};
+use crate::{Error, Result, Source, text};
 
 /// One handle serves all threads, as an image may have more planes than a process may have open files.
 pub struct File {
@@ -153,7 +153,7 @@ impl Directory<'_> {
 
     /// Up to its first NUL, and empty if the tag is absent.
     pub fn text(&self, tag: u16) -> Result<String> {
-        Ok(String::from_utf8_lossy(&self.raw_text(tag)?).into_owned())
+        Ok(text::decode_unmarked(&self.raw_text(tag)?).into_owned())
     }
 
     /// A text in whatever encoding it has.

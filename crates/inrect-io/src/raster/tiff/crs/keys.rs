@@ -77,7 +77,7 @@ impl Keys {
 
     /// GDAL and ESRI put items such as `Datum = Tokyo` in a citation, with bars between. `""` gives the first item.
     pub fn cited(&self, key: u16, label: &str) -> Option<String> {
-        let text = String::from_utf8_lossy(self.values(key, tag::GEO_TEXT, &self.text)?);
+        let text = crate::text::decode_unmarked(self.values(key, tag::GEO_TEXT, &self.text)?);
         text.split('|').find_map(|item| item.strip_prefix(label)).filter(|item| !item.is_empty()).map(String::from)
     }
 
