@@ -69,7 +69,7 @@ fn a_shape_that_is_moved_around_the_world_keeps_its_answer() {
         let answers = [solve_at(longitude, styles), solve_at(20.0, [STYLES[2]; 2])];
         // Rounding may settle a tie for a place further north, which is then measured at its own scale.
         let [y, other_y] = answers.map(|answer| answer.rectangle().map_or(0.0, |rectangle| rectangle.center()[1]));
-        let rescaling = 4.0 * (y - other_y).abs().to_radians();
+        let rescaling = if (y - other_y).abs() > 1e-9 { 2.0 * answers[0].distortion() } else { 0.0 };
         assert_near(answers[0].area(), answers[1].area(), 1e-6 + rescaling);
     });
 }
