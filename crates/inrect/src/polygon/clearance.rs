@@ -13,9 +13,9 @@ use super::discs::Disc;
 /// The angle of a chord. A multiple of it is a right angle, so an upright side meets the arc exactly.
 const STEP: f64 = TAU / 16.0;
 
-/// The offset chains, and the discs that their chords stand for.
-pub(super) fn offset(chains: &Chains, distance: f64) -> (Chains, Vec<Disc>) {
-    let (mut offset, mut discs, mut ring) = (Chains::default(), Vec::new(), Vec::new());
+/// The offset chains. The discs that their chords stand for are added to `discs`.
+pub(super) fn offset(chains: &Chains, distance: f64, discs: &mut Vec<Disc>) -> Chains {
+    let (mut offset, mut ring) = (Chains::default(), Vec::new());
     for (_, points, solid) in chains.iter() {
         ring.clear();
         ring.extend(&points[..points.len() - 1]);
@@ -34,7 +34,7 @@ pub(super) fn offset(chains: &Chains, distance: f64) -> (Chains, Vec<Disc>) {
         }
         offset.push([offset.points[first]], true);
     }
-    (offset, discs)
+    offset
 }
 
 /// Adds the offset's points at the middle one of three vertices. Returns the disc if they form an arc.

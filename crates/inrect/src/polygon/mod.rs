@@ -62,6 +62,8 @@ pub use ground::Ground;
 pub use obstacles::{Obstacle, Obstacles};
 pub use options::Options;
 pub use region::Region;
+#[doc(hidden)]
+pub use region::fill;
 
 use crate::Error;
 

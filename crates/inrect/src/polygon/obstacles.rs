@@ -50,6 +50,12 @@ pub(super) struct Index {
     polar: Vec<([f64; 2], Error)>,
 }
 
+/// Obstacles, and the true distance to keep from them.
+pub(super) struct Layer {
+    pub index: Arc<Index>,
+    pub distance: f64,
+}
+
 /// The obstacles around one part.
 #[derive(Default)]
 pub(super) struct Near {

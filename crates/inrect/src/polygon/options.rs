@@ -1,7 +1,9 @@
 use std::panic::RefUnwindSafe;
 
 use super::limits::Limits;
-use super::{Angles, Obstacles};
+use super::obstacles::Layer;
+use super::region::LARGEST;
+use super::{Angles, Ground, Obstacles};
 use crate::cancel::Cancel;
 use crate::{Error, Fit};
 
@@ -15,6 +17,7 @@ pub struct Options {
     pub(super) scale: [f64; 2],
     pub(super) clearance: f64,
     pub(super) obstacles: Option<Obstacles>,
+    pub(super) avoided: Vec<(Obstacles, f64)>,
     pub(super) count: usize,
     pub(super) each_part: bool,
     pub(super) effort: f64,
@@ -30,6 +33,7 @@ impl Default for Options {
             scale: [1.0; 2],
             clearance: 0.0,
             obstacles: None,
+            avoided: Vec::new(),
             count: 1,
             each_part: false,
             effort: 1.0,
@@ -71,6 +75,12 @@ impl Options {
         Self { obstacles: Some(obstacles), ..self }
     }
 
+    /// Stay this true distance from these, whatever the clearance is. Each call adds to the earlier ones.
+    pub fn avoid(mut self, obstacles: Obstacles, distance: f64) -> Self {
+        self.avoided.push((obstacles, distance));
+        self
+    }
+
     /// The true length of one unit along x and along y, as for pixels that are not square.
     /// Sizes, areas and angles are then true ones, while points stay in the region's coordinates.
     pub fn scale(self, x: f64, y: f64) -> Self {
@@ -106,6 +116,13 @@ impl Options {
         self.limits().map(drop)
     }
 
+    /// All obstacles, indexed for a region on this ground.
+    pub(super) fn layers(&self, ground: Option<Ground>) -> Result<Vec<Layer>, Error> {
+        let plain = self.obstacles.iter().map(|obstacles| (obstacles, self.clearance));
+        let all = plain.chain(self.avoided.iter().map(|(obstacles, distance)| (obstacles, *distance)));
+        all.map(|(obstacles, distance)| Ok(Layer { index: obstacles.index_on(ground)?, distance })).collect()
+    }
+
     pub(super) fn limits(&self) -> Result<Limits, Error> {
         if !(1e-9..=0.1).contains(&self.tolerance) {
             return Err(Error::option("tolerance", "must be from 1e-9 to 0.1"));
@@ -115,6 +132,9 @@ impl Options {
         }
         if !(self.clearance.is_finite() && self.clearance >= 0.0) {
             return Err(Error::option("clearance", "must be a finite number, 0 or more"));
+        }
+        if !self.avoided.iter().all(|(_, distance)| (0.0..=LARGEST).contains(distance)) {
+            return Err(Error::option("avoid", "a distance must be a finite number, 0 or more"));
         }
         if !(self.effort.is_finite() && self.effort > 0.0) {
             return Err(Error::option("effort", "must be finite and above zero"));

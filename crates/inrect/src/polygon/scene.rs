@@ -7,7 +7,7 @@ use super::exact::{self, ulp_of};
 use super::frame::Frame;
 use super::free_box::FreeBox;
 use super::limits::SHORTFALL_ULPS;
-use super::obstacles::Near;
+use super::obstacles::{Layer, Near};
 use super::rules::Rules;
 use super::setting::Setting;
 use super::site::Site;
@@ -56,16 +56,25 @@ impl<'a> Scene<'a> {
         let point_slack = (2.0 * radius * POINT_SLACK).max(SHORTFALL_ULPS * ulp);
         let diameter = (2.0 * (radius - options.clearance) + SHORTFALL_ULPS * ulp).max(0.0);
 
-        let reach = WINDOW_CLEARANCES * options.clearance.min(radius) + WINDOW_SHARE * radius;
-        let window = part.bounds.grown(scale.map(|scale| reach / scale));
-        let near = setting.obstacles.map_or_else(Near::default, |index| index.near(&window, setting.ground));
-        // They are cut to the window, so that no far vertex costs precision.
-        let mut obstacles = Chains::default();
-        obstacles.extend(&near.chains, |point| frame.local(point));
-        chains.extend(&Window::upright(frame.local_bounds(window)).clip(&obstacles), |point| point);
-        let mut discs = Vec::new();
-        if options.clearance > 0.0 && diameter > 0.0 {
-            (chains, discs) = clearance::offset(&chains, options.clearance);
+        let (mut discs, mut near) = (Vec::new(), Near::default());
+        let mut kept_off = |chains: Chains, distance: f64| {
+            if distance == 0.0 || diameter == 0.0 {
+                return chains;
+            }
+            clearance::offset(&chains, distance, &mut discs)
+        };
+        chains = kept_off(chains, options.clearance);
+        for Layer { index, distance } in setting.layers.iter().filter(|_| diameter > 0.0) {
+            let reach = WINDOW_CLEARANCES * distance + WINDOW_SHARE * radius;
+            let window = part.bounds.grown(scale.map(|scale| reach / scale));
+            let more = index.near(&window, setting.ground);
+            // They are cut to the window, so that no far vertex costs precision.
+            let mut local = Chains::default();
+            local.extend(&more.chains, |point| frame.local(point));
+            let clipped = Window::upright(frame.local_bounds(window)).clip(&local);
+            chains.extend(&kept_off(clipped, *distance), |point| point);
+            near.chains.extend(&more.chains, |point| point);
+            near.is_rounded |= more.is_rounded;
         }
 
         let point = setting.point().map(|point| frame.local(point));

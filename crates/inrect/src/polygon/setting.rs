@@ -2,7 +2,7 @@
 
 use super::ground::{Ground, seam};
 use super::limits::Limits;
-use super::obstacles::Index;
+use super::obstacles::Layer;
 use super::region::Part;
 use super::{Options, Point};
 use crate::Error;
@@ -12,7 +12,7 @@ pub(super) struct Setting<'a> {
     pub part: &'a Part,
     pub options: &'a Options,
     pub limits: Limits,
-    pub obstacles: Option<&'a Index>,
+    pub layers: &'a [Layer],
     pub ground: Option<Ground>,
     /// The y at which the local projection is true, and the lengths of a unit of x and of y there.
     pub latitude: f64,
@@ -24,19 +24,20 @@ impl<'a> Setting<'a> {
         part: &'a Part,
         options: &'a Options,
         limits: Limits,
-        obstacles: Option<&'a Index>,
+        layers: &'a [Layer],
         ground: Option<Ground>,
     ) -> Self {
-        let mut setting = Self { part, options, limits, obstacles, ground, latitude: 0.0, scale: options.scale };
+        let mut setting = Self { part, options, limits, layers, ground, latitude: 0.0, scale: options.scale };
         let middle = part.bounds.min[1].midpoint(part.bounds.max[1]);
         setting.project_at(options.fit.contains.map_or(middle, |[_, y]| y));
         setting
     }
 
     pub fn check_obstacles(&self) -> Result<(), Error> {
-        let reach = self.options.clearance / self.scale[1];
-        let heights = [self.part.bounds.min[1] - reach, self.part.bounds.max[1] + reach];
-        self.obstacles.map_or(Ok(()), |obstacles| obstacles.check_between(heights))
+        self.layers.iter().try_for_each(|Layer { index, distance }| {
+            let reach = distance / self.scale[1];
+            index.check_between([self.part.bounds.min[1] - reach, self.part.bounds.max[1] + reach])
+        })
     }
 
     pub fn project_at(&mut self, y: f64) {

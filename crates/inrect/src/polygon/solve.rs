@@ -28,8 +28,8 @@ struct Known<'a> {
 
 pub(super) fn solve(region: &Region, options: &Options) -> Result<Vec<Vec<Answer>>, Error> {
     let limits = options.limits()?;
-    let obstacles = options.obstacles.as_ref().map(|obstacles| obstacles.index_on(region.ground)).transpose()?;
-    let unsearched = |part| Known::new(Setting::new(part, options, limits, obstacles.as_deref(), region.ground));
+    let layers = options.layers(region.ground)?;
+    let unsearched = |part| Known::new(Setting::new(part, options, limits, &layers, region.ground));
     let mut parts: Vec<Known> = region.parts().iter().map(unsearched).collect();
     parts.iter().try_for_each(|known| known.setting.check_obstacles())?;
     let mut search = Search::new(Budget::new(options.effort, options.cancel.clone()));

@@ -3,6 +3,8 @@ mod repair;
 mod validity;
 mod weld;
 
+pub use repair::fill;
+
 use super::Point;
 use super::chains::Chains;
 use super::exact::{self, side, ulp_of};
@@ -14,7 +16,7 @@ use crate::grid::parts::Parts;
 use crate::grid::{Mask, outline};
 
 /// The predicates are exact well beyond this range of magnitudes, and no product of two lengths leaves a float's.
-const LARGEST: f64 = 1e50;
+pub(super) const LARGEST: f64 = 1e50;
 const SMALLEST_EXTENT: f64 = 1e-30;
 
 /// Polygons with holes, checked once and ready for any number of searches.

@@ -1,13 +1,16 @@
 //! Repair by overlay: a ring encloses the points of non-zero winding number, and the region is the union of each
 //! shell minus its holes.
 
+use std::collections::HashMap;
+
 use i_overlay::core::fill_rule::FillRule;
 use i_overlay::core::overlay::{IntOverlayOptions, Overlay, ShapeType};
 use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::i_float::int::point::IntPoint;
 
-use super::Part;
 use super::weld::{Ring, is_hairline, weld};
+use super::{Part, check_points};
+use crate::Error;
 use crate::polygon::Point;
 use crate::polygon::chains::Chains;
 use crate::polygon::exact::ulp_of;
@@ -27,14 +30,13 @@ const WELD_PROOF_STEPS: f64 = 8.0;
 
 pub(super) fn repair(parts: &[Part]) -> Vec<Part> {
     let corners = parts.iter().flat_map(|part| part.bounds.min.into_iter().chain(part.bounds.max));
-    let largest = corners.fold(1e-100, |largest, coordinate| coordinate.abs().max(largest));
-    let scale = 2f64.powi(BITS - 1 - largest.log2().floor() as i32);
-    let on_grid = |point: &Point| IntPoint::new((point[0] * scale).round() as i64, (point[1] * scale).round() as i64);
+    let (largest, scale) = largest_and_scale(corners);
+    let on_grid = |point: &Point| on_grid(*point, scale);
     let all_rings = parts.iter().flat_map(|part| part.rings.iter());
     let mut rings: Vec<Ring> = all_rings.map(|(_, points, _)| points.iter().map(on_grid).collect()).collect();
     weld(&mut rings, INPUT_REACH);
 
-    let mut enclosed = rings.into_iter().map(|ring| overlay(&[ring], &[]));
+    let mut enclosed = rings.into_iter().map(|ring| overlay(&[ring], &[], FillRule::NonZero));
     let mut polygons: Vec<Vec<Vec<Ring>>> = Vec::new();
     for part in parts {
         let shell = enclosed.next().unwrap_or_default();
@@ -58,6 +60,32 @@ pub(super) fn repair(parts: &[Part]) -> Vec<Part> {
     union.into_iter().filter_map(part_of).collect()
 }
 
+/// The polygons that rings fill together, as the subpaths of a drawing do. Their own vertices are not moved.
+pub fn fill(rings: &[Vec<Point>], is_even_odd: bool) -> Result<Vec<Vec<Vec<Point>>>, Error> {
+    rings.iter().try_for_each(|ring| check_points(ring)).map_err(Error::Input)?;
+    let (_, scale) = largest_and_scale(rings.iter().flatten().flatten().copied());
+    let key = |point: IntPoint<i64>| [point.x, point.y];
+    let given: HashMap<_, Point> = rings.iter().flatten().map(|&point| (key(on_grid(point, scale)), point)).collect();
+    let mut rings: Vec<Ring> =
+        rings.iter().map(|ring| ring.iter().map(|&point| on_grid(point, scale)).collect()).collect();
+    weld(&mut rings, INPUT_REACH);
+    let restored = |point| given.get(&key(point)).copied().unwrap_or(key(point).map(|steps| steps as f64 / scale));
+    let shapes = overlay(&rings, &[], if is_even_odd { FillRule::EvenOdd } else { FillRule::NonZero });
+    let polygon_of =
+        |shape: Vec<Ring>| shape.into_iter().map(|ring| ring.into_iter().map(restored).collect()).collect();
+    Ok(shapes.into_iter().map(polygon_of).collect())
+}
+
+/// The largest magnitude, and the steps of the grid in a unit.
+fn largest_and_scale(coordinates: impl Iterator<Item = f64>) -> (f64, f64) {
+    let largest = coordinates.fold(1e-100, |largest, coordinate| coordinate.abs().max(largest));
+    (largest, 2f64.powi(BITS - 1 - largest.log2().floor() as i32))
+}
+
+fn on_grid([x, y]: Point, scale: f64) -> IntPoint<i64> {
+    IntPoint::new((x * scale).round() as i64, (y * scale).round() as i64)
+}
+
 /// Upright edges cross at points that need no rounding, and no weld moves points that are far apart on the grid.
 fn is_exact(parts: &[Part], scale: f64) -> bool {
     let is_on_grid = |coordinate: f64| (coordinate * scale) % WELD_PROOF_STEPS == 0.0;
@@ -69,16 +97,16 @@ fn welded_overlay(mut kept: Vec<Ring>, cut: Vec<Ring>) -> Vec<Vec<Ring>> {
     let count = kept.len();
     kept.extend(cut);
     weld(&mut kept, CROSSING_REACH);
-    overlay(&kept[..count], &kept[count..])
+    overlay(&kept[..count], &kept[count..], FillRule::NonZero)
 }
 
 /// The polygons that `kept` encloses and `cut` does not. Shells come out counter-clockwise, and holes clockwise.
-fn overlay(kept: &[Ring], cut: &[Ring]) -> Vec<Vec<Ring>> {
+fn overlay(kept: &[Ring], cut: &[Ring], rule: FillRule) -> Vec<Vec<Ring>> {
     let edges = kept.iter().chain(cut).map(Vec::len).sum();
     let mut overlay = Overlay::<i64>::new_custom(edges, IntOverlayOptions::ogc(), Default::default());
     overlay.add_source(kept, ShapeType::Subject);
     overlay.add_source(cut, ShapeType::Clip);
-    let mut shapes = overlay.overlay(OverlayRule::Difference, FillRule::NonZero);
+    let mut shapes = overlay.overlay(OverlayRule::Difference, rule);
     // Three edges through one point may be rounded into a speck.
     shapes.retain(|shape| !is_hairline(&shape[0], CROSSING_REACH));
     shapes.iter_mut().for_each(|shape| shape.retain(|ring| !is_hairline(ring, CROSSING_REACH)));
