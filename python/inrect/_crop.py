@@ -98,7 +98,7 @@ def crop(
         "default_fuzz": default_fuzz,
     }
     (found,), warnings = _native.find_crop(query, np.ascontiguousarray(pixels).reshape(-1).view(np.uint8), meaning)
-    warn_of(warnings, stacklevel=2)
+    warn_of(warnings)
     if not found["area"]:
         return None
     left, top, right, bottom = found["x"], found["y"], found["x"] + found["width"], found["y"] + found["height"]

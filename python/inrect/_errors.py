@@ -1,3 +1,5 @@
+import os
+import sys
 import warnings
 
 
@@ -25,7 +27,15 @@ class InputWarning(UserWarning):
     """An input may not be what it was taken for, as when its CRS is unknown or no obstacle is near it."""
 
 
-def warn_of(worded: list[tuple[str, str]], stacklevel: int) -> None:
+def warn(message: str, category: type[Warning] = InputWarning) -> None:
+    """Blames the line that called into this package."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back is not None and os.path.dirname(frame.f_code.co_filename) == os.path.dirname(__file__):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, category, stacklevel=level)
+
+
+def warn_of(worded: list[tuple[str, str]]) -> None:
     """Issues the native searches' warnings, each given as the name of its class and its message."""
     for name, message in worded:
-        warnings.warn(message, globals()[name], stacklevel=stacklevel + 1)
+        warn(message, globals()[name])

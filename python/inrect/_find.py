@@ -32,7 +32,8 @@ def find(
 
     Args:
         region: A 2-D array is a mask, inside where it is non-zero, not NaN and not masked. A Shapely geometry, WKB,
-            WKT, an (n, 1, 2) contour or anything with `__geo_interface__` is a polygon. An SRID gives its CRS.
+            WKT, an (n, 1, 2) contour, a list of (x, y), a list of such rings, or anything with `__geo_interface__` is
+            a polygon. An SRID gives its CRS. A Path is read as the command reads it.
         angle: Degrees of the width side from +x towards +y, or "0,90", "30..60" or "any". At an angle other than 0 a
             mask's pixels count as unit squares, and it gives a PolygonResult.
         aspect: Width / height: a number, "16:9" or "1:2..2:1".
@@ -42,7 +43,7 @@ def find(
         contains: A point or pixel (x, y) to cover.
         margin: The rectangle, grown by this on every side, still fits.
         clearance: In a polygon, the true distance to keep from the boundary and the obstacles.
-        obstacles: In a polygon, a geometry or many that the rectangle may not have in its interior.
+        obstacles: In a polygon, a geometry, many, or a Path, that the rectangle may not have in its interior.
         geographic: True takes x and y as longitude and latitude, and measures in metres. False takes them as they are.
         tolerance: For a range of angles, how near to the optimum the result is proven to be.
         effort: For a range of angles, multiplies the cap on work.
@@ -75,5 +76,5 @@ def _search(region: Any, options: dict[str, Any], **fixed: object) -> list[dict[
     if is_series(region):
         raise TypeError("this holds many geometries: pass it to inrect.find_many, or pass one of them")
     records, warnings = query.solve(as_region(region))
-    warn_of(warnings, stacklevel=3)
+    warn_of(warnings)
     return records

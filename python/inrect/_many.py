@@ -136,7 +136,7 @@ def find_many(regions: Iterable[Any], *, threads: int | None = None, **options: 
         rows[[position for position, _ in chunk.errors]] = np.nan
         errors.update((start + position, error) for position, error in faults + chunk.errors)
     on_ground, units, srid, warnings = batch.finish()
-    warn_of(warnings, stacklevel=2)
+    warn_of(warnings)
     return Results(table, errors, on_ground, units, index, crs if srid is None else f"EPSG:{srid}")
 
 

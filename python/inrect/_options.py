@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
+import os
 import sys
 from collections.abc import Callable, Sequence
 from numbers import Real
@@ -13,7 +14,7 @@ import numpy as np
 
 from inrect import _native
 from inrect._errors import OptionError
-from inrect._regions import Encoded, encode, is_instance, is_series
+from inrect._regions import Encoded, encode, is_instance, is_series, read_file
 
 TwoNumbers = Sequence[float]
 
@@ -30,9 +31,7 @@ def make_query(options: dict[str, Any], **fixed: object) -> _native.Query:
         elif name != "obstacles":
             raise TypeError(f"there is no option {name!r}: use {HINTS.get(name, 'the keywords of inrect.find')}")
     obstacles = options.get("obstacles")
-    if obstacles is None:
-        return _native.Query(request, None, None)
-    return _native.Query(request, _obstacles(obstacles), definition_of(getattr(obstacles, "crs", None)))
+    return _native.Query(request, None if obstacles is None else _things(obstacles))
 
 
 def definition_of(crs: Any) -> str | None:
@@ -102,6 +101,12 @@ def _pair(name: str, value: Any) -> tuple[float, float] | None:
     except (TypeError, ValueError):
         raise TypeError(f"{name}: pass two numbers, such as (9, 12), not {value!r}") from None
     return number(name, first), number(name, second)
+
+
+def _things(things: Any) -> _native.File | tuple[list[Encoded], str | None]:
+    if isinstance(things, os.PathLike):
+        return read_file(things, as_obstacles=True)
+    return _obstacles(things), definition_of(getattr(things, "crs", None))
 
 
 def _obstacles(obstacles: Any) -> list[Encoded]:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from inrect import _native
-from inrect._errors import InputError
+from inrect._errors import InputError, warn
 from inrect._regions import as_array, as_mask, is_contour
 from inrect._results import CornersResult, FlipResult, Pair
 
@@ -17,8 +17,16 @@ LARGEST_COORDINATE = 2**53
 def corners(points: Any, *, anywhere: bool = False) -> CornersResult:
     """The largest rectangle with two of these (x, y) tiles as opposite corners: anywhere, and inside their loop.
 
-    With `anywhere=True` the points need not form a loop, and `.inside` is None.
+    With `anywhere=True` the points need not form a loop, and `.inside` is None. Text is read as the command reads
+    it: a list of tiles, or a picture of the floor in `#`, `X` and `.`.
     """
+    if isinstance(points, list | tuple) and points and all(isinstance(row, str) for row in points):
+        points = "\n".join(points)
+    if isinstance(points, str):
+        best, inside, notes = _native.corners_of_text(points, bool(anywhere))
+        for note in notes:
+            warn(note)
+        return CornersResult(_pair(best), None if inside is None else _pair(inside))
     expected = "whole (x, y) pairs, as an array of shape (n, 2)"
     array = np.asarray(as_array(points, expected))
     array = array[:, 0] if is_contour(array) else array

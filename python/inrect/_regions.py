@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from inrect._errors import InputError
+from inrect import _native
+from inrect._errors import InputError, warn
 
 Encoded = bytes | str
 """A geometry as WKB, WKT or GeoJSON."""
 
-Region = Encoded | NDArray[np.uint8] | NDArray[np.float64]
-"""That, a mask or a ring."""
+Region = Encoded | NDArray[np.uint8] | NDArray[np.float64] | _native.File
+"""That, a mask, a ring, or what a file holds."""
 
-KINDS = "a 2-D array (a mask), an (n, 1, 2) contour, a Shapely geometry, WKB, WKT, or anything with __geo_interface__"
+KINDS = "a 2-D array (a mask), a list of (x, y), a Path, a Shapely geometry, WKB, WKT, or a __geo_interface__"
+
+LONGEST_PATH = 4096
 
 
 def is_instance(value: object, module: str, *names: str) -> bool:
@@ -43,6 +47,8 @@ def encode(geometry: Any) -> Encoded | None:
     if isinstance(geometry, bytes | bytearray | memoryview):
         return bytes(geometry)
     if isinstance(geometry, str):
+        if _looks_like_path(geometry):
+            raise InputError(f"{geometry!r} looks like the name of a file: pass pathlib.Path({geometry!r})")
         return geometry
     if is_instance(geometry, "shapely", "Geometry"):
         return bytes(sys.modules["shapely"].to_wkb(geometry, include_srid=True))
@@ -59,6 +65,21 @@ def encode(geometry: Any) -> Encoded | None:
         return json.dumps(mapping, default=lambda value: value.tolist())
     except (AttributeError, RecursionError, TypeError, ValueError) as error:
         raise InputError(f"pass a GeoJSON geometry of lists and numbers ({error})") from None
+
+
+def _looks_like_path(text: str) -> bool:
+    """WKT ends in a parenthesis or in EMPTY, and GeoJSON in a brace."""
+    if len(text) > LONGEST_PATH or text.rstrip().endswith((")", "}")):
+        return False
+    return os.path.splitext(text)[1][1:2].isalpha() or os.path.isfile(text)
+
+
+def read_file(path: os.PathLike[Any], as_obstacles: bool = False) -> _native.File:
+    name = os.fsdecode(path)
+    file = _native.File(name, as_obstacles)
+    for note in file.notes:
+        warn(f"{name}: {note}")
+    return file
 
 
 def as_array(value: object, expected: str) -> NDArray[Any]:
@@ -103,7 +124,44 @@ def as_mask(array: NDArray[Any]) -> NDArray[np.uint8]:
     return inside if hidden is False or not np.any(hidden) else np.where(hidden, np.uint8(0), inside)
 
 
+def _as_polygon(rings: Any) -> str | None:
+    """The GeoJSON of a list of lists of pairs."""
+
+    def is_ring(ring: Any) -> bool:
+        return isinstance(ring, list | tuple | np.ndarray) and len(ring) > 2 and np.shape(ring[0]) in ((2,), (1, 2))
+
+    if not all(map(is_ring, rings)):
+        return None
+    arrays = [as_array(ring, "rings of (x, y) pairs") for ring in rings]
+    return str(encode({"type": "Polygon", "coordinates": [as_ring(array).tolist() for array in arrays]}))
+
+
+def _from_list(rows: Any) -> Region:
+    """Unlike an array, a list of pairs is seldom a mask."""
+    if polygon := _as_polygon(rows):
+        return polygon
+    array = as_array([list(row) if isinstance(row, str) else row for row in rows], KINDS)
+    if array.dtype.kind == "U" and np.isin(array, ("0", "1")).all():
+        return as_mask(array == "1")
+    if is_contour(array):
+        return as_ring(array)
+    if array.ndim == 2 and array.dtype.kind in "iuf":
+        count, width = array.shape
+        is_binary = ((array == 0) | (array == 1)).all()
+        if width == 2 and not is_binary:
+            return as_ring(array)
+        if width == 2 and count > 2:
+            warn("this list of 0 and 1 is taken as a mask; for a ring, pass shapely.Polygon(points)")
+        elif not is_binary and ((width == 3 and count > 2) or (count == 2 and width > 2)):
+            warn("this list is taken as a mask, but looks like coordinates; for a ring, pass (x, y) pairs")
+    return as_mask(array)
+
+
 def as_region(region: object) -> Region:
+    if isinstance(region, os.PathLike):
+        return read_file(region)
+    if isinstance(region, list | tuple) and region and not hasattr(region, "__geo_interface__"):
+        return _from_list(region)
     encoded = None if isinstance(region, np.ndarray) else encode(region)
     if encoded is not None:
         return encoded

@@ -7,6 +7,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use inrect_io::output::{Draft, protect};
 use inrect_io::plot::Plot;
 use inrect_io::{Format, Source};
+use inrect_query::text::Columns;
 use inrect_query::{Limits, Request, Result};
 
 /// The largest rectangle that fits: always inside, and provably the largest.
@@ -71,7 +72,7 @@ pub struct Find {
     /// Masks, images or polygons; - is standard input
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
-    /// Write the rectangles, with their features' attributes, to OUT.geojson, .gpkg, .csv or .dxf
+    /// Write the rectangles, with their features' attributes, to OUT.geojson, .gpkg, .csv, .dxf or .svg
     #[arg(short, long, value_name = "OUT", help_heading = "Output")]
     pub output: Option<PathBuf>,
     #[command(flatten)]
@@ -166,13 +167,19 @@ pub struct Polygons {
     /// Points, lines and polygons that no rectangle may have in its interior, in the region's CRS
     #[arg(long, value_name = "FILE")]
     pub obstacles: Option<PathBuf>,
-    /// Which layer to read
+    /// Which layer to read; of a DXF drawing, one or several: A,B
     #[arg(long, value_name = "NAME")]
     pub layer: Option<String>,
+    /// Which layers of a DXF drawing to leave out: A,B
+    #[arg(long, value_name = "NAMES")]
+    pub skip_layer: Option<String>,
+    /// In a list of points, the x and y columns, by heading or from 1
+    #[arg(long, value_name = "A,B")]
+    pub columns: Option<Columns>,
     /// Which layer of the obstacles to read
     #[arg(long, value_name = "NAME", requires = "obstacles")]
     pub obstacles_layer: Option<String>,
-    /// In a DXF drawing, join ends that are this near [default: a millionth of the drawing's size]
+    /// In a DXF drawing, join ends that are this near [default: 1e-4 of the drawing's size]
     #[arg(long, value_name = "D", value_parser = not_negative, allow_negative_numbers = true)]
     pub snap: Option<f64>,
     /// Take coordinates as they are, even longitude and latitude or Web Mercator
@@ -186,7 +193,13 @@ pub struct Polygons {
 impl Polygons {
     /// The first option that was given of those on how to read a layer.
     pub fn file_option(&self) -> Option<&'static str> {
-        let given = [(self.layer.is_some(), "layer"), (self.snap.is_some(), "snap"), (self.planar, "planar")];
+        let given = [
+            (self.layer.is_some(), "layer"),
+            (self.skip_layer.is_some(), "skip_layer"),
+            (self.columns.is_some(), "columns"),
+            (self.snap.is_some(), "snap"),
+            (self.planar, "planar"),
+        ];
         given.into_iter().find_map(|(is_given, name)| is_given.then_some(name))
     }
 }
@@ -248,8 +261,11 @@ pub struct Pixels {
 
 #[derive(Args)]
 pub struct Corners {
-    /// One x,y tile a line, in loop order; - is standard input
+    /// The x,y tiles in loop order, or a picture of the floor in #, X and .; - is standard input
     pub file: PathBuf,
+    /// The x and y columns, by heading or from 1
+    #[arg(long, value_name = "A,B")]
+    pub columns: Option<Columns>,
     /// Take any set of points, and give only the best pair anywhere
     #[arg(long)]
     pub anywhere: bool,
@@ -290,6 +306,17 @@ pub enum Shape {
 }
 
 impl Find {
+    /// Text that could be a grid or points is what the options are for.
+    pub fn open(&self, path: &Path) -> Result<(Source, Format)> {
+        let (source, format) = self.input.open(path)?;
+        Ok(match format {
+            _ if self.input.format.is_some() => (source, format),
+            Format::Grid if self.polygons.columns.is_some() => (source, Format::Points),
+            Format::Points if self.pixels.inside.is_some() => (source, Format::Grid),
+            _ => (source, format),
+        })
+    }
+
     pub fn request(&self) -> Request {
         let Search { tolerance, effort, count, each_part, .. } = self.search;
         let Polygons { clearance, planar, geographic, .. } = self.polygons;

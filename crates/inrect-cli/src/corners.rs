@@ -1,13 +1,12 @@
 //! `inrect corners`.
 
-use inrect::tiles::{self, Floor, Pair};
+use inrect::tiles::Pair;
 use inrect_io::plot::{Colour, Plot, corners_of};
 use inrect_io::{Source, text};
-use inrect_query::text::points::read_tiles;
-use inrect_query::{Outcome, Result};
+use inrect_query::{Corners, Outcome, Result};
 use serde::Serialize;
 
-use crate::args::{Common, Corners};
+use crate::args::{self, Common};
 use crate::report::Report;
 
 /// The longest side that `--draw` prints.
@@ -45,28 +44,26 @@ impl From<Pair> for PairKeys {
     }
 }
 
-pub fn run(args: &Corners, common: &Common, report: &mut Report) -> Result<()> {
+pub fn run(args: &args::Corners, common: &Common, report: &mut Report) -> Result<()> {
     let draft = common.plot_draft(std::slice::from_ref(&args.file))?;
     let source = &*args.file.to_string_lossy();
     report.file(source, |entry| {
-        let parsed = read_tiles(&text::decode(&Source::new(&args.file)?.bytes()?)?)?;
-        parsed.notes().iter().for_each(|note| entry.note(source, note));
-        let (list, tiles) = (&parsed.value, &parsed.value.tiles[..]);
-        let anywhere = tiles::anywhere(tiles).map_err(|error| list.locate(error))?;
-        let floor = (!args.anywhere).then(|| Floor::new(tiles)).transpose().map_err(|error| list.locate(error))?;
-        let inside = floor.as_ref().map(Floor::best_pair);
+        let file = Source::new(&args.file)?;
+        let corners = Corners::of_text(&text::decode(&file.bytes()?)?, args.columns.as_ref(), args.anywhere)?;
+        corners.notes.iter().for_each(|note| entry.note(source, note));
+        let Corners { anywhere, inside, .. } = corners;
         let answer = Answer { source, anywhere: anywhere.into(), inside: inside.map(PairKeys::from) };
         entry.result(Outcome::Found, &answer, || {
             let lines = [Some(describe("anywhere", anywhere)), inside.map(|inside| describe("inside", inside))];
             lines.into_iter().flatten().collect::<Vec<_>>().join("\n")
         });
         if args.draw {
-            match draw(tiles, floor.as_ref(), inside.unwrap_or(anywhere)) {
+            match draw(&corners, inside.unwrap_or(anywhere)) {
                 Some(drawing) => entry.detail(drawing),
                 None => entry.note(source, format_args!("--draw prints at most {MAX_DRAWN} tiles a side; use --plot")),
             }
         }
-        draft.map_or(Ok(()), |draft| plot(tiles, anywhere, inside).save(draft))
+        draft.map_or(Ok(()), |draft| plot(&corners).save(draft))
     });
     Ok(())
 }
@@ -81,7 +78,8 @@ fn extent(tiles: &[Tile]) -> [Tile; 2] {
     [[0, 1].map(|axis| along(axis).min().unwrap_or(0)), [0, 1].map(|axis| along(axis).max().unwrap_or(0))]
 }
 
-fn draw(tiles: &[Tile], floor: Option<&Floor>, pair: Pair) -> Option<String> {
+fn draw(corners: &Corners, pair: Pair) -> Option<String> {
+    let tiles = &corners.tiles;
     let [min, max] = extent(tiles);
     if (max[0] - min[0]).max(max[1] - min[1]) >= MAX_DRAWN {
         return None;
@@ -91,19 +89,20 @@ fn draw(tiles: &[Tile], floor: Option<&Floor>, pair: Pair) -> Option<String> {
     let cell = |x, y| match () {
         () if (first[0]..=last[0]).contains(&x) && (first[1]..=last[1]).contains(&y) => 'O',
         () if listed.contains(&[x, y]) => '#',
-        () if floor.is_some_and(|floor| floor.allows(x, y)) => 'X',
+        () if corners.allows([x, y]) => 'X',
         () => '.',
     };
     let row = |y| (min[0] - 1..=max[0] + 1).map(|x| cell(x, y)).collect::<String>();
     Some((min[1] - 1..=max[1] + 1).map(row).collect::<Vec<_>>().join("\n"))
 }
 
-fn plot(tiles: &[Tile], anywhere: Pair, inside: Option<Pair>) -> Plot {
+fn plot(corners: &Corners) -> Plot {
+    let Corners { ref tiles, anywhere, inside, .. } = *corners;
     // From the floor's own corner, since a float cannot hold half a tile at 2^53.
     let [origin, last] = extent(tiles);
     let point = |tile: Tile, offset: f64| [0, 1].map(|axis| (tile[axis] - origin[axis]) as f64 + offset);
     let mut plot = Plot::new([0.0; 2], point(last, 1.0), 1.0);
-    plot.tile_loop(&tiles.iter().map(|&tile| point(tile, 0.5)).collect::<Vec<_>>(), inside.is_some());
+    plot.tile_loop(&tiles.iter().map(|&tile| point(tile, 0.5)).collect::<Vec<_>>(), corners.is_loop());
     for (name, pair, colour) in [("anywhere", Some(anywhere), Colour::SECOND), ("inside", inside, Colour::RESULT)] {
         if let Some(pair) = pair {
             let [first, last] = extent(&pair.tiles());

@@ -33,7 +33,7 @@ pub fn run(args: &args::Flip, common: &Common, report: &mut Report) -> Result<()
     report.file(source, |entry| {
         let parsed =
             inrect_query::text::grid::read(&text::decode(&Source::new(&args.file)?.bytes()?)?, args.inside.as_deref())?;
-        parsed.notes().iter().for_each(|note| entry.note(source, note));
+        parsed.notes.iter().for_each(|note| entry.note(source, note));
         let flip = grid::flip(&parsed.value, lines, shape).ok_or_else(|| Error::new("the board has no cells"))?;
         let answer = Answer {
             source,

@@ -36,6 +36,10 @@ impl Entry {
         Self { json, ..Self::default() }
     }
 
+    pub fn has_results(&self) -> bool {
+        !self.results.is_empty()
+    }
+
     pub fn append(&mut self, later: Self) {
         self.results.extend(later.results);
         self.messages += &later.messages;

@@ -1,23 +1,31 @@
 //! Which format a file is in: by its content first, and its extension second.
 
-use crate::{Error, Format, Result, Source, raster, text, vector};
+use crate::error::quoted;
+use crate::{Error, Format, Limits, Result, Source, raster, text, vector};
 
 /// Enough for a signature, and for the first rows of a text.
 const HEAD_BYTES: u64 = 1 << 16;
+
+const GZIP: &[u8] = b"\x1f\x8b";
 
 pub fn detect(source: &Source) -> Result<Format> {
     let head = source.head(HEAD_BYTES)?;
     if head.is_empty() {
         return Err(Error::on_line(1, "the file is empty"));
     }
-    if let Some(format) = Format::by_signature(&head) {
-        return Ok(format);
+    // A .csv may as well hold a grid or points, so there its content alone decides.
+    let claimed = Format::named(&source.extension()).filter(|&format| format != Format::Csv);
+    match Format::by_signature(&head) {
+        Some(Format::Shapefile) if claimed == Some(Format::Kml) || vector::kml::is_in_archive(source) => {
+            return Ok(Format::Kml);
+        }
+        Some(format) => return Ok(format),
+        None if claimed == Some(Format::Svg) && head.starts_with(GZIP) => return Ok(Format::Svg),
+        None => {}
     }
     if let Some(name) = unsupported(&head) {
         return Err(Error::new(format!("this is {name}, which inrect does not read: convert it first")));
     }
-    // A .csv may as well hold a grid or points, so there its content alone decides.
-    let claimed = Format::named(&source.extension()).filter(|&format| format != Format::Csv);
     match (of_text(&head, claimed)?, claimed) {
         (Some(format), _) | (None, Some(format)) => Ok(format),
         (None, None) if text::is_text(&head) => Ok(Format::Grid),
@@ -29,44 +37,65 @@ pub fn detect(source: &Source) -> Result<Format> {
 }
 
 fn of_text(head: &[u8], claimed: Option<Format>) -> Result<Option<Format>> {
-    let Ok(text) = text::decode(head) else { return Ok(None) };
-    Ok(if vector::geojson::starts_like_it(&text) {
+    let Ok(full) = text::decode(head) else { return Ok(None) };
+    let full = &*full;
+    // A line that is cut short would look like a slip.
+    let lines = full.rsplit_once('\n').filter(|_| head.len() as u64 == HEAD_BYTES).map_or(full, |(whole, _)| whole);
+    Ok(if let Some(root) = vector::xml::root_name(full) {
+        match &*root {
+            "svg" => Some(Format::Svg),
+            "kml" | "Document" | "Folder" | "Placemark" => Some(Format::Kml),
+            "polygon" | "polyline" => Some(Format::Points),
+            _ => {
+                return Err(Error::new(format!("this is XML of the kind {}; inrect reads SVG and KML", quoted(&root))));
+            }
+        }
+    } else if vector::geojson::starts_like_it(full) && (claimed == Some(Format::GeoJson) || !is_other_json(full)) {
         Some(Format::GeoJson)
-    } else if vector::dxf::starts_like_it(&text) {
+    } else if vector::dxf::starts_like_it(full) {
         Some(Format::Dxf)
-    } else if raster::ros::starts_like_it(&text) {
+    } else if raster::ros::starts_like_it(full) {
         Some(Format::RosMap)
-    } else if vector::csv::starts_like_it(&text) {
+    } else if vector::csv::starts_like_it(full) {
         Some(Format::Csv)
-    } else if vector::wkt::starts_like_it(&text) {
+    } else if vector::wkt::starts_like_it(full) {
         Some(Format::Wkt)
-    } else if text::points::starts_like_a_list(&text) {
+    } else if text::points::starts_like_a_list(full) {
         match claimed {
-            _ if text::grid::read(&text, None).is_err() => Some(Format::Points),
+            _ if text::grid::read(full, None).is_err() => Some(Format::Points),
             Some(Format::Grid | Format::Points) => claimed,
+            _ if text::points::read_polygons(full, None, Limits::DEFAULT).is_err() => Some(Format::Grid),
             _ => {
                 return Err(Error::new(
                     "two columns of 0 and 1 could be a grid or a ring: add --format grid or --format points",
                 ));
             }
         }
+    } else if claimed.is_none_or(|format| format == Format::Grid) && text::grid::read(lines, None).is_ok() {
+        Some(Format::Grid)
+    } else if claimed.is_none() && text::points::resembles(full) {
+        Some(Format::Points)
     } else {
-        text::grid::starts_like_one(&text).then_some(Format::Grid)
+        (claimed != Some(Format::Points) && text::grid::starts_like_one(full)).then_some(Format::Grid)
     })
+}
+
+/// Whether it has numbers, but no key of GeoJSON.
+fn is_other_json(text: &str) -> bool {
+    let keys = ["\"coordinates\"", "\"geometr", "\"features\"", "\"Feature", "\"properties\""];
+    !keys.iter().any(|key| text.contains(key)) && text::points::resembles(text)
 }
 
 /// Formats that people may bring by mistake.
 fn unsupported(head: &[u8]) -> Option<&'static str> {
-    let signatures: [(usize, &[u8], &str); 9] = [
+    let signatures: [(usize, &[u8], &str); 7] = [
         (0, b"GIF8", "a GIF image"),
         (4, b"ftyp", "a HEIF or AVIF image, or a video"),
         (4, b"jP  ", "a JPEG 2000 image"),
         (0, b"%PDF", "a PDF document"),
-        (0, b"\x1f\x8b", "compressed with gzip"),
+        (0, GZIP, "compressed with gzip"),
         (0, b"AC10", "a DWG drawing"),
         (0, b"PAR1", "a Parquet file"),
-        (0, b"<?xml", "XML, such as SVG, KML or GML"),
-        (0, b"<svg", "an SVG drawing"),
     ];
     signatures
         .into_iter()

@@ -21,6 +21,8 @@ pub enum Format {
     Shapefile,
     FlatGeobuf,
     Dxf,
+    Svg,
+    Kml,
 }
 
 /// Each format with its names for `--format`, the first being the usual one. They are also its extensions.
@@ -42,6 +44,8 @@ const NAMES: &[(Format, &[&str])] = &[
     (Format::Shapefile, &["shp", "shapefile", "zip", "shz"]),
     (Format::FlatGeobuf, &["fgb", "flatgeobuf"]),
     (Format::Dxf, &["dxf"]),
+    (Format::Svg, &["svg", "svgz"]),
+    (Format::Kml, &["kml", "kmz"]),
 ];
 
 impl Format {
@@ -74,7 +78,7 @@ impl Format {
     /// Whether it holds geometries rather than pixels.
     pub fn is_vector(self) -> bool {
         use Format::*;
-        matches!(self, GeoJson | Wkt | Points | Csv | GeoPackage | Shapefile | FlatGeobuf | Dxf)
+        matches!(self, GeoJson | Wkt | Points | Csv | GeoPackage | Shapefile | FlatGeobuf | Dxf | Svg | Kml)
     }
 }
 

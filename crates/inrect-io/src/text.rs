@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-pub(crate) use inrect_query::text::{Parsed, filled_lines, grid, lines, points};
+pub(crate) use inrect_query::text::{Columns, Parsed, filled_lines, grid, lines, points};
 
 use crate::{Error, Result, Source};
 

@@ -9,7 +9,6 @@ use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
-use crate::masks::mask_of;
 use crate::query::Query;
 use crate::regions::{Given, View, crs_of};
 use crate::spelling::{Keywords, Worded, exception, worded};
@@ -96,23 +95,28 @@ impl Batch {
     /// Without a CRS of its own, a batch has that of its first geometry.
     fn settle_crs(&mut self, views: &[View]) -> Result<()> {
         if self.crs.is_none() && self.srid.is_none() {
-            let mut geometries = views.iter().filter_map(|view| view.geometry().ok());
-            self.srid = geometries.find(|geometry| geometry.vertex_count() > 0).map(|first| first.srid);
-            self.measure = self.query.get().engine.measure(&crs_of(None, self.srid.flatten()))?;
+            let mut geometries = views.iter().filter_map(|view| Some((view, view.geometry().ok()?)));
+            if let Some((view, first)) = geometries.find(|(_, geometry)| geometry.vertex_count() > 0) {
+                self.srid = Some(first.srid);
+                self.measure = self.query.get().engine.measure(&view.crs(&first))?;
+            }
         }
         Ok(())
     }
 
     fn solve_all(&self, py: Python, views: &[View]) -> PyResult<Vec<Result<Solution>>> {
         let (Query { engine, interrupt }, measure, srid) = (self.query.get(), &self.measure, self.srid);
-        let solve = |&view: &View| match view {
+        let solve = |&view: &View| match view.mask() {
             _ if interrupt.poll() => Err(Error::from(inrect::Error::Cancelled)),
-            View::Mask(_) if measure.units.is_some() => Err(Error::new("a mask cannot join regions that have a CRS")),
-            View::Mask(bytes) => engine.solve(Subject::Mask(&mask_of(bytes)?)),
-            _ => {
+            Some(_) if measure.units.is_some() => Err(Error::new("a mask cannot join regions that have a CRS")),
+            Some(mask) => engine.solve(Subject::Mask(&*mask?)),
+            None => {
                 let geometry = view.geometry()?;
+                if matches!(view, View::File(file) if engine.measure(&file.crs)?.crs != measure.crs) {
+                    return Err(Error::new("the file's CRS differs from that of the first region"));
+                }
                 let geometry = if let Some(srid) = srid { geometry.in_layer_of(srid)? } else { geometry };
-                engine.solve(Subject::Polygons(&geometry.into_polygons()?, measure))
+                engine.solve(Subject::Shape(&geometry.into_shape()?, measure))
             }
         };
         // A pool of its own, unlike the global one, still has its threads after a fork.

@@ -2,6 +2,7 @@
 //! GIL released.
 
 mod batch;
+mod files;
 mod fill;
 mod images;
 mod interrupt;
@@ -24,9 +25,10 @@ mod _native {
     #[pymodule_export]
     use super::{
         batch::Batch,
+        files::File,
         fill::find_in_filled,
         images::find_crop,
-        puzzles::{corners, flip},
+        puzzles::{corners, corners_of_text, flip},
         query::Query,
         run_command,
     };

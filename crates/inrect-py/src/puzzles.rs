@@ -23,6 +23,13 @@ pub fn corners(py: Python, points: PyReadonlyArray2<i64>, anywhere: bool) -> PyR
     py.detach(solve).map_err(exception)
 }
 
+/// The same from a list or a picture as text, with the notes on it.
+#[pyfunction]
+pub fn corners_of_text(py: Python, text: &str, anywhere: bool) -> PyResult<(Tiles, Option<Tiles>, Vec<String>)> {
+    let corners = py.detach(|| inrect_query::Corners::of_text(text, None, anywhere)).map_err(exception)?;
+    Ok((corners.anywhere.tiles(), corners.inside.map(|pair| pair.tiles()), corners.notes))
+}
+
 #[derive(FromPyObject)]
 pub enum Board<'py> {
     Text(String),

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use inrect_query::crs::Crs;
+use inrect_query::geometry::Geometry;
 use inrect_query::{Blockers, Limits, Request, Result, Solution, Subject};
 use pyo3::prelude::*;
 use pythonize::{depythonize, pythonize};
 
+use crate::files::{Content, File};
 use crate::interrupt::Interrupt;
-use crate::masks::mask_of;
 use crate::regions::{Encoded, Given, View, crs_of};
 use crate::spelling::{Worded, exception, worded};
 
@@ -24,12 +26,7 @@ pub type Presented<'py> = (Bound<'py, PyAny>, Vec<Worded>);
 impl Query {
     /// `request` has the fields of the engine's `Request`.
     #[new]
-    fn new(
-        py: Python,
-        request: &Bound<PyAny>,
-        obstacles: Option<Vec<Encoded>>,
-        obstacles_crs: Option<&str>,
-    ) -> PyResult<Self> {
+    fn new(py: Python, request: &Bound<PyAny>, obstacles: Option<Things>) -> PyResult<Self> {
         let request = Request { allows_idle_tolerance: true, ..depythonize(request)? };
         let interrupt = Arc::new(Interrupt::default());
         let polled = interrupt.clone();
@@ -37,7 +34,8 @@ impl Query {
             .map_err(exception)?
             .cancelled_when(move || polled.poll());
         if let Some(obstacles) = obstacles {
-            let blockers = py.detach(|| blockers(&obstacles, obstacles_crs));
+            let blockers =
+                py.detach(|| obstacles.decode().and_then(|(geometries, crs)| Blockers::new(geometries, crs)));
             engine = engine.avoiding(blockers.map_err(|error| exception(error.of_option("obstacles")))?);
         }
         Ok(Self { engine, interrupt })
@@ -45,15 +43,18 @@ impl Query {
 
     fn solve<'py>(&self, py: Python<'py>, region: Given<'py>) -> PyResult<Presented<'py>> {
         let view = region.view()?;
-        let solution = py.detach(|| match view {
-            View::Mask(bytes) => self.engine.solve(Subject::Mask(&mask_of(bytes)?)),
-            _ => {
-                let geometry = view.geometry()?;
-                let measure = self.engine.measure(&crs_of(None, geometry.srid))?;
-                let mut solution = self.engine.solve(Subject::Polygons(&geometry.into_polygons()?, &measure))?;
-                solution.warnings.extend(measure.warning.into_iter().chain(self.engine.closing_warning()));
-                Ok(solution)
+        let solution = py.detach(|| {
+            if let Some(mask) = view.mask() {
+                return self.engine.solve(Subject::Mask(&*mask?));
             }
+            let geometry = view.geometry()?;
+            let mut measure = self.engine.measure(&view.crs(&geometry))?;
+            if let View::File(file) = view {
+                measure.units = measure.units.or(file.units.as_deref().map(Into::into));
+            }
+            let mut solution = self.engine.solve(Subject::Shape(&geometry.into_shape()?, &measure))?;
+            solution.warnings.extend(measure.warning.into_iter().chain(self.engine.closing_warning()));
+            Ok(solution)
         });
         self.present(py, solution)
     }
@@ -67,11 +68,30 @@ impl Query {
     }
 }
 
-fn blockers(obstacles: &[Encoded], crs: Option<&str>) -> Result<Blockers> {
-    let mut geometries = obstacles.iter().map(Encoded::decode).collect::<Result<Vec<_>>>()?;
-    let srid = geometries.first().and_then(|first| first.srid);
-    if crs.is_none() {
-        geometries = geometries.into_iter().map(|geometry| geometry.in_layer_of(srid)).collect::<Result<_>>()?;
+/// Geometries with their CRS if they have one, or a file.
+#[derive(FromPyObject)]
+pub enum Things {
+    File(Py<File>),
+    Listed(Vec<Encoded>, Option<String>),
+}
+
+impl Things {
+    fn decode(&self) -> Result<(Vec<Geometry>, Crs)> {
+        let (encoded, crs) = match self {
+            Self::File(file) => {
+                let File { content, crs, .. } = file.get();
+                return Ok((
+                    if let Content::Geometries(all) = content { all.clone() } else { Vec::new() },
+                    crs.clone(),
+                ));
+            }
+            Self::Listed(encoded, crs) => (encoded, crs.as_deref()),
+        };
+        let mut geometries = encoded.iter().map(Encoded::decode).collect::<Result<Vec<_>>>()?;
+        let srid = geometries.first().and_then(|first| first.srid);
+        if crs.is_none() {
+            geometries = geometries.into_iter().map(|geometry| geometry.in_layer_of(srid)).collect::<Result<_>>()?;
+        }
+        Ok((geometries, crs_of(crs, srid)))
     }
-    Blockers::new(geometries, crs_of(crs, srid))
 }

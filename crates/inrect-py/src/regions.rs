@@ -1,5 +1,8 @@
 //! A region as Python hands it over.
 
+use std::borrow::Cow;
+
+use inrect::grid::Mask;
 use inrect_query::crs::Crs;
 use inrect_query::geometry::{self, Geometry, Point};
 use inrect_query::{Limits, Result};
@@ -7,6 +10,9 @@ use numpy::PyReadonlyArray2;
 use numpy::ndarray::ArrayView2;
 use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
+
+use crate::files::{Content, File};
+use crate::masks::mask_of;
 
 /// A geometry as WKB, or as the text of WKT or GeoJSON.
 #[derive(FromPyObject)]
@@ -28,6 +34,7 @@ pub enum Given<'py> {
     Mask(PyReadonlyArray2<'py, u8>),
     Ring(PyReadonlyArray2<'py, f64>),
     Encoded(Encoded),
+    File(Bound<'py, File>),
 }
 
 /// By hand, since a derived one makes an exception for each form that it tries in vain.
@@ -41,6 +48,9 @@ impl<'a, 'py> FromPyObject<'a, 'py> for Given<'py> {
         if let Ok(ring) = object.extract() {
             return Ok(Self::Ring(ring));
         }
+        if let Ok(file) = object.cast::<File>() {
+            return Ok(Self::File(file.to_owned()));
+        }
         object.extract().map(Self::Encoded)
     }
 }
@@ -51,6 +61,7 @@ pub enum View<'a> {
     Mask(ArrayView2<'a, u8>),
     Ring(&'a [Point]),
     Encoded(&'a Encoded),
+    File(&'a File),
 }
 
 impl Given<'_> {
@@ -59,15 +70,31 @@ impl Given<'_> {
             Self::Mask(mask) => View::Mask(mask.as_array()),
             Self::Ring(ring) => View::Ring(ring.as_slice()?.as_chunks().0),
             Self::Encoded(encoded) => View::Encoded(encoded),
+            Self::File(file) => View::File(file.get()),
         })
     }
 }
 
-impl View<'_> {
+impl<'a> View<'a> {
+    /// `None` for a geometry.
+    pub fn mask(self) -> Option<Result<Cow<'a, Mask>>> {
+        match self {
+            Self::Mask(bytes) => Some(mask_of(bytes).map(Cow::Owned)),
+            Self::File(File { content: Content::Mask(mask), .. }) => Some(Ok(Cow::Borrowed(mask))),
+            _ => None,
+        }
+    }
+
+    /// A file's, or else that of its geometry's SRID.
+    pub fn crs(self, geometry: &Geometry) -> Crs {
+        if let Self::File(file) = self { file.crs.clone() } else { crs_of(None, geometry.srid) }
+    }
+
     /// Empty for a mask.
     pub fn geometry(self) -> Result<Geometry> {
         match self {
-            Self::Mask(_) => Ok(Geometry::default()),
+            Self::File(File { content: Content::Geometries(all), .. }) => Ok(all.first().cloned().unwrap_or_default()),
+            Self::Mask(_) | Self::File(_) => Ok(Geometry::default()),
             Self::Ring(ring) => Ok(Geometry { polygons: vec![vec![ring.to_vec()]], ..Geometry::default() }),
             Self::Encoded(encoded) => encoded.decode(),
         }

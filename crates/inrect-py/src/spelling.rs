@@ -13,7 +13,7 @@ impl Spelling for Keywords {
         match name {
             "planar" => Some("geographic=False".into()),
             "geographic" => Some("geographic=True".into()),
-            "max_pixels" | "max_vertices" | "max_nesting" => None,
+            "max_pixels" | "max_vertices" | "max_nesting" | "columns" | "inside" => None,
             _ => Some(name.into()),
         }
     }

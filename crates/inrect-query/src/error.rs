@@ -33,13 +33,13 @@ pub struct Error {
     /// From the widest to the narrowest, each followed by a colon.
     places: String,
     cause: String,
-    /// An option that would help, and what it does.
-    advice: Option<(&'static str, &'static str)>,
+    /// Options that would help, and what each does.
+    advice: Vec<(&'static str, &'static str)>,
 }
 
 impl Error {
     pub fn new(cause: impl Display) -> Self {
-        Self { fault: Fault::Input, places: String::new(), cause: cause.to_string(), advice: None }
+        Self { fault: Fault::Input, places: String::new(), cause: cause.to_string(), advice: Vec::new() }
     }
 
     pub fn option(name: &'static str, cause: impl Display) -> Self {
@@ -74,8 +74,9 @@ impl Error {
         Self { fault: Fault::Output, ..self.within(output.display()) }
     }
 
-    pub fn advise(self, option: &'static str, effect: &'static str) -> Self {
-        Self { advice: Some((option, effect)), ..self }
+    pub fn advise(mut self, option: &'static str, effect: &'static str) -> Self {
+        self.advice.push((option, effect));
+        self
     }
 
     pub fn worded(&self, spelling: &dyn Spelling) -> String {
@@ -83,8 +84,9 @@ impl Error {
             Fault::Option(name) => spelling.option_or_name(name) + ": ",
             _ => String::new(),
         };
-        let advice = self.advice.and_then(|(name, effect)| Some(format!("; {} {effect}", spelling.option(name)?)));
-        format!("{blamed}{}{}{}", self.places, self.cause, advice.unwrap_or_default())
+        let advice =
+            self.advice.iter().filter_map(|(name, effect)| Some(format!("; {} {effect}", spelling.option(name)?)));
+        format!("{blamed}{}{}{}", self.places, self.cause, advice.collect::<String>())
     }
 }
 

@@ -3,6 +3,7 @@
 //!
 //! This crate is internal. Its Rust API changes without notice; depend on `inrect` instead.
 
+mod corners;
 pub mod crs;
 pub mod error;
 pub mod geometry;
@@ -15,6 +16,7 @@ mod request;
 pub mod text;
 mod warning;
 
+pub use corners::Corners;
 pub use error::{Error, Fault, Result, Spelling};
 pub use limits::Limits;
 pub use query::{Blockers, Measure, Query, Solution, Subject};

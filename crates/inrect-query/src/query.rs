@@ -1,5 +1,6 @@
 //! A request that is checked and ready, and the one way from a region to its records.
 
+use std::borrow::Cow;
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -8,7 +9,7 @@ use inrect::grid::{self, Mask};
 use inrect::polygon::{self, Angles, Answer, Ground, Obstacle, Obstacles, Region};
 
 use crate::crs::{Crs, Space};
-use crate::geometry::{Geometry, Point, Polygon, looks_like_lon_lat};
+use crate::geometry::{Geometry, Point, Shape, looks_like_lon_lat};
 use crate::pixels::{Judged, Rule};
 use crate::{Error, Found, Limits, Record, Request, Result, Warning};
 
@@ -50,7 +51,7 @@ pub struct Measure {
 #[derive(Clone, Copy)]
 pub enum Subject<'a> {
     Mask(&'a Mask),
-    Polygons(&'a [Polygon], &'a Measure),
+    Shape(&'a Shape, &'a Measure),
 }
 
 pub struct Solution {
@@ -74,7 +75,8 @@ impl Blockers {
     /// Any bad obstacle is an error, since an answer that ignored it would be wrong.
     pub fn new(geometries: impl IntoIterator<Item = Geometry>, crs: Crs) -> Result<Self> {
         let mut all = Vec::new();
-        for Geometry { polygons, lines, points, .. } in geometries {
+        for Geometry { polygons, lines, points, cuts, .. } in geometries {
+            all.extend(cuts);
             all.extend(polygons.into_iter().map(Obstacle::Polygon));
             all.extend(lines.into_iter().map(Obstacle::Line));
             all.extend(points.into_iter().map(Obstacle::Point));
@@ -182,7 +184,7 @@ impl Query {
     pub fn solve(&self, subject: Subject) -> Result<Solution> {
         match subject {
             Subject::Mask(mask) => self.solve_mask(mask),
-            Subject::Polygons(polygons, measure) => self.solve_polygons(polygons, measure),
+            Subject::Shape(shape, measure) => self.solve_shape(shape, measure),
         }
     }
 
@@ -206,7 +208,7 @@ impl Query {
         Ok(Solution { records: self.records(found, Record::of(Found::Pixels(None))), warnings: Vec::new() })
     }
 
-    fn solve_polygons(&self, polygons: &[Polygon], measure: &Measure) -> Result<Solution> {
+    fn solve_shape(&self, Shape { polygons, cuts }: &Shape, measure: &Measure) -> Result<Solution> {
         self.check_for_polygons()?;
         let region = match measure.ground {
             Some(ground) => Region::on_ground(polygons, ground)?,
@@ -220,7 +222,12 @@ impl Query {
             has_come_near
                 .fetch_or(obstacles.come_near(&region, self.request.clearance.unwrap_or(0.0)), Ordering::Relaxed);
         }
-        let mut solution = self.solve_region(&region, &self.for_polygons, measure)?;
+        let mut options = Cow::Borrowed(&self.for_polygons);
+        if !cuts.is_empty() {
+            let clearance = self.request.clearance.unwrap_or(0.0);
+            options = Cow::Owned(options.into_owned().avoid(Obstacles::new(cuts.clone())?, clearance));
+        }
+        let mut solution = self.solve_region(&region, &options, measure)?;
         let is_miss = solution.records.iter().all(|record| record.area() == 0.0);
         let avoids_lon_lat = self.blockers.as_ref().is_some_and(|blockers| blockers.crs.space() != Space::Planar);
         if measure.is_unknown && (is_miss || avoids_lon_lat) && looks_like_lon_lat(polygons) {

@@ -2,7 +2,7 @@
 
 use inrect::polygon::{Ground, Obstacle};
 use inrect_io::plot::{Colour, Plot};
-use inrect_io::vector::{Point, Polygon};
+use inrect_io::vector::{Point, Polygon, Shape};
 use inrect_query::{Measure, Record};
 
 use super::table;
@@ -10,30 +10,32 @@ use super::table;
 #[derive(Default)]
 pub struct Drawing {
     polygons: Vec<Polygon>,
+    cuts: Vec<Obstacle>,
     /// With their areas.
     rectangles: Vec<([Point; 4], f64)>,
 }
 
 impl Drawing {
-    pub fn new(polygons: Vec<Polygon>, records: &[Record]) -> Self {
+    pub fn new(Shape { polygons, cuts }: Shape, records: &[Record]) -> Self {
         let rectangles = records.iter().filter_map(|record| Some((record.outline()?, record.area())));
-        Self { polygons, rectangles: rectangles.collect() }
+        Self { polygons, cuts, rectangles: rectangles.collect() }
     }
 
     pub fn extend(&mut self, more: Self) {
         self.polygons.extend(more.polygons);
+        self.cuts.extend(more.cuts);
         self.rectangles.extend(more.rectangles);
     }
 
-    pub fn plot(mut self, measure: &Measure, obstacles: &[Obstacle]) -> Plot {
-        let mut obstacles = obstacles.to_vec();
+    pub fn plot(mut self, measure: &Measure, obstacles: &[Obstacle], is_y_down: bool) -> Plot {
+        let mut obstacles = [obstacles, &self.cuts].concat();
         if let Some(ground) = measure.ground {
             self.gather(&mut obstacles, ground);
         }
         let along = |axis: usize| self.polygons.iter().flatten().flatten().map(move |point| point[axis]);
         let [min, max] = [f64::min, f64::max].map(|pick| [0, 1].map(|axis| along(axis).reduce(pick).unwrap_or(0.0)));
         let scale = measure.ground.map_or([1.0; 2], |ground| ground.scale_at(min[1].midpoint(max[1])));
-        let mut plot = Plot::new(min, max, -scale[1] / scale[0]);
+        let mut plot = Plot::new(min, max, if is_y_down { 1.0 } else { -scale[1] / scale[0] });
         self.polygons.iter().for_each(|rings| plot.region(rings.iter().map(Vec::as_slice), Colour::INSIDE));
         obstacles.iter().for_each(|obstacle| plot.obstacle(obstacle));
         self.rectangles.iter().for_each(|&(corners, _)| plot.rectangle(corners, Colour::RESULT));

@@ -3,7 +3,7 @@
 use inrect::grid::Mask;
 use inrect_io::plot::{Colour, Plot};
 use inrect_io::raster::{self, Grid};
-use inrect_io::vector::{Point, Row, Schema};
+use inrect_io::vector::{Canvas, Point, Row, Schema};
 use inrect_io::{Format, Source};
 use inrect_query::pixels::Reading;
 use inrect_query::{Error, Query, Record, Request, Result, Solution, Subject};
@@ -48,7 +48,9 @@ pub(super) fn search(
     }
     print(entry);
     let crs = grid.georeference.as_ref().map(|map| map.crs.clone()).unwrap_or_default();
-    outputs.start_layer(Schema { crs, units: None, fields: Vec::new() }, job.columns.0.clone())?;
+    let canvas =
+        grid.georeference.is_none().then(|| Canvas::of_size(grid.image.mask.width(), grid.image.mask.height()));
+    outputs.start_layer(Schema { crs, units: None, fields: Vec::new(), canvas }, job.columns.0.clone())?;
     for record in if outputs.wants_layer() { &records[..] } else { &[] } {
         let corners = on_map(&grid, record).or(record.outline());
         outputs.write(Row { id: None, attributes: Default::default(), corners }, job.columns.row(Ok(record)))?;

@@ -26,29 +26,32 @@ pub(super) fn search(
     let (wants_rows, wants_plot) = (outputs.wants_layer(), outputs.wants_plot());
     let request = vector::Request {
         layer: flags.layer.as_deref(),
+        skip_layer: flags.skip_layer.as_deref(),
+        columns: flags.columns.as_ref(),
         as_obstacles: false,
         snap: flags.snap,
         limits: job.args.input.limits(),
         attributes: wants_rows,
         guess_crs: !flags.planar && !flags.geographic,
     };
-    let Layer { crs, units, fields, notes, mut records } = vector::open(source, format, request)?;
+    let Layer { crs, units, fields, canvas, notes, mut records } = vector::open(source, format, request)?;
     let mut measure = job.query.measure(&crs)?;
     measure.units = measure.units.or(units.as_deref().map(Into::into));
-    let schema = Schema { crs: measure.crs.clone(), units: units.or_else(|| crs.units()), fields };
+    let is_y_down = canvas.is_some();
+    let schema = Schema { crs: measure.crs.clone(), units: units.or_else(|| crs.units()), fields, canvas };
     outputs.start_layer(schema, job.columns.0.clone())?;
     let mut entry = Entry::new(job.json);
     notes.iter().for_each(|note| entry.note(name, note));
     measure.warning.iter().for_each(|warning| entry.warn(name, "", warning));
-    if !job.json {
+    let heading = (!job.json).then(|| {
         let ground = if measure.ground.is_some() { " on the ground" } else { "" };
         let units = measure.units.as_ref().map_or(String::new(), |units| format!(" (units: {units}{ground})"));
-        entry.detail(format_args!("{name}{units}\n{TABLE_HEAD}"));
-    }
+        format!("{name}{units}\n{TABLE_HEAD}")
+    });
     print(entry);
 
     let solver = Solver { job, name, measure: &measure, wants_rows, wants_plot };
-    let (mut kept, mut first, mut solved) = (Kept::default(), 0, Vec::new());
+    let (mut kept, mut first, mut solved) = (Kept { heading, ..Kept::default() }, 0, Vec::new());
     let (mut batch, mut fault) = next_batch(&mut records);
     loop {
         let (count, progress) = (batch.len(), batch.last().map_or(1.0, |record| record.progress));
@@ -91,7 +94,7 @@ pub(super) fn search(
         return Err(if first > 0 { fault.within(format_args!("after feature {}", first - 1)) } else { fault });
     }
     if wants_plot {
-        outputs.set_plot(kept.drawing.plot(&measure, job.query.obstacles()));
+        outputs.set_plot(kept.drawing.plot(&measure, job.query.obstacles(), is_y_down));
     }
     Ok(())
 }
@@ -118,6 +121,8 @@ struct Solved {
 /// What waits for the end of the layer.
 #[derive(Default)]
 struct Kept {
+    /// The head of the table waits for its first row.
+    heading: Option<String>,
     drawing: Drawing,
     tally: Tally,
 }
@@ -128,10 +133,9 @@ impl Solver<'_> {
         let Job { query, columns, json, .. } = self.job;
         let mut solved = Solved { feature, entry: Entry::new(*json), ..Solved::default() };
         let row = |corners| Row { id: id.clone(), attributes: attributes.clone(), corners };
-        let polygons = geometry.and_then(|geometry| geometry.into_polygons());
-        let outcome =
-            polygons.and_then(|polygons| Ok((query.solve(Subject::Polygons(&polygons, self.measure))?, polygons)));
-        let (Solution { records, warnings }, polygons) = match outcome {
+        let shape = geometry.and_then(|geometry| geometry.into_shape());
+        let outcome = shape.and_then(|shape| Ok((query.solve(Subject::Shape(&shape, self.measure))?, shape)));
+        let (Solution { records, warnings }, shape) = match outcome {
             Ok(outcome) => outcome,
             Err(error) => {
                 solved.entry.error(self.name, Some(feature), &error);
@@ -154,7 +158,7 @@ impl Solver<'_> {
             }
         }
         if self.wants_plot {
-            solved.drawing = Drawing::new(polygons, &records);
+            solved.drawing = Drawing::new(shape, &records);
         }
         solved
     }
@@ -164,6 +168,10 @@ impl Solver<'_> {
 fn deliver(batch: Vec<Solved>, outputs: &mut Outputs, kept: &mut Kept, print: Print) -> Result<bool> {
     let mut all = Entry::default();
     for Solved { feature, entry, rows, drawing, warnings } in batch {
+        if let Some(heading) = kept.heading.take_if(|_| entry.has_results()) {
+            print(std::mem::take(&mut all));
+            all.detail(heading);
+        }
         all.append(entry);
         rows.into_iter().try_for_each(|(row, results)| outputs.write(row, results))?;
         kept.drawing.extend(drawing);

@@ -81,7 +81,7 @@ pub fn run(args: &Find, common: &Common, report: &mut Report) -> Result<()> {
 fn search(job: &Job, path: &Path, outputs: &mut Outputs, bar: &Bar, print: Print) {
     let name = &*path.to_string_lossy();
     let mut print = |entry| bar.hidden(|| print(entry));
-    let outcome = job.args.input.open(path).and_then(|(source, format)| match format.is_vector() {
+    let outcome = job.args.open(path).and_then(|(source, format)| match format.is_vector() {
         true => layers::search(job, name, &source, format, outputs, bar, &mut print),
         false => grids::search(job, name, &source, format, outputs, bar, &mut print),
     });

@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use inrect_io::vector::{self, Request, next_batch};
+use inrect_io::vector::{self, Request};
 use inrect_io::{Format, Source};
 use inrect_query::{Blockers, Result};
-use rayon::prelude::*;
 
 use crate::args::Find;
 use crate::report::Report;
@@ -17,11 +16,10 @@ pub(super) fn read(path: &Path, args: &Find, report: &mut Report) -> Result<Bloc
         layer: args.polygons.obstacles_layer.as_deref(),
         as_obstacles: true,
         snap: args.polygons.snap.filter(|_| format == Format::Dxf),
-        limits: args.input.limits(),
-        attributes: false,
         guess_crs: !args.polygons.planar && !args.polygons.geographic,
+        ..Request::plain(args.input.limits())
     };
-    let (mut layer, mut geometries) = (vector::open(&source, format, request)?, Vec::new());
+    let mut layer = vector::open(&source, format, request)?;
     if format == Format::Points {
         layer.notes.push("a list of x,y is one ring; for separate points, write WKT or GeoJSON".into());
     }
@@ -30,14 +28,5 @@ pub(super) fn read(path: &Path, args: &Find, report: &mut Report) -> Result<Bloc
         layer.notes.iter().for_each(|note| entry.note(&name, note));
         Ok(())
     });
-    loop {
-        let batch = match next_batch(&mut layer.records) {
-            (_, Some(error)) => return Err(error),
-            (batch, None) if batch.is_empty() => return Blockers::new(geometries, layer.crs),
-            (batch, None) => batch,
-        };
-        for geometry in batch.into_par_iter().map(|record| record.decode().geometry).collect::<Vec<_>>() {
-            geometries.push(geometry.map_err(|error| error.within(format_args!("feature {}", geometries.len())))?);
-        }
-    }
+    Blockers::new(layer.geometries()?, layer.crs)
 }

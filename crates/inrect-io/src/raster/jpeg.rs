@@ -39,7 +39,18 @@ const PHOTOSHOP_PREFIX: &[u8] = b"Photoshop 3.0\0";
 pub(super) fn read(source: &Source, reading: Reading) -> Result<Grid> {
     let bytes = source.bytes()?;
     let orientation = orientation(&segments(&bytes)?);
-    orientation.show(decode(&bytes, ColorSpace::RGB, reading)?.into_grid(reading)?)
+    let mut grid = orientation.show(decode(&bytes, ColorSpace::RGB, reading)?.into_grid(reading)?)?;
+    // They may be a segment whose marker is damaged, such as the one that turns the image.
+    let strays = without_padding(&bytes).1;
+    grid.notes.extend((strays > 0).then(|| format!("{strays} stray bytes between the JPEG's headers were skipped")));
+    Ok(grid)
+}
+
+/// As they are stored.
+pub(super) fn rows(source: &Source, reading: Reading) -> Result<Rows> {
+    let bytes = source.bytes()?;
+    segments(&bytes)?;
+    decode(&bytes, ColorSpace::RGB, reading)
 }
 
 pub(super) fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft) -> Result<()> {
@@ -80,7 +91,7 @@ pub(super) fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft)
 
 /// `inks_as` is what an image of four inks is decoded to.
 fn decode(bytes: &[u8], inks_as: ColorSpace, reading: Reading) -> Result<Rows> {
-    let bytes = &*without_padding(bytes);
+    let bytes = &*without_padding(bytes).0;
     // Unless it is strict, the decoder paints what is damaged grey.
     let options = DecoderOptions::default().set_strict_mode(true).set_max_width(1 << 16).set_max_height(1 << 16);
     let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options);
@@ -104,13 +115,13 @@ fn decode(bytes: &[u8], inks_as: ColorSpace, reading: Reading) -> Result<Rows> {
     Ok(Rows::held(Layout { default_fuzz: DEFAULT_FUZZ, ..layout }, pixels))
 }
 
-/// Some writers leave zeros between the headers, which the strict decoder refuses. Other stray bytes stay, to be
-/// refused: they may be a segment whose marker is damaged.
-fn without_padding(bytes: &[u8]) -> Cow<'_, [u8]> {
-    let (mut headers, mut at) = (vec![0xff, 0xd8], 2);
+/// Some writers leave bytes between the headers, which the strict decoder refuses. Also counts those that are no zeros.
+fn without_padding(bytes: &[u8]) -> (Cow<'_, [u8]>, usize) {
+    let (mut headers, mut at, mut strays) = (vec![0xff, 0xd8], 2, 0);
     loop {
         match bytes[at..] {
             [0, ..] | [0xff, 0xff, ..] => at += 1,
+            [0xff, 0, ..] | [1..=0xfe, ..] => (at, strays) = (at + 1, strays + 1),
             [0xff, marker, high, low, ..] if marker != START_OF_SCAN => {
                 let Some(segment) = bytes[at..].get(..2 + usize::from(u16::from_be_bytes([high, low]))) else { break };
                 headers.extend_from_slice(segment);
@@ -119,7 +130,7 @@ fn without_padding(bytes: &[u8]) -> Cow<'_, [u8]> {
             _ => break,
         }
     }
-    if headers.len() == at { bytes.into() } else { [&headers, &bytes[at..]].concat().into() }
+    (if headers.len() == at { bytes.into() } else { [&headers, &bytes[at..]].concat().into() }, strays)
 }
 
 struct Segment<'a> {

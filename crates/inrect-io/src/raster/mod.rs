@@ -20,7 +20,7 @@ mod world_file;
 mod xml;
 mod xmp;
 
-use inrect::grid::{Mask, Rect};
+use inrect::grid::Rect;
 
 use inrect_query::pixels::{Judged, Layout, NoData, Reading, Rule, Sample};
 
@@ -119,9 +119,13 @@ fn cropper(format: Format) -> Result<Cropper> {
 
 fn read_text(source: &Source, rule: &Rule) -> Result<Grid> {
     rule.refuse_pixel_options("a text grid")?;
-    let parsed: Parsed<Mask> = text::grid::read(&text::decode(&source.bytes()?)?, rule.inside.as_deref())?;
+    let bytes = source.bytes()?;
+    let text = text::decode(&bytes)?;
+    let Parsed { value: mask, mut notes } = text::grid::read(&text, rule.inside.as_deref())?;
+    if text.contains(['[', '{']) && text::grid::could_be_points(&text, &mask) {
+        notes.push("this list of 0 and 1 is read as a grid; for a ring, add --format points".into());
+    }
     let words =
         rule.inside.as_ref().map_or("0 B . are outside".into(), |inside| format!("all but {inside:?} are outside"));
-    let notes = parsed.notes();
-    Ok(Grid { notes, ..Judged { mask: parsed.value, rule: words, declared: true, warning: None }.into() })
+    Ok(Grid { notes, ..Judged { mask, rule: words, declared: true, warning: None }.into() })
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use yaml_rust2::parser::{Event, Parser};
 
 use super::rows::Rows;
-use super::{Georeference, Grid, Layout, Reading, Rule, Sample, bmp, png, pnm};
+use super::{Georeference, Grid, Layout, Reading, Rule, Sample, bmp, jpeg, png, pnm, tiff, webp};
 use crate::crs::Crs;
 use crate::error::quoted;
 use crate::memory::zeroed;
@@ -117,8 +117,16 @@ impl Map {
             Some(Format::Pnm) => pnm::rows(&source, reading)?,
             Some(Format::Png) => png::rows(&source, reading)?,
             Some(Format::Bmp) => bmp::rows(&source, reading)?,
-            _ => return Err(Error::new("a map's image must be a PGM, PNG or BMP")),
+            Some(Format::Jpeg) => jpeg::rows(&source, reading)?,
+            Some(Format::WebP) => webp::rows(&source, reading)?,
+            Some(Format::Tiff) => tiff::rows(&source, reading)?,
+            _ => return Err(Error::new("a map's image must be a PGM, PNG, BMP, JPEG, WebP or TIFF")),
         };
+        if !matches!(layout.sample, Sample::U8 | Sample::U16)
+            || (layout.palette.is_some() && layout.sample != Sample::U8)
+        {
+            return Err(Error::new("a map's image must have levels of up to 16 bits, or a palette of up to 8"));
+        }
         let mut row = zeroed(layout.width * layout.pixel_bytes())?;
         let cells = Layout::new(layout.width, layout.height, Sample::U8, 1, 1);
         // Most maps have a byte for each cell, so each value is judged once.

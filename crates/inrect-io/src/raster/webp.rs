@@ -15,7 +15,7 @@ use crate::{Error, Result, Source};
 /// The greatest side of a still image. Only the header of an animation's canvas has room for more.
 const GREATEST_SIDE: u32 = 1 << 14;
 /// What the decoder allocates for itself: at most a copy in RGBA, and a plane of alpha with the lossy planes.
-const WORKING_BYTES_A_PIXEL: usize = 7;
+pub(super) const WORKING_BYTES_A_PIXEL: usize = 7;
 /// What the encoder allocates: a copy in RGBA, and its output in a buffer that grows by doubling.
 const ENCODING_BYTES_A_PIXEL: usize = 12;
 
@@ -25,6 +25,11 @@ pub(super) fn read(source: &Source, reading: Reading) -> Result<Grid> {
     let mut decoder = open(source, reading)?;
     let orientation = exif::orientation(decoder.exif_metadata().map_err(invalid)?.as_deref());
     orientation.show(decode(&mut decoder)?.into_grid(reading)?)
+}
+
+/// As they are stored.
+pub(super) fn rows(source: &Source, reading: Reading) -> Result<Rows> {
+    decode(&mut open(source, reading)?)
 }
 
 pub(super) fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft) -> Result<()> {

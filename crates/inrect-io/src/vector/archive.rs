@@ -1,4 +1,4 @@
-//! The files of a shapefile: beside each other in a folder, or in a zip archive.
+//! Files that belong together: beside each other in a folder, or in a zip archive.
 
 use std::fs::File;
 use std::io::{BufReader, Read, Seek};
@@ -37,6 +37,20 @@ fn zip_fault(cause: impl std::fmt::Display) -> Error {
     Error::new(format!("the zip archive is cut off, damaged or not supported: {cause}"))
 }
 
+/// All of a compressed stream, unless that is over `most` bytes.
+pub(super) fn unpack(stream: impl Read, most: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    stream.take(most + 1).read_to_end(&mut bytes).map_err(|error| Error::new(error).within("unpacking it"))?;
+    check_unpacked(bytes.len() as u64, most).map(|()| bytes)
+}
+
+fn check_unpacked(length: u64, most: u64) -> Result<()> {
+    if length > most {
+        return Err(Error::new(format!("it unpacks to over the limit of {} MB: unpack it first", most >> 20)));
+    }
+    Ok(())
+}
+
 impl Archive {
     pub fn open(source: &Source) -> Result<Self> {
         let zip = ZipArchive::new(source.open()?).map_err(zip_fault)?;
@@ -45,11 +59,11 @@ impl Archive {
         Ok(Self { zip, names })
     }
 
-    /// The path of each .shp without its extension. macOS adds files of the same name that hold no shapes.
-    pub fn stems(&self) -> Vec<String> {
+    /// The path of each file of this kind, without its extension. macOS adds files of the same name that hold no shapes.
+    pub fn stems(&self, kind: &str) -> Vec<String> {
         let is_real = |name: &&String| !name.split('/').any(|part| part == "__MACOSX" || part.starts_with("._"));
         let split = self.names.iter().filter(is_real).filter_map(|name| name.rsplit_once('.'));
-        split.filter(|(_, extension)| extension.eq_ignore_ascii_case("shp")).map(|(stem, _)| stem.into()).collect()
+        split.filter(|(_, extension)| extension.eq_ignore_ascii_case(kind)).map(|(stem, _)| stem.into()).collect()
     }
 
     fn index_of(&self, stem: &str, extension: &str) -> Option<usize> {
@@ -64,6 +78,14 @@ impl Archive {
             self.zip.by_index(index).map_err(zip_fault)?.take(count).read_to_end(&mut head).map_err(zip_fault)?;
         }
         Ok(head)
+    }
+
+    /// Fails at once if it is listed as longer than `most` bytes.
+    pub fn read(&mut self, stem: &str, extension: &str, most: u64) -> Result<Vec<u8>> {
+        let index = self.index_of(stem, extension).ok_or_else(|| zip_fault("a file is missing"))?;
+        let entry = self.zip.by_index(index).map_err(zip_fault)?;
+        check_unpacked(entry.size(), most)?;
+        unpack(entry, most)
     }
 
     /// Unpacks to a file without a name, which can be read in any order and has passed its checksum.

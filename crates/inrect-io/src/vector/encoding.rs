@@ -1,4 +1,4 @@
-//! The encoding of a .dbf: named by the .cpg, or else by the language byte of its header.
+//! An encoding that a file names: by a label, a code page, or the language byte of a .dbf.
 
 use std::borrow::Cow;
 
@@ -16,7 +16,7 @@ pub(super) enum Encoding {
 }
 
 impl Encoding {
-    /// `code_page` is the text of the .cpg. The error is the name of an encoding that is not known here.
+    /// The error is the name of an encoding that is not known here.
     pub fn declared(code_page: &str, language: u8) -> Result<Self, String> {
         let name = if code_page.is_empty() { page_of(language) } else { code_page };
         if name.is_empty() {
@@ -25,6 +25,12 @@ impl Encoding {
         // Writers put all sorts of words before a number: "CP1251", "ANSI 1251", "OEM 850".
         let number = name.trim_start_matches(|c: char| !c.is_ascii_digit());
         Self::labelled(name).or_else(|| Self::numbered(number)).ok_or_else(|| name.into())
+    }
+
+    /// The text of a whole file that names this encoding. A byte order mark, or valid UTF-8, is believed more.
+    pub fn decode_file(self, bytes: &[u8]) -> crate::Result<Cow<'_, str>> {
+        let is_unicode = text::announced_encoding(bytes).is_some() || std::str::from_utf8(bytes).is_ok();
+        if is_unicode { text::decode(bytes) } else { Ok(self.decode(bytes)) }
     }
 
     pub fn decode(self, bytes: &[u8]) -> Cow<'_, str> {

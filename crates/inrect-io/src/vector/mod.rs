@@ -4,28 +4,36 @@
 //! each feature's bytes; decoding them is left to the [`Record`], which runs on any core. A format that can be written
 //! is one file with a [`Writer`].
 
+mod archive;
 mod bytes;
 mod choice;
 pub(crate) mod csv;
 pub(crate) mod dxf;
+mod encoding;
 mod flatgeobuf;
 pub(crate) mod geojson;
 mod geopackage;
+pub(crate) mod kml;
 mod losses;
 mod names;
 mod shapefile;
+mod svg;
 pub(crate) mod wkt;
 mod writer;
+pub(crate) mod xml;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use rayon::prelude::*;
 use serde_json::Value;
 
 pub use inrect_query::geometry::geojson::{Attributes, Feature};
-pub use inrect_query::geometry::{Geometry, Point, Polygon};
+pub use inrect_query::geometry::{Geometry, Point, Polygon, Shape};
 use inrect_query::geometry::{unsupported_type, wkb};
+pub use svg::Canvas;
 pub use writer::{Output, Row, Schema, Writer};
 
 use crate::crs::Crs;
+use crate::text::Columns;
 use crate::{Error, Format, Limits, Result, Source, text};
 
 /// How to read a layer.
@@ -33,6 +41,10 @@ use crate::{Error, Format, Limits, Result, Source, text};
 pub struct Request<'a> {
     /// Which layer, in a file that has several.
     pub layer: Option<&'a str>,
+    /// In a drawing, the layers to leave out.
+    pub skip_layer: Option<&'a str>,
+    /// In a list of points, which are x and y.
+    pub columns: Option<&'a Columns>,
     /// Whether the geometries are obstacles, for which points and lines count too.
     pub as_obstacles: bool,
     /// In a drawing, how near two ends must be to be joined.
@@ -44,11 +56,29 @@ pub struct Request<'a> {
     pub guess_crs: bool,
 }
 
+impl Request<'_> {
+    /// For a file's only layer, without its attributes.
+    pub fn plain(limits: Limits) -> Self {
+        Self {
+            layer: None,
+            skip_layer: None,
+            columns: None,
+            as_obstacles: false,
+            snap: None,
+            limits,
+            attributes: false,
+            guess_crs: true,
+        }
+    }
+}
+
 pub struct Layer {
     pub crs: Crs,
     /// The unit of length, for a format that gives one without a CRS.
     pub units: Option<String>,
     pub fields: Vec<Field>,
+    /// The page of a drawing in SVG.
+    pub canvas: Option<Canvas>,
     /// What the user should hear about.
     pub notes: Vec<String>,
     /// In file order. An error here ends the file; one within a feature does not.
@@ -58,7 +88,31 @@ pub struct Layer {
 impl Layer {
     /// A layer that has nothing but its records.
     pub(crate) fn new(records: impl Iterator<Item = Result<Record>> + Send + 'static) -> Self {
-        Self { crs: Crs::default(), units: None, fields: Vec::new(), notes: Vec::new(), records: Box::new(records) }
+        let records = Box::new(records);
+        Self { crs: Crs::default(), units: None, fields: Vec::new(), canvas: None, notes: Vec::new(), records }
+    }
+
+    /// The same for a format that is read whole, with a decoder for each feature.
+    fn held<D: FnOnce() -> Feature + Send + 'static>(
+        decoders: impl ExactSizeIterator<Item = D> + Send + 'static,
+    ) -> Self {
+        let count = decoders.len() as f64;
+        Self::new((1..).zip(decoders).map(move |(done, decode)| Ok(Record::new(0, f64::from(done) / count, decode))))
+    }
+
+    /// All geometries, decoded on all cores. Any bad one is an error.
+    pub fn geometries(&mut self) -> Result<Vec<Geometry>> {
+        let mut geometries = Vec::new();
+        loop {
+            let batch = match next_batch(&mut self.records) {
+                (_, Some(error)) => return Err(error),
+                (batch, None) if batch.is_empty() => return Ok(geometries),
+                (batch, None) => batch,
+            };
+            for geometry in batch.into_par_iter().map(|record| record.decode().geometry).collect::<Vec<_>>() {
+                geometries.push(geometry.map_err(|error| error.within(format_args!("feature {}", geometries.len())))?);
+            }
+        }
     }
 }
 
@@ -136,6 +190,12 @@ pub fn open(source: &Source, format: Format, request: Request) -> Result<Layer> 
     if request.snap.is_some() && format != Format::Dxf {
         return Err(Error::new("--snap applies only to DXF"));
     }
+    if request.skip_layer.is_some() && format != Format::Dxf {
+        return Err(Error::option("skip_layer", "applies only to DXF"));
+    }
+    if request.columns.is_some() && format != Format::Points {
+        return Err(Error::option("columns", "applies only to a list of points"));
+    }
     let has_layers =
         matches!(format, Format::Dxf | Format::GeoPackage | Format::Shapefile | Format::FlatGeobuf | Format::Csv);
     if let Some(layer) = request.layer.filter(|_| !has_layers) {
@@ -149,20 +209,25 @@ pub fn open(source: &Source, format: Format, request: Request) -> Result<Layer> 
         Format::Shapefile => shapefile::open(source, request),
         Format::FlatGeobuf => flatgeobuf::open(source, request),
         Format::Dxf => dxf::open(source, request),
-        Format::Points => open_ring(source, request),
+        Format::Svg => svg::open(source, request),
+        Format::Kml => kml::open(source, request),
+        Format::Points => open_list(source, request),
         _ => Err(Error::new("this file holds pixels, and geometries are needed")),
     }
 }
 
-fn open_ring(source: &Source, request: Request) -> Result<Layer> {
-    let ring = text::points::read_ring(&text::decode(&source.bytes()?)?)?;
-    request.limits.check_vertices(ring.value.len() as u64)?;
-    let mut notes = ring.notes();
-    if inrect::polygon::Region::from_ring(&ring.value).is_ok_and(|region| region.is_repaired()) {
-        notes.push(
-            "the list is one ring, which touches or crosses itself; for several rings, write WKT or GeoJSON".into(),
-        );
+fn open_list(source: &Source, request: Request) -> Result<Layer> {
+    let text::Parsed { value: polygons, mut notes } =
+        text::points::read_polygons(&text::decode(&source.bytes()?)?, request.columns, request.limits)?;
+    if inrect::polygon::Region::new(&polygons).is_ok_and(|region| region.is_repaired()) {
+        notes.push(match polygons.iter().map(Vec::len).sum() {
+            1usize => {
+                "the list is one ring, which touches or crosses itself; several rings need brackets around each".into()
+            }
+            _ => "a list of rings is a shell and its holes, and these cross or lie apart; write separate shapes as WKT"
+                .into(),
+        });
     }
-    let geometry = Geometry { polygons: vec![vec![ring.value]], ..Geometry::default() };
-    Ok(Layer { notes, ..Layer::new(std::iter::once(Ok(Record::new(0, 1.0, || Ok(geometry).into())))) })
+    let geometry = Geometry { polygons, ..Geometry::default() };
+    Ok(Layer { notes, ..Layer::held([|| Ok(geometry).into()].into_iter()) })
 }

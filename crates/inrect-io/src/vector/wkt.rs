@@ -5,9 +5,9 @@ use std::io::BufRead;
 use inrect_query::geometry::wkt::{is_space, parse};
 pub(crate) use inrect_query::geometry::wkt::{split_srid, starts_like_it};
 
-use super::{Geometry, Layer, Record, Request};
+use super::{Layer, Record, Request};
 use crate::crs::Crs;
-use crate::{Error, Limits, Result, Source, text};
+use crate::{Error, Result, Source, text};
 
 pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
     let srid = split_srid(&text::decode(&source.head(256)?)?).0;
@@ -23,18 +23,13 @@ pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
         let progress = lines.read as f64 / length;
         let record = |bytes: Vec<u8>| {
             Record::new(bytes.len(), progress, move || {
-                let geometry = text::decode(&bytes).and_then(|text| parse_in(&text, srid, limits));
+                let geometry = text::decode(&bytes).and_then(|text| parse(&text, limits)?.in_layer_of(srid));
                 geometry.map_err(|error| error.within(format_args!("line {line}"))).into()
             })
         };
         Some(lines.geometry().transpose()?.map(record))
     });
     Ok(Layer { crs: srid.map(Crs::epsg).unwrap_or_default(), ..Layer::new(records) })
-}
-
-/// One geometry of a layer, whose own SRID, if it has one, must be the layer's.
-pub(super) fn parse_in(text: &str, srid: Option<u32>, limits: Limits) -> Result<Geometry> {
-    parse(text, limits)?.in_layer_of(srid)
 }
 
 struct Lines {

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::geojson::write::GeoJsonWriter;
 use super::losses::{self, Holds};
-use super::{Attributes, Field, Point};
+use super::{Attributes, Canvas, Field, Point};
 use crate::crs::Crs;
 use crate::output::Draft;
 use crate::{Error, Result};
@@ -15,6 +15,8 @@ pub struct Schema {
     pub crs: Crs,
     pub units: Option<String>,
     pub fields: Vec<Field>,
+    /// The page of an input whose y runs down: a drawing in SVG, or an image.
+    pub canvas: Option<Canvas>,
 }
 
 pub struct Row {
@@ -46,6 +48,7 @@ const WRITERS: &[(&[&str], Opener, Holds)] = &[
     (&["gpkg"], super::geopackage::write::create, Holds::Definition),
     (&["csv"], super::csv::write::create, Holds::Nothing),
     (&["dxf"], super::dxf::create, Holds::Nothing),
+    (&["svg"], super::svg::write::create, Holds::Nothing),
 ];
 
 /// A layer on its way to a file.

@@ -1,34 +1,34 @@
 //! Every line, arc, ellipse and spline as rational Bézier curves.
 //!
-//! Those survive any scaling and turning of a block exactly, and each lies within the convex hull of its control
+//! Those survive any scaling and turning exactly, and each lies within the convex hull of its control
 //! points. So a side of that hull is a polyline that never leaves the material.
 
 use std::f64::consts::FRAC_PI_2;
 
-use super::pairs::Place;
-use crate::vector::Point;
-use crate::{Limits, Result};
+use inrect::polygon::Obstacle;
+
+use super::Point;
+use crate::{Error, Limits, Result};
+
+/// A flattened curve stays within this share of its shape's size.
+const FLATNESS: f64 = 1e-6;
+
+/// And within this share of its own outline's size, so that a small hole keeps its form.
+const OWN_FLATNESS: f64 = 1e-3;
+
+/// As for polygons, which is far below where a product of two lengths would overflow.
+pub const LARGEST_NUMBER: f64 = 1e50;
 
 /// Each halving quarters a curve's bulge, so this many reach any tolerance that a float can hold.
 const MAX_HALVINGS: u32 = 24;
 
 /// Control points as (x·w, y·w, w), with every weight w above zero.
 #[derive(Clone, Debug)]
-pub(super) struct Curve(pub Vec<[f64; 3]>);
-
-/// Curves end to end, with the layer and the place of their first entity.
-#[derive(Clone, Debug)]
-pub(super) struct Stroke {
-    pub curves: Vec<Curve>,
-    pub layer: String,
-    pub place: Place,
-    /// How many entities of the drawing it stands for.
-    pub entities: usize,
-}
+pub struct Curve(pub Vec<[f64; 3]>);
 
 /// For x and for y: the factors of x and of y, and the shift.
 #[derive(Clone, Copy)]
-pub(super) struct Transform(pub [[f64; 3]; 2]);
+pub struct Transform(pub [[f64; 3]; 2]);
 
 impl Transform {
     pub const IDENTITY: Self = Self([[1.0, 0.0, 0.0], [0.0, 1.0, 0.0]]);
@@ -50,32 +50,32 @@ impl Transform {
     }
 }
 
-pub(super) fn point_of([x, y, weight]: [f64; 3]) -> Point {
+pub fn point_of([x, y, weight]: [f64; 3]) -> Point {
     [x / weight, y / weight]
 }
 
-pub(super) fn distance(a: Point, b: Point) -> f64 {
+pub fn distance(a: Point, b: Point) -> f64 {
     (a[0] - b[0]).hypot(a[1] - b[1])
 }
 
 /// Twice the area of a triangle: positive if `point` is left of the line from `a` to `b`.
-pub(super) fn leftness(a: Point, b: Point, point: Point) -> f64 {
+pub fn leftness(a: Point, b: Point, point: Point) -> f64 {
     (b[0] - a[0]) * (point[1] - a[1]) - (b[1] - a[1]) * (point[0] - a[0])
 }
 
-pub(super) fn distance_to_segment(point: Point, a: Point, b: Point) -> f64 {
+pub fn distance_to_segment(point: Point, a: Point, b: Point) -> f64 {
     let along = (point[0] - a[0]) * (b[0] - a[0]) + (point[1] - a[1]) * (b[1] - a[1]);
     let share = if along > 0.0 { (along / distance(a, b).powi(2)).min(1.0) } else { 0.0 };
     distance(point, [0, 1].map(|axis| a[axis] + share * (b[axis] - a[axis])))
 }
 
-pub(super) fn bounds_of(points: impl Iterator<Item = Point>) -> [Point; 2] {
+pub fn bounds_of(points: impl Iterator<Item = Point>) -> [Point; 2] {
     let all = [[f64::INFINITY; 2], [f64::NEG_INFINITY; 2]];
     points.fold(all, |[min, max], [x, y]| [[min[0].min(x), min[1].min(y)], [max[0].max(x), max[1].max(y)]])
 }
 
 /// The longer side of the box around some points.
-pub(super) fn extent_of(points: impl Iterator<Item = Point>) -> f64 {
+pub fn extent_of(points: impl Iterator<Item = Point>) -> f64 {
     let [min, max] = bounds_of(points);
     (max[0] - min[0]).max(max[1] - min[1]).max(0.0)
 }
@@ -115,6 +115,30 @@ impl Curve {
         let [x, y] = beside(half_angle.tan());
         curve.0[1] = [x, y, 1.0].map(|part| part * half_angle.cos());
         vec![curve]
+    }
+
+    /// The arc of a circle from the first point through the second to the third. With equal ends it is the whole circle.
+    pub fn circular([start, middle, end]: [Point; 3]) -> Vec<Self> {
+        let turn = leftness(start, middle, end);
+        // An arc's angle is twice that at which its chord is seen from the rest of the circle.
+        let bulge_facing = |at: Point, a: Point, b: Point| {
+            let dot = (a[0] - at[0]) * (b[0] - at[0]) + (a[1] - at[1]) * (b[1] - at[1]);
+            (turn.atan2(dot) / 2.0).tan()
+        };
+        let [first, second] = match turn {
+            _ if start == end && start != middle => [1.0; 2],
+            0.0 => [0.0; 2],
+            _ => [bulge_facing(end, start, middle), bulge_facing(start, middle, end)],
+        };
+        [Self::bulged(start, middle, first), Self::bulged(middle, end, second)].concat()
+    }
+
+    pub fn transform(&mut self, transform: &Transform) {
+        self.0.iter_mut().for_each(|point| *point = transform.apply(*point));
+    }
+
+    pub fn control_points(&self) -> impl DoubleEndedIterator<Item = Point> + Clone {
+        self.0.iter().copied().map(point_of)
     }
 
     pub fn ends(&self) -> [Point; 2] {
@@ -179,13 +203,13 @@ impl Curve {
 }
 
 /// Finer than the coordinates themselves, halving would never end.
-pub(super) fn finest_tolerance([x, y]: Point) -> f64 {
+pub fn finest_tolerance([x, y]: Point) -> f64 {
     64.0 * f64::EPSILON * x.abs().max(y.abs())
 }
 
 /// A polyline within `tolerance` of the curves, on one side of them if that is given. Where a curve starts further
 /// than that from the end of the last, a straight edge bridges the gap.
-pub(super) fn flatten(curves: &[Curve], tolerance: f64, side: Option<f64>, limits: Limits) -> Result<Vec<Point>> {
+pub fn flatten(curves: &[Curve], tolerance: f64, side: Option<f64>, limits: Limits) -> Result<Vec<Point>> {
     let mut points: Vec<Point> = Vec::new();
     for curve in curves {
         let start = curve.ends()[0];
@@ -199,17 +223,37 @@ pub(super) fn flatten(curves: &[Curve], tolerance: f64, side: Option<f64>, limit
     Ok(points)
 }
 
-impl Stroke {
-    pub fn ends(&self) -> [Point; 2] {
-        [self.curves[0].ends()[0], self.curves[self.curves.len() - 1].ends()[1]]
-    }
+/// How near a flattened outline of this size stays to its curves, in a shape of that size.
+pub fn flatness(shape_size: f64, own_size: f64) -> f64 {
+    (FLATNESS * shape_size).min(OWN_FLATNESS * own_size)
+}
 
-    pub fn control_points(&self) -> impl DoubleEndedIterator<Item = Point> {
-        self.curves.iter().flat_map(|curve| &curve.0).copied().map(point_of)
+/// The outlines of one shape as chords. Beside each curve, on the side to which it bulges, a line is added to `fences`.
+/// The curve lies between the two, so a rectangle that crosses neither does not cross it, wherever the material is.
+pub fn straighten(outlines: &[Vec<Curve>], limits: Limits, fences: &mut Vec<Obstacle>) -> Result<Vec<Vec<Point>>> {
+    let controls = || outlines.iter().flatten().flat_map(Curve::control_points);
+    if !controls().flatten().all(|coordinate| coordinate.abs() <= LARGEST_NUMBER) {
+        return Err(Error::new("a coordinate is not finite, or is beyond ±1e50"));
     }
-
-    pub fn reverse(&mut self) {
-        self.curves.reverse();
-        self.curves.iter_mut().for_each(|curve| curve.0.reverse());
-    }
+    let (size, mut vertices) = (extent_of(controls()), 0);
+    let chords_of = |outline: &Vec<Curve>| {
+        let tolerance = flatness(size, extent_of(outline.iter().flat_map(Curve::control_points)));
+        let mut chords = Vec::new();
+        for curve in outline.iter().map(std::slice::from_ref) {
+            let own = flatten(curve, tolerance, None, limits)?;
+            for side in if curve[0].0.len() > 2 { &[1.0, -1.0][..] } else { &[] } {
+                let fence = flatten(curve, tolerance, Some(*side), limits)?;
+                if fence.len() > own.len() {
+                    vertices += fence.len() as u64;
+                    fences.push(Obstacle::Line(fence));
+                }
+            }
+            vertices += own.len() as u64 - 1;
+            limits.check_vertices(vertices)?;
+            chords.extend(own);
+        }
+        chords.dedup();
+        Ok(chords)
+    };
+    outlines.iter().map(chords_of).collect()
 }

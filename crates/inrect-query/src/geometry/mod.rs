@@ -1,12 +1,14 @@
 //! Geometries, and reading one from WKB, WKT or GeoJSON.
 
 pub mod bytes;
+pub mod curve;
+mod curved;
 pub mod geojson;
 mod shapes;
 pub mod wkb;
 pub mod wkt;
 
-pub use shapes::{Geometry, Point, Polygon, is_lon_lat, looks_like_lon_lat, unsupported_type};
+pub use shapes::{Geometry, Point, Polygon, Shape, is_lon_lat, looks_like_lon_lat, unsupported_type};
 
 use crate::{Limits, Result};
 

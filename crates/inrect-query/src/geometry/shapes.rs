@@ -1,3 +1,5 @@
+use inrect::polygon::Obstacle;
+
 use crate::{Error, Result};
 
 pub type Point = [f64; 2];
@@ -11,15 +13,26 @@ pub struct Geometry {
     pub polygons: Vec<Polygon>,
     pub lines: Vec<Vec<Point>>,
     pub points: Vec<Point>,
+    /// What comes with the polygons and lines, and no rectangle may enter: marks on a drawing, and fences beside curves.
+    pub cuts: Vec<Obstacle>,
+    /// About how many vertices were made of curves.
+    pub flattened: u64,
     /// A collection may hold anything, so it is no fault if it has no polygon.
     pub is_collection: bool,
     /// The EPSG code that PostGIS puts into WKT and WKB.
     pub srid: Option<u32>,
 }
 
+/// A region to search.
+#[derive(Clone, Debug, Default)]
+pub struct Shape {
+    pub polygons: Vec<Polygon>,
+    pub cuts: Vec<Obstacle>,
+}
+
 impl Geometry {
-    /// The polygons of a geometry whose type can have an area.
-    pub fn into_polygons(self) -> Result<Vec<Polygon>> {
+    /// Fails unless its type can have an area.
+    pub fn into_shape(self) -> Result<Shape> {
         let kind = if self.lines.iter().any(|line| !line.is_empty()) {
             Some("line")
         } else {
@@ -29,7 +42,7 @@ impl Geometry {
             Some(kind) if !self.is_collection => {
                 Err(Error::new(format!("the geometry is a {kind}, which has no area: a polygon is needed")))
             }
-            _ => Ok(self.polygons),
+            _ => Ok(Shape { polygons: self.polygons, cuts: self.cuts }),
         }
     }
 
@@ -67,5 +80,5 @@ pub fn looks_like_lon_lat(polygons: &[Polygon]) -> bool {
 }
 
 pub fn unsupported_type(name: &str) -> Error {
-    Error::new(format!("{name} is not supported: convert it to polygons with straight edges"))
+    Error::new(format!("{name} is not supported: convert it to polygons"))
 }

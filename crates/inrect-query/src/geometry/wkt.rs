@@ -1,10 +1,11 @@
 //! Well-known text, with or without a PostGIS `SRID=…;`.
 
+use super::curved::{self, Outline};
 use super::{Geometry, Point};
 use crate::error::quoted;
 use crate::{Error, Limits, Result};
 
-const TYPES: [&str; 8] = [
+const TYPES: [&str; 13] = [
     "POLYGON",
     "MULTIPOLYGON",
     "GEOMETRYCOLLECTION",
@@ -13,10 +14,14 @@ const TYPES: [&str; 8] = [
     "LINESTRING",
     "MULTILINESTRING",
     "TRIANGLE",
+    "CIRCULARSTRING",
+    "COMPOUNDCURVE",
+    "CURVEPOLYGON",
+    "MULTICURVE",
+    "MULTISURFACE",
 ];
 
-const UNSUPPORTED: [&str; 7] =
-    ["CIRCULARSTRING", "COMPOUNDCURVE", "CURVEPOLYGON", "MULTICURVE", "MULTISURFACE", "POLYHEDRALSURFACE", "TIN"];
+const UNSUPPORTED: [&str; 2] = ["POLYHEDRALSURFACE", "TIN"];
 
 pub fn is_space(c: char) -> bool {
     c.is_whitespace() || matches!(c, '"' | '\'' | '\u{1a}')
@@ -29,7 +34,16 @@ pub fn starts_like_it(text: &str) -> bool {
     let goes_on = parser.rest.trim().is_empty() || parser.opens().is_ok();
     // `Point (x)` is the heading of a list.
     let is_heading = name == "POINT" && parser.rest.starts_with(['x', 'X']);
-    goes_on && !is_heading
+    goes_on && !is_heading && !is_call(text, parser.rest)
+}
+
+/// Whether it is a program's `Point(1, 2)` or `Polygon([…])`. `inner` follows the first parenthesis.
+fn is_call(text: &str, inner: &str) -> bool {
+    let is_lower_case = text.trim_start_matches(is_space).chars().nth(1).is_some_and(char::is_lowercase);
+    let inner = inner.trim_start_matches(|c: char| c == '(' || c.is_whitespace());
+    let after_number = inner.trim_start_matches(|c: char| c.is_ascii_digit() || "+-.f".contains(c));
+    let is_one_number = after_number.len() < inner.len() && (after_number.is_empty() || after_number.starts_with(','));
+    is_lower_case && (inner.starts_with('[') || is_one_number)
 }
 
 /// The code of a leading `SRID=…;`, and the text after it.
@@ -61,7 +75,8 @@ struct Parser<'a> {
 
 impl Parser<'_> {
     fn geometry(&mut self, into: &mut Geometry, depth: u32) -> Result<()> {
-        self.limits.check_nesting(depth)?;
+        let limits = self.limits;
+        limits.check_nesting(depth)?;
         match self.type_name().ok_or_else(|| self.expected("a geometry type such as POLYGON"))? {
             "POLYGON" | "TRIANGLE" => into.polygons.push(self.list(Self::line)?),
             "MULTIPOLYGON" => into.polygons.extend(self.list(|parser| parser.list(Self::line))?),
@@ -76,17 +91,45 @@ impl Parser<'_> {
                 into.is_collection = true;
                 self.list(|parser| parser.geometry(into, depth + 1))?;
             }
+            "CIRCULARSTRING" => into.add_curved_line(curved::arcs(&self.line()?)?, limits)?,
+            "COMPOUNDCURVE" => into.add_curved_line(self.list(Self::piece)?.concat(), limits)?,
+            "MULTICURVE" => _ = self.list(|parser| into.add_curved_line(parser.outline()?, limits))?,
+            "CURVEPOLYGON" => into.add_curved_polygon(&self.list(Self::outline)?, limits)?,
+            "MULTISURFACE" => {
+                self.list(|parser| {
+                    _ = parser.takes_type("CURVEPOLYGON") || parser.takes_type("POLYGON");
+                    into.add_curved_polygon(&parser.list(Self::outline)?, limits)
+                })?;
+            }
             other => return Err(super::unsupported_type(other)),
         }
         Ok(())
     }
 
-    /// Takes a type's name and any Z or M after it.
+    fn outline(&mut self) -> Result<Outline> {
+        if self.takes_type("COMPOUNDCURVE") { Ok(self.list(Self::piece)?.concat()) } else { self.piece() }
+    }
+
+    fn piece(&mut self) -> Result<Outline> {
+        if self.takes_type("CIRCULARSTRING") {
+            return curved::arcs(&self.line()?);
+        }
+        self.takes_type("LINESTRING");
+        Ok(curved::straight(&self.line()?))
+    }
+
     fn type_name(&mut self) -> Option<&'static str> {
-        let name = TYPES.into_iter().chain(UNSUPPORTED).find(|name| self.takes(name))?;
-        self.takes("Z");
-        self.takes("M");
-        Some(name)
+        TYPES.into_iter().chain(UNSUPPORTED).find(|name| self.takes_type(name))
+    }
+
+    /// Takes a type's name and any Z or M after it.
+    fn takes_type(&mut self, name: &str) -> bool {
+        let is_there = self.takes(name);
+        if is_there {
+            self.takes("Z");
+            self.takes("M");
+        }
+        is_there
     }
 
     fn takes(&mut self, word: &str) -> bool {

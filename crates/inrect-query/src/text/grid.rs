@@ -2,9 +2,9 @@
 
 use inrect::grid::{Mask, pack};
 
-use super::{Parsed, fields, filled_lines, is_blank, lines};
+use super::{Parsed, fields, filled_lines, is_blank, lines, note_on_titles};
 use crate::error::quoted;
-use crate::{Error, Result};
+use crate::{Error, Limits, Result};
 
 /// The cells that go together, outside and inside. A title is told from a row by the alphabet of the rows below it.
 const ALPHABETS: [&str; 3] = ["01", "bBwW", ".#xX"];
@@ -13,7 +13,31 @@ type Line<'a> = (usize, &'a str);
 
 /// `inside` names the inside characters, and makes all others outside.
 pub fn read(text: &str, inside: Option<&str>) -> Result<Parsed<Mask>> {
-    let listed = text.trim_start().starts_with(['{', '[']) && inside.is_none_or(|inside| !inside.contains(['{', '[']));
+    let may_be_listed = inside.is_none_or(|inside| !inside.contains(['{', '[']));
+    let whole = read_rows(text, may_be_listed && text.trim_start().starts_with(['{', '[']), inside);
+    // A list may stand among other words: a variable's name, or a puzzle's number and its answer.
+    let (Err(_), Some(start), Some(end)) = (&whole, text.find(['{', '[']), text.rfind(['}', ']'])) else {
+        return whole;
+    };
+    if start > end || !may_be_listed {
+        return whole;
+    }
+    let lines_before = "\n".repeat(text[..start].matches('\n').count());
+    match read_rows(&(lines_before + &text[start..=end]), true, inside) {
+        Ok(Parsed { value, .. }) => {
+            Ok(Parsed { value, notes: vec!["the text around the list of rows was skipped".into()] })
+        }
+        Err(error) if text[start + 1..].trim_start().starts_with(['"', '\'', '[', '{', '0', '1']) => Err(error),
+        Err(_) => whole,
+    }
+}
+
+/// Whether a grid that was read from this text could as well be a list of points.
+pub fn could_be_points(text: &str, mask: &Mask) -> bool {
+    mask.width() == 2 && mask.height() > 2 && super::points::read_polygons(text, None, Limits::DEFAULT).is_ok()
+}
+
+fn read_rows(text: &str, listed: bool, inside: Option<&str>) -> Result<Parsed<Mask>> {
     let mut rows: Vec<Line> = match inside {
         _ if listed => listed_rows(text)?,
         // Any character is a cell then, so a line of spaces as long as the rows is a row.
@@ -41,7 +65,7 @@ pub fn read(text: &str, inside: Option<&str>) -> Result<Parsed<Mask>> {
             "the first column has no name, so it labels the rows: save the grid without its index",
         ));
     }
-    let skipped = rows.drain(..titles).map(|(number, _)| number).collect();
+    let skipped: Vec<usize> = rows.drain(..titles).map(|(number, _)| number).collect();
     let value = match inside {
         Some(inside) => {
             let separated = rows.iter().all(|(_, row)| is_separated(row, inside));
@@ -57,7 +81,7 @@ pub fn read(text: &str, inside: Option<&str>) -> Result<Parsed<Mask>> {
         }
         None => pack_rows(&rows, read_row)?,
     };
-    Ok(Parsed { value, skipped })
+    Ok(Parsed { value, notes: note_on_titles(&skipped).into_iter().collect() })
 }
 
 /// Whether the first line is a row of cells.
@@ -106,7 +130,7 @@ fn read_row(row: &str, cells: &mut Vec<u8>) -> std::result::Result<(), String> {
     }
     let unknown = |cell: &str, column: usize| {
         format!(
-            "unknown cell {} in column {}: in a grid 1 W # X are inside and 0 B . outside, and a ring has one x,y a line",
+            "unknown cell {} in column {}: in a grid 1 W # X are inside and 0 B . outside",
             quoted(cell),
             column + 1
         )
@@ -173,7 +197,7 @@ fn count_titles(rows: &[Line]) -> usize {
     rows[..first_row].iter().take_while(|(_, line)| is_title(line)).count()
 }
 
-/// The rows of a list: its quoted strings, or its inner lists.
+/// The rows of a list: its quoted strings, its inner lists, or what MATLAB puts between semicolons and line ends.
 fn listed_rows(text: &str) -> Result<Vec<Line<'_>>> {
     let (mut rows, mut line) = (Vec::new(), 1);
     let mut skip = |skipped: &str| {
@@ -181,7 +205,14 @@ fn listed_rows(text: &str) -> Result<Vec<Line<'_>>> {
         line
     };
     let (before, mut rest) = text.split_at(text.len() - text.trim_start().len() + 1);
-    skip(before);
+    let first_line = skip(before);
+    if rest.trim_start().starts_with(|c: char| c.is_ascii_alphanumeric()) {
+        let matrix = rest.trim_end().trim_end_matches(';').strip_suffix([']', '}']);
+        let matrix = matrix.ok_or_else(|| Error::on_line(first_line, "the list of rows is cut off"))?;
+        let rows =
+            lines(matrix).flat_map(|(number, line)| line.split(';').map(move |row| (first_line + number - 1, row)));
+        return Ok(rows.filter(|(_, row)| !is_blank(row)).collect());
+    }
     loop {
         let item = rest.trim_start_matches(|c: char| c.is_whitespace() || c == ',');
         let line = skip(&rest[..rest.len() - item.len()]);

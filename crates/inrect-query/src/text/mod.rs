@@ -1,22 +1,28 @@
 //! Text as people and spreadsheets save it: line ends and separators.
 
+mod brackets;
+pub(crate) mod floor;
 pub mod grid;
+mod listing;
 pub mod points;
+mod table;
+mod tokens;
 
-/// What was read, and the leading lines (from 1) that were taken for a title or a header.
+pub use listing::Columns;
+
+/// What was read, and what the user should hear about it.
 #[derive(Debug)]
 pub struct Parsed<T> {
     pub value: T,
-    pub skipped: Vec<usize>,
+    pub notes: Vec<String>,
 }
 
-impl<T> Parsed<T> {
-    pub fn notes(&self) -> Vec<String> {
-        match self.skipped[..] {
-            [] => Vec::new(),
-            [line] => vec![format!("line {line} was taken for a title or a header")],
-            [first, .., last] => vec![format!("lines {first} to {last} were taken for a title or a header")],
-        }
+/// For the leading lines, from 1, that were passed over.
+fn note_on_titles(lines: &[usize]) -> Option<String> {
+    match lines {
+        [] => None,
+        [line] => Some(format!("line {line} was taken for a title or a header")),
+        [first, .., last] => Some(format!("lines {first} to {last} were taken for a title or a header")),
     }
 }
 

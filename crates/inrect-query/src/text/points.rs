@@ -1,8 +1,14 @@
-//! Lists of `x,y` points, one a line.
+//! Lists of points: a table with a point in each line, or numbers within any brackets and words.
 
-use super::{Parsed, fields, filled_lines, separator_of};
+use super::listing::{Columns, Listing};
+use super::{Parsed, brackets, filled_lines, table};
 use crate::error::quoted;
-use crate::{Error, Result};
+use crate::geometry::Polygon;
+use crate::{Error, Limits, Result};
+
+pub use super::table::starts_like_a_list;
+
+type Number<'a, T> = &'a mut dyn FnMut(&str) -> std::result::Result<T, &'static str>;
 
 /// Tiles, and where each came from.
 #[derive(Debug)]
@@ -24,19 +30,76 @@ impl Tiles {
     }
 }
 
-pub fn read_tiles(text: &str) -> Result<Parsed<Tiles>> {
-    if let Some(tiles) = read_clean_tiles(text.as_bytes()) {
-        return Ok(Parsed { value: Tiles { tiles, lines: Vec::new() }, skipped: Vec::new() });
+pub fn read_tiles(text: &str, columns: Option<&Columns>) -> Result<Parsed<Tiles>> {
+    if let Some(tiles) = read_clean_tiles(text.as_bytes()).filter(|_| columns.is_none()) {
+        return Ok(Parsed { value: Tiles { tiles, lines: Vec::new() }, notes: Vec::new() });
     }
-    let Parsed { value, skipped } = read_pairs(text, whole_number)?;
-    let (lines, tiles) = value.into_iter().unzip();
-    Ok(Parsed { value: Tiles { tiles, lines }, skipped })
+    let (tiles, listing) = read(text, columns, Limits::DEFAULT, || whole_number)?;
+    if listing.ring_count() > 1 {
+        return Err(Error::new("this is a list of several rings, and one loop is needed"));
+    }
+    Ok(Parsed { value: Tiles { tiles, lines: listing.lines }, notes: listing.notes })
 }
 
-/// Real coordinates, with a decimal point or a decimal comma.
-pub fn read_ring(text: &str) -> Result<Parsed<Vec<[f64; 2]>>> {
+/// Real coordinates, with a decimal point or, in a table, a decimal comma.
+pub fn read_polygons(text: &str, columns: Option<&Columns>, limits: Limits) -> Result<Parsed<Vec<Polygon>>> {
+    let (points, Listing { polygons, notes, .. }) = read(text, columns, limits, real_numbers)?;
+    limits.check_vertices(points.len() as u64)?;
+    let mut points = points.into_iter();
+    let rings_of = |lengths: Vec<usize>| lengths.iter().map(|&length| points.by_ref().take(length).collect()).collect();
+    Ok(Parsed { value: polygons.into_iter().map(rings_of).collect(), notes })
+}
+
+/// For text that is no valid grid: whether it is more like a list of points than like a grid with a slip in it.
+pub fn resembles(text: &str) -> bool {
+    /// A grid's slips, and the numbers in its title, are at most one in so many numbers.
+    const NUMBERS_PER_SLIP: usize = 10;
+    // What stands alone in a line, or in quotes, may be a row of cells side by side.
+    let pieces = filled_lines(text).flat_map(|(_, line)| line.split(['"', '\'']));
+    let rows = pieces.map(|piece| piece.split(|c: char| !c.is_ascii_digit() && c != '.'));
+    let rows = rows.map(|row| row.filter_map(|number| number.parse().ok()).collect::<Vec<f64>>());
+    let has_no_rows = text.contains([':', '=']) || (text.contains('[') && !text.contains(['"', '\'']));
+    let is_spread = |row: &Vec<f64>| row.len() > 1 || has_no_rows;
+    let numbers: Vec<f64> = rows.filter(is_spread).flatten().collect();
+    let strangers = numbers.iter().filter(|&&number| number != 0.0 && number != 1.0).count();
+    let is_pairs = || brackets::read(text, false, Limits::DEFAULT).is_ok_and(|listing| listing.width == 2);
+    numbers.len() >= 4 && ((strangers > 1 && strangers * NUMBERS_PER_SLIP > numbers.len()) || is_pairs())
+}
+
+/// A table comes first, since only there a comma may be a decimal mark.
+fn read<'a, T, N: FnMut(&str) -> std::result::Result<T, &'static str>>(
+    text: &'a str,
+    columns: Option<&Columns>,
+    limits: Limits,
+    new_parser: impl Fn() -> N,
+) -> Result<(Vec<[T; 2]>, Listing<'a>)> {
+    let points_of = |mut listing: Listing<'a>| Ok((pairs(&mut listing, columns, &mut new_parser())?, listing));
+    let (as_table, has_brackets) = (table::read(text).and_then(points_of), text.contains(['(', '[', '{']));
+    if as_table.is_ok() && !has_brackets {
+        return as_table;
+    }
+    let is_table = filled_lines(text).nth(1).is_some() && !has_brackets;
+    match brackets::read(text, columns.is_some(), limits) {
+        Ok(listing) if as_table.is_err() || listing.ring_count() > 1 => points_of(listing),
+        Err(error) if as_table.is_err() && !is_table && !starts_like_a_list(text) => Err(error),
+        _ => as_table,
+    }
+}
+
+fn pairs<T>(listing: &mut Listing, wanted: Option<&Columns>, number: Number<T>) -> Result<Vec<[T; 2]>> {
+    let [x, y] = listing.choose(wanted)?;
+    let point_of = |(row, &line): (&[&str], &usize)| {
+        let mut coordinate = |cell: &str| {
+            number(&cell.replace('−', "-")).map_err(|cause| Error::on_line(line, format!("{} {cause}", quoted(cell))))
+        };
+        Ok([coordinate(row[x])?, coordinate(row[y])?])
+    };
+    listing.rows().zip(&listing.lines).map(point_of).collect()
+}
+
+fn real_numbers() -> impl FnMut(&str) -> std::result::Result<f64, &'static str> {
     let mut decimal_mark = None;
-    let Parsed { value, skipped } = read_pairs(text, |field| {
+    move |field| {
         for mark in field.chars().filter(|c| matches!(c, '.' | ',')) {
             if *decimal_mark.get_or_insert(mark) != mark {
                 return Err(
@@ -45,27 +108,7 @@ pub fn read_ring(text: &str) -> Result<Parsed<Vec<[f64; 2]>>> {
             }
         }
         field.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite()).ok_or("is not a finite number")
-    })?;
-    Ok(Parsed { value: value.into_iter().map(|(_, point)| point).collect(), skipped })
-}
-
-/// Whether the text starts, after any title, with a line of two numbers, and goes on like that.
-pub fn starts_like_a_list(text: &str) -> bool {
-    let (mut columns, mut points) = (Columns::PLAIN, 0);
-    for (_, line) in filled_lines(text).take(20) {
-        let fields = point_fields(line);
-        if points == 0 && is_title(line, &fields) {
-            columns = Columns::named_by(&fields).unwrap_or(columns);
-        } else if fields.len() == columns.count
-            && (looks_numeric(fields[columns.x]) || looks_numeric(fields[columns.y]))
-        {
-            points += 1;
-        } else {
-            // A grid may start with its size. After two points, a fault is a fault in a list.
-            return points > 1;
-        }
     }
-    points > 0
 }
 
 /// The usual file, in one pass: nothing but `x,y` and a line end.
@@ -110,80 +153,4 @@ fn whole_number(field: &str) -> std::result::Result<i64, &'static str> {
         std::num::IntErrorKind::PosOverflow | std::num::IntErrorKind::NegOverflow => "is beyond ±2^53",
         _ => "is not a whole number",
     })
-}
-
-/// A point and its line.
-type Numbered<T> = (usize, [T; 2]);
-
-fn read_pairs<T>(
-    text: &str,
-    mut number: impl FnMut(&str) -> std::result::Result<T, &'static str>,
-) -> Result<Parsed<Vec<Numbered<T>>>> {
-    let (mut points, mut skipped) = (Vec::new(), Vec::new());
-    let mut columns = Columns::PLAIN;
-    for (line, content) in filled_lines(text) {
-        let fields = point_fields(content);
-        if points.is_empty() && columns == Columns::PLAIN && is_title(content, &fields) {
-            columns = Columns::named_by(&fields).unwrap_or(columns);
-            skipped.push(line);
-            continue;
-        }
-        if fields.len() != columns.count {
-            let needed =
-                if columns.count == 2 { "two numbers, x,y,".into() } else { format!("{} fields", columns.count) };
-            return Err(Error::on_line(line, format!("{needed} are needed, not {}", quoted(content.trim()))));
-        }
-        let mut coordinate = |field: &str| {
-            number(&field.replace('−', "-")).map_err(|cause| Error::on_line(line, format!("{} {cause}", quoted(field))))
-        };
-        points.push((line, [coordinate(fields[columns.x])?, coordinate(fields[columns.y])?]));
-    }
-    if points.is_empty() {
-        return Err(Error::on_line(skipped.last().copied().unwrap_or(1), "there are no x,y points: the list is empty"));
-    }
-    Ok(Parsed { value: points, skipped })
-}
-
-fn point_fields(line: &str) -> Vec<&str> {
-    match fields(line.trim_matches(|c: char| c.is_whitespace() || "()[],".contains(c)))[..] {
-        // A spreadsheet quotes a line that it took for one cell.
-        [cell] => fields(cell),
-        ref several => several.to_vec(),
-    }
-}
-
-fn looks_numeric(field: &str) -> bool {
-    field.trim_start_matches(['-', '+', '−', '.']).starts_with(|c: char| c.is_ascii_digit())
-        && !field.contains(|c: char| c.is_alphabetic() && !c.eq_ignore_ascii_case(&'e'))
-}
-
-/// Two fields of which one is a number are a point with a slip in it, not a title.
-fn is_title(line: &str, fields: &[&str]) -> bool {
-    let numbers = fields.iter().filter(|field| looks_numeric(field)).count();
-    let is_word = |field: &str| field.chars().filter(|c| c.is_alphabetic()).count() > 2 || field.starts_with('#');
-    match fields {
-        [first, second] if numbers == 0 => !first.starts_with(|c: char| c.is_ascii_digit()) || is_word(second),
-        [first, _] => separator_of(line).is_none() && is_word(first),
-        _ => numbers == 0 || fields.iter().any(|field| is_word(field)),
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-struct Columns {
-    x: usize,
-    y: usize,
-    count: usize,
-}
-
-impl Columns {
-    const PLAIN: Self = Self { x: 0, y: 1, count: 2 };
-
-    /// A header may put y first, or add other columns.
-    fn named_by(header: &[&str]) -> Option<Self> {
-        let find =
-            |names: &[&str]| header.iter().position(|field| names.iter().any(|name| field.eq_ignore_ascii_case(name)));
-        let x = find(&["x", "lon", "lng", "long", "longitude", "easting"])?;
-        let y = find(&["y", "lat", "latitude", "northing"])?;
-        Some(Self { x, y, count: header.len() })
-    }
 }

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use inrect::grid::Rect;
 use rayon::prelude::*;
 
-use super::codec::{self, Compression, Decoder};
+use super::codec::{self, Decoder};
 use super::image::Image;
 use super::samples::copy_samples;
 use crate::memory::{reserve, zeroed};
@@ -57,12 +57,14 @@ impl<'a> Chunk<'a> {
             }
         }
         self.rows_read += 1;
-        Ok(if planes > 1 { &mut self.pixels } else { &mut self.plane })
+        let pixels = if planes > 1 { &mut self.pixels } else { &mut self.plane };
+        self.image.ycbcr.inspect(|ycbcr| ycbcr.to_rgb(pixels));
+        Ok(pixels)
     }
 
     /// Reads on to the checksum, where the compression has one.
     pub fn finish(self) -> Result<()> {
-        if matches!(self.image.compression, Compression::Deflate | Compression::Zstd) {
+        if self.image.compression.is_checked() && self.image.subsampling().is_none() {
             let rest =
                 ((self.image.shape.chunk_height - self.rows_read) as u64).saturating_mul(self.stored.len() as u64);
             for (index, decoder) in self.planes {

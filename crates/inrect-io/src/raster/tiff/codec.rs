@@ -2,44 +2,49 @@
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 
-use fax::decoder::{DecodeStatus, Group4Decoder};
 use weezl::{BitOrder, LzwStatus};
-use zune_jpeg::JpegDecoder;
-use zune_jpeg::zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options::DecoderOptions};
 
+use super::colour::Upsampler;
 use super::directory::File;
+use super::fax::{Group3, Group4};
 use super::image::{Image, unsupported};
-use super::tag::photometric;
-use crate::memory::{check_memory, zeroed};
+use super::whole;
+use crate::memory::check_memory;
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Compression {
     None = 1,
-    Fax = 4,
+    ModifiedHuffman = 2,
+    Group3 = 3,
+    Group4 = 4,
     Lzw = 5,
     Jpeg = 7,
     Deflate = 8,
     PackBits = 32773,
+    Lerc = 34887,
+    Lzma = 34925,
     Zstd = 50000,
+    WebP = 50001,
 }
 
 impl Compression {
     pub fn from_code(code: u64) -> Result<Self> {
         let name = match code {
             1 => return Ok(Self::None),
-            4 => return Ok(Self::Fax),
+            2 => return Ok(Self::ModifiedHuffman),
+            3 => return Ok(Self::Group3),
+            4 => return Ok(Self::Group4),
             5 => return Ok(Self::Lzw),
             7 => return Ok(Self::Jpeg),
             8 | 32946 => return Ok(Self::Deflate),
             32773 => return Ok(Self::PackBits),
             50000 => return Ok(Self::Zstd),
-            2 | 3 => "CCITT Group 3",
+            34887 => return Ok(Self::Lerc),
+            34925 => return Ok(Self::Lzma),
+            50001 => return Ok(Self::WebP),
             6 => "old-style JPEG",
             34712 => "JPEG 2000",
-            34887 => "LERC",
-            34925 => "LZMA",
-            50001 => "WebP",
             50002 | 52546 => "JPEG XL",
             _ => "unknown",
         };
@@ -47,12 +52,21 @@ impl Compression {
     }
 
     pub fn takes_predictor(self) -> bool {
-        matches!(self, Self::Lzw | Self::Deflate | Self::Zstd)
+        matches!(self, Self::Lzw | Self::Deflate | Self::Zstd | Self::Lzma)
+    }
+
+    pub fn is_fax(self) -> bool {
+        matches!(self, Self::ModifiedHuffman | Self::Group3 | Self::Group4)
+    }
+
+    /// Whether its stream ends in a checksum.
+    pub fn is_checked(self) -> bool {
+        matches!(self, Self::Deflate | Self::Zstd | Self::Lzma)
     }
 
     /// The compression that a crop is written with.
     pub fn for_writing(self) -> Self {
-        if matches!(self, Self::Fax | Self::Jpeg) { Self::Deflate } else { self }
+        if matches!(self, Self::None | Self::Lzw | Self::PackBits | Self::Zstd) { self } else { Self::Deflate }
     }
 
     pub fn compress(self, rows: Vec<u8>, row_bytes: usize) -> Result<Vec<u8>> {
@@ -63,17 +77,17 @@ impl Compression {
             Self::Lzw => {
                 weezl::encode::Encoder::with_tiff_size_switch(BitOrder::Msb, 8).encode(&rows).map_err(Error::new)?
             }
-            Self::Deflate | Self::Fax | Self::Jpeg => {
-                let mut encoder = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::default());
-                encoder.write_all(&rows)?;
-                encoder.finish()?
-            }
             Self::PackBits => {
                 let mut packed = Vec::new();
                 rows.chunks(row_bytes).for_each(|row| pack_bits(row, &mut packed));
                 packed
             }
             Self::Zstd => zstd::bulk::compress(&rows, zstd::DEFAULT_COMPRESSION_LEVEL)?,
+            _ => {
+                let mut encoder = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::default());
+                encoder.write_all(&rows)?;
+                encoder.finish()?
+            }
         })
     }
 }
@@ -83,10 +97,13 @@ pub type Decoder<'a> = Box<dyn Read + Send + 'a>;
 /// The stored rows of a chunk.
 pub fn open<'a>(image: &Image<'a>, index: usize) -> Result<Decoder<'a>> {
     const GREATEST_BUFFER: u64 = 1 << 16;
+    /// Several times what the highest preset needs.
+    const LZMA_KILOBYTES: u32 = 1 << 18;
     let (position, left) = (image.offsets[index], image.byte_counts[index]);
     let extent = Extent { file: image.file, position, left, is_bit_reversed: image.is_bit_reversed };
     let input = BufReader::with_capacity(left.min(GREATEST_BUFFER) as usize, extent);
-    Ok(match image.compression {
+    let width = image.shape.chunk_width as u32;
+    let decoder: Decoder = match image.compression {
         Compression::None => Box::new(input),
         Compression::Lzw => {
             let configuration = weezl::decode::Configuration::with_tiff_size_switch(BitOrder::Msb, 8);
@@ -96,12 +113,18 @@ pub fn open<'a>(image: &Image<'a>, index: usize) -> Result<Decoder<'a>> {
         Compression::Deflate => Box::new(BufReader::with_capacity(1 << 15, flate2::bufread::ZlibDecoder::new(input))),
         Compression::Zstd => Box::new(zstd::Decoder::with_buffer(input)?.single_frame()),
         Compression::PackBits => Box::new(PackBits { input, left: 0, repeated: None }),
-        Compression::Fax => {
-            let width = image.shape.chunk_width as u32;
-            Box::new(Fax { decoder: Group4Decoder::new(input.bytes(), width)? })
-        }
-        Compression::Jpeg => Box::new(io::Cursor::new(decode_jpeg(image, input, left as usize)?)),
-    })
+        Compression::Lzma => Box::new(lzma_rust2::XzReader::new_mem_limit(input, false, LZMA_KILOBYTES)),
+        Compression::ModifiedHuffman => Box::new(Group3::new(input, width, None)?),
+        Compression::Group3 => Box::new(Group3::new(input, width, Some(image.options))?),
+        Compression::Group4 => Box::new(Group4::new(input, width)?),
+        Compression::Jpeg => Box::new(io::Cursor::new(whole::jpeg(image, input, left as usize)?)),
+        Compression::WebP => Box::new(io::Cursor::new(whole::webp(image, input)?)),
+        Compression::Lerc => Box::new(io::Cursor::new(whole::lerc(image, input)?)),
+    };
+    match image.subsampling() {
+        Some(block) => Ok(Box::new(Upsampler::new(decoder, block, image.shape.chunk_width)?)),
+        None => Ok(decoder),
+    }
 }
 
 /// A chunk's part of the file.
@@ -190,48 +213,4 @@ fn pack_bits(mut row: &[u8], packed: &mut Vec<u8>) {
         }
         row = &row[length..];
     }
-}
-
-/// Each read must ask for exactly one row.
-struct Fax<R> {
-    decoder: Group4Decoder<io::Bytes<R>>,
-}
-
-impl<R: BufRead> Read for Fax<R> {
-    fn read(&mut self, row: &mut [u8]) -> io::Result<usize> {
-        if self.decoder.advance().map_err(|_| io::Error::other("invalid fax code"))? == DecodeStatus::End {
-            return Ok(0);
-        }
-        row.fill(0);
-        for (x, colour) in self.decoder.line().pels().enumerate() {
-            row[x / 8] |= u8::from(colour == fax::Color::Black) << (7 - x % 8);
-        }
-        Ok(row.len())
-    }
-}
-
-fn decode_jpeg(image: &Image, mut input: impl Read, length: usize) -> Result<Vec<u8>> {
-    let damaged = |error| Error::new(format!("the JPEG data is damaged: {}", format!("{error}").trim()));
-    // The shared tables are a JPEG of their own: its end marker and the chunk's start marker must go.
-    let tables = image.jpeg_tables.strip_suffix(&[0xff, 0xd9]).unwrap_or(&image.jpeg_tables);
-    let start = tables.len().saturating_sub(2);
-    let mut data = zeroed(start + length.max(2))?;
-    input.read_exact(&mut data[start..])?;
-    data[..tables.len()].copy_from_slice(tables);
-
-    let (width, height) = (image.shape.chunk_width, image.shape.chunk_height);
-    let side = usize::from(u16::MAX);
-    let options = DecoderOptions::default().set_strict_mode(true).set_max_width(side).set_max_height(side);
-    let mut probe = JpegDecoder::new_with_options(ZCursor::new(&data), options);
-    probe.decode_headers().map_err(damaged)?;
-    // The TIFF says what the components are, whatever the JPEG decoder guesses.
-    let space = probe.input_colorspace().filter(|_| image.photometric != photometric::YCBCR).unwrap_or(ColorSpace::RGB);
-    let (found_width, found_height) = probe.output_dimensions().unwrap_or_default();
-    if found_width != width || found_height > height || space.num_components() != image.coding.bands {
-        return Err(Error::new("the JPEG data has another size than the TIFF gives it"));
-    }
-    let mut pixels = zeroed(width * found_height * image.coding.bands)?;
-    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(&data), options.jpeg_set_out_colorspace(space));
-    decoder.decode_into(&mut pixels).map_err(damaged)?;
-    Ok(pixels)
 }

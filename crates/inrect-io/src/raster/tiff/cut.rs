@@ -15,7 +15,7 @@ use super::writer::{Fields, Writer};
 use crate::memory::zeroed;
 use crate::output::Draft;
 use crate::raster::Reading;
-use crate::{Error, Result, Source};
+use crate::{Result, Source};
 
 /// GDAL's default.
 const TILE_SIDE: usize = 256;
@@ -26,9 +26,7 @@ pub fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft) -> Res
     let files = Files::open(source)?;
     let page = files.first_page(reading.limits)?;
     let image = &page.image;
-    if rect.x + rect.width > image.shape.width || rect.y + rect.height > image.shape.height {
-        return Err(Error::new("the file changed while it was being cropped"));
-    }
+    let rect = page.orientation.stored(rect, image.shape.width, image.shape.height)?;
     let mut writer = Writer::new(draft.file(), image.file.is_bigtiff)?;
     let (mut done, total) = (0, rect.height * (1 + usize::from(page.mask.is_some())));
     let mut advance = |rows| {
@@ -38,11 +36,12 @@ pub fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft) -> Res
 
     let mut fields = metadata::for_crop(&page, rect)?;
     let mut storage = Storage::like(image, rect);
-    if image.compression == Compression::Jpeg {
+    if matches!(image.compression, Compression::Jpeg | Compression::WebP) {
         storage.coding.predictor = Predictor::Horizontal;
     }
     if image.photometric == photometric::YCBCR {
-        fields.values.insert(tag::PHOTOMETRIC, Field::short(photometric::RGB));
+        let colours = if image.bands() == 1 { photometric::BLACK_IS_ZERO } else { photometric::RGB };
+        fields.values.insert(tag::PHOTOMETRIC, Field::short(colours));
     }
     storage.write(Window::new(image, rect), &mut writer, &mut fields, &mut advance)?;
     let mut directories = vec![fields];

@@ -226,9 +226,12 @@ impl Field {
         Some(Self { kind: Self::RATIONAL, bytes })
     }
 
-    pub fn as_fraction(&self) -> Option<f64> {
-        let (Self::RATIONAL, &[numerator, denominator]) = (self.kind, self.bytes.as_chunks().0) else { return None };
-        Some(f64::from(u32::from_le_bytes(numerator)) / f64::from(u32::from_le_bytes(denominator)))
+    /// Empty for any other type.
+    pub fn fractions(&self) -> Vec<f64> {
+        let pairs = self.bytes.as_chunks().0.as_chunks().0.iter().filter(|_| self.kind == Self::RATIONAL);
+        pairs
+            .map(|&[above, below]| f64::from(u32::from_le_bytes(above)) / f64::from(u32::from_le_bytes(below)))
+            .collect()
     }
 
     pub fn count(&self) -> usize {

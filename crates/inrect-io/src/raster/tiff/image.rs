@@ -3,6 +3,7 @@
 use half::f16;
 
 use super::codec::Compression;
+use super::colour::YCbCr;
 use super::directory::{Directory, File, invalid};
 use super::nodata;
 use super::samples::{Coding, Predictor};
@@ -19,6 +20,10 @@ pub struct Image<'a> {
     pub is_half_float: bool,
     pub photometric: u64,
     pub compression: Compression,
+    /// Of Group 3, its options. Of LERC, the compression around it.
+    pub options: u64,
+    /// Present if the rows are converted from that as they are read. JPEG does so itself.
+    pub ycbcr: Option<YCbCr>,
     pub nodata: Option<f64>,
     /// Whether each byte is stored with its lowest bit first.
     pub is_bit_reversed: bool,
@@ -119,14 +124,23 @@ impl<'a> Image<'a> {
         let coding =
             Coding { bits: bits as usize, bands: bands / shape.planes, predictor, is_big_endian: file.is_big_endian };
         let [offsets, byte_counts] = shape.chunk_tags().map(|tag| directory.integers(tag));
+        let photometric = directory.integer(tag::PHOTOMETRIC)?.unwrap_or(photometric::BLACK_IS_ZERO);
+        let is_converted = photometric == photometric::YCBCR && compression != Compression::Jpeg && bands > 1;
+        let options = match compression {
+            Compression::Group3 => directory.integer(tag::GROUP_3_OPTIONS)?,
+            Compression::Lerc => directory.integers(tag::LERC_PARAMETERS)?.get(1).copied(),
+            _ => None,
+        };
         let image = Self {
             file,
             shape,
             coding,
             sample,
             is_half_float: (bits, format) == (16, FLOAT),
-            photometric: directory.integer(tag::PHOTOMETRIC)?.unwrap_or(photometric::BLACK_IS_ZERO),
+            photometric,
             compression,
+            options: options.unwrap_or(0),
+            ycbcr: is_converted.then(|| YCbCr::read(directory)).transpose()?,
             nodata: nodata::tagged(directory, sample)?,
             is_bit_reversed: directory.integer(tag::FILL_ORDER)? == Some(2) && compression != Compression::Jpeg,
             jpeg_tables: directory.field(tag::JPEG_TABLES)?.map(|field| field.bytes).unwrap_or_default(),
@@ -139,6 +153,11 @@ impl<'a> Image<'a> {
 
     pub fn bands(&self) -> usize {
         self.coding.bands * self.shape.planes
+    }
+
+    /// The size of the blocks that share their chromas, if that is more than a pixel.
+    pub fn subsampling(&self) -> Option<[usize; 2]> {
+        self.ycbcr.map(|ycbcr| ycbcr.block).filter(|&block| block != [1, 1])
     }
 
     pub fn pixel_bytes(&self) -> usize {
@@ -167,8 +186,16 @@ impl<'a> Image<'a> {
         let Coding { bits, bands, .. } = self.coding;
         match self.compression {
             Compression::Jpeg if bits != 8 => return Err(unsupported(format_args!("{bits}-bit JPEG"))),
-            Compression::Fax if bits * bands != 1 => return Err(invalid("fax compression needs one bit a pixel")),
+            Compression::WebP if bits != 8 => return Err(invalid("WebP compression needs 8 bits a sample")),
+            Compression::Lerc if bits != 8 * self.sample.bytes() => return Err(invalid("LERC needs whole bytes")),
+            fax if fax.is_fax() && bits * bands != 1 => return Err(invalid("fax compression needs one bit a pixel")),
             _ => {}
+        }
+        if self.ycbcr.is_some() && (self.bands() != 3 || self.sample != Sample::U8 || bits != 8) {
+            return Err(unsupported("YCbCr other than three bands of 8 bits"));
+        }
+        if self.subsampling().is_some() && (bands != 3 || self.coding.predictor != Predictor::None) {
+            return Err(unsupported("subsampled YCbCr in separate planes, or with a predictor,"));
         }
         let (listed, needed) = (self.offsets.len().min(self.byte_counts.len()), self.shape.chunks());
         if listed < needed {

@@ -13,7 +13,7 @@ use crate::Result;
 use crate::raster::{exif, photoshop, xmp};
 
 /// Tags that describe the old storage or the old extent.
-const STALE_TAGS: [RangeInclusive<u16>; 22] = [
+const STALE_TAGS: [RangeInclusive<u16>; 23] = [
     254..=255,     // subfile types
     266..=266,     // fill order
     273..=273,     // strip offsets
@@ -32,6 +32,7 @@ const STALE_TAGS: [RangeInclusive<u16>; 22] = [
     34361..=34362, // FluoView's dimensions
     34412..=34412, // Zeiss LSM's dimensions
     37724..=37724, // Photoshop's layers
+    50674..=50674, // LERC
     50719..=50720, // DNG's crop
     50829..=50830, // DNG's active and masked areas
     50838..=50839, // ImageJ's labels, selections and overlays
@@ -47,7 +48,9 @@ pub fn for_crop(Page { directory, image, .. }: &Page, rect: Rect) -> Result<Fiel
     fields.values.extend(geo::shifted(directory, rect)?);
     if let Some(metadata) = fields.values.get_mut(&tag::GDAL_METADATA) {
         remove_items(&mut metadata.bytes, "STATISTICS_");
-        remove_items(&mut metadata.bytes, "JPEG_QUALITY\" domain=\"IMAGE_STRUCTURE");
+        for name in ["JPEG_QUALITY", "WEBP_LEVEL", "COMPRESSION_REVERSIBILITY", "MAX_Z_ERROR"] {
+            remove_items(&mut metadata.bytes, &format!("{name}\" domain=\"IMAGE_STRUCTURE"));
+        }
     }
     if let Some(packet) = fields.values.get_mut(&tag::XMP) {
         packet.bytes = xmp::for_crop(&packet.bytes, rect, [image.shape.width, image.shape.height]).into_owned();
@@ -68,7 +71,7 @@ pub fn for_crop(Page { directory, image, .. }: &Page, rect: Rect) -> Result<Fiel
 
 /// Where the crop lies on the page, in the unit of the resolution. Without a resolution that is not known.
 fn positions(fields: &Fields, rect: Rect) -> Vec<(u16, Field)> {
-    let number = |tag| fields.values.get(&tag)?.as_fraction();
+    let number = |tag| fields.values.get(&tag)?.fractions().first().copied();
     let shifted = |(position, resolution, pixels): (u16, u16, usize)| {
         Some((position, Field::fraction(number(position)? + pixels as f64 / number(resolution)?)?))
     };

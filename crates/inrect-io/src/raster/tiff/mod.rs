@@ -2,10 +2,12 @@
 
 mod chunks;
 mod codec;
+mod colour;
 mod crs;
 mod cut;
 mod description;
 mod directory;
+mod fax;
 mod geo;
 mod image;
 mod metadata;
@@ -13,6 +15,7 @@ mod nodata;
 mod page;
 mod samples;
 mod tag;
+mod whole;
 mod writer;
 
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -29,9 +32,10 @@ use self::directory::invalid;
 use self::image::{Image, unsupported};
 use self::page::{Files, Page};
 use self::tag::photometric;
-use super::{Grid, Layout, NoData, Reading, Sample, world_file};
+use super::rows::Rows;
+use super::{Georeference, Grid, Layout, NoData, Reading, Sample, world_file};
 use crate::format::with_suffix;
-use crate::memory::resize;
+use crate::memory::{reserve, resize};
 use crate::{Result, Source};
 use inrect_query::pixels::{Band, MaskBuilder};
 
@@ -57,36 +61,43 @@ pub(super) fn read(source: &Source, reading: Reading) -> Result<Grid> {
         apply_mask(mask, builder.whole(), &advance).map_err(|error| error.within("the mask"))?;
     }
 
-    let mut grid = Grid::from(builder.finish()?);
+    let mut grid = page.orientation.show(builder.finish()?.into())?;
     grid.notes.extend(notes);
     grid.notes.extend(page.has_more_pages.then(|| "the file has several pages, and only the first is used".into()));
     grid.notes.extend(unread_sidecar(source));
     match georeference {
-        Some(_) => Ok(Grid { georeference, ..grid }),
+        Some(Georeference { transform, crs }) => {
+            let transform = page.orientation.shown_transform(transform, [shape.width, shape.height]);
+            Ok(Grid { georeference: Some(Georeference { transform, crs }), ..grid })
+        }
         None => world_file::apply(source, || geo::crs(&page.directory), grid),
     }
+}
+
+/// The stored pixels, all held.
+pub(super) fn rows(source: &Source, reading: Reading) -> Result<Rows> {
+    let files = Files::open(source)?;
+    let page = files.first_page(reading.limits)?;
+    let layout = Layout { has_mask: false, ..layout(&page, &mut Vec::new())? };
+    let mut window = Window::new(&page.image, Rect { x: 0, y: 0, width: layout.width, height: layout.height });
+    let (mut pixels, mut converted) = (Vec::new(), Vec::new());
+    while let Some(mut batch) = window.next_batch(1)? {
+        let judged = as_judged(&page.image, &mut batch, &mut converted)?;
+        reserve(&mut pixels, judged.len())?;
+        pixels.extend(judged);
+    }
+    Ok(Rows::held(layout, pixels))
 }
 
 /// Decodes one row of strips or tiles.
 fn fill(image: &Image, row: usize, mut band: Band, advance: &impl Fn(usize)) -> Result<()> {
     const ROWS_BETWEEN_REPORTS: usize = 256;
-    let (shape, mut floats) = (image.shape, Vec::new());
+    let (shape, mut converted) = (image.shape, Vec::new());
     for column in 0..shape.across() {
         let mut chunk = Chunk::open(image, column, row)?;
         let (x, rows) = (column * shape.chunk_width, shape.rows_in(row));
         for y in 0..rows {
-            let pixels = chunk.next_row()?;
-            if image.is_half_float {
-                let halves = pixels.as_chunks().0;
-                resize(&mut floats, halves.len())?;
-                floats.iter_mut().zip(halves).for_each(|(float, &bytes)| *float = f16::from_ne_bytes(bytes).to_f32());
-                band.put(x, y, bytemuck::cast_slice(&floats))?;
-            } else {
-                if is_negative(image) {
-                    samples::invert_first_band(pixels, image.coding, image.bands());
-                }
-                band.put(x, y, pixels)?;
-            }
+            band.put(x, y, as_judged(image, chunk.next_row()?, &mut converted)?)?;
             if y % ROWS_BETWEEN_REPORTS == 0 {
                 advance(ROWS_BETWEEN_REPORTS.min(rows - y) * shape.chunk_width.min(shape.width - x));
             }
@@ -109,6 +120,30 @@ fn apply_mask(mask: &Image, mut band: Band, advance: &impl Fn(usize)) -> Result<
         advance(batch.len());
     }
     Ok(())
+}
+
+/// The samples of a row as the layout describes them.
+fn as_judged<'a>(image: &Image, pixels: &'a mut [u8], converted: &'a mut Vec<u8>) -> Result<&'a [u8]> {
+    if image.is_half_float {
+        resize(converted, 2 * pixels.len())?;
+        let pairs = converted.as_chunks_mut().0.iter_mut().zip(pixels.as_chunks().0);
+        pairs.for_each(|(float, &half)| *float = f16::from_ne_bytes(half).to_f32().to_ne_bytes());
+        return Ok(converted);
+    }
+    if image.photometric == photometric::CMYK {
+        colour::inks_to_rgb(pixels, image.sample, image.bands(), converted);
+        return Ok(converted);
+    }
+    if is_negative(image) {
+        samples::invert_first_band(pixels, image.coding, image.bands());
+    }
+    Ok(pixels)
+}
+
+fn has_inks(image: &Image) -> bool {
+    image.bands() >= 4
+        && matches!((image.sample, image.coding.bits), (Sample::U8, 8) | (Sample::U16, 16))
+        && !image.is_half_float
 }
 
 /// Whether 0 is white and the greatest value black. Signed and float samples are measurements, and stay as they are.
@@ -136,6 +171,9 @@ fn layout(Page { directory, image, mask, .. }: &Page, notes: &mut Vec<String>) -
     let extras = directory.integers(tag::EXTRA_SAMPLES)?;
     let first_extra = bands.checked_sub(extras.len()).filter(|&first| first > 0);
     let first_extra = first_extra.ok_or_else(|| invalid("all its bands are extra samples"))?;
+    if image.photometric == photometric::CMYK && first_extra < 4 {
+        return Err(unsupported("fewer than four inks"));
+    }
     layout.alpha =
         extras.iter().position(|&extra| matches!(extra, PREMULTIPLIED_ALPHA | ALPHA)).map(|extra| first_extra + extra);
     layout.has_mask = mask.is_some();
@@ -145,13 +183,20 @@ fn layout(Page { directory, image, mask, .. }: &Page, notes: &mut Vec<String>) -
     layout.default_fuzz = if is_jpeg { JPEG_FUZZ } else { 0.0 };
     match image.photometric {
         photometric::WHITE_IS_ZERO | photometric::BLACK_IS_ZERO | photometric::RGB | photometric::MASK => {}
-        photometric::YCBCR if is_jpeg && image.coding.bands == 3 => {}
+        photometric::YCBCR if bands == 1 || !is_jpeg || image.coding.bands == 3 => {}
+        photometric::CMYK if has_inks(image) && directory.integer(tag::INK_SET)?.is_none_or(|set| set == 1) => {
+            // The inks are judged as the colours that they give, which take one band less.
+            (layout.bands, layout.alpha) = (bands - 1, layout.alpha.map(|band| band - 1));
+            if layout.nodata.take().is_some() {
+                notes.push("the nodata of an image in CMYK is not used".into());
+            }
+        }
         photometric::PALETTE if bands == 1 || layout.alpha.is_some() => {
             layout.palette = Some(palette(&directory.integers(tag::COLOUR_MAP)?, bits)?)
         }
         photometric::PALETTE => return Err(unsupported("a palette and several bands")),
-        photometric::YCBCR => return Err(unsupported("YCbCr colours outside JPEG compression")),
-        photometric::CMYK => return Err(unsupported("CMYK colours")),
+        photometric::YCBCR => return Err(unsupported("YCbCr in separate planes of JPEG")),
+        photometric::CMYK => return Err(unsupported("inks other than CMYK of 8 or 16 bits")),
         8..=10 => return Err(unsupported("Lab colours")),
         other => return Err(unsupported(format_args!("photometric interpretation {other}"))),
     }

@@ -6,7 +6,7 @@ use super::directory::{Directory, File, invalid};
 use super::image::{Image, unsupported};
 use super::tag::{self, subfile};
 use crate::format::with_suffix;
-use crate::raster::Sample;
+use crate::raster::{Orientation, Sample};
 use crate::{Error, Limits, Result, Source};
 
 /// Far more than the overviews and masks of one page, and an end to a chain that loops.
@@ -22,6 +22,7 @@ pub struct Page<'a> {
     pub directory: Directory<'a>,
     pub image: Image<'a>,
     pub mask: Option<Image<'a>>,
+    pub orientation: Orientation,
     pub has_more_pages: bool,
 }
 
@@ -35,9 +36,7 @@ impl Files {
 
     pub fn first_page(&self, limits: Limits) -> Result<Page<'_>> {
         let directory = self.main.first_directory()?;
-        if let Some(orientation @ 2..=8) = directory.integer(tag::ORIENTATION)? {
-            return Err(unsupported(format_args!("orientation {orientation} (turned or mirrored)")));
-        }
+        let orientation = Orientation::from_tag(directory.integer(tag::ORIENTATION)?.unwrap_or(1) as usize);
         let image = Image::new(&directory, limits)?;
         let (mut mask, mut has_more_pages, mut next) = (None, false, directory.next);
         for _ in 0..MOST_DIRECTORIES {
@@ -58,7 +57,7 @@ impl Files {
             let found = file.first_directory().and_then(|directory| mask_of(&image, &directory, limits));
             mask = Some(found.map_err(in_mask_file)?);
         }
-        Ok(Page { directory, image, mask, has_more_pages })
+        Ok(Page { directory, image, mask, orientation, has_more_pages })
     }
 }
 

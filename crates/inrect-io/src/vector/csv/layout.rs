@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use csv::{ReaderBuilder, StringRecord};
 
-use crate::vector::wkt;
+use super::cell::{self, is_geometry};
 
 /// Usual names of a geometry column. They only help to tell a header from a title.
 const GEOMETRY_NAMES: [&str; 6] = ["wkt", "geometry", "geom", "the_geom", "wkt_geom", "shape"];
@@ -38,13 +38,12 @@ impl Layout {
     fn with(text: &str, separator: u8) -> Option<Self> {
         let rows: Vec<_> = reader_for(separator).from_reader(text.as_bytes()).into_records().flatten().collect();
         let (first, column) =
-            rows.iter().enumerate().find_map(|(index, row)| Some((index, row.iter().position(is_wkt)?)))?;
+            rows.iter().enumerate().find_map(|(index, row)| Some((index, row.iter().position(is_geometry)?)))?;
         Some(Self { separator, rows, first, column })
     }
 
     fn is_whole(&self) -> bool {
-        let cell = self.rows[self.first][self.column].trim_end();
-        ends_empty(cell) || (cell.ends_with(')') && cell.matches('(').count() == cell.matches(')').count())
+        cell::is_whole(&self.rows[self.first][self.column])
     }
 
     /// Whether the first row is a whole geometry and then something else, which plain WKT never is.
@@ -52,7 +51,7 @@ impl Layout {
         let mut others = self.rows[self.first].iter().skip(1);
         (self.first, self.column) == (0, 0)
             && self.is_whole()
-            && others.any(|cell| !cell.trim().is_empty() && !is_wkt(cell))
+            && others.any(|cell| !cell.trim().is_empty() && !is_geometry(cell))
     }
 
     /// Titles come before the header, and rows with a missing or bad geometry may follow it.
@@ -84,20 +83,7 @@ impl Layout {
     /// The WKT in a column. A ragged row may have it in the wrong one, so it counts only if it is the first.
     pub fn geometries(&self, column: usize, width: usize) -> impl Iterator<Item = &str> {
         let regular = self.rows[self.first..].iter().filter(move |row| row.len() == width);
-        let cells = regular.filter_map(move |row| row.get(column)).filter(|cell| is_wkt(cell));
+        let cells = regular.filter_map(move |row| row.get(column)).filter(|cell| is_geometry(cell));
         (column == self.column).then(|| &self.rows[self.first][column]).into_iter().chain(cells)
     }
-}
-
-/// Stricter than a WKT file's start, since a heading may well be `Point` or `Polygon (WKT)`.
-fn is_wkt(cell: &str) -> bool {
-    let has_content = |(_, inner): (&str, &str)| {
-        let inner = inner.trim_start_matches(|c: char| c == '(' || c.is_whitespace());
-        inner.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '-' | '+' | '.')) || wkt::starts_like_it(inner)
-    };
-    wkt::starts_like_it(cell) && (ends_empty(cell) || cell.split_once('(').is_some_and(has_content))
-}
-
-fn ends_empty(cell: &str) -> bool {
-    cell.split_whitespace().next_back().is_some_and(|word| word.eq_ignore_ascii_case("EMPTY"))
 }

@@ -1,5 +1,6 @@
-//! A table with a column of WKT. All its other columns are text, since the file declares no types.
+//! A table with a column of WKT or hex WKB. All its other columns are text, since the file declares no types.
 
+mod cell;
 mod layout;
 pub(super) mod write;
 
@@ -29,7 +30,7 @@ pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
     let mut head = Vec::new();
     text::stream(source)?.take(HEAD_BYTES).read_to_end(&mut head)?;
     let layout = Layout::find(&String::from_utf8_lossy(&head))
-        .ok_or_else(|| Error::new("no column holds WKT, such as POLYGON ((0 0, 1 0, 1 1, 0 0))"))?;
+        .ok_or_else(|| Error::new("no column holds WKT, such as POLYGON ((0 0, 1 0, 1 1, 0 0)), or hex WKB"))?;
     let mut rows = reader_for(layout.separator).from_reader(text::stream(source)?.chain(END_MARK)).into_byte_records();
     let titles = layout.titles();
     let mut names = layout.names();
@@ -41,7 +42,7 @@ pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
     }
     let names = without_repeats(names);
     let column = geometry_column(&layout, &names, request)?;
-    let srid = layout.geometries(column, names.len()).next().and_then(|cell| wkt::split_srid(cell).0);
+    let srid = layout.geometries(column, names.len()).next().and_then(cell::srid);
     let others = names.iter().enumerate().filter(|&(index, _)| index != column);
     let fields = others.map(|(_, name)| Field { name: name.clone(), kind: Kind::Text }).collect();
     let notes = match titles {
@@ -64,12 +65,8 @@ pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
 }
 
 fn geometry_column(layout: &Layout, names: &[String], request: Request) -> Result<usize> {
-    let has_area = |cell: &str| {
-        let kind = cell.split('(').next().unwrap_or_default().to_uppercase();
-        !kind.contains("POINT") && !kind.contains("STRING")
-    };
     let candidates = names.iter().enumerate().filter_map(|(column, name)| {
-        let may_have_polygons = layout.geometries(column, names.len()).map(has_area).max()?;
+        let may_have_polygons = layout.geometries(column, names.len()).map(cell::may_have_area).max()?;
         Some(Candidate { name: name.clone(), may_have_polygons, value: column })
     });
     match &choose(candidates.collect(), request, "WKT column")?[..] {
@@ -113,7 +110,7 @@ impl Decoder {
         }
         match text::decode_unmarked(&row[self.column]).trim() {
             "" => Ok(Geometry::default()),
-            cell => wkt::parse_in(cell, self.srid, self.limits),
+            text => cell::parse(text, self.limits)?.in_layer_of(self.srid),
         }
     }
 }

@@ -1,11 +1,12 @@
-//! The visible entities of model space as strokes, with every inserted block put in its place.
+//! The visible entities of a drawing as strokes, with every inserted block put in its place.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::f64::consts::TAU;
 
-use super::curve::{Curve, Stroke, Transform, point_of};
+use inrect_query::geometry::curve::{LARGEST_NUMBER, Transform, point_of};
+
+use super::geometry::{curves, is_arrowhead, own_plane};
 use super::pairs::{Drawing, Entity};
-use super::spline;
+use super::stroke::Stroke;
 use crate::vector::{Point, Request};
 use crate::{Error, Result};
 
@@ -38,12 +39,14 @@ const DECORATIONS: [&str; 6] = ["HATCH", "IMAGE", "WIPEOUT", "OLE2FRAME", "PDFUN
 /// What an entity counts against the limit on vertices, for its memory, besides its points.
 const ENTITY_VERTICES: u64 = 16;
 
-/// As for polygons, which is far below where a product of two lengths would overflow.
-const LARGEST_NUMBER: f64 = 1e50;
+/// Parts of the names of the linetypes that mark axes and other positions: AutoCAD's, and those of ISO 128.
+const CONSTRUCTION_LINETYPES: [&str; 7] = ["CENTER", "CENTRE", "PHANTOM", "ISO04", "ISO05", "ISO08", "ISO09"];
 
 #[derive(Default)]
 pub(super) struct Found {
     pub strokes: Vec<Stroke>,
+    /// The outlines of filled areas.
+    pub fills: Vec<Stroke>,
     pub points: Vec<Point>,
     pub notes: Vec<String>,
 }
@@ -51,27 +54,65 @@ pub(super) struct Found {
 struct Walker<'a> {
     drawing: &'a Drawing,
     request: Request<'a>,
+    is_on_paper: bool,
+    /// In upper case.
+    wanted: Option<Vec<String>>,
+    unwanted: Vec<String>,
     found: Found,
+    construction: Vec<Stroke>,
     layers: BTreeSet<&'a str>,
+    skipped_layers: BTreeSet<&'a str>,
     left_out: BTreeMap<String, usize>,
 }
 
-pub(super) fn model_space(drawing: &Drawing, request: Request) -> Result<Found> {
-    // Blocks within blocks multiply, so count before making anything.
-    request.limits.check_vertices(count_vertices(drawing, &drawing.entities, request, 0, &mut BTreeMap::new())?)?;
-    let mut walker =
-        Walker { drawing, request, found: Found::default(), layers: BTreeSet::new(), left_out: BTreeMap::new() };
-    walker.walk(&drawing.entities, Transform::IDENTITY, "0")?;
-    if let Some(layer) =
-        request.layer.filter(|layer| !walker.layers.iter().any(|known| known.eq_ignore_ascii_case(layer)))
-    {
-        return Err(Error::new(format!(
-            "no entity is on layer {layer:?}; the layers are {}",
-            Vec::from_iter(walker.layers).join(", ")
-        )));
+/// What an entity in a block may take from the INSERT.
+#[derive(Clone, Copy)]
+struct Inherited<'a> {
+    layer: &'a str,
+    linetype: &'a str,
+}
+
+/// Model space or, if that is empty, the first sheet of paper space that is not.
+pub(super) fn visible(drawing: &Drawing, request: Request) -> Result<Found> {
+    let sheets = drawing.blocks.iter().filter(|(name, _)| name.starts_with("*PAPER_SPACE"));
+    let sheets = BTreeMap::from_iter(sheets).into_values().map(|block| (block, true));
+    let mut layers = BTreeSet::new();
+    for (entities, is_on_paper) in [(&drawing.entities, false), (&drawing.entities, true)].into_iter().chain(sheets) {
+        // Blocks within blocks multiply, so count before making anything.
+        request.limits.check_vertices(count_vertices(drawing, entities, request, 0, &mut BTreeMap::new())?)?;
+        let mut walker = Walker::new(drawing, request, is_on_paper);
+        walker.walk(entities, Transform::IDENTITY, Inherited { layer: "0", linetype: "" })?;
+        layers.extend(&walker.layers);
+        let has_points = request.as_obstacles && !walker.found.points.is_empty();
+        if has_points
+            || [&walker.found.strokes, &walker.found.fills, &walker.construction].iter().any(|all| !all.is_empty())
+        {
+            check_layers(request, drawing, &layers)?;
+            return Ok(walker.finish());
+        }
     }
-    walker.found.notes.extend(walker.left_out.iter().map(|(what, count)| format!("left out: {count} {what}")));
-    Ok(walker.found)
+    check_layers(request, drawing, &layers)?;
+    Ok(Found::default())
+}
+
+fn names_in(list: &str) -> impl Iterator<Item = &str> {
+    list.split(',').map(str::trim)
+}
+
+/// A layer to skip may be one without outlines.
+fn check_layers(request: Request, drawing: &Drawing, used: &BTreeSet<&str>) -> Result<()> {
+    let is_used = |name: &str| used.iter().any(|known| known.to_uppercase() == name.to_uppercase());
+    let wanted = request.layer.filter(|whole| !is_used(whole)).into_iter().flat_map(names_in);
+    let unwanted = request.skip_layer.into_iter().flat_map(names_in);
+    let undeclared = unwanted.filter(|name| !drawing.linetypes.contains_key(&name.to_uppercase()));
+    match wanted.chain(undeclared).find(|name| !is_used(name)) {
+        Some(name) => Err(Error::new(format!("no entity is on layer {name:?}; the layers are {}", listed(used)))),
+        None => Ok(()),
+    }
+}
+
+fn listed(layers: &BTreeSet<&str>) -> String {
+    Vec::from_iter(layers.iter().copied()).join(", ")
 }
 
 fn block_of<'a>(drawing: &'a Drawing, insert: &Entity) -> Result<&'a [Entity]> {
@@ -114,41 +155,107 @@ fn count_vertices<'a>(
 }
 
 impl<'a> Walker<'a> {
-    /// In a block, what is on layer 0 takes the layer of the INSERT.
-    fn walk(&mut self, entities: &'a [Entity], transform: Transform, inherited: &'a str) -> Result<()> {
+    fn new(drawing: &'a Drawing, request: Request<'a>, is_on_paper: bool) -> Self {
+        // Few programs allow a comma in a name, but some do.
+        let names = |list: &str| names_in(list).chain([list]).map(str::to_uppercase).collect();
+        Self {
+            drawing,
+            request,
+            is_on_paper,
+            wanted: request.layer.map(names),
+            unwanted: request.skip_layer.map(names).unwrap_or_default(),
+            found: Found::default(),
+            construction: Vec::new(),
+            layers: BTreeSet::new(),
+            skipped_layers: BTreeSet::new(),
+            left_out: BTreeMap::new(),
+        }
+    }
+
+    fn finish(mut self) -> Found {
+        // A plot's boundary is often drawn so, and then it is all there is.
+        if self.found.strokes.is_empty() {
+            self.found.strokes = self.construction;
+        } else if !self.construction.is_empty() {
+            self.left_out.insert("in a centre or phantom linetype".into(), self.construction.len());
+        }
+        let notes = &mut self.found.notes;
+        if self.is_on_paper {
+            notes.push(format!(
+                "model space is empty, so {} entities of paper space are read",
+                self.found.strokes.len()
+            ));
+        }
+        notes.extend(self.left_out.iter().map(|(what, count)| format!("left out: {count} {what}")));
+        if !self.skipped_layers.is_empty() {
+            notes.push(format!("left out: {} layers ({})", self.skipped_layers.len(), listed(&self.skipped_layers)));
+        }
+        self.found
+    }
+
+    fn walk(&mut self, entities: &'a [Entity], transform: Transform, inherited: Inherited<'a>) -> Result<()> {
         for (index, entity) in entities.iter().enumerate() {
-            let (kind, layer) = (&*entity.kind, if entity.layer == "0" { inherited } else { &entity.layer });
-            let is_on_paper_or_invisible = entity.number(67, 0.0) == 1.0 || entity.number(60, 0.0) == 1.0;
-            if is_on_paper_or_invisible || ANNOTATIONS.contains(&kind) {
+            let kind = &*entity.kind;
+            let is_elsewhere = entity.number(67, 0.0) == 1.0 && !self.is_on_paper;
+            if is_elsewhere || entity.number(60, 0.0) == 1.0 || ANNOTATIONS.contains(&kind) {
                 continue;
             }
+            let layer = if entity.layer == "0" { inherited.layer } else { &entity.layer };
+            let key = layer.to_uppercase();
+            let linetype = match &*entity.linetype {
+                "" | "BYLAYER" => self.drawing.linetypes.get(&key).map_or("", String::as_str),
+                "BYBLOCK" => inherited.linetype,
+                own => own,
+            };
             self.layers.insert(layer);
-            if self.request.layer.is_none() && self.drawing.hidden_layers.contains(&layer.to_uppercase()) {
-                *self.left_out.entry(format!("on layer {layer:?}, which is off or frozen")).or_default() += 1;
+            if self.unwanted.contains(&key) {
+                self.skipped_layers.insert(layer);
+            } else if self.wanted.is_none() && self.drawing.hidden_layers.contains(&key) {
+                self.leave_out(format!("on layer {layer:?}, which is off or frozen"));
             } else if kind == "INSERT" {
-                self.insert(entity, transform, layer)?;
-            } else if self.request.layer.is_some_and(|wanted| !wanted.eq_ignore_ascii_case(layer)) {
-                continue;
+                self.insert(entity, transform, Inherited { layer, linetype })?;
+            } else if self.wanted.as_ref().is_some_and(|wanted| !wanted.contains(&key)) {
+                self.skipped_layers.insert(layer);
             } else if DECORATIONS.contains(&kind) {
-                *self.left_out.entry(kind.into()).or_default() += 1;
+                self.leave_out(kind.into());
             } else if kind == "POINT" {
                 let [x, y] = entity.point(10);
                 self.found.points.push(point_of(transform.apply([x, y, 1.0])));
             } else {
-                let (mut curves, plane) = curves(entity, &entities[index + 1..])?;
-                let transform = transform.after(&plane);
-                curves.iter_mut().flat_map(|curve| &mut curve.0).for_each(|point| *point = transform.apply(*point));
-                let stroke = Stroke { curves, layer: layer.into(), place: entity.place, entities: 1 };
-                if !stroke.control_points().flatten().all(|coordinate| coordinate.abs() <= LARGEST_NUMBER) {
-                    return Err(entity.fault("has a coordinate that is not finite, or beyond ±1e50"));
-                }
-                self.found.strokes.extend((!stroke.curves.is_empty()).then_some(stroke));
+                self.draw(entity, &entities[index + 1..], transform, Inherited { layer, linetype })?;
             }
         }
         Ok(())
     }
 
-    fn insert(&mut self, insert: &'a Entity, transform: Transform, layer: &'a str) -> Result<()> {
+    fn leave_out(&mut self, what: String) {
+        *self.left_out.entry(what).or_default() += 1;
+    }
+
+    /// Among obstacles all that is drawn counts, since a centre line may be a road's.
+    fn draw(&mut self, entity: &Entity, following: &[Entity], transform: Transform, style: Inherited) -> Result<()> {
+        let (mut curves, plane) = curves(entity, following)?;
+        let transform = transform.after(&plane);
+        curves.iter_mut().for_each(|curve| curve.transform(&transform));
+        let order = self.found.strokes.len() + self.construction.len();
+        let stroke = Stroke { curves, layer: style.layer.into(), place: entity.place, order, entities: 1 };
+        if !stroke.control_points().flatten().all(|coordinate| coordinate.abs() <= LARGEST_NUMBER) {
+            return Err(entity.fault("has a coordinate that is not finite, or beyond ±1e50"));
+        }
+        let is_region = !self.request.as_obstacles;
+        match &*entity.kind {
+            _ if stroke.curves.is_empty() => {}
+            _ if is_region && is_arrowhead(entity, &stroke.curves) => self.leave_out("filled arrowheads".into()),
+            "SOLID" | "TRACE" => self.found.fills.push(stroke),
+            _ if is_region && CONSTRUCTION_LINETYPES.iter().any(|name| style.linetype.contains(name)) => {
+                self.construction.push(stroke);
+            }
+            _ => self.found.strokes.push(stroke),
+        }
+        Ok(())
+    }
+
+    fn insert(&mut self, insert: &'a Entity, transform: Transform, style: Inherited<'a>) -> Result<()> {
         let (block, (sin, cos)) = (block_of(self.drawing, insert)?, insert.number(50, 0.0).to_radians().sin_cos());
         let placed =
             transform.after(&own_plane(insert)?).after(&Transform::onto(insert.point(10), [cos, sin], [-sin, cos]));
@@ -159,84 +266,8 @@ impl<'a> Walker<'a> {
                 column * insert.number(44, 0.0) - scale[0] * base[0],
                 row * insert.number(45, 0.0) - scale[1] * base[1],
             ];
-            self.walk(block, placed.after(&Transform::onto(origin, [scale[0], 0.0], [0.0, scale[1]])), layer)?;
+            self.walk(block, placed.after(&Transform::onto(origin, [scale[0], 0.0], [0.0, scale[1]])), style)?;
         }
         Ok(())
     }
-}
-
-/// From the coordinates of an entity's own plane. Seen from below, as after a mirroring, its x runs the other way.
-fn own_plane(entity: &Entity) -> Result<Transform> {
-    let (tilt, up) = (entity.number(210, 0.0).hypot(entity.number(220, 0.0)), entity.number(230, 1.0));
-    if tilt >= 1e-9 * up.abs() {
-        return Err(entity.fault("does not lie in the x,y plane"));
-    }
-    Ok(Transform::onto([0.0; 2], [up.signum(), 0.0], [0.0, 1.0]))
-}
-
-/// An entity's curves, and the transform from their plane. A POLYLINE's vertices are among those `following` it.
-fn curves(entity: &Entity, following: &[Entity]) -> Result<(Vec<Curve>, Transform)> {
-    let (centre, radius) = (entity.point(10), entity.number(40, 0.0).abs());
-    let circle = Transform::onto(centre, [radius, 0.0], [0.0, radius]);
-    // Equal ends, give or take their rounding in the file, mean a whole turn.
-    let sweep = |start: f64, end: f64| {
-        Some((end - start).rem_euclid(TAU))
-            .filter(|&sweep| sweep > 1e-6 || (end > start && end - start < 1.0))
-            .unwrap_or(TAU)
-    };
-    Ok(match &*entity.kind {
-        "LINE" => (vec![Curve::through(&[centre, entity.point(11)])], Transform::IDENTITY),
-        "CIRCLE" => (Curve::arc(circle, 0.0, TAU), own_plane(entity)?),
-        "ARC" => {
-            let [start, end] = [50, 51].map(|code| entity.number(code, 0.0).to_radians());
-            (if start == end { Vec::new() } else { Curve::arc(circle, start, sweep(start, end)) }, own_plane(entity)?)
-        }
-        "ELLIPSE" => {
-            let ([x, y], ratio) = (entity.point(11), entity.number(40, 1.0) * own_plane(entity)?.0[0][0]);
-            let (start, end) = (entity.number(41, 0.0), entity.number(42, TAU));
-            (
-                Curve::arc(Transform::onto(centre, [x, y], [-y * ratio, x * ratio]), start, sweep(start, end)),
-                Transform::IDENTITY,
-            )
-        }
-        "SPLINE" => (spline::curves(entity)?, Transform::IDENTITY),
-        "LWPOLYLINE" => {
-            let mut vertices: Vec<(Point, f64)> = Vec::new();
-            for &(code, value) in &entity.numbers {
-                match (code, vertices.last_mut()) {
-                    (10, _) => vertices.push(([value, 0.0], 0.0)),
-                    (20, Some((point, _))) => point[1] = value,
-                    (42, Some((_, bulge))) => *bulge = value,
-                    _ => {}
-                }
-            }
-            (polyline(entity, vertices)?, own_plane(entity)?)
-        }
-        "POLYLINE" if entity.has_flag(16 | 64) => return Err(entity.fault("is a mesh, not an outline")),
-        "POLYLINE" => {
-            // Flag 16 marks the frame of a fitted spline, which is not drawn.
-            let drawn = following.iter().take_while(|next| next.kind == "VERTEX").filter(|vertex| !vertex.has_flag(16));
-            let curves = polyline(entity, drawn.map(|vertex| (vertex.point(10), vertex.number(42, 0.0))).collect())?;
-            (curves, if entity.has_flag(8) { Transform::IDENTITY } else { own_plane(entity)? })
-        }
-        _ => {
-            let [x, y] = centre;
-            return Err(entity.fault(format_args!(
-                "near ({x}, {y}) on layer {:?} is of a kind that inrect cannot read: explode it, or choose a --layer",
-                entity.layer
-            )));
-        }
-    })
-}
-
-fn polyline(entity: &Entity, mut vertices: Vec<(Point, f64)>) -> Result<Vec<Curve>> {
-    if vertices.iter().any(|(_, bulge)| bulge.is_nan() || bulge.abs() > LARGEST_NUMBER) {
-        return Err(entity.fault("has a bulge that is not finite"));
-    }
-    vertices.extend(vertices.first().copied().filter(|_| entity.has_flag(1)));
-    Ok(vertices
-        .windows(2)
-        .filter(|pair| pair[0].0 != pair[1].0)
-        .flat_map(|pair| Curve::bulged(pair[0].0, pair[1].0, pair[0].1))
-        .collect())
 }

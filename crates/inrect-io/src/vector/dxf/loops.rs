@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::curve::{Stroke, distance, extent_of};
+use super::stroke::Stroke;
 use super::{Tolerances, overlaps};
-use crate::vector::{Point, Request};
-use crate::{Error, Limits, Result};
+use crate::vector::Point;
+use crate::{Limits, Result};
+use inrect_query::geometry::curve::{distance, extent_of};
 
 #[derive(Default)]
 pub(super) struct Joined {
@@ -17,11 +18,11 @@ pub(super) struct Joined {
 }
 
 /// The places where ends meet, found through a grid whose cells are as wide as the snap.
-struct Joints {
+pub(super) struct Joints {
     snap: f64,
     cells: HashMap<[i64; 2], Vec<usize>>,
     /// Each with the strokes that end there.
-    all: Vec<(Point, Vec<usize>)>,
+    pub all: Vec<(Point, Vec<usize>)>,
 }
 
 impl Joints {
@@ -45,14 +46,18 @@ impl Joints {
 }
 
 /// Strokes, each with the joints at its two ends.
-struct Network {
-    strokes: Vec<(Stroke, [usize; 2])>,
-    joints: Joints,
+pub(super) struct Network {
+    pub strokes: Vec<(Stroke, [usize; 2])>,
+    pub joints: Joints,
     /// How many entities repeat others, and are left out.
-    repeats: usize,
+    pub repeats: usize,
 }
 
 impl Network {
+    pub fn of(strokes: Vec<Stroke>, tolerances: Tolerances, limits: Limits) -> Result<Self> {
+        Self::new(strokes, tolerances.snap).without_overlaps(tolerances, limits)
+    }
+
     fn new(strokes: impl IntoIterator<Item = Stroke>, snap: f64) -> Self {
         /// Plain copies are sought among so many strokes between the same joints. Any others are found later.
         const RIVALS: usize = 8;
@@ -141,36 +146,43 @@ pub(super) fn repeat_tolerance(size: f64, snap: f64) -> f64 {
     snap.min(SHARE_OF_SIZE * size)
 }
 
-/// An open or branching outline is an error, except in obstacles.
-pub(super) fn join(strokes: Vec<Stroke>, tolerances: Tolerances, request: Request) -> Result<Joined> {
-    let network = Network::new(strokes, tolerances.snap).without_overlaps(tolerances, request.limits)?;
-    let Network { strokes: kept, joints, repeats } = network;
-    if let Some(joint) = joints.all.iter().find(|(_, strokes)| is_fault(strokes)).filter(|_| !request.as_obstacles) {
-        return Err(describe_fault(joint, &joints, &kept[joint.1[0]].0));
-    }
+/// Follows each stroke as far as no other branches off.
+pub(super) fn join(strokes: Vec<Stroke>, tolerances: Tolerances, limits: Limits) -> Result<Joined> {
+    let Network { strokes: kept, joints, repeats } = Network::of(strokes, tolerances, limits)?;
     let mut joined = Joined { repeats, ..Joined::default() };
     let mut is_used = vec![false; kept.len()];
     for first in 0..kept.len() {
         if std::mem::replace(&mut is_used[first], true) {
             continue;
         }
-        let (mut chain, [start, mut end]) = kept[first].clone();
-        while end != start {
-            let &[one, other] = &joints.all[end].1[..] else { break };
-            let Some(next) = [one, other].into_iter().find(|&next| !std::mem::replace(&mut is_used[next], true)) else {
-                break;
-            };
-            let (mut stroke, [from, to]) = kept[next].clone();
-            if from != end {
-                stroke.reverse();
+        let mut follow = |chain: &mut Stroke, start: usize, mut end: usize| {
+            while let ([one, other], false) = (pair_at(&joints, end), end == start) {
+                let mut unused = [one, other].into_iter().flatten();
+                let Some(next) = unused.find(|&next| !std::mem::replace(&mut is_used[next], true)) else { break };
+                let (mut stroke, [from, to]) = kept[next].clone();
+                if from != end {
+                    stroke.reverse();
+                }
+                chain.append(stroke);
+                end = if from == end { to } else { from };
             }
-            chain.entities += stroke.entities;
-            chain.curves.extend(stroke.curves);
-            end = if from == end { to } else { from };
+            end
+        };
+        let (mut chain, [mut start, end]) = kept[first].clone();
+        let end = follow(&mut chain, start, end);
+        if end != start {
+            chain.reverse();
+            start = follow(&mut chain, end, start);
+            chain.reverse();
         }
         if end == start { &mut joined.loops } else { &mut joined.open }.push(chain);
     }
     Ok(joined)
+}
+
+/// The strokes at a joint, if there are just two.
+fn pair_at(joints: &Joints, joint: usize) -> [Option<usize>; 2] {
+    if let [one, other] = joints.all[joint].1[..] { [Some(one), Some(other)] } else { [None; 2] }
 }
 
 fn is_same(one: &Stroke, other: &Stroke, tolerance: f64) -> bool {
@@ -178,22 +190,4 @@ fn is_same(one: &Stroke, other: &Stroke, tolerance: f64) -> bool {
     one.control_points().count() == other.control_points().count()
         && (one.control_points().zip(other.control_points()).all(is_near)
             || one.control_points().zip(other.control_points().rev()).all(is_near))
-}
-
-fn describe_fault((point, strokes): &(Point, Vec<usize>), joints: &Joints, stroke: &Stroke) -> Error {
-    let place = format!("at ({}, {}), on layer {:?}", point[0], point[1], stroke.layer);
-    let cause = if strokes.len() > 1 {
-        format!(
-            "the outline branches {place}: {} ends meet there; remove the extra ones, or choose a --layer",
-            strokes.len()
-        )
-    } else {
-        let loose = joints.all.iter().filter(|(other, ends)| other != point && ends.len() == 1);
-        let nearest = loose.map(|(other, _)| distance(*point, *other)).reduce(f64::min);
-        let hint = nearest.map_or(String::new(), |gap| {
-            format!(": the nearest loose end is {gap:?} away, and a --snap above that joins them")
-        });
-        format!("the outline is open {place}{hint}")
-    };
-    Error::new(cause).within(stroke.place)
 }

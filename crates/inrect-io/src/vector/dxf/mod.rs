@@ -3,25 +3,34 @@
 //! The pairs are read here and not by a crate, because an entity of an unknown kind must be an error: skipping it
 //! could lose a hole.
 
-mod curve;
 mod entities;
+mod faces;
+mod geometry;
 mod loops;
 mod nesting;
+mod outlines;
 mod overlaps;
 mod pairs;
 mod placement;
+mod sheets;
 mod sketch;
 mod spline;
+mod strays;
+mod stroke;
 mod write;
 
+use inrect_query::geometry::curve::extent_of;
 use serde_json::json;
 
 pub(crate) use pairs::starts_like_it;
 pub(super) use write::create;
 
-use super::{Attributes, Feature, Field, Geometry, Kind, Layer, Record, Request};
+use super::{Attributes, Feature, Field, Geometry, Kind, Layer, Request};
 use crate::{Error, Result, Source};
-use curve::{Stroke, extent_of};
+use faces::Faces;
+use outlines::Outlines;
+use strays::Strays;
+use stroke::Stroke;
 
 /// Without `--snap`, ends are joined within this share of the drawing's size.
 const DEFAULT_SNAP: f64 = 1e-6;
@@ -60,17 +69,15 @@ struct Tolerances {
     rounding: f64,
     /// Ends within this distance are joined.
     snap: f64,
-    /// Loops that overlap by this much only touch, and two that stay this near may be one.
+    /// Loose ends this near are joined, loops that overlap by this much only touch, and two that stay this near may be one.
     slip: f64,
 }
 
 pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
     let drawing = pairs::read(&source.bytes()?)?;
-    let entities::Found { strokes, points, mut notes } = entities::model_space(&drawing, request)?;
-    if strokes.is_empty() && (points.is_empty() || !request.as_obstacles) {
-        return Err(Error::new(
-            "the drawing has no lines, arcs, circles, polylines, ellipses or splines in model space",
-        ));
+    let entities::Found { strokes, fills, points, mut notes } = entities::visible(&drawing, request)?;
+    if strokes.is_empty() && (!request.as_obstacles || (points.is_empty() && fills.is_empty())) {
+        return Err(Error::new("the drawing has no lines, arcs, circles, polylines, ellipses or splines"));
     }
     let size = extent_of(strokes.iter().flat_map(Stroke::control_points));
     let rounding = DEFAULT_SNAP * size;
@@ -80,32 +87,44 @@ pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
         slip: request.snap.unwrap_or(DEFAULT_SLIP * size),
     };
     let entities = strokes.len();
-    let joined = loops::join(strokes, tolerances, request)?;
-    let nested = nesting::shapes(joined.loops, tolerances, request)?;
-    let repeats = joined.repeats + nested.repeats;
-    if repeats > 0 {
-        notes.push(format!("{repeats} of {entities} entities repeat others; what is drawn twice counts once"));
-    }
-    let mut features = Vec::new();
-    for shape in nested.shapes {
-        let attributes = Attributes::from_iter([("layer".into(), json!(shape.layer))]);
-        features.push(Feature {
-            id: None,
-            attributes,
-            geometry: Ok(Geometry { polygons: shape.polygons, ..Geometry::default() }),
-        });
-    }
+    let Outlines { faces, closed_gaps } = outlines::find(strokes, tolerances, request)?;
+    let Faces { loops, shared, open, inner_cells, repeats } = faces;
+    let nested = nesting::shapes(&loops, tolerances, request)?;
+    let mut note = |count: usize, text: &str| notes.extend((count > 0).then(|| format!("{count} {text}")));
+    note(repeats + nested.repeats, &format!("of {entities} entities repeat others; what is drawn twice counts once"));
+    let mut strays = Strays::new(&nested, tolerances, request.limits);
+    let mut loose = Geometry { points, is_collection: true, ..Geometry::default() };
     if request.as_obstacles {
-        let lines = joined
-            .open
-            .iter()
-            .map(|stroke| curve::flatten(&stroke.curves, rounding, None, request.limits))
-            .collect::<Result<_>>()?;
-        features.push(Ok(Geometry { lines, points, is_collection: true, ..Geometry::default() }).into());
+        for (stroke, is_solid) in open.iter().map(|line| (line, false)).chain(fills.iter().map(|fill| (fill, true))) {
+            loose.cuts.extend(strays::obstacles_of(stroke, is_solid, request.limits)?);
+        }
+    } else {
+        note(closed_gaps * usize::from(request.snap.is_none()), "small gaps in outlines were closed");
+        note(strays.add(&shared, false)?, "edges are shared by loops, which are joined; the edges are obstacles");
+        note(inner_cells, "cells have shared edges all round, and count as material; a hole needs a closed polyline");
+        let within = strays.add(&fills, true)?;
+        note(within, "filled areas lie within material, and are obstacles");
+        note(fills.len() - within, "filled areas lie outside material, and are left out");
+        let frames = nested.shapes.iter().filter(|shape| sheets::is_paper_size(&nested.sketches[shape.loops[0]]));
+        note(frames.count(), "outer loops have a standard paper size; if one is the sheet's border, use --skip-layer");
+        notes.extend(strays.add_open(&open, size)?);
+        if nested.shapes.is_empty() {
+            return Err(Error::new("the drawing has no closed outline"));
+        }
     }
-    let count = features.len() as f64;
-    let records =
-        (1..).zip(features).map(move |(done, feature)| Ok(Record::new(0, f64::from(done) / count, || feature)));
+    let cuts = strays.cuts;
+    let feature_of = |(shape, cuts): (nesting::Shape, _)| Feature {
+        id: None,
+        attributes: Attributes::from_iter([("layer".into(), json!(loops[shape.loops[0]].layer))]),
+        geometry: Ok(Geometry { polygons: shape.polygons, cuts, ..Geometry::default() }),
+    };
+    let mut features: Vec<Feature> = nested.shapes.into_iter().zip(cuts).map(feature_of).collect();
+    features.extend(request.as_obstacles.then(|| Ok(loose).into()));
     let units = drawing.units.and_then(|code| UNITS.get(code.checked_sub(1)?)).map(|&name| name.into());
-    Ok(Layer { units, notes, fields: vec![Field { name: "layer".into(), kind: Kind::Text }], ..Layer::new(records) })
+    Ok(Layer {
+        units,
+        notes,
+        fields: vec![Field { name: "layer".into(), kind: Kind::Text }],
+        ..Layer::held(features.into_iter().map(|feature| || feature))
+    })
 }

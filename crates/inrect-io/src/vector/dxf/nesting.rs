@@ -1,27 +1,26 @@
 //! Loops to polygons: each outer loop is a shape, in which nested loops alternate between hole and solid.
 
 use super::Tolerances;
-use super::curve::{Stroke, distance, flatten};
 use super::placement::{self, Clash, Placement};
 use super::sketch::Sketch;
+use super::stroke::Stroke;
 use crate::vector::{Polygon, Request};
 use crate::{Error, Result};
-
-/// A flattened curve stays within this share of its shape's size.
-const FLATNESS: f64 = 1e-6;
-
-/// And within this share of its own loop's size, so that a small hole keeps its form.
-const OWN_FLATNESS: f64 = 1e-3;
+use inrect_query::geometry::curve::{distance, flatness, flatten};
 
 pub(super) struct Nested {
     pub shapes: Vec<Shape>,
+    /// One for each loop.
+    pub sketches: Vec<Sketch>,
     /// How many entities are in loops that repeat others.
     pub repeats: usize,
 }
 
+#[derive(Clone, Default)]
 pub(super) struct Shape {
     pub polygons: Vec<Polygon>,
-    pub layer: String,
+    /// The indices of its loops, the outer one first.
+    pub loops: Vec<usize>,
 }
 
 /// How a loop stands among the others.
@@ -32,10 +31,10 @@ struct Standing {
     holders: Vec<usize>,
 }
 
-pub(super) fn shapes(loops: Vec<Stroke>, tolerances: Tolerances, request: Request) -> Result<Nested> {
+pub(super) fn shapes(loops: &[Stroke], tolerances: Tolerances, request: Request) -> Result<Nested> {
     let mut sketches = Vec::new();
     let mut edges = 0;
-    for stroke in &loops {
+    for stroke in loops {
         let sketch = Sketch::of_loop(stroke, tolerances.rounding, request.limits)?;
         edges += sketch.edge_count() as u64;
         request.limits.check_vertices(edges)?;
@@ -54,7 +53,7 @@ pub(super) fn shapes(loops: Vec<Stroke>, tolerances: Tolerances, request: Reques
     let level = |index: usize| standings[index].holders.len();
     order.sort_by(|&a, &b| level(a).cmp(&level(b)).then(sketches[b].area.abs().total_cmp(&sketches[a].area.abs())));
     let (mut homes, mut vertices) = (vec![(0, 0, 0); loops.len()], 0);
-    let mut shapes: Vec<Vec<Polygon>> = vec![Vec::new(); loops.len()];
+    let mut shapes = vec![Shape::default(); loops.len()];
     for index in order {
         let holders = standings[index].holders.iter().copied().filter(|&holder| level(holder) < level(index));
         let parent = holders.max_by_key(|&holder| level(holder));
@@ -62,23 +61,24 @@ pub(super) fn shapes(loops: Vec<Stroke>, tolerances: Tolerances, request: Reques
             parent.map_or((index, 0, 0), |parent| (homes[parent].0, homes[parent].1, homes[parent].2 + 1));
         let is_solid = depth % 2 == 0;
         if is_solid {
-            polygon = shapes[root].len();
-            shapes[root].push(Vec::new());
+            polygon = shapes[root].polygons.len();
+            shapes[root].polygons.push(Vec::new());
         }
         homes[index] = (root, polygon, depth);
         // The free side is the material of a region, but the outside of an obstacle.
         let side = if (is_solid == (sketches[index].area > 0.0)) != request.as_obstacles { 1.0 } else { -1.0 };
-        let tolerance = (FLATNESS * sketches[root].size).min(OWN_FLATNESS * sketches[index].size);
+        let tolerance = flatness(sketches[root].size, sketches[index].size);
         let mut ring = flatten(&loops[index].curves, tolerance, Some(side), request.limits)?;
         if ring.len() > 1 && distance(ring[0], ring[ring.len() - 1]) <= tolerance {
             ring.pop();
         }
         vertices += ring.len() as u64;
         request.limits.check_vertices(vertices)?;
-        shapes[root][polygon].push(ring);
+        shapes[root].polygons[polygon].push(ring);
+        shapes[root].loops.push(index);
     }
-    let outer = shapes.into_iter().zip(loops).filter(|(polygons, _)| !polygons.is_empty());
-    Ok(Nested { shapes: outer.map(|(polygons, stroke)| Shape { polygons, layer: stroke.layer }).collect(), repeats })
+    shapes.retain(|shape| !shape.loops.is_empty());
+    Ok(Nested { shapes, sketches, repeats })
 }
 
 /// Compares all loops whose boxes overlap, from left to right. Fails with the first two that clash.

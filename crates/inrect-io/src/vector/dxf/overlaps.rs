@@ -5,11 +5,12 @@
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
-use super::curve::{Curve, Stroke, bounds_of, distance, extent_of, point_of};
 use super::sketch::{Sketch, around};
+use super::stroke::Stroke;
 use super::{Tolerances, loops};
 use crate::vector::Point;
 use crate::{Limits, Result};
+use inrect_query::geometry::curve::{Curve, bounds_of, distance, extent_of};
 
 /// For each stroke, the pieces of it that repeat no earlier one; or `None` if nothing is repeated.
 pub(super) fn remove(
@@ -28,7 +29,7 @@ pub(super) fn remove(
         let mut pieces = Vec::new();
         let mut is_whole = true;
         for curves in cut_at_joints(stroke, &joints, tolerances.snap) {
-            let piece = Stroke { curves, layer: stroke.layer.clone(), place: stroke.place, entities: 0 };
+            let piece = Stroke { curves, entities: 0, layer: stroke.layer.clone(), ..**stroke };
             let sketch = Sketch::of_piece(&piece, tolerances.rounding, limits)?;
             vertices += sketch.edge_count() as u64;
             limits.check_vertices(vertices)?;
@@ -56,11 +57,27 @@ pub(super) fn remove(
     Ok(has_repeats.then_some(left))
 }
 
+/// Cuts each stroke where another ends on it.
+pub(super) fn cut_at_ends(strokes: &[Stroke], snap: f64) -> Vec<Stroke> {
+    let ends = RTree::bulk_load(strokes.iter().flat_map(Stroke::ends).collect());
+    let pieces_of = |stroke: &Stroke| {
+        let counts = [stroke.entities].into_iter().chain(std::iter::repeat(0));
+        let pieces = cut_at_joints(stroke, &ends, snap).into_iter().zip(counts);
+        Vec::from_iter(pieces.map(|(curves, entities)| Stroke {
+            curves,
+            entities,
+            layer: stroke.layer.clone(),
+            ..*stroke
+        }))
+    };
+    strokes.iter().flat_map(pieces_of).collect()
+}
+
 fn cut_at_joints(stroke: &Stroke, joints: &RTree<Point>, snap: f64) -> Vec<Vec<Curve>> {
     let mut pieces = Vec::new();
     let mut piece = Vec::new();
     for curve in &stroke.curves {
-        let controls = curve.0.iter().copied().map(point_of);
+        let controls = curve.control_points();
         let [min, max] = bounds_of(controls.clone());
         let tolerance = loops::repeat_tolerance(extent_of(controls), snap);
         let [start, end] = curve.ends();

@@ -5,6 +5,7 @@ use std::fmt;
 
 use crate::error::quoted;
 use crate::vector::Point;
+use crate::vector::encoding::Encoding;
 use crate::{Error, Result, text};
 
 const BINARY_SENTINEL: &[u8] = b"AutoCAD Binary DXF\r\n\x1a\0";
@@ -34,10 +35,11 @@ enum Value {
 pub(super) struct Entity {
     pub kind: String,
     pub place: Place,
-    /// In file order. Strings other than names and layers are dropped.
+    /// In file order. Strings other than names, layers and linetypes are dropped.
     pub numbers: Vec<(i32, f64)>,
     pub name: String,
     pub layer: String,
+    pub linetype: String,
 }
 
 impl Entity {
@@ -72,6 +74,8 @@ pub(super) struct Drawing {
     pub units: Option<usize>,
     /// The layers that are off or frozen, and the blocks, by their names in upper case.
     pub hidden_layers: HashSet<String>,
+    /// The linetype of each layer.
+    pub linetypes: HashMap<String, String>,
     /// Each starts with its BLOCK.
     pub blocks: HashMap<String, Vec<Entity>>,
     pub entities: Vec<Entity>,
@@ -84,13 +88,14 @@ pub(crate) fn starts_like_it(text: &str) -> bool {
 }
 
 pub(super) fn read(bytes: &[u8]) -> Result<Drawing> {
+    let encoding = code_page(bytes).unwrap_or_default();
     if bytes.starts_with(BINARY_SENTINEL) {
         let mut at = BINARY_SENTINEL.len();
         // Before R13 a code takes one byte. The first is 0, and its value is SECTION.
         let is_wide = bytes.get(at + 1) == Some(&0);
-        return gather(std::iter::from_fn(|| binary_pair(bytes, &mut at, is_wide)).map(Ok));
+        return gather(std::iter::from_fn(|| binary_pair(bytes, &mut at, is_wide, encoding)).map(Ok));
     }
-    let text = text::decode(bytes)?;
+    let text = encoding.decode_file(bytes)?;
     let mut lines = text::lines(&text);
     gather(std::iter::from_fn(|| lines.next().zip(lines.next())).map(|((line, code), (_, value))| {
         let code = code
@@ -109,8 +114,30 @@ pub(super) fn read(bytes: &[u8]) -> Result<Drawing> {
     }))
 }
 
+/// The value of `$DWGCODEPAGE`, which is needed before any text can be read.
+fn code_page(bytes: &[u8]) -> Option<Encoding> {
+    const VARIABLE: &[u8] = b"$DWGCODEPAGE";
+    let after = &bytes[memchr::memmem::find(bytes, VARIABLE)? + VARIABLE.len()..];
+    let name =
+        after.split(|&byte| byte <= b' ').take(64).find(|word| word.first().is_some_and(u8::is_ascii_alphabetic))?;
+    Encoding::declared(std::str::from_utf8(name).ok()?, 0).ok()
+}
+
+/// A character that the code page lacks is written as `\U+041A`.
+fn unescaped(name: String) -> String {
+    let mut pieces = name.split("\\U+");
+    let start = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(start, |name, piece| {
+        let escape = piece.split_at_checked(4).and_then(|(hex, rest)| Some((u32::from_str_radix(hex, 16).ok()?, rest)));
+        match escape.and_then(|(code, rest)| Some((char::from_u32(code)?, rest))) {
+            Some((character, rest)) => format!("{name}{character}{rest}"),
+            None => format!("{name}\\U+{piece}"),
+        }
+    })
+}
+
 /// `None` where the file ends.
-fn binary_pair(bytes: &[u8], at: &mut usize, is_wide: bool) -> Option<(Place, i32, Value)> {
+fn binary_pair(bytes: &[u8], at: &mut usize, is_wide: bool, encoding: Encoding) -> Option<(Place, i32, Value)> {
     let (place, mut rest) = (Place::Byte(*at), bytes.get(*at..)?);
     let mut take = |count: usize| rest.split_off(..count);
     let short = |pair: &[u8]| i32::from(i16::from_le_bytes([pair[0], pair[1]]));
@@ -129,7 +156,7 @@ fn binary_pair(bytes: &[u8], at: &mut usize, is_wide: bool) -> Option<(Place, i3
         310..=319 | 1004 => take(1).and_then(|length| take(length[0].into())).map(|_| Value::Number(0.0))?,
         _ => {
             let string = rest.split_off(..memchr::memchr(0, rest)? + 1)?;
-            Value::Text(text::decode(&string[..string.len() - 1]).ok()?.into())
+            Value::Text(encoding.decode_file(&string[..string.len() - 1]).ok()?.into())
         }
     };
     *at = bytes.len() - rest.len();
@@ -148,14 +175,16 @@ fn gather(pairs: impl Iterator<Item = Result<(Place, i32, Value)>>) -> Result<Dr
                     numbers: Vec::new(),
                     name: String::new(),
                     layer: "0".into(),
+                    linetype: String::new(),
                 };
                 let (is_end, ends_section) = (next.kind == "EOF", next.kind == "ENDSEC");
                 match (current.replace(next), section.as_deref()) {
                     (Some(entity), _) if entity.kind == "SECTION" => section = Some(entity.name),
-                    (Some(layer), Some("TABLES"))
-                        if layer.kind == "LAYER" && (layer.has_flag(1) || layer.number(62, 7.0) < 0.0) =>
-                    {
-                        drawing.hidden_layers.insert(layer.name.to_uppercase());
+                    (Some(layer), Some("TABLES")) if layer.kind == "LAYER" => {
+                        if layer.has_flag(1) || layer.number(62, 7.0) < 0.0 {
+                            drawing.hidden_layers.insert(layer.name.to_uppercase());
+                        }
+                        drawing.linetypes.insert(layer.name.to_uppercase(), layer.linetype);
                     }
                     (Some(entity), Some("BLOCKS")) => {
                         if entity.kind == "BLOCK" {
@@ -175,8 +204,9 @@ fn gather(pairs: impl Iterator<Item = Result<(Place, i32, Value)>>) -> Result<Dr
             }
             ((_, 9, Value::Text(variable)), _) => is_units = variable == "$INSUNITS",
             ((_, 70, Value::Number(code)), _) if std::mem::take(&mut is_units) => drawing.units = Some(code as usize),
-            ((_, 2, Value::Text(name)), Some(entity)) if entity.name.is_empty() => entity.name = name,
-            ((_, 8, Value::Text(layer)), Some(entity)) => entity.layer = layer,
+            ((_, 2, Value::Text(name)), Some(entity)) if entity.name.is_empty() => entity.name = unescaped(name),
+            ((_, 8, Value::Text(layer)), Some(entity)) => entity.layer = unescaped(layer),
+            ((_, 6, Value::Text(name)), Some(entity)) => entity.linetype = name.to_uppercase(),
             ((_, code @ (10..=99 | 210..=239), Value::Number(number)), Some(entity)) => {
                 entity.numbers.push((code, number))
             }

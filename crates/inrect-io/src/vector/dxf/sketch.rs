@@ -12,9 +12,10 @@
 use rstar::primitives::Line;
 use rstar::{AABB, RTree, RTreeNode, RTreeObject};
 
-use super::curve::{Stroke, bounds_of, distance, extent_of, finest_tolerance, flatten, leftness};
+use super::stroke::Stroke;
 use crate::vector::Point;
 use crate::{Limits, Result};
+use inrect_query::geometry::curve::{bounds_of, distance, extent_of, finest_tolerance, flatten, leftness};
 
 /// A stroke that is tiny in its drawing is still drawn within this share of its own size.
 const COARSEST: f64 = 2.5e-5;
@@ -75,6 +76,10 @@ impl Sketch {
     /// Whether some of this stroke is within the margin of the other.
     pub fn touches(&self, other: &Self, margin: f64) -> bool {
         self.edges_near(other, margin).into_iter().any(|edge| !other.covered_parts(edge, margin).is_empty())
+    }
+
+    pub fn passes(&self, point: Point, margin: f64) -> bool {
+        !self.covered_parts(&Line::new(point, point), margin.max(self.error)).is_empty()
     }
 
     /// At least one point of each stretch that is beyond the margin of the other stroke.

@@ -1,9 +1,9 @@
 //! SPLINE entities as Bézier curves.
 
-use super::curve::{Curve, distance};
 use super::pairs::Entity;
 use crate::Result;
 use crate::vector::Point;
+use inrect_query::geometry::curve::{Curve, distance};
 
 /// Twice what AutoCAD allows.
 const MAX_DEGREE: usize = 22;

@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::encoding::Encoding;
-use super::files::Part;
+use crate::vector::archive::Part;
+use crate::vector::encoding::Encoding;
 use crate::vector::names::without_repeats;
 use crate::vector::{Attributes, Field, Kind, blob_value, real_value};
 use crate::{Error, Result};

@@ -1,8 +1,6 @@
 //! Shapefile: the shapes (.shp), their offsets (.shx), attributes (.dbf), its encoding (.cpg) and the CRS (.prj).
 
 mod dbf;
-mod encoding;
-mod files;
 mod rings;
 mod shapes;
 
@@ -12,9 +10,9 @@ use std::path::Path;
 use super::choice::{Candidate, choose, open_all};
 use super::{Feature, Layer, Record, Request};
 use crate::crs::Crs;
+use crate::vector::archive::{Archive, Part};
 use crate::{Error, Result, Source, text};
 use dbf::Dbf;
-use files::{Archive, Part};
 use shapes::Shapes;
 
 /// Far more than any .prj or .cpg holds.
@@ -34,9 +32,9 @@ pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
 
 fn open_zip(source: &Source, request: Request) -> Result<Layer> {
     let mut archive = Archive::open(source)?;
-    let stems = archive.stems();
+    let stems = archive.stems("shp");
     if stems.is_empty() {
-        return Err(Error::new("this zip archive holds no shapefile (.shp): unpack any other format first"));
+        return Err(Error::new("this zip archive holds no shapefile (.shp) and no KML: unpack any other format first"));
     }
     let short = |stem: &str| stem.rsplit('/').next().unwrap_or_default().to_owned();
     let mut candidates = Vec::new();

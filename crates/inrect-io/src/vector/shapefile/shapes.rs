@@ -2,8 +2,8 @@
 
 use std::io::{Read, SeekFrom};
 
-use super::files::Part;
 use super::rings;
+use crate::vector::archive::Part;
 use crate::vector::bytes::{Bytes, read_claimed, split_parts};
 use crate::vector::{Geometry, unsupported_type};
 use crate::{Error, Limits, Result};

@@ -1,0 +1,125 @@
+//! The compressions of fax machines. Each read must ask for exactly one row.
+//!
+//! The `fax` crate decodes Group 4. For Group 3 it has only the codes: its decoder knows no rows that refer to the last.
+
+use std::io::{self, BufRead, Read};
+
+use fax::decoder::{DecodeStatus, Group4Decoder, pels};
+use fax::maps::{Mode, black, mode, white};
+use fax::{BitReader, ByteReader, Color};
+
+/// The bit of `GROUP_3_OPTIONS` that allows rows which refer to the last.
+pub const TWO_DIMENSIONAL: u64 = 1;
+
+fn invalid() -> io::Error {
+    io::Error::other("invalid fax code")
+}
+
+fn fill(row: &mut [u8], colours: impl Iterator<Item = Color>) -> usize {
+    row.fill(0);
+    for (x, colour) in colours.enumerate() {
+        row[x / 8] |= u8::from(colour == Color::Black) << (7 - x % 8);
+    }
+    row.len()
+}
+
+pub struct Group4<R>(Group4Decoder<io::Bytes<R>>);
+
+impl<R: BufRead> Group4<R> {
+    pub fn new(input: R, width: u32) -> io::Result<Self> {
+        Group4Decoder::new(input.bytes(), width).map(Self)
+    }
+}
+
+impl<R: BufRead> Read for Group4<R> {
+    fn read(&mut self, row: &mut [u8]) -> io::Result<usize> {
+        let status = self.0.advance().map_err(|_| invalid())?;
+        Ok(if status == DecodeStatus::End { 0 } else { fill(row, self.0.line().pels()) })
+    }
+}
+
+pub struct Group3<R> {
+    bits: ByteReader<io::Bytes<io::Chain<R, &'static [u8]>>>,
+    width: u32,
+    /// `None` if rows start at whole bytes, and not after an end-of-line code.
+    options: Option<u64>,
+    /// Where the colour changes in the last row, which starts white.
+    above: Vec<u32>,
+}
+
+impl<R: BufRead> Group3<R> {
+    pub fn new(input: R, width: u32, options: Option<u64>) -> io::Result<Self> {
+        // The decoder of a code looks further ahead than the last one is long.
+        let padded = input.chain(&[0u8; 2][..]);
+        Ok(Self { bits: ByteReader::new(padded.bytes())?, width, options, above: Vec::new() })
+    }
+
+    fn bit(&mut self) -> Option<bool> {
+        let bit = self.bits.peek(1)?;
+        self.bits.consume(1).ok().map(|()| bit == 1)
+    }
+
+    /// The places of a row's changes.
+    fn row(&mut self) -> Option<Vec<u32>> {
+        /// An end-of-line code is at least so many zeros, and a one.
+        const END_ZEROS: u8 = 11;
+        let mut is_alone = true;
+        match self.options {
+            None => self.bits.consume(self.bits.bits_to_byte_boundary()).ok()?,
+            Some(options) => {
+                (self.bits.peek(END_ZEROS)? == 0).then_some(())?;
+                while !self.bit()? {}
+                is_alone = options & TWO_DIMENSIONAL == 0 || self.bit()?;
+            }
+        }
+        let (mut changes, mut at) = (Vec::new(), None);
+        while at.is_none_or(|at| at < self.width) {
+            let from = at.unwrap_or(0);
+            at = Some(if is_alone { self.run(from, &mut changes)? } else { self.step(at, &mut changes)? });
+        }
+        Some(changes).filter(|_| at == Some(self.width))
+    }
+
+    /// Reads the length of a run, and returns where it ends.
+    fn run(&mut self, mut at: u32, changes: &mut Vec<u32>) -> Option<u32> {
+        /// A code for so many pixels or more is followed by another.
+        const LONG: u16 = 64;
+        loop {
+            let length = if changes.len().is_multiple_of(2) {
+                white::decode(&mut self.bits)
+            } else {
+                black::decode(&mut self.bits)
+            }?;
+            at = at.checked_add(length.into())?;
+            if length < LONG {
+                changes.push(at);
+                return Some(at);
+            }
+        }
+    }
+
+    /// Reads one code that refers to the row above. `at` is `None` before the first pixel.
+    fn step(&mut self, at: Option<u32>, changes: &mut Vec<u32>) -> Option<u32> {
+        // The next change above that is to the other colour, and the one after it.
+        let first = self.above.partition_point(|&change| Some(change) <= at);
+        let first = first + (first + changes.len()) % 2;
+        let [next, after] = [first, first + 1].map(|index| self.above.get(index).copied().unwrap_or(self.width));
+        match mode::decode(&mut self.bits)? {
+            Mode::Pass => Some(after),
+            Mode::Vertical(shift) => {
+                let change = next.checked_add_signed(shift.into()).filter(|&change| Some(change) >= at)?;
+                changes.push(change);
+                Some(change)
+            }
+            Mode::Horizontal => self.run(at.unwrap_or(0), changes).and_then(|middle| self.run(middle, changes)),
+            Mode::Extension | Mode::EOF => None,
+        }
+    }
+}
+
+impl<R: BufRead> Read for Group3<R> {
+    fn read(&mut self, row: &mut [u8]) -> io::Result<usize> {
+        self.above = self.row().ok_or_else(invalid)?;
+        Ok(fill(row, pels(&self.above, self.width)))
+    }
+}

@@ -1,0 +1,41 @@
+//! A geometry in a cell of a table: WKT, or WKB in hexadecimal digits.
+
+use inrect_query::geometry::{wkb, wkt};
+
+use crate::vector::Geometry;
+use crate::{Limits, Result};
+
+/// Stricter than a WKT file's start, since a heading may well be `Point` or `Polygon (WKT)`.
+pub(super) fn is_geometry(cell: &str) -> bool {
+    let has_content = |(_, inner): (&str, &str)| {
+        let inner = inner.trim_start_matches(|c: char| c == '(' || c.is_whitespace());
+        inner.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '-' | '+' | '.')) || wkt::starts_like_it(inner)
+    };
+    (wkt::starts_like_it(cell) && (ends_empty(cell) || cell.split_once('(').is_some_and(has_content)))
+        || wkb::header_of_hex(cell).is_some()
+}
+
+/// Whether no separator has cut it short.
+pub(super) fn is_whole(cell: &str) -> bool {
+    let cell = cell.trim_end();
+    ends_empty(cell)
+        || (cell.ends_with(')') && cell.matches('(').count() == cell.matches(')').count())
+        || wkb::header_of_hex(cell).is_some()
+}
+
+fn ends_empty(cell: &str) -> bool {
+    cell.split_whitespace().next_back().is_some_and(|word| word.eq_ignore_ascii_case("EMPTY"))
+}
+
+pub(super) fn may_have_area(cell: &str) -> bool {
+    let kind = cell.split('(').next().unwrap_or_default().to_uppercase();
+    wkb::header_of_hex(cell).map_or(!kind.contains("POINT") && !kind.contains("STRING"), |header| header.may_have_area)
+}
+
+pub(super) fn srid(cell: &str) -> Option<u32> {
+    wkb::header_of_hex(cell).map_or_else(|| wkt::split_srid(cell).0, |header| header.srid)
+}
+
+pub(super) fn parse(cell: &str, limits: Limits) -> Result<Geometry> {
+    if wkb::header_of_hex(cell).is_some() { wkb::parse_hex(cell, limits) } else { wkt::parse(cell, limits) }
+}

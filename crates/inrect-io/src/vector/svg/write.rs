@@ -1,0 +1,91 @@
+//! Rectangles as polygons in the input's own coordinates. The page's size is known only at the end, so they wait.
+
+use std::fmt::Write as _;
+use std::fs::File;
+use std::io::{BufWriter, Write};
+
+use inrect_query::geometry::curve::bounds_of;
+use quick_xml::escape::escape;
+use serde_json::Value;
+
+use super::Canvas;
+use crate::Result;
+use crate::output::Draft;
+use crate::vector::{Point, Row, Schema, Writer};
+
+struct SvgWriter {
+    out: BufWriter<File>,
+    canvas: Option<Canvas>,
+    units: Option<String>,
+    is_y_down: bool,
+    bounds: [Point; 2],
+    rectangles: String,
+}
+
+pub(in crate::vector) fn create(draft: &Draft, schema: &Schema) -> Result<Box<dyn Writer>> {
+    Ok(Box::new(SvgWriter {
+        out: BufWriter::new(draft.file().try_clone()?),
+        canvas: schema.canvas.clone(),
+        units: schema.units.clone().or_else(|| schema.crs.units()),
+        is_y_down: schema.canvas.is_some(),
+        bounds: bounds_of([].into_iter()),
+        rectangles: String::new(),
+    }))
+}
+
+impl Canvas {
+    /// For pixels.
+    pub fn of_size(width: usize, height: usize) -> Self {
+        Self(vec![
+            ("width", width.to_string()),
+            ("height", height.to_string()),
+            ("viewBox", format!("0 0 {width} {height}")),
+        ])
+    }
+}
+
+/// XML has no way to write control characters.
+fn as_text(text: &str) -> String {
+    escape(text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")).into()
+}
+
+impl SvgWriter {
+    /// A page just around what is drawn, at its true size where SVG has the unit.
+    fn fitted_canvas(&self) -> Canvas {
+        let [min, max] = if self.rectangles.is_empty() { [[0.0; 2], [1.0; 2]] } else { self.bounds };
+        let (width, height) = (max[0] - min[0], max[1] - min[1]);
+        let mut attributes = vec![("viewBox", format!("{} {} {width} {height}", min[0], -max[1]))];
+        if let Some(unit @ ("mm" | "cm" | "in")) = self.units.as_deref() {
+            attributes.extend([("width", format!("{width}{unit}")), ("height", format!("{height}{unit}"))]);
+        }
+        Canvas(attributes)
+    }
+}
+
+impl Writer for SvgWriter {
+    fn write(&mut self, row: &Row) -> Result<()> {
+        let Some(corners) = row.corners else { return Ok(()) };
+        let known = (!self.rectangles.is_empty()).then_some(self.bounds).into_iter().flatten();
+        self.bounds = bounds_of(known.chain(corners));
+        let points = corners.map(|[x, y]| format!("{x},{y}")).join(" ");
+        let name = row.id.as_ref().or(row.attributes.get("name")).filter(|name| !name.is_null());
+        let title = name.map_or(String::new(), |name| match name {
+            Value::String(text) => format!("<title>{}</title>", as_text(text)),
+            other => format!("<title>{}</title>", as_text(&other.to_string())),
+        });
+        Ok(writeln!(self.rectangles, r#"<polygon points="{points}" {HAIRLINE}>{title}</polygon>"#)?)
+    }
+
+    fn finish(mut self: Box<Self>) -> Result<()> {
+        let canvas = self.canvas.take().unwrap_or_else(|| self.fitted_canvas());
+        write!(self.out, r#"<svg xmlns="http://www.w3.org/2000/svg" overflow="visible""#)?;
+        canvas.0.iter().try_for_each(|(name, value)| write!(self.out, r#" {name}="{}""#, as_text(value)))?;
+        // In SVG y runs down the page.
+        let flip = if self.is_y_down { "" } else { r#" transform="scale(1 -1)""# };
+        writeln!(self.out, ">\n<g id=\"inrect\" fill=\"none\" stroke=\"red\"{flip}>\n{}</g>\n</svg>", self.rectangles)?;
+        Ok(self.out.flush()?)
+    }
+}
+
+/// A thin line at any scale.
+const HAIRLINE: &str = r#"vector-effect="non-scaling-stroke""#;

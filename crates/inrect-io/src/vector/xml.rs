@@ -1,0 +1,87 @@
+//! XML documents. No other file or address is ever opened for one.
+
+use std::borrow::Cow;
+
+use roxmltree::{Document, Node, ParsingOptions};
+
+use super::encoding::Encoding;
+use crate::{Error, Result};
+
+/// A compressed document may unpack to this much, and entities may grow to it.
+pub(super) const MOST_BYTES: u64 = 256 << 20;
+
+/// The name of the first element, without its prefix.
+pub(crate) fn root_name(head: &str) -> Option<String> {
+    let mut reader = quick_xml::Reader::from_str(head.trim_start().starts_with('<').then_some(head)?);
+    loop {
+        match reader.read_event().ok()? {
+            quick_xml::events::Event::Start(root) | quick_xml::events::Event::Empty(root) => {
+                return Some(root.local_name().into_inner().into());
+            }
+            quick_xml::events::Event::Eof => return None,
+            _ => {}
+        }
+    }
+}
+
+/// In the encoding that its first line names.
+pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let prolog =
+        bytes.strip_prefix(b"<?xml").and_then(|rest| rest.split(|&byte| byte == b'>').next()).unwrap_or_default();
+    let label =
+        std::str::from_utf8(prolog).ok().and_then(|prolog| prolog.split_once("encoding")?.1.split(['"', '\'']).nth(1));
+    Encoding::declared(label.unwrap_or_default(), 0).unwrap_or_default().decode_file(bytes)
+}
+
+pub(super) fn parse(text: &str) -> Result<Document<'_>> {
+    check_entities(text)?;
+    // Drawing programs declare entities of their own.
+    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+    Document::parse_with_options(text.trim_start(), options).map_err(|error| match error {
+        roxmltree::Error::UnclosedRootNode | roxmltree::Error::UnexpectedEndOfStream => Error::cut_off(),
+        other => Error::new(format!("not valid XML: {other}")),
+    })
+}
+
+/// The parser limits entities within entities, but not one long entity that is used very often.
+fn check_entities(text: &str) -> Result<()> {
+    /// The parser's limit on the references that one may lead to.
+    const MOST_WITHIN: u64 = 255;
+    let value_of = |declaration: &str| {
+        let quoted = &declaration[declaration.find(['"', '\''])?..];
+        let value = quoted[1..].split(&quoted[..1]).next()?;
+        Some((value.len() as u64, value.contains('&')))
+    };
+    let values: Vec<(u64, bool)> = text.split("<!ENTITY").skip(1).filter_map(value_of).collect();
+    let Some(longest) = values.iter().map(|value| value.0).max() else { return Ok(()) };
+    let factor = if values.iter().any(|value| value.1) { MOST_WITHIN } else { 1 };
+    if longest.saturating_mul(factor).saturating_mul(text.matches('&').count() as u64) > MOST_BYTES {
+        return Err(Error::new(format!("its entities may grow to over the limit of {} MB", MOST_BYTES >> 20)));
+    }
+    Ok(())
+}
+
+pub(super) fn children<'a, 'input>(
+    node: Node<'a, 'input>,
+    name: &'static str,
+) -> impl Iterator<Item = Node<'a, 'input>> {
+    node.children().filter(move |child| child.tag_name().name() == name)
+}
+
+/// All the text directly in an element, whatever comments split it.
+pub(super) fn text_of(node: Node) -> String {
+    node.children().filter(Node::is_text).filter_map(|child| child.text()).collect::<String>().trim().into()
+}
+
+/// Finds the lines of many nodes without reading the text again for each.
+pub(super) struct Lines(Vec<usize>);
+
+impl Lines {
+    pub fn new(document: &Document) -> Self {
+        Self(memchr::memchr_iter(b'\n', document.input_text().as_bytes()).collect())
+    }
+
+    pub fn place(&self, node: Node) -> String {
+        format!("line {}", 1 + self.0.partition_point(|&end| end < node.range().start))
+    }
+}

@@ -1,0 +1,64 @@
+//! A file as the command reads it without options.
+
+use std::path::{Path, PathBuf};
+
+use inrect::grid::Mask;
+use inrect_io::vector::{self, Layer};
+use inrect_io::{Source, detect, raster};
+use inrect_query::crs::Crs;
+use inrect_query::geometry::Geometry;
+use inrect_query::pixels::{Reading, Rule};
+use inrect_query::{Error, Limits, Result};
+use pyo3::prelude::*;
+
+use crate::spelling::exception;
+
+#[pyclass(frozen, module = "inrect._native")]
+pub struct File {
+    pub content: Content,
+    pub crs: Crs,
+    pub units: Option<String>,
+    #[pyo3(get)]
+    notes: Vec<String>,
+}
+
+pub enum Content {
+    Mask(Mask),
+    Geometries(Vec<Geometry>),
+}
+
+#[pymethods]
+impl File {
+    /// A region is one mask or one feature. Obstacles are any number of features.
+    #[new]
+    fn new(py: Python, path: PathBuf, as_obstacles: bool) -> PyResult<Self> {
+        py.detach(|| read(&path, as_obstacles)).map_err(|error| exception(error.within(path.display())))
+    }
+}
+
+fn read(path: &Path, as_obstacles: bool) -> Result<File> {
+    // A bare dash would be standard input.
+    let source = Source::new(&Path::new(".").join(path))?;
+    let format = detect(&source)?;
+    if !format.is_vector() && !as_obstacles {
+        let reading = Reading { rule: &Rule::default(), limits: Limits::DEFAULT, progress: &|_, _| () };
+        let grid = raster::read(&source, format, reading)?;
+        return Ok(File {
+            content: Content::Mask(grid.image.mask),
+            crs: Crs::default(),
+            units: None,
+            notes: grid.notes,
+        });
+    }
+    let mut layer =
+        vector::open(&source, format, vector::Request { as_obstacles, ..vector::Request::plain(Limits::DEFAULT) })?;
+    let geometries = layer.geometries()?;
+    if geometries.len() != 1 && !as_obstacles {
+        let count = geometries.len();
+        return Err(Error::new(format!(
+            "this holds {count} features, not one: read it with GeoPandas, for inrect.find_many"
+        )));
+    }
+    let Layer { crs, units, notes, .. } = layer;
+    Ok(File { content: Content::Geometries(geometries), crs, units, notes })
+}

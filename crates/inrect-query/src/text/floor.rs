@@ -1,0 +1,64 @@
+//! A floor of tiles as the puzzle draws it: `#` is listed, `X` is allowed, and `.` is neither.
+
+use std::collections::HashMap;
+
+use inrect::grid::Mask;
+
+use super::filled_lines;
+use crate::{Error, Limits, Result};
+
+pub(crate) type Tile = [i64; 2];
+
+pub(crate) struct Picture {
+    /// Row by row.
+    pub listed: Vec<Tile>,
+    /// The listed and the allowed tiles, if any is marked as allowed.
+    pub drawn: Option<Mask>,
+}
+
+/// Most of its characters are cells, whatever else is wrong with it.
+pub(crate) fn is_picture(text: &str) -> bool {
+    let sample: Vec<char> = text.chars().filter(|c| !c.is_whitespace()).take(4096).collect();
+    let cells = sample.iter().filter(|c| "#Xx.".contains(**c)).count();
+    2 * cells > sample.len() && text.contains('#') && !text.contains(|c: char| c.is_ascii_digit())
+}
+
+pub(crate) fn read(text: &str) -> Result<Picture> {
+    let rows: Vec<(usize, &str)> = filled_lines(text).map(|(number, row)| (number, row.trim())).collect();
+    let width = rows[0].1.chars().count();
+    let mut listed = Vec::new();
+    for (y, &(number, row)) in rows.iter().enumerate() {
+        if let Some((x, cell)) = row.chars().enumerate().find(|&(_, cell)| !"#Xx.".contains(cell)) {
+            let cause = format!("unknown cell {cell:?} in column {}: a floor has #, X and .", x + 1);
+            return Err(Error::on_line(number, cause));
+        }
+        if row.len() != width {
+            return Err(Error::on_line(number, format!("this row is {} wide, but the first is {width}", row.len())));
+        }
+        listed.extend(row.match_indices('#').map(|(x, _)| [x as i64, y as i64]));
+    }
+    Limits::DEFAULT.check_pixels(width as u64, rows.len() as u64)?;
+    let drawn = || Mask::from_fn(width, rows.len(), |x, y| rows[y].1.as_bytes()[x] != b'.');
+    Ok(Picture { listed, drawn: text.contains(['X', 'x']).then(drawn) })
+}
+
+impl Picture {
+    /// The tiles in the order of the loop that joins the first and second of each row and column, the third and
+    /// fourth, and so on. `None` unless that is one loop through all.
+    pub fn paired_loop(&self) -> Option<Vec<Tile>> {
+        let partners = [1, 0].map(|across: usize| {
+            let mut tiles = self.listed.clone();
+            tiles.sort_unstable_by_key(|tile| (tile[across], tile[1 - across]));
+            let pairs = tiles.as_chunks().0.iter().filter(|[a, b]| a[across] == b[across]);
+            pairs.flat_map(|&[a, b]| [(a, b), (b, a)]).collect::<HashMap<Tile, Tile>>()
+        });
+        let mut tiles = vec![self.listed[0]];
+        loop {
+            let next = *partners[(tiles.len() - 1) % 2].get(&tiles[tiles.len() - 1])?;
+            if next == tiles[0] {
+                return (tiles.len() == self.listed.len()).then_some(tiles);
+            }
+            tiles.push(next);
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! The cells of a list of points, and which of its columns are x and y.
+
+use std::collections::HashSet;
+use std::str::FromStr;
+
+use crate::error::quoted;
+use crate::{Error, Result};
+
+const NAMES: [&[&str]; 2] =
+    [&["x", "lon", "lng", "long", "longitude", "easting"], &["y", "lat", "latitude", "northing"]];
+
+/// Below this share of the spread of both its neighbours, a middle column is probably a height.
+const FLAT: f64 = 0.01;
+
+/// A table without headings that has more columns of numbers is rather a grid of values.
+const MOST_UNNAMED: usize = 8;
+
+/// The x and the y column, each by its heading or its number from 1.
+#[derive(Clone, Debug)]
+pub struct Columns([String; 2]);
+
+impl FromStr for Columns {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
+        match text.split(',').map(str::trim).collect::<Vec<_>>()[..] {
+            [x, y] if !x.is_empty() && !y.is_empty() => Ok(Self([x.into(), y.into()])),
+            _ => Err("give two headings, or two numbers from 1, such as x,z or 1,3"),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Listing<'a> {
+    /// Empty, or one for each column.
+    pub headings: Vec<&'a str>,
+    pub width: usize,
+    /// Row by row, and the line of each row.
+    pub cells: Vec<&'a str>,
+    pub lines: Vec<usize>,
+    /// For each polygon, the number of rows in each ring.
+    pub polygons: Vec<Vec<usize>>,
+    pub notes: Vec<String>,
+}
+
+/// The columns that are named exactly as an x and a y.
+pub(super) fn named_axes(headings: &[&str]) -> Option<[usize; 2]> {
+    axes_where(headings, |heading, name| heading.eq_ignore_ascii_case(name))
+}
+
+/// A word of a heading will do too, as in `X [m]` or `point_y`.
+pub(super) fn loose_axes(headings: &[&str]) -> Option<[usize; 2]> {
+    let has_word = |heading: &str, name: &str| {
+        heading.split(|c: char| !c.is_alphanumeric()).any(|word| word.eq_ignore_ascii_case(name))
+    };
+    named_axes(headings).or_else(|| axes_where(headings, has_word))
+}
+
+fn axes_where(headings: &[&str], matches: impl Fn(&str, &str) -> bool) -> Option<[usize; 2]> {
+    let [x, y] = NAMES.map(|names| headings.iter().position(|heading| names.iter().any(|name| matches(heading, name))));
+    Some([x?, y?]).filter(|[x, y]| x != y)
+}
+
+pub(super) fn value_of(cell: &str) -> Option<f64> {
+    cell.parse().or_else(|_| cell.replace(',', ".").replace('−', "-").parse()).ok().filter(|n: &f64| n.is_finite())
+}
+
+impl<'a> Listing<'a> {
+    pub fn rows(&self) -> impl Iterator<Item = &[&'a str]> {
+        self.cells.chunks(self.width)
+    }
+
+    pub fn ring_count(&self) -> usize {
+        self.polygons.iter().map(Vec::len).sum()
+    }
+
+    /// Whether a column counts the rows, from 0 or from 1.
+    pub fn is_index(&self, column: usize) -> bool {
+        [0, 1].into_iter().any(|first| (first..).zip(self.rows()).all(|(count, row)| row[column].parse() == Ok(count)))
+    }
+
+    /// The x and the y column. Notes those that it leaves out unasked.
+    pub fn choose(&mut self, wanted: Option<&Columns>) -> Result<[usize; 2]> {
+        if let Some(Columns([x, y])) = wanted {
+            return match [self.find(x)?, self.find(y)?] {
+                [x, y] if x == y => Err(Error::option("columns", "x and y must be two different columns")),
+                chosen => Ok(chosen),
+            };
+        }
+        if self.width == 2 {
+            return Ok(named_axes(&self.headings).unwrap_or([0, 1]));
+        }
+        let is_numeric = |&column: &usize| 2 * self.values(column).count() > self.lines.len();
+        let mut numeric: Vec<usize> = (0..self.width).filter(is_numeric).collect();
+        if numeric.len() > 2
+            && self.is_index(numeric[0])
+            && !loose_axes(&self.headings).is_some_and(|axes| axes.contains(&numeric[0]))
+        {
+            numeric.remove(0);
+        }
+        let chosen = loose_axes(&self.headings).map_or_else(|| self.first_two(&numeric), Ok)?;
+        if let [x, y, z] = numeric[..]
+            && chosen == [x, y]
+            && self.spread(y) < FLAT * self.spread(x).min(self.spread(z))
+        {
+            let cause = format!("column {} is nearly constant, so it may be the height", self.name(y));
+            return Err(Error::new(cause).advise("columns", "chooses x and y, as in 1,3"));
+        }
+        let others = (0..self.width).filter(|column| !chosen.contains(column));
+        let others: Vec<String> = others.map(|column| self.name(column)).collect();
+        let [x, y] = chosen.map(|column| self.name(column));
+        self.notes.push(format!("the points are columns {x} and {y}; left out: {}", others.join(", ")));
+        Ok(chosen)
+    }
+
+    fn first_two(&self, numeric: &[usize]) -> Result<[usize; 2]> {
+        let &[x, y, ..] = numeric else {
+            return Err(Error::on_line(self.lines[0], "two columns of numbers, x and y, are needed"));
+        };
+        let distinct = self.rows().map(|row| (row[x], row[y])).collect::<HashSet<_>>().len();
+        if distinct < 3
+            || 2 * distinct <= self.lines.len()
+            || (numeric.len() > MOST_UNNAMED && self.headings.is_empty())
+        {
+            let cause = format!(
+                "these {} rows of {} columns are no grid of 0 and 1, and their first two numbers do not look like a ring",
+                self.lines.len(),
+                self.width
+            );
+            let error = Error::new(cause).advise("columns", "chooses x and y");
+            return Err(error.advise("inside", "names the inside cells of a grid"));
+        }
+        Ok([x, y])
+    }
+
+    fn find(&self, wanted: &str) -> Result<usize> {
+        let numbered =
+            wanted.parse().ok().filter(|number| (1..=self.width).contains(number)).map(|number: usize| number - 1);
+        let exact = self.headings.iter().position(|&heading| heading == wanted);
+        let named = || self.headings.iter().position(|heading| heading.eq_ignore_ascii_case(wanted));
+        numbered.or(exact).or_else(named).ok_or_else(|| {
+            let all: Vec<String> = (0..self.width).map(|column| self.name(column)).collect();
+            Error::option("columns", format!("there is no column {}; the list has {}", quoted(wanted), all.join(", ")))
+        })
+    }
+
+    fn name(&self, column: usize) -> String {
+        let heading = self.headings.get(column).filter(|heading| !heading.is_empty());
+        heading.map_or_else(|| (column + 1).to_string(), |heading| quoted(heading))
+    }
+
+    fn values(&self, column: usize) -> impl Iterator<Item = f64> {
+        self.rows().filter_map(move |row| value_of(row[column]))
+    }
+
+    fn spread(&self, column: usize) -> f64 {
+        self.values(column).fold(f64::MIN, f64::max) - self.values(column).fold(f64::MAX, f64::min)
+    }
+}

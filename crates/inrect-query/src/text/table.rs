@@ -1,0 +1,137 @@
+//! A list with one point in each line, under any titles and a header.
+
+use std::collections::BTreeMap;
+
+use super::listing::{Listing, loose_axes, named_axes, value_of};
+use super::{fields, filled_lines, note_on_titles, separator_of};
+use crate::error::quoted;
+use crate::{Error, Result};
+
+/// So many lines tell what a text is, and how many columns it has.
+const SAMPLE_LINES: usize = 20;
+
+/// Whether the text starts, after any title, with a line of two numbers, and goes on like that.
+pub fn starts_like_a_list(text: &str) -> bool {
+    let (mut axes, mut width, mut points) = ([0, 1], 2, 0);
+    for (_, line) in filled_lines(text).take(SAMPLE_LINES) {
+        let fields = point_fields(line);
+        if points == 0 && is_title(line, &fields) {
+            (axes, width) = named_axes(&fields).map_or((axes, width), |named| (named, fields.len()));
+        } else if fields.len() == width && axes.iter().any(|&column| looks_numeric(fields[column])) {
+            points += 1;
+        } else {
+            // A grid may start with its size. After two points, a fault is a fault in a list.
+            return points > 1;
+        }
+    }
+    points > 0
+}
+
+pub(super) fn read(text: &str) -> Result<Listing<'_>> {
+    let mut listing = Listing { width: usual_width(text), ..Listing::default() };
+    let mut lines = filled_lines(text).map(|(number, line)| (number, line, point_fields(line))).peekable();
+    let (mut titles, mut count, mut has_unnamed_first) = (Vec::new(), None, false);
+    while let Some((number, line, fields)) = lines.next_if(|(_, line, fields)| precedes_rows(&listing, line, fields)) {
+        match fields[..] {
+            [only] if !is_title(line, &fields) => count = only.parse().ok().map(|count: usize| (number, count)),
+            _ => titles.push(number),
+        }
+        // A column of row names often has no heading.
+        let is_one_short = fields.len() + 1 == listing.width && fields.len() > 1;
+        // Last cells may be empty in most rows.
+        let is_wider = fields.len() > listing.width && loose_axes(&fields).is_some();
+        if named_axes(&fields).is_some()
+            || (listing.width > 2 && (is_one_short || is_wider || fields.len() == listing.width))
+        {
+            listing.headings = is_one_short.then_some("").into_iter().chain(fields).collect();
+            listing.width = listing.headings.len();
+            has_unnamed_first = is_one_short && !line.trim_start_matches('"').starts_with([',', ';', '\t']);
+        }
+    }
+    for (number, line, mut fields) in lines {
+        let ends_empty =
+            line.trim_end_matches([' ', '"']).ends_with([',', ';', '\t']) && !line.starts_with([',', ';', '\t']);
+        if ends_empty && !listing.headings.is_empty() && (2..listing.width).contains(&fields.len()) {
+            fields.resize(listing.width, "");
+        }
+        check_row(&listing, line, &fields).map_err(|cause| Error::on_line(number, cause))?;
+        listing.cells.extend(fields);
+        listing.lines.push(number);
+    }
+    let rows = listing.lines.len();
+    if rows == 0 {
+        return Err(Error::on_line(titles.last().copied().unwrap_or(1), "there are no x,y points: the list is empty"));
+    }
+    if has_unnamed_first && !listing.is_index(0) && value_of(listing.cells[0]).is_some() {
+        return Err(Error::on_line(listing.lines[0], "this row has more fields than the header"));
+    }
+    if let Some((line, count)) = count.filter(|&(_, count)| count != rows) {
+        return Err(Error::on_line(line, format!("this counts {count} points, but {rows} follow")));
+    }
+    listing.polygons = vec![vec![rows]];
+    listing.notes.extend(note_on_titles(&titles));
+    Ok(listing)
+}
+
+/// The commonest number of fields in the first lines that have two numbers.
+fn usual_width(text: &str) -> usize {
+    let rows = filled_lines(text).map(|(_, line)| point_fields(line)).filter(|fields| count_numbers(fields) >= 2);
+    let mut counts = BTreeMap::<usize, usize>::new();
+    rows.take(SAMPLE_LINES).for_each(|fields| *counts.entry(fields.len()).or_default() += 1);
+    counts.into_iter().rev().max_by_key(|&(_, count)| count).map_or(2, |(width, _)| width)
+}
+
+/// Whether a line is a title, a header or the count of the points.
+fn precedes_rows(listing: &Listing, line: &str, fields: &[&str]) -> bool {
+    let is_row = listing.width > 2 && fields.len() == listing.width && count_numbers(fields) >= 2;
+    let is_count = matches!(fields, [only] if only.parse::<usize>().is_ok());
+    // pandas numbers columns that have no names.
+    let is_numbered = line.starts_with([',', ' ']) && fields == ["0", "1"] && listing.width == 3;
+    named_axes(&listing.headings).is_none() && !is_row && (is_count || is_numbered || is_title(line, fields))
+}
+
+fn check_row(listing: &Listing, line: &str, fields: &[&str]) -> std::result::Result<(), String> {
+    // With more than two columns, one that holds part of a point could be passed over as text.
+    let is_several_numbers = |field: &&str| {
+        let is_spaced = field.contains(' ') && field.split_whitespace().all(|part| value_of(part).is_some());
+        is_spaced || (field.contains(['(', ')', '[', ']', '{', '}']) && field.contains(|c: char| c.is_ascii_digit()))
+    };
+    match listing.width {
+        2 if fields.len() != 2 => Err(format!("two numbers, x,y, are needed, not {}", quoted(line.trim()))),
+        width if fields.len() != width => Err(format!("{width} fields are needed, not {}", quoted(line.trim()))),
+        3.. if named_axes(&listing.headings).is_none() && fields.iter().any(is_several_numbers) => Err(format!(
+            "{} could be one point with decimal commas, or several: put a semicolon between x and y",
+            quoted(line.trim())
+        )),
+        _ => Ok(()),
+    }
+}
+
+fn count_numbers(fields: &[&str]) -> usize {
+    fields.iter().filter(|field| looks_numeric(field)).count()
+}
+
+fn point_fields(line: &str) -> Vec<&str> {
+    match fields(line.trim_matches(|c: char| c.is_whitespace() || "()[],".contains(c)))[..] {
+        // A spreadsheet quotes a line that it took for one cell.
+        [cell] => fields(cell),
+        ref several => several.to_vec(),
+    }
+}
+
+fn looks_numeric(field: &str) -> bool {
+    field.trim_start_matches(['-', '+', '−', '.']).starts_with(|c: char| c.is_ascii_digit())
+        && !field.contains(|c: char| c.is_alphabetic() && !c.eq_ignore_ascii_case(&'e'))
+}
+
+/// Two fields of which one is a number are a point with a slip in it, not a title.
+fn is_title(line: &str, fields: &[&str]) -> bool {
+    let numbers = count_numbers(fields);
+    let is_word = |field: &str| field.chars().filter(|c| c.is_alphabetic()).count() > 2 || field.starts_with('#');
+    match fields {
+        _ if line.contains("[[") => false,
+        [first, second] if numbers == 0 => !first.starts_with(|c: char| c.is_ascii_digit()) || is_word(second),
+        [first, _] => separator_of(line).is_none() && is_word(first),
+        _ => numbers == 0 || fields.iter().any(|field| is_word(field)),
+    }
+}

@@ -1,0 +1,180 @@
+//! Numbers and brackets, in whatever language they are written. Words matter only as the labels of what follows.
+
+use crate::error::quoted;
+use crate::{Error, Result};
+
+/// What stands between a number and the one before it, as bits.
+pub(super) mod gap {
+    pub const COMMA: u8 = 1;
+    pub const SEMICOLON: u8 = 2;
+    pub const WORD: u8 = 4;
+    pub const SPACE: u8 = 8;
+    pub const NEW_LINE: u8 = 16;
+}
+
+/// What programs write after a number, to give its type or its unit.
+const SUFFIXES: [&str; 12] = ["", "f", "d", "l", "u", "m", "px", "f32", "f64", "_f32", "_f64", "i32"];
+
+const MISSING: [&str; 7] = ["nan", "inf", "infinity", "none", "null", "na", "undefined"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    Number,
+    /// An opening bracket, and whether it is the parenthesis of a call.
+    Open {
+        is_call: bool,
+    },
+    Close,
+    /// An equals sign after a bracket, which ends a declaration such as `pts: [[f64; 2]; 4] =`.
+    Assign,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Token<'a> {
+    pub kind: Kind,
+    pub text: &'a str,
+    pub line: usize,
+    /// The word before a colon or an equals sign in front of it.
+    pub label: &'a str,
+    pub gap: u8,
+}
+
+pub(super) struct Tokens<'a> {
+    text: &'a str,
+    rest: &'a str,
+    line: usize,
+    word: &'a str,
+    label: &'a str,
+    gap: u8,
+}
+
+impl<'a> Tokens<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, rest: text, line: 1, word: "", label: "", gap: 0 }
+    }
+
+    pub fn next(&mut self) -> Result<Option<Token<'a>>> {
+        while let Some(first) = self.rest.chars().next() {
+            let before = &self.text[..self.text.len() - self.rest.len()];
+            if let Some(length) = comment_length(before, self.rest).or_else(|| subscript_length(before, self.rest)) {
+                self.take(length);
+            } else if starts_with_number(self.rest) {
+                if let Some(number) = self.number()? {
+                    return Ok(Some(number));
+                }
+            } else if first.is_alphabetic() || first == '_' {
+                self.word()?;
+            } else if let Some(kind) = self.sign(first, before)? {
+                let text = self.take(1);
+                return Ok(Some(self.token(kind, text)));
+            } else {
+                self.take(first.len_utf8());
+            }
+        }
+        Ok(None)
+    }
+
+    fn take(&mut self, length: usize) -> &'a str {
+        let taken;
+        (taken, self.rest) = self.rest.split_at(length);
+        self.line += taken.matches('\n').count();
+        taken
+    }
+
+    fn token(&mut self, kind: Kind, text: &'a str) -> Token<'a> {
+        Token { kind, text, line: self.line, label: std::mem::take(&mut self.label), gap: self.gap }
+    }
+
+    /// `None` for an index such as `1:`, which is a label.
+    fn number(&mut self) -> Result<Option<Token<'a>>> {
+        let digits = self.rest.trim_start_matches(['-', '+', '−']);
+        let length = fast_float2::parse_partial::<f64, _>(digits).map_or(0, |(_, length)| length);
+        let after = &digits[length..];
+        let suffix = &after[..after.find(|c: char| !c.is_alphanumeric() && !"_.-+".contains(c)).unwrap_or(after.len())];
+        let length = self.rest.len() - after.len();
+        if !SUFFIXES.iter().any(|known| known.eq_ignore_ascii_case(suffix)) {
+            return Err(self.fault(format!("{} is not a number", quoted(&self.rest[..length + suffix.len()]))));
+        }
+        let text = &self.take(length + suffix.len())[..length];
+        if self.rest.trim_start_matches(['"', '\'']).starts_with(':') {
+            self.word = "";
+            self.gap |= gap::WORD;
+            return Ok(None);
+        }
+        let token = self.token(Kind::Number, text);
+        self.gap = 0;
+        Ok(Some(token))
+    }
+
+    fn word(&mut self) -> Result<()> {
+        let is_within = |c: char| c.is_alphanumeric() || c == '_' || c == '-';
+        self.word = self.take(self.rest.find(|c| !is_within(c)).unwrap_or(self.rest.len()));
+        self.gap |= gap::WORD;
+        if self.label.is_empty() && MISSING.iter().any(|missing| missing.eq_ignore_ascii_case(self.word)) {
+            return Err(self.fault(format!("{} is not a finite number", quoted(self.word))));
+        }
+        // Its commands move relatively and in curves, so its numbers are no pairs.
+        let is_move = self.word.strip_prefix(['M', 'm']).is_some_and(|x| match x {
+            "" => starts_with_number(self.rest.trim_start_matches(' ')),
+            _ => x.parse::<i64>().is_ok(),
+        });
+        if is_move && self.label != "unit" && !self.rest.starts_with(['"', '\'', ':']) {
+            return Err(
+                self.fault("this looks like the data of an SVG path: put it in <svg><path d=\"…\"/></svg>".into())
+            );
+        }
+        Ok(())
+    }
+
+    /// `None` for what is no token.
+    fn sign(&mut self, sign: char, before: &str) -> Result<Option<Kind>> {
+        let ends_word = |text: &str| text.ends_with(|c: char| c.is_alphanumeric() || c == '>');
+        let is_at_number = || {
+            before.trim_end().ends_with(|c: char| c.is_ascii_digit()) && self.gap & gap::WORD == 0
+                || starts_with_number(self.rest[sign.len_utf8()..].trim_start_matches(' '))
+        };
+        match sign {
+            '(' | '[' | '{' => return Ok(Some(Kind::Open { is_call: sign == '(' && ends_word(before) })),
+            ')' | ']' | '}' => return Ok(Some(Kind::Close)),
+            '=' if before.trim_end().ends_with(']') && self.gap & gap::WORD == 0 => return Ok(Some(Kind::Assign)),
+            ':' | '=' => self.label = self.word,
+            ',' => (self.gap, self.label) = (self.gap | gap::COMMA, ""),
+            ';' | '|' => (self.gap, self.label) = (self.gap | gap::SEMICOLON, ""),
+            '\n' | '\r' => self.gap |= gap::NEW_LINE,
+            '.' | '…' if sign == '…' || self.rest.starts_with("...") => {
+                return Err(self.fault("the list is shortened by \"...\": print all of it".into()));
+            }
+            '*' | '/' | '+' | '-' | '−' | '^' if !self.rest.starts_with("/>") && is_at_number() => {
+                return Err(self.fault(format!("plain numbers are needed, not {}", quoted(self.rest.trim()))));
+            }
+            _ if sign.is_whitespace() => self.gap |= gap::SPACE,
+            _ => {}
+        }
+        Ok(None)
+    }
+
+    fn fault(&self, cause: String) -> Error {
+        Error::on_line(self.line, cause)
+    }
+}
+
+fn starts_with_number(text: &str) -> bool {
+    let unsigned = text.strip_prefix(['-', '+', '−']).unwrap_or(text);
+    unsigned.strip_prefix('.').unwrap_or(unsigned).starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// A colour or an address in a string is no comment, so one starts only after a space.
+fn comment_length(before: &str, rest: &str) -> Option<usize> {
+    if rest.starts_with("/*") {
+        return Some(rest.find("*/").map_or(rest.len(), |end| end + 2));
+    }
+    let starts_one = rest.starts_with(['#', '%']) || rest.starts_with("//");
+    (starts_one && before.chars().next_back().is_none_or(|c| c.is_whitespace() || c == ','))
+        .then(|| rest.find(['\n', '\r']).unwrap_or(rest.len()))
+}
+
+/// The `[4]` and the `[2]` of `int points[4][2]`.
+fn subscript_length(before: &str, rest: &str) -> Option<usize> {
+    let after = rest.strip_prefix('[')?.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix(']')?;
+    before.ends_with(|c: char| c.is_alphanumeric() || c == '_' || c == ']').then_some(rest.len() - after.len())
+}
