@@ -121,14 +121,107 @@ def test_faults_say_where(drawing, find):
     space = drawing.modelspace()
     space.add_lwpolyline([*BOX, (0, 0.01)])
     find().assert_refused("open at (0, 0)")
-    assert find("--snap", 0.02).only["area"] == 60
-    for end in (3, 4, 5):
-        space.add_line((1, 1), (end, 3), dxfattribs={"layer": "marks"})
-    find("--snap", 0.02).assert_refused("branches at (1, 1)")
-    assert find("--snap", 0.02, "--layer", "0").only["area"] == 60
-    find("--layer", "cut").assert_refused("0, marks")
+    assert "--snap" in find().stderr and find("--snap", 0.02).only["area"] == 60
+    space.add_circle((5, 3), 1, dxfattribs={"layer": "holes"})
+    find().assert_refused("open at (0, 0)")
+    find("--layer", "cut").assert_refused("0, holes")
     space.add_helix(1, 1, 2)
     find().assert_refused("HELIX")
+
+
+def add_lines(space, points, **attributes):
+    for start, end in itertools.pairwise(points):
+        space.add_line(start, end, dxfattribs=attributes)
+
+
+def test_a_missing_side_does_not_turn_a_hole_into_material(drawing, find):
+    add_lines(drawing.modelspace(), BOX)
+    drawing.modelspace().add_circle((5, 3), 2)
+    find().assert_refused("is open")
+    assert "--snap" not in find().stderr
+
+
+def test_stray_lines_are_obstacles_or_dropped(drawing, find):
+    space = drawing.modelspace()
+    add_lines(space, [*BOX, (0, 0.0005)])
+    add_lines(space, [(7, 2), (7, 4)])
+    add_lines(space, [(10, 6), (12, 8), (14, 6)])
+    run = find()
+    assert run.only["area"] == 42
+    assert all(words in run.stderr for words in ("1 small gaps", "1 open lines lie within", "1 open lines outside"))
+    assert find("--clearance", 1).only["area"] == pytest.approx(20)
+
+
+def test_lines_to_a_hole_leave_it_a_hole(drawing, find):
+    space = drawing.modelspace()
+    add_lines(space, [*BOX, BOX[0]])
+    add_lines(space, [(0, 0), (1, 1), (9, 1), (9, 5), (1, 5), (1, 1)])
+    add_lines(space, [(5, 5), (5, 6)])
+    assert find().only["area"] == pytest.approx(9)
+
+
+def test_a_hole_that_is_nearly_closed_is_a_hole(drawing, find):
+    drawing.modelspace().add_lwpolyline(BOX, close=True)
+    drawing.modelspace().add_lwpolyline([(1, 1), (9, 1), (9, 5), (1, 5), (1, 1.05)])
+    assert find().only["area"] == pytest.approx(10) and "--snap" in find().stderr
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_nest_with_shared_cuts_gives_its_largest_cell(drawing, find, seed):
+    """Each cut is one line that ends on others, in any order. The sheet is loose lines, or closed and extended."""
+    rng, cells, cuts = random.Random(seed), [(0, 0, 100, 80)], []
+    for _ in range(rng.randint(1, 8)):
+        left, low, right, high = cells.pop(rng.randrange(len(cells)))
+        x, y = rng.uniform(0.2, 0.8) * (right - left) + left, rng.uniform(0.2, 0.8) * (high - low) + low
+        is_upright = right - left > high - low
+        cuts.append([(x, low), (x, high)] if is_upright else [(left, y), (right, y)])
+        cells += [(left, low, x, high), (x, low, right, high)] if is_upright else []
+        cells += [] if is_upright else [(left, low, right, y), (left, y, right, high)]
+    sheet = [(0, 0), (100, 0), (100, 80), (0, 80), (0, 0)]
+    if seed % 2:
+        drawing.modelspace().add_lwpolyline(sheet[:4], close=True)
+    else:
+        cuts += itertools.pairwise(sheet)
+    if seed % 4 < 2:
+        cuts += itertools.pairwise([(0, 10), (-70, 10), (-70, 80), (0, 80)])
+        cells.append((-70, 10, 0, 80))
+    for cut in rng.sample(cuts, len(cuts)):
+        drawing.modelspace().add_line(*rng.sample(list(cut), 2))
+    assert find().only["area"] == pytest.approx(max((c - a) * (d - b) for a, b, c, d in cells))
+
+
+def test_marks_that_are_no_cuts_are_left_out(drawing, find):
+    drawing.linetypes.add("CENTERX2", [2, 1, -1])
+    drawing.layers.add("axes", linetype="CENTERX2")
+    space = drawing.modelspace()
+    space.add_lwpolyline(BOX, close=True, dxfattribs={"layer": "axes", "linetype": "Continuous"})
+    space.add_circle((5, 3), 2, dxfattribs={"layer": "axes"})
+    space.add_solid([(1, 1), (2, 1), (2, 2)])
+    run = find()
+    assert run.only["area"] == 60 and "1 in a centre" in run.stderr and "1 filled arrowheads" in run.stderr
+    space.add_solid([(7, 1), (9, 1), (7, 5), (9, 5)])
+    assert find().only["area"] == 42
+
+
+def test_a_boundary_in_a_phantom_line_is_read_if_it_is_all_there_is(drawing, find):
+    drawing.linetypes.add("PHANTOM", [2, 1, -1])
+    drawing.paperspace().add_lwpolyline(BOX, close=True, dxfattribs={"linetype": "PHANTOM"})
+    assert find().only["area"] == 60 and "paper space" in find().stderr
+
+
+@pytest.mark.parametrize("form", ["asc", "bin"])
+def test_layers_are_chosen_by_names_in_the_code_page(inrect, tmp_path, form):
+    drawing = ezdxf.new("R2000")
+    drawing.encoding = "cp1251"
+    drawing.modelspace().add_lwpolyline([(-9, -9), (288, -9), (288, 201), (-9, 201)], close=True)
+    drawing.modelspace().add_lwpolyline(BOX, close=True, dxfattribs={"layer": "Контур"})
+    drawing.modelspace().add_line((7, 1), (7, 5), dxfattribs={"layer": "GravΩ"})
+    drawing.saveas(tmp_path / "a.dxf", fmt=form)
+    assert "border" in inrect("find", "a.dxf").stderr
+    assert inrect("find", "a.dxf", "--layer", "контур,GravΩ").only["area"] == 42
+    run = inrect("find", "a.dxf", "--skip-layer", "0,GravΩ")
+    assert run.only["area"] == 60 and "0, GravΩ" in run.stderr
+    inrect("find", "a.dxf", "--skip-layer", "frame").assert_refused("Контур")
 
 
 def test_outlines_may_touch_but_not_cross(drawing, find):

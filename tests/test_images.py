@@ -341,3 +341,18 @@ def test_damaged_files_never_crash(inrect, tmp_path, name):
     run = inrect(*command, *names, "--max-pixels", 1_000_000)
     assert run.status in (0, 1, 2) and "panicked" not in run.stderr, run.stderr[-400:]
     assert len(run.results) == FUZZ_CASES
+
+
+@pytest.mark.parametrize("extension", ["jpg", "webp", "tif"])
+def test_a_ros_map_takes_any_image(inrect, tmp_path, extension):
+    cells = np.zeros((32, 48), np.uint8)
+    cells[8:24, 16:40] = 254
+    Image.fromarray(cells).save(tmp_path / f"map.{extension}", lossless=True)
+    (tmp_path / "map.yaml").write_text(ros_text(image=f"map.{extension}"))
+    assert inrect("find", "map.yaml").only["area"] == 16 * 24
+
+
+def test_stray_bytes_between_the_headers_of_a_jpeg_get_a_note(inrect, tmp_path):
+    Image.new("L", (16, 8), 200).save(tmp_path / "a.jpg")
+    run = inrect("find", "-", stdin=(tmp_path / "a.jpg").read_bytes().replace(b"\xff\xdb", b"junk\xff\x00\xff\xdb", 1))
+    assert run.only["area"] == 128 and "stray bytes" in run.stderr

@@ -139,7 +139,7 @@ def test_geopackage_geometry_encodings(inrect):
         (blob(shapely.to_wkb(solid, include_srid=True), 4 << 1, 8), 35),
         (blob(measured), pytest.approx(4)),
         (blob(shapely.Polygon().wkb, 0x11), 0),
-        (blob(struct.pack("<BII", 1, 10, 0)), "CURVEPOLYGON"),
+        (blob(struct.pack("<BII", 1, 16, 0)), "TIN"),
         (blob(struct.pack("<BII", 1, 3, 2**32 - 1)), "cut off"),
         (blob(struct.pack("<BII", 1, 7, 1) * 10_000), "--max-nesting"),
         (SHAPES[0].wkb, "header"),
@@ -335,7 +335,7 @@ def test_zipped_shapefiles_are_layers(inrect):
     inrect("find", "two.zip").assert_refused("sheds")
     assert inrect("find", "two.zip", "--layer", "sheds").only["area"] == 1
     with zipfile.ZipFile("none.zip", "w") as archive:
-        archive.writestr("doc.kml", "<kml/>")
+        archive.writestr("doc.txt", "<kml/>")
     inrect("find", "none.zip").assert_refused("no shapefile")
 
 

@@ -252,3 +252,31 @@ def test_the_package_needs_only_numpy_and_ships_the_command():
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
     done = subprocess.run([Path(sys.executable).parent / "inrect", "find", "-"], input=b"00\n", capture_output=True)
     assert (done.returncode, b"nothing fits" in done.stdout) == (1, True)
+
+
+def test_a_list_is_a_ring_a_polygon_or_a_mask():
+    shell, hole = [(0, 0), (10, 0), (10, 6), (0, 6)], [[7, 1], [9, 1], [9, 5], [7, 5]]
+    regions = [shell, tuple(hole), [shell, hole], [np.array(shell), np.array(hole)], ["011", "111"], [["0", "1", "1"]]]
+    assert [inrect.find(region).area for region in regions] == [60, 8, 42, 42, 4, 2]
+    assert inrect.find_many(regions).area.tolist() == [60, 8, 42, 42, 4, 2]
+    for doubtful in [(0, 0), (1, 0), (1, 1), (0, 1)], [(0, 0, 1.5), (4, 0, 1.5), (4, 3, 1.5)]:
+        with pytest.warns(inrect.InputWarning, match="taken as a mask") as caught:
+            assert isinstance(inrect.find(doubtful), inrect.GridResult)
+        assert caught[0].filename == __file__
+
+
+def test_a_path_is_read_as_the_command_reads_it(tmp_path):
+    (grid := tmp_path / "grid.txt").write_text("011\n111\n")
+    (plot := tmp_path / "plot.wkt").write_text("SRID=25832;POLYGON((0 0,10 0,10 6,0 6,0 0))")
+    (posts := tmp_path / "posts.wkt").write_text("POINT(3 3)\nPOINT(9 3)")
+    assert (inrect.find(grid).area, inrect.find(plot).units, inrect.find(plot, obstacles=posts).area) == (4, "m", 36)
+    assert inrect.find_many([plot, posts]).area[0] == 60
+    with pytest.raises(inrect.InputError, match="posts.wkt.*2 features"):
+        inrect.find(posts)
+    for name in str(plot), "missing.geojson":
+        with pytest.raises(inrect.InputError, match="pathlib.Path"):
+            inrect.find(name)
+
+
+def test_corners_reads_a_picture():
+    assert inrect.corners(["#..#..", "...#.#", "#....#"]).inside.area == 12

@@ -7,7 +7,7 @@ import struct
 import numpy as np
 import pytest
 import rasterio
-from PIL import Image, ImageCms
+from PIL import Image, ImageCms, ImageOps
 from rasterio.control import GroundControlPoint
 from rasterio.rpc import RPC
 from rasterio.transform import Affine
@@ -55,12 +55,12 @@ def assert_crops(inrect, path, tolerance=0):
         assert new.tags(1, "IMAGE_STRUCTURE") == old.tags(1, "IMAGE_STRUCTURE")
         if old.crs:
             assert new.transform.almost_equals(old.transform @ Affine.translation(*RECT[:2]))
-        if old.compression and old.compression.name not in ("jpeg", "ccittfax4"):
+        if old.compression and old.compression.name in ("lzw", "deflate", "zstd", "packbits"):
             assert new.compression == old.compression
     return output
 
 
-@pytest.mark.parametrize("compress", ["none", "lzw", "deflate", "zstd", "packbits"])
+@pytest.mark.parametrize("compress", ["none", "lzw", "deflate", "zstd", "packbits", "lzma", "lerc", "lerc_zstd"])
 @pytest.mark.parametrize(
     "options",
     [
@@ -199,6 +199,74 @@ def test_a_crop_of_several_batches_on_any_thread_count(inrect, tmp_path, options
         assert np.array_equal(new.read(), pixels[:, 5:, 3:])
 
 
+@pytest.mark.parametrize("options", [{"blockysize": 16}, {**TILED, "endianness": "big"}])
+@pytest.mark.parametrize("dtype", ["int8", "int16", "uint32", "float32", "float64"])
+def test_lerc_of_every_type(inrect, tmp_path, dtype, options):
+    assert_crops(inrect, write(tmp_path / "a.tif", scene(dtype, 2), compress="lerc_deflate", **options))
+
+
+def test_the_mask_of_lerc_is_nan_or_alpha(inrect, tmp_path):
+    floats = scene("float32", 2, np.nan, low=0)
+    floats[0, 30, 30] = np.nan
+    assert rect(inrect("find", write(tmp_path / "a.tif", floats, compress="lerc")).only) == RECT
+    assert rect(inrect("find", "a.tif", "--all-bands").only) != RECT
+    pixels = scene(bands=4, outside=9)
+    pixels[3] = 255 * (scene()[0] > 0)
+    assert_crops(inrect, write(tmp_path / "b.tif", pixels, compress="lerc", photometric="rgb", alpha="yes"))
+
+
+@pytest.mark.parametrize("bands", [3, 4])
+def test_webp(inrect, tmp_path, bands):
+    pixels = scene(bands=bands)
+    pixels[3:] = 255 * (pixels[3:] > 0)
+    assert_crops(inrect, write(tmp_path / "a.tif", pixels, compress="webp", webp_lossless=True, **TILED))
+
+
+@pytest.mark.parametrize("compression, options", [("tiff_ccitt", 0), ("group3", 0), ("group3", 1), ("group3", 5)])
+def test_group_3_gives_every_pixel(inrect, tmp_path, compression, options):
+    rng = np.random.default_rng(options)
+    for width, share in (1, 0.5), (61, 0.5), (3000, 0.0005), (300, 0.02):
+        changes = rng.random((40, width)) < share
+        pixels = np.cumsum(np.cumsum(changes, axis=1) if width < 3000 else changes, axis=width // 3000) % 2 == 1
+        tags = {292: options} if compression == "group3" else {}
+        Image.fromarray(pixels).save(tmp_path / "a.tif", compression=compression, tiffinfo=tags)
+        assert inrect("crop", "a.tif", "--background", 7, "-o", "b.tif", "--overwrite").status == 0
+        assert np.array_equal(Image.open(tmp_path / "b.tif"), pixels)
+
+
+@pytest.mark.parametrize("orientation", range(2, 9))
+def test_any_orientation(inrect, tmp_path, orientation):
+    Image.fromarray(scene()[0]).save(tmp_path / "a.tif", tiffinfo={274: orientation}, compression="tiff_lzw")
+    shown = ImageOps.exif_transpose(Image.open(tmp_path / "a.tif"))
+    left, top, right, bottom = box = shown.getbbox()
+    assert rect(inrect("crop", "a.tif", "-o", "b.tif").only) == (left, top, right - left, bottom - top)
+    assert np.array_equal(ImageOps.exif_transpose(Image.open(tmp_path / "b.tif")), shown.crop(box))
+
+
+@pytest.mark.parametrize("compression", ["raw", "jpeg"])
+def test_inks_are_judged_as_colours_and_kept(inrect, tmp_path, compression):
+    inks = np.moveaxis(scene(bands=4), 0, -1).copy()
+    inks[..., 3][inks[..., 3] == 0] = 255
+    Image.fromarray(inks, "CMYK").save(tmp_path / "a.tif", compression=compression)
+    assert rect(inrect("crop", "a.tif", "--fuzz", 40, "-o", "b.tif").only) == RECT
+    old, new = (np.asarray(Image.open(tmp_path / name), int) for name in ("a.tif", "b.tif"))
+    assert np.abs(new - old[INSIDE[1:]]).max() <= 2
+
+
+@pytest.mark.parametrize("across, down", [(1, 1), (2, 1), (2, 2), (4, 2)])
+def test_ycbcr_gives_what_libtiff_gives(inrect, tmp_path, across, down):
+    width, height = 20, 10
+    data = np.random.default_rng(0).bytes((width // across) * (height // down) * (across * down + 2))
+    shorts = {256: [width], 257: [height], 258: [8], 259: [1], 262: [6], 273: [8], 277: [3], 279: [len(data)]}
+    entries = [struct.pack("<HHI2H", tag, 3, 1, *values, 0) for tag, values in shorts.items()]
+    entries.append(struct.pack("<HHI2H", 530, 3, 2, across, down))
+    directory = struct.pack("<H", len(entries)) + b"".join(entries) + bytes(4)
+    (tmp_path / "a.tif").write_bytes(b"II*\0" + struct.pack("<I", 8 + len(data)) + data + directory)
+    assert inrect("crop", "a.tif", "--background", 300, "-o", "b.tif").status == 0
+    with rasterio.open(tmp_path / "a.tif") as old, rasterio.open(tmp_path / "b.tif") as new:
+        assert np.abs(new.read().astype(int) - old.read()[:3]).max() <= 1
+
+
 def test_notes(inrect, tmp_path):
     page = Image.fromarray(scene()[0])
     page.save(tmp_path / "a.tif", save_all=True, append_images=[page])
@@ -208,12 +276,8 @@ def test_notes(inrect, tmp_path):
 
 
 def test_refusals(inrect, tmp_path):
-    page = Image.fromarray(scene()[0])
-    page.save(tmp_path / "turned.tif", tiffinfo={274: 6})
-    inrect("find", "turned.tif").assert_refused("orientation 6")
-    page.convert("CMYK").save(tmp_path / "print.tif")
-    inrect("find", "print.tif").assert_refused("CMYK")
-    inrect("find", write(tmp_path / "a.tif", scene(), compress="lzma")).assert_refused("LZMA")
+    Image.new("LAB", (9, 9)).save(tmp_path / "lab.tif")
+    inrect("find", "lab.tif").assert_refused("Lab")
     inrect("find", write(tmp_path / "a.tif", scene("complex64"))).assert_refused("complex")
     whole = write(tmp_path / "a.tif", scene(), compress="deflate").read_bytes()
     inrect("find", "-", stdin=whole[:-9]).assert_refused("cut off")
@@ -230,6 +294,10 @@ def test_refusals(inrect, tmp_path):
         (scene(), {"compress": "jpeg", "photometric": "ycbcr"}),
         (scene("float32", 1), {"compress": "zstd", "predictor": 3, "bigtiff": "yes", "nodata": 0}),
         (scene(bands=1, low=0, high=2), {"compress": "ccittfax4", "nbits": 1}),
+        (scene(bands=1, low=0, high=2), {"compress": "ccittfax3", "nbits": 1}),
+        (scene("float32", 2), {"compress": "lerc", **TILED}),
+        (scene(), {"compress": "webp"}),
+        (scene(), {"compress": "lzma"}),
         (scene("uint16", 2), {"compress": "deflate", "nbits": 11, "sparse_ok": True, **TILED}),
     ],
 )

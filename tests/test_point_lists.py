@@ -1,0 +1,167 @@
+"""Lists of points as programs and people write them, and both puzzles as they are printed."""
+
+import json
+import random
+import subprocess
+
+import numpy as np
+import pytest
+import shapely
+from conftest import BINARY
+
+RING = [(2, 1), (12, 1), (12, 7), (7, 9), (2, 7)]
+HOLE = [(9, 2), (11, 2), (11, 6), (9, 6)]
+
+
+def each(form, between="\n"):
+    return lambda ring: between.join(form.format(x=x, y=y, i=i, n=i + 1, z=i % 2 + 50) for i, (x, y) in enumerate(ring))
+
+
+def within(start, form, between, end):
+    return lambda ring: start + each(form, between)(ring) + end
+
+
+SPELLINGS = {
+    "json": json.dumps,
+    "indented json": lambda ring: json.dumps(ring, indent=2),
+    "python": repr,
+    "numpy repr": lambda ring: repr(np.array(ring, np.float32)),
+    "numpy print": lambda ring: str(np.array(ring)),
+    "numpy scalars": lambda ring: repr([tuple(row) for row in np.array(ring, float)]),
+    "contour": lambda ring: repr(np.array(ring).reshape(-1, 1, 2)),
+    "objects": lambda ring: json.dumps([{"id": 7 * x, "y": y, "x": x} for x, y in ring]),
+    "wrapped objects": lambda ring: json.dumps({"w": 640, "points": [{"x": x, "y": y} for x, y in ring]}, indent=1),
+    "columns": lambda ring: json.dumps({"x": [x for x, _ in ring], "y": [y for _, y in ring]}),
+    "flat": lambda ring: json.dumps([value for point in ring for value in point]),
+    "coco": lambda ring: json.dumps([[value for point in ring for value in point]]),
+    "c": within("double p[5][2] = { // corners 1 to 5\n", "{{{x}, {y}}}", ",\n", "};"),
+    "assignments": each("p[{i}] = new Point({x}, {y});"),
+    "rust": within("let p: [[f64; 2]; 5] = [", "[{x}f64, {y}f64]", ", ", "];"),
+    "unity": each("new Vector2({x}f, {y}f),"),
+    "calls": each("Point({x}, {y})", ",\n"),
+    "shapely": within("Polygon([", "({x}, {y})", ", ", "])"),
+    "javascript": within("const p = [", "{{x: {x}, y: {y}}}", ", ", "];"),
+    "matlab": within("P = [", "{x} {y}", "; ", "];"),
+    "postgres": within("(", "({x},{y})", ",", ")"),
+    "svg points": each("{x},{y}", " "),
+    "svg attribute": within('<polygon points="', "{x} {y}", ", ", '"/>'),
+    "triples": each("{x},{y},0", " "),
+    "labelled": each("x={x} y={y}"),
+    "numbered": each("{n}: ({x}, {y})"),
+    "named": each("corner{n},{x},{y}"),
+    "counted": lambda ring: f"{len(ring)}\n" + each("{x} {y}")(ring),
+    "counted in a line": lambda ring: f"{len(ring)} " + each("{x} {y}", " ")(ring),
+    "indexed": each("{n}\t{x}\t{y}"),
+    "pandas": within(",x,y\n", "{i},{x},{y}", "\n", "\n"),
+    "pandas without names": within(",0,1\n", "{i},{x},{y}", "\n", "\n"),
+    "pandas print": within("    x  y\n", "{i}  {x}  {y}", "\n", "\n"),
+    "survey": within("Plot 12\nName;Northing [m];Easting [m];Z;Remark\n", "P{n};{y};{x};{z};", "\n", "\n"),
+    "heights": each("{x} {y} {z}"),
+}
+
+
+@pytest.mark.parametrize("name", SPELLINGS)
+def test_every_spelling_gives_what_wkt_gives(inrect, name):
+    rng = random.Random(name)
+    for ring in RING, [(x * 3 - rng.randrange(9), y * 5 - rng.randrange(9)) for x, y in RING]:
+        expected = inrect("find", "-", "--angle", 9, stdin=shapely.Polygon(ring).wkt.encode()).only
+        assert inrect("find", "-", "--angle", 9, stdin=SPELLINGS[name](ring).encode()).only == expected
+
+
+@pytest.mark.parametrize(
+    "text, area",
+    [
+        (json.dumps([RING, HOLE]), 42),
+        (json.dumps([RING, HOLE]).replace("], ", "],\n"), 42),
+        (repr([np.array(RING), np.array(HOLE)]), 42),
+        (f"Polygon({RING}, [{HOLE}])", 42),
+        (json.dumps([[RING], [[(x + 20, 4 * y) for x, y in HOLE]]]), 60),
+        ("[(0,0),(1,0),(1,1),(0,1)]", 1),
+        ("[[0,0],[10,0],[10,10],[0,10]]", 100),
+    ],
+)
+def test_rings_within_lists(inrect, text, area):
+    assert inrect("find", "-", stdin=text.encode()).only["area"] == area
+
+
+@pytest.mark.parametrize(
+    "text, cause",
+    [
+        ("[[0,0],[9,0],[9,5],[0,5]", "never closed"),
+        ("[[0,0],[9,0],[9],[0,5],[0,3]]", "two numbers"),
+        ("[(0,0),(9,0),(w,h),(0,5)]", "two numbers"),
+        ("[[0,0],[9,0],None,[9,5],[0,5]]", "finite"),
+        ("[[0,0],[9,0],[9,5,2],[0,5]]", "3 numbers"),
+        ("[[0,0],[9,0],[9,1O],[0,5]]", "not a number"),
+        ("[[0,0],[9,0],[9,5/2],[0,5]]", "plain numbers"),
+        ("[[0 0]\n [9 0]\n ...\n [9 5]\n [0 5]]", "..."),
+        ("[0,0,9,0,9,5,0]", "pairs"),
+        ("[2,2,7,9,2,7,9,5,7,2,5,7]", "x,y,z"),
+        ("[[0,9,9,0],[0,0,5,5]]", "--columns"),
+        ("m 0 0 l 9 0 l 0 5 l -9 0 z", "SVG path"),
+        ("0,5 0,5\n9,5 0,5\n9,5 5,5\n0,5 5,5\n", "decimal commas"),
+        ("(0,5, 0,5), (9,5, 0,5), (9,5, 5,5)", "decimal commas"),
+        ("5\n0 0\n9 0\n9 5\n0 5\n", "counts 5 points"),
+        ("0 1.7 0\n4 1.701 0\n4 1.7 3\n0 1.7 3\n", "--columns"),
+        ("0 0 255 255\n0 255 255 255\n" * 4, "--inside"),
+    ],
+)
+def test_a_slip_is_refused_as_one_in_a_list(inrect, text, cause):
+    run = inrect("find", "-", stdin=text.encode())
+    run.assert_refused(cause)
+    assert "unknown cell" not in run.stderr
+
+
+def test_a_slip_in_a_grid_is_refused_as_one(inrect):
+    for text in b"1 1 0\n1 2 1\n0 1 1\n", b"[[1,1,0],[1,2,1],[0,1,1]]", b"A = [1 1 0; 1 2 1; 0 1 1];":
+        inrect("find", "-", stdin=text).assert_refused("unknown cell")
+    assert inrect("find", "-", "--inside", "23", stdin=b"0 2 3\n5 2 3\n7 0 3\n").only["area"] == 4
+
+
+def test_columns(inrect):
+    table = b"a,h,b\n0,1.7,0\n4,1.7,0\n4,1.7,3\n0,1.7,3\n"
+    assert inrect("find", "-", "--columns", "B,a", stdin=table).only["width"] == 3
+    assert inrect("corners", "-", "--columns", "1,3", stdin=table).only["inside"]["area"] == 20
+    inrect("find", "-", "--columns", "a,z", stdin=table).assert_refused('"a", "h", "b"')
+    inrect("find", "-", "--columns", "1,2", stdin=shapely.box(0, 0, 1, 1).wkt.encode()).assert_refused("--columns")
+    assert '"z"' in inrect("find", "-", stdin=b"x,y,z\n0,0,5\n4,0,6\n4,3,5\n").stderr
+
+
+def test_a_grid_among_other_text(inrect):
+    assert inrect("find", "-", stdin=b"A = logical([1 1 0\n 1 1 1; 0 1 0]);").only["area"] == 4
+    assert inrect("flip", "-", stdin=b'3)\n{"BBW",\n "WWW"}\nReturns: 4\n').only["area"] == 4
+    assert "--format" in inrect("find", "-", stdin=b"[[0,0],[1,0],[1,1],[0,1]]").stderr
+
+
+def histogram_loop(rng):
+    """A loop under bars of different heights."""
+    xs = sorted(rng.sample(range(1, 30), rng.randint(2, 7)))
+    heights = rng.sample(range(2, 20), len(xs) - 1)
+    tops = [tile for left, right, top in zip(xs, xs[1:], heights, strict=False) for tile in ((left, top), (right, top))]
+    return [(xs[0], 1), *tops, (xs[-1], 1)]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_floor_as_a_picture_gives_what_its_list_gives(inrect, seed):
+    tiles = histogram_loop(random.Random(seed))
+    if seed % 2:
+        tiles.append((tiles[0][0] + 1, 1))
+    floor = shapely.Polygon(tiles)
+    expected = inrect("corners", "-", stdin=each("{x},{y}")(tiles).encode()).only
+
+    def cell(drawn, x, y):
+        return "#" if (x, y) in tiles else "X" if drawn.covers(shapely.Point(x, y)) else "."
+
+    for drawn in floor, floor.boundary, shapely.Point():
+        picture = "\n".join("".join(cell(drawn, x, y) for x in range(32)) for y in range(22))
+        run = inrect("corners", "-", stdin=picture.encode())
+        assert run.only["anywhere"]["area"] == expected["anywhere"]["area"]
+        if "X" not in picture and len(set(tiles)) % 2:
+            assert run.only["inside"] is None and "loop" in run.stderr
+        else:
+            assert run.only["inside"]["area"] == expected["inside"]["area"]
+
+
+def test_no_table_comes_before_an_error():
+    done = subprocess.run([BINARY, "find", "-"], input=b"POLYGON ((0 0, 1", capture_output=True)
+    assert (done.returncode, done.stdout) == (2, b"")
