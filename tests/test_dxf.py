@@ -190,6 +190,35 @@ def test_a_nest_with_shared_cuts_gives_its_largest_cell(drawing, find, seed):
     assert find().only["area"] == pytest.approx(max((c - a) * (d - b) for a, b, c, d in cells))
 
 
+OVERSHOT = [[(0.5, 1), (9.5, 1)], [(9, 0.5), (9, 5.5)], [(9.5, 5), (0.5, 5)], [(1, 5.5), (1, 0.5)]]
+TABBED = [[(5.3, 1), (9, 1), (9, 5), (5.3, 5)], [(4.7, 5), (1, 5), (1, 1), (4.7, 1)]]
+
+
+@pytest.mark.parametrize("lines", [OVERSHOT, TABBED])
+def test_a_rough_outline_does_not_turn_its_hole_into_material(drawing, find, lines):
+    for line in lines:
+        drawing.modelspace().add_lwpolyline(line)
+    drawing.modelspace().add_circle((5, 3), 1)
+    find().assert_refused("is open")
+
+
+@pytest.mark.parametrize("lines", [OVERSHOT, [[(1, 1.5), (1, 5), (9, 5), (9, 1), (1, 1)]]])
+def test_a_rough_hole_is_a_hole(drawing, find, lines):
+    for line in lines:
+        drawing.modelspace().add_lwpolyline(line)
+    drawing.modelspace().add_lwpolyline(BOX, close=True)
+    assert find().only["area"] < 11
+
+
+def test_neither_a_dimension_nor_a_far_stray_changes_the_part(drawing, find):
+    space = drawing.modelspace()
+    space.add_lwpolyline(BOX, close=True)
+    add_lines(space, [(0, 6), (0, 26), (10, 26), (10, 6)], layer="dimensions")
+    add_lines(space, [(7, 2), (7, 4)])
+    add_lines(space, [(90_000, 0), (90_001, 0)])
+    assert find().only["area"] == 42
+
+
 def test_marks_that_are_no_cuts_are_left_out(drawing, find):
     drawing.linetypes.add("CENTERX2", [2, 1, -1])
     drawing.layers.add("axes", linetype="CENTERX2")

@@ -43,6 +43,10 @@ def test_pins_and_links_are_left_out_with_a_note(inrect, tmp_path):
     inrect("find", "pin.kml").assert_refused("no placemark has a polygon")
 
 
+def test_a_usual_prefix_need_not_be_declared(inrect):
+    assert inrect("find", "-", stdin=kml(f'<Placemark xsi:a="b">{POLYGON}</Placemark>').encode()).status == 0
+
+
 def test_a_declared_encoding_is_honoured(inrect):
     text = '<?xml version="1.0" encoding="windows-1251"?>' + kml(f'<Placemark id="Поле">{POLYGON}</Placemark>')
     assert inrect("find", "-", stdin=text.encode("cp1251")).only["id"] == "Поле"

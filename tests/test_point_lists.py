@@ -44,7 +44,7 @@ SPELLINGS = {
     "matlab": within("P = [", "{x} {y}", "; ", "];"),
     "postgres": within("(", "({x},{y})", ",", ")"),
     "svg points": each("{x},{y}", " "),
-    "svg attribute": within('<polygon points="', "{x} {y}", ", ", '"/>'),
+    "svg attribute": within('<polygon points="', "{x} {y}", ", ", '" stroke-width="2"/>'),
     "triples": each("{x},{y},0", " "),
     "labelled": each("x={x} y={y}"),
     "numbered": each("{n}: ({x}, {y})"),
@@ -56,6 +56,20 @@ SPELLINGS = {
     "pandas without names": within(",0,1\n", "{i},{x},{y}", "\n", "\n"),
     "pandas print": within("    x  y\n", "{i}  {x}  {y}", "\n", "\n"),
     "survey": within("Plot 12\nName;Northing [m];Easting [m];Z;Remark\n", "P{n};{y};{x};{z};", "\n", "\n"),
+    "wrapped list": lambda ring: f"points = [{ring[0]}, {ring[1]},\n" + each("({x}, {y})", ",\n")(ring[2:]) + "]",
+    "matlab in lines": within("poly = [", "{x} {y}", "\n", "]"),
+    "commented": each("{x} {y} # corner {n}"),
+    "comment header": within("# x y\n", "{x} {y}", "\n", ""),
+    "markdown": within("| x | y |\n|---|---|\n", "| {x} | {y} |", "\n", ""),
+    "swapped": within("lat_deg,lon_deg\n", "{y},{x}", "\n", ""),
+    "ids": lambda ring: "".join(f"{101 + i + i // 3} {x} {y}\n" for i, (x, y) in enumerate(ring)),
+    "strings": lambda ring: json.dumps([[str(x), str(y)] for x, y in ring]),
+    "like a bitmap": each("P{n} {x} {y}"),
+    "items": each("{n}) {x}, {y}"),
+    "r": within("     [,1] [,2]\n", "[{n},] {x} {y}", "\n", ""),
+    "r vectors": lambda ring: f"xs <- c{tuple(x for x, _ in ring)}\nys <- c{tuple(y for _, y in ring)}",
+    "yaml": each("- x: {x}\n  y: {y}"),
+    "dashes": lambda ring: repr(ring).replace("-", "\u2013"),
     "heights": each("{x} {y} {z}"),
 }
 
@@ -101,6 +115,10 @@ def test_rings_within_lists(inrect, text, area):
         ("m 0 0 l 9 0 l 0 5 l -9 0 z", "SVG path"),
         ("0,5 0,5\n9,5 0,5\n9,5 5,5\n0,5 5,5\n", "decimal commas"),
         ("(0,5, 0,5), (9,5, 0,5), (9,5, 5,5)", "decimal commas"),
+        ("60 N, 1 W\n60 N, 2 E\n62 N, 2 E\n62 N, 1 W", "line 1"),
+        ("[(0 m, 0 m), (3 m, 0 m), (3 m, 250 cm)]", "units"),
+        ("x=20,5 y=10,5\nx=80,5 y=10,5\nx=80,5 y=50,5", "line 1"),
+        ("20,10,start\n80,10\n80,50\n20,50", "line 1"),
         ("5\n0 0\n9 0\n9 5\n0 5\n", "counts 5 points"),
         ("0 1.7 0\n4 1.701 0\n4 1.7 3\n0 1.7 3\n", "--columns"),
         ("0 0 255 255\n0 255 255 255\n" * 4, "--inside"),
@@ -130,6 +148,8 @@ def test_columns(inrect):
 def test_a_grid_among_other_text(inrect):
     assert inrect("find", "-", stdin=b"A = logical([1 1 0\n 1 1 1; 0 1 0]);").only["area"] == 4
     assert inrect("flip", "-", stdin=b'3)\n{"BBW",\n "WWW"}\nReturns: 4\n').only["area"] == 4
+    assert inrect("find", "-", stdin=b"A = [1 1 0; ...\n 1 1 0; % top\n 0 1 1];").only["area"] == 4
+    assert inrect("flip", "-", stdin=b'String[] board = {"BB", "WW"}; // board[0]').only["area"] == 4
     assert "--format" in inrect("find", "-", stdin=b"[[0,0],[1,0],[1,1],[0,1]]").stderr
 
 

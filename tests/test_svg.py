@@ -47,6 +47,9 @@ def areas(run):
         (f'<symbol id="a" viewBox="0 0 10 10">{BOX}</symbol><use href="#a" width="30" height="20"/>', [240]),
         (f'<switch><foreignObject requiredExtensions="x"/>{BOX}{BOX}</switch><line x2="4" stroke="red"/>', [60]),
         ('<rect width="1in" height="50%"/>', [96 * 75]),
+        (f'<path style="font:1px/2 a;fill-opacity:0;fill-rule:nonzero;stroke:red" d="{RING} M7 1h2v4H7z"/>', [42]),
+        (f'<style>path {{--a: b; /* ; */ fill-rule: evenodd}}</style><path d="{RING}"/>', [42]),
+        ('<path fill="none" stroke="red" d="M0 0h10M10 0v6M0 6h10M0 0v6 M1 1h8M9 1v4M1 5h8M1 1v4"/>', [10]),
         ('<polyline points="0,0 10,0 10,6 0,6"/>', [60]),
     ],
 )
@@ -110,6 +113,7 @@ def test_what_is_not_read_is_named(find, tmp_path):
     assert all(words in run.stderr for words in ("clipped", "texts", "not in this file", "within the bounds"))
     run = find(f'{BOX}\n<path d="M0 0L1"/>')
     assert run.results[0]["area"] == 60 and "line 2" in run.results[1]["error"]
+    find('<path fill="none" stroke="red" d="M0 .1V6H10V0H0 M1 1h8v4H1z"/>').assert_refused("is open")
     find("<text>a</text>").assert_refused("no visible shape")
 
 
@@ -119,6 +123,7 @@ def test_limits_hold(find, inrect, tmp_path):
     levels = "".join(f'<g id="a{n}">' + f'<use href="#a{n + 1}"/>' * 9 + "</g>" for n in range(12))
     find(levels, "--max-vertices", 100_000).assert_refused("--max-vertices")
     find('<circle r="5"/>', "--max-vertices", 100).assert_refused("--max-vertices")
+    find(f"<style>x{' g' * 14} rect {{fill: red}}</style>{BOX}").assert_refused("selector")
     bomb = f'<!DOCTYPE svg [<!ENTITY a "{"x" * 30_000}">]><svg>{"&a;" * 30_000}</svg>'
     inrect("find", "-", stdin=bomb.encode()).assert_refused("limit")
     (tmp_path / "secret.xml").write_text(BOX)

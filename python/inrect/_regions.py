@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -71,7 +72,7 @@ def _looks_like_path(text: str) -> bool:
     """WKT ends in a parenthesis or in EMPTY, and GeoJSON in a brace."""
     if len(text) > LONGEST_PATH or text.rstrip().endswith((")", "}")):
         return False
-    return os.path.splitext(text)[1][1:2].isalpha() or os.path.isfile(text)
+    return os.path.splitext(text)[1][1:2].isalpha() or "/" in text or os.path.isfile(text)
 
 
 def read_file(path: os.PathLike[Any], as_obstacles: bool = False) -> _native.File:
@@ -143,6 +144,10 @@ def _from_list(rows: Any) -> Region:
     array = as_array([list(row) if isinstance(row, str) else row for row in rows], KINDS)
     if array.dtype.kind == "U" and np.isin(array, ("0", "1")).all():
         return as_mask(array == "1")
+    if array.dtype == object and array.ndim == 2:
+        # Decimals and fractions. None becomes NaN.
+        with suppress(OverflowError, TypeError, ValueError):
+            array = array.astype(np.float64)
     if is_contour(array):
         return as_ring(array)
     if array.ndim == 2 and array.dtype.kind in "iuf":
@@ -152,7 +157,7 @@ def _from_list(rows: Any) -> Region:
             return as_ring(array)
         if width == 2 and count > 2:
             warn("this list of 0 and 1 is taken as a mask; for a ring, pass shapely.Polygon(points)")
-        elif not is_binary and ((width == 3 and count > 2) or (count == 2 and width > 2)):
+        elif not is_binary and ((width in (3, 4) and count > 2) or (count == 2 and width > 2)):
             warn("this list is taken as a mask, but looks like coordinates; for a ring, pass (x, y) pairs")
     return as_mask(array)
 

@@ -179,7 +179,7 @@ pub struct Polygons {
     /// Which layer of the obstacles to read
     #[arg(long, value_name = "NAME", requires = "obstacles")]
     pub obstacles_layer: Option<String>,
-    /// In a DXF drawing, join ends that are this near [default: 1e-4 of the drawing's size]
+    /// In a DXF or SVG drawing, join ends that are this near [default: 1e-4 of the drawing's size]
     #[arg(long, value_name = "D", value_parser = not_negative, allow_negative_numbers = true)]
     pub snap: Option<f64>,
     /// Take coordinates as they are, even longitude and latitude or Web Mercator

@@ -19,6 +19,11 @@ pub fn detect(source: &Source) -> Result<Format> {
         Some(Format::Shapefile) if claimed == Some(Format::Kml) || vector::kml::is_in_archive(source) => {
             return Ok(Format::Kml);
         }
+        // Points are often named P1, P2 and so on.
+        Some(Format::Pnm)
+            if claimed != Some(Format::Pnm)
+                && head.split(|&byte| byte == b'\n').nth(1).is_some_and(|line| line.starts_with(b"P"))
+                && text::is_text(&head) => {}
         Some(format) => return Ok(format),
         None if claimed == Some(Format::Svg) && head.starts_with(GZIP) => return Ok(Format::Svg),
         None => {}

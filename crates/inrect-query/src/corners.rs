@@ -46,7 +46,7 @@ impl Corners {
             tiles: picture.listed.clone(),
             anywhere,
             inside: None,
-            notes: Vec::new(),
+            notes: Vec::from_iter(picture.note.clone()),
             allowed: Allowed::Unknown,
         };
         if is_anywhere {

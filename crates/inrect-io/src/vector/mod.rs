@@ -8,6 +8,7 @@ mod archive;
 mod bytes;
 mod choice;
 pub(crate) mod csv;
+mod drawing;
 pub(crate) mod dxf;
 mod encoding;
 mod flatgeobuf;
@@ -187,8 +188,8 @@ fn real_value(number: f64) -> Value {
 }
 
 pub fn open(source: &Source, format: Format, request: Request) -> Result<Layer> {
-    if request.snap.is_some() && format != Format::Dxf {
-        return Err(Error::new("--snap applies only to DXF"));
+    if request.snap.is_some() && !matches!(format, Format::Dxf | Format::Svg) {
+        return Err(Error::new("--snap applies only to DXF and SVG"));
     }
     if request.skip_layer.is_some() && format != Format::Dxf {
         return Err(Error::option("skip_layer", "applies only to DXF"));
@@ -219,7 +220,7 @@ pub fn open(source: &Source, format: Format, request: Request) -> Result<Layer> 
 fn open_list(source: &Source, request: Request) -> Result<Layer> {
     let text::Parsed { value: polygons, mut notes } =
         text::points::read_polygons(&text::decode(&source.bytes()?)?, request.columns, request.limits)?;
-    if inrect::polygon::Region::new(&polygons).is_ok_and(|region| region.is_repaired()) {
+    if polygons[0][0].len() > 2 && inrect::polygon::Region::new(&polygons).is_ok_and(|region| region.is_repaired()) {
         notes.push(match polygons.iter().map(Vec::len).sum() {
             1usize => {
                 "the list is one ring, which touches or crosses itself; several rings need brackets around each".into()

@@ -4,11 +4,14 @@ use std::borrow::Cow;
 
 use roxmltree::{Document, Node, ParsingOptions};
 
+use super::drawing::Place;
 use super::encoding::Encoding;
 use crate::{Error, Result};
 
 /// A compressed document may unpack to this much, and entities may grow to it.
 pub(super) const MOST_BYTES: u64 = 256 << 20;
+
+pub(super) const XLINK: &str = "http://www.w3.org/1999/xlink";
 
 /// The name of the first element, without its prefix.
 pub(crate) fn root_name(head: &str) -> Option<String> {
@@ -30,7 +33,20 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
         bytes.strip_prefix(b"<?xml").and_then(|rest| rest.split(|&byte| byte == b'>').next()).unwrap_or_default();
     let label =
         std::str::from_utf8(prolog).ok().and_then(|prolog| prolog.split_once("encoding")?.1.split(['"', '\'']).nth(1));
-    Encoding::declared(label.unwrap_or_default(), 0).unwrap_or_default().decode_file(bytes)
+    Encoding::declared(label.unwrap_or_default(), 0).unwrap_or_default().decode_file(bytes).map(with_usual_prefixes)
+}
+
+/// Some programs use these without declaring them, and viewers let that pass.
+fn with_usual_prefixes(mut text: Cow<str>) -> Cow<str> {
+    const PREFIXES: [(&str, &str); 4] = [("xlink", XLINK), ("xsi", "xsi"), ("gx", "gx"), ("atom", "atom")];
+    for (prefix, space) in PREFIXES {
+        let is_undeclared = text.contains(&format!("{prefix}:")) && !text.contains(&format!("xmlns:{prefix}"));
+        let root = ["<svg", "<kml"].into_iter().filter_map(|tag| Some(text.find(tag)? + tag.len())).min();
+        if let Some(end) = root.filter(|&end| is_undeclared && text[end..].starts_with([' ', '\r', '\n', '>'])) {
+            text.to_mut().insert_str(end, &format!(" xmlns:{prefix}=\"{space}\""));
+        }
+    }
+    text
 }
 
 pub(super) fn parse(text: &str) -> Result<Document<'_>> {
@@ -81,7 +97,7 @@ impl Lines {
         Self(memchr::memchr_iter(b'\n', document.input_text().as_bytes()).collect())
     }
 
-    pub fn place(&self, node: Node) -> String {
-        format!("line {}", 1 + self.0.partition_point(|&end| end < node.range().start))
+    pub fn place(&self, node: Node) -> Place {
+        Place::Line(1 + self.0.partition_point(|&end| end < node.range().start))
     }
 }

@@ -12,10 +12,12 @@ pub use shapes::{Geometry, Point, Polygon, Shape, is_lon_lat, looks_like_lon_lat
 
 use crate::{Limits, Result};
 
-/// One geometry from its GeoJSON or its WKT.
+/// One geometry from its GeoJSON, its WKT or its hex WKB.
 pub fn parse_text(text: &str, limits: Limits) -> Result<Geometry> {
     if text.trim_start().starts_with('{') {
         geojson::feature(text, 1, limits, false).geometry
+    } else if wkb::header_of_hex(text).is_some() {
+        wkb::parse_hex(text, limits)
     } else {
         wkt::parse(text, limits)
     }

@@ -42,7 +42,12 @@ pub struct Header {
 pub fn header_of_hex(text: &str) -> Option<Header> {
     /// Those of a byte order, a type and an SRID or a count.
     const DIGITS: usize = 18;
+    /// Those of a point. Fewer may well be an id.
+    const FEWEST_DIGITS: usize = 42;
     let digits = hex_digits(text);
+    if digits.len() < FEWEST_DIGITS && parse_hex(digits, Limits::DEFAULT).is_err() {
+        return None;
+    }
     let bytes = hex::decode(digits.get(..DIGITS)?).ok()?;
     let mut parser = Parser::new(&bytes, Limits::DEFAULT);
     let (code, _) = parser.header().ok().filter(|(code, _)| (1..=MULTI_SURFACE).contains(code))?;

@@ -9,7 +9,7 @@
 //!
 //! Words are passed over, so only regularity tells a list from a slip. Whatever is irregular is an error.
 
-use super::listing::{Listing, named_axes};
+use super::listing::{Listing, loose_axes};
 use super::tokens::{Kind, Token, Tokens, gap};
 use crate::{Error, Limits, Result};
 
@@ -43,6 +43,12 @@ struct Reader {
 }
 
 pub(super) fn read(text: &str, has_columns: bool, limits: Limits) -> Result<Listing<'_>> {
+    // An element of SVG has other numbers too.
+    let points = text
+        .split_once("points=\"")
+        .filter(|(before, _)| before.contains('<'))
+        .and_then(|(_, rest)| rest.split_once('"'));
+    let text = points.filter(|(_, rest)| !rest.contains("points=")).map_or(text, |(points, _)| points);
     let (mut tokens, mut reader) = (Tokens::new(text), Reader { has_columns, ..Reader::default() });
     let (mut items, mut around) = (Items::new(), Vec::<(Token, Items)>::new());
     while let Some(token) = tokens.next()? {
@@ -108,7 +114,7 @@ impl Reader {
         let runs = items.iter().map(|(_, item)| if let Item::Run(run) = item { Some(run) } else { None });
         if let Some(runs) = runs.collect::<Option<Vec<_>>>() {
             let labels: Vec<&str> = items.iter().map(|(start, _)| start.label).collect();
-            if named_axes(&labels).is_some() {
+            if loose_axes(&labels).is_some() {
                 return transposed(&runs, &labels).map(Item::Ring);
             }
             if runs.iter().all(|run| self.is_point(run)) {
@@ -214,6 +220,10 @@ fn rows_of(run: Run) -> Result<Ring> {
         None if is_even => 2,
         None => return Err(fault(&run[0], &format!("these {} numbers do not form regular x,y pairs", run.len()))),
     };
+    let labels: Vec<&str> = run.iter().step_by(width).take(2).map(|token| token.label).collect();
+    if loose_axes(&labels).is_some() {
+        return Err(fault(&run[0], "decimal commas are read only in a table, with a semicolon between x and y"));
+    }
     Ok(run.chunks(width).map(<[Token]>::to_vec).collect())
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use inrect::grid::Mask;
 
-use super::filled_lines;
+use super::{filled_lines, note_on_titles};
 use crate::{Error, Limits, Result};
 
 pub(crate) type Tile = [i64; 2];
@@ -14,17 +14,27 @@ pub(crate) struct Picture {
     pub listed: Vec<Tile>,
     /// The listed and the allowed tiles, if any is marked as allowed.
     pub drawn: Option<Mask>,
+    pub note: Option<String>,
 }
 
 /// Most of its characters are cells, whatever else is wrong with it.
 pub(crate) fn is_picture(text: &str) -> bool {
     let sample: Vec<char> = text.chars().filter(|c| !c.is_whitespace()).take(4096).collect();
     let cells = sample.iter().filter(|c| "#Xx.".contains(**c)).count();
-    2 * cells > sample.len() && text.contains('#') && !text.contains(|c: char| c.is_ascii_digit())
+    let has_numbers = filled_lines(text).skip(1).any(|(_, line)| line.contains(|c: char| c.is_ascii_digit()));
+    2 * cells > sample.len()
+        && filled_lines(text).any(|(_, line)| line.contains('#') && !is_title(line))
+        && !has_numbers
+}
+
+fn is_title(line: &str) -> bool {
+    2 * line.matches(['#', 'X', 'x', '.']).count() < line.trim().chars().count()
 }
 
 pub(crate) fn read(text: &str) -> Result<Picture> {
-    let rows: Vec<(usize, &str)> = filled_lines(text).map(|(number, row)| (number, row.trim())).collect();
+    let mut rows: Vec<(usize, &str)> = filled_lines(text).map(|(number, row)| (number, row.trim())).collect();
+    let titles: Vec<usize> = rows.iter().take_while(|(_, row)| is_title(row)).map(|&(number, _)| number).collect();
+    rows.drain(..titles.len());
     let width = rows[0].1.chars().count();
     let mut listed = Vec::new();
     for (y, &(number, row)) in rows.iter().enumerate() {
@@ -39,7 +49,7 @@ pub(crate) fn read(text: &str) -> Result<Picture> {
     }
     Limits::DEFAULT.check_pixels(width as u64, rows.len() as u64)?;
     let drawn = || Mask::from_fn(width, rows.len(), |x, y| rows[y].1.as_bytes()[x] != b'.');
-    Ok(Picture { listed, drawn: text.contains(['X', 'x']).then(drawn) })
+    Ok(Picture { listed, drawn: text.contains(['X', 'x']).then(drawn), note: note_on_titles(&titles) })
 }
 
 impl Picture {

@@ -1,5 +1,7 @@
 //! Text grids: cells side by side or with separators, or a list of rows such as `{"BB", "WW"}` or `[[1, 0], [0, 1]]`.
 
+use std::ops::Range;
+
 use inrect::grid::{Mask, pack};
 
 use super::{Parsed, fields, filled_lines, is_blank, lines, note_on_titles};
@@ -15,21 +17,29 @@ type Line<'a> = (usize, &'a str);
 pub fn read(text: &str, inside: Option<&str>) -> Result<Parsed<Mask>> {
     let may_be_listed = inside.is_none_or(|inside| !inside.contains(['{', '[']));
     let whole = read_rows(text, may_be_listed && text.trim_start().starts_with(['{', '[']), inside);
-    // A list may stand among other words: a variable's name, or a puzzle's number and its answer.
-    let (Err(_), Some(start), Some(end)) = (&whole, text.find(['{', '[']), text.rfind(['}', ']'])) else {
-        return whole;
-    };
-    if start > end || !may_be_listed {
-        return whole;
+    // A list may stand among other words: a declaration, or a puzzle's number and its answer.
+    let Some(list) = first_list(text).filter(|_| whole.is_err() && may_be_listed) else { return whole };
+    if first_list(&text[list.end..]).is_some() {
+        return whole.map_err(|error| error.within("it holds several lists"));
     }
-    let lines_before = "\n".repeat(text[..start].matches('\n').count());
-    match read_rows(&(lines_before + &text[start..=end]), true, inside) {
-        Ok(Parsed { value, .. }) => {
-            Ok(Parsed { value, notes: vec!["the text around the list of rows was skipped".into()] })
-        }
-        Err(error) if text[start + 1..].trim_start().starts_with(['"', '\'', '[', '{', '0', '1']) => Err(error),
-        Err(_) => whole,
-    }
+    let lines_before = "\n".repeat(text[..list.start].matches('\n').count());
+    let Parsed { value, .. } = read_rows(&(lines_before + &text[list]), true, inside)?;
+    Ok(Parsed { value, notes: vec!["the text around the list of rows was skipped".into()] })
+}
+
+/// The first brackets that start with a row or a cell, and are no subscript or size.
+fn first_list(text: &str) -> Option<Range<usize>> {
+    let (start, _) = text.match_indices(['{', '[']).find(|&(start, _)| {
+        let inner = text[start + 1..].trim_start();
+        inner.starts_with(['"', '\'', '[', '{', '0', '1'])
+            && !inner.trim_start_matches(|c: char| c.is_ascii_digit()).trim_start_matches(',').starts_with(']')
+    })?;
+    let mut depth = 0;
+    let length = text[start..].find(|c| {
+        depth += i32::from(matches!(c, '{' | '[')) - i32::from(matches!(c, '}' | ']'));
+        depth == 0
+    })?;
+    Some(start..start + length + 1)
 }
 
 /// Whether a grid that was read from this text could as well be a list of points.
@@ -209,8 +219,9 @@ fn listed_rows(text: &str) -> Result<Vec<Line<'_>>> {
     if rest.trim_start().starts_with(|c: char| c.is_ascii_alphanumeric()) {
         let matrix = rest.trim_end().trim_end_matches(';').strip_suffix([']', '}']);
         let matrix = matrix.ok_or_else(|| Error::on_line(first_line, "the list of rows is cut off"))?;
-        let rows =
-            lines(matrix).flat_map(|(number, line)| line.split(';').map(move |row| (first_line + number - 1, row)));
+        let bare = lines(matrix)
+            .map(|(number, line)| (number, line.split('%').next().unwrap_or(line).trim_end().trim_end_matches("...")));
+        let rows = bare.flat_map(|(number, line)| line.split(';').map(move |row| (first_line + number - 1, row)));
         return Ok(rows.filter(|(_, row)| !is_blank(row)).collect());
     }
     loop {

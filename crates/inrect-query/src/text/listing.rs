@@ -6,14 +6,18 @@ use std::str::FromStr;
 use crate::error::quoted;
 use crate::{Error, Result};
 
-const NAMES: [&[&str]; 2] =
-    [&["x", "lon", "lng", "long", "longitude", "easting"], &["y", "lat", "latitude", "northing"]];
+const NAMES: [&[&str]; 2] = [
+    &["x", "lon", "lng", "long", "longitude", "easting", "east", "e", "xs"],
+    &["y", "lat", "latitude", "northing", "north", "n", "ys"],
+];
 
 /// Below this share of the spread of both its neighbours, a middle column is probably a height.
 const FLAT: f64 = 0.01;
 
 /// A table without headings that has more columns of numbers is rather a grid of values.
 const MOST_UNNAMED: usize = 8;
+
+pub(super) const HEMISPHERES: &str = "N, S, E and W are not read: write signed numbers, the longitude first";
 
 /// The x and the y column, each by its heading or its number from 1.
 #[derive(Clone, Debug)]
@@ -62,7 +66,10 @@ fn axes_where(headings: &[&str], matches: impl Fn(&str, &str) -> bool) -> Option
 }
 
 pub(super) fn value_of(cell: &str) -> Option<f64> {
-    cell.parse().or_else(|_| cell.replace(',', ".").replace('−', "-").parse()).ok().filter(|n: &f64| n.is_finite())
+    cell.parse()
+        .or_else(|_| cell.replace(',', ".").replace(super::MINUS, "-").parse())
+        .ok()
+        .filter(|n: &f64| n.is_finite())
 }
 
 impl<'a> Listing<'a> {
@@ -74,9 +81,17 @@ impl<'a> Listing<'a> {
         self.polygons.iter().map(Vec::len).sum()
     }
 
-    /// Whether a column counts the rows, from 0 or from 1.
+    /// Whether a column numbers the rows: it rises, mostly by 1, until it may name the first again.
     pub fn is_index(&self, column: usize) -> bool {
-        [0, 1].into_iter().any(|first| (first..).zip(self.rows()).all(|(count, row)| row[column].parse() == Ok(count)))
+        let Ok(mut numbers) = self.rows().map(|row| row[column].parse()).collect::<std::result::Result<Vec<u32>, _>>()
+        else {
+            return false;
+        };
+        if numbers.len() > 3 && numbers.first() == numbers.last() {
+            numbers.pop();
+        }
+        let by_one = numbers.windows(2).filter(|pair| pair[0].checked_add(1) == Some(pair[1])).count();
+        numbers.is_sorted_by(|a, b| a < b) && 2 * by_one >= numbers.len()
     }
 
     /// The x and the y column. Notes those that it leaves out unasked.
@@ -88,7 +103,7 @@ impl<'a> Listing<'a> {
             };
         }
         if self.width == 2 {
-            return Ok(named_axes(&self.headings).unwrap_or([0, 1]));
+            return Ok(loose_axes(&self.headings).unwrap_or([0, 1]));
         }
         let is_numeric = |&column: &usize| 2 * self.values(column).count() > self.lines.len();
         let mut numeric: Vec<usize> = (0..self.width).filter(is_numeric).collect();
@@ -98,18 +113,25 @@ impl<'a> Listing<'a> {
         {
             numeric.remove(0);
         }
-        let chosen = loose_axes(&self.headings).map_or_else(|| self.first_two(&numeric), Ok)?;
-        if let [x, y, z] = numeric[..]
-            && chosen == [x, y]
+        let named = loose_axes(&self.headings);
+        if let [x, y, z, ..] = numeric[..]
+            && named.is_none_or(|named| named == [x, y])
             && self.spread(y) < FLAT * self.spread(x).min(self.spread(z))
         {
             let cause = format!("column {} is nearly constant, so it may be the height", self.name(y));
             return Err(Error::new(cause).advise("columns", "chooses x and y, as in 1,3"));
         }
+        let chosen = named.map_or_else(|| self.first_two(&numeric), Ok)?;
+        let is_hemisphere = |column| self.rows().all(|row| matches!(row.get(column), Some(&("N" | "S" | "E" | "W"))));
+        if chosen.iter().all(|column| is_hemisphere(column + 1)) {
+            return Err(Error::on_line(self.lines[0], HEMISPHERES));
+        }
         let others = (0..self.width).filter(|column| !chosen.contains(column));
         let others: Vec<String> = others.map(|column| self.name(column)).collect();
         let [x, y] = chosen.map(|column| self.name(column));
-        self.notes.push(format!("the points are columns {x} and {y}; left out: {}", others.join(", ")));
+        let is_whole = self.headings.is_empty() && self.cells.iter().all(|cell| cell.parse::<u8>().is_ok());
+        let hint = if is_whole { "; if this is a grid, name its inside cells" } else { "" };
+        self.notes.push(format!("the points are columns {x} and {y}; left out: {}{hint}", others.join(", ")));
         Ok(chosen)
     }
 

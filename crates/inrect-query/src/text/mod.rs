@@ -10,6 +10,9 @@ mod tokens;
 
 pub use listing::Columns;
 
+/// Word processors and PDFs have several signs for a minus.
+const MINUS: [char; 7] = ['-', '−', '–', '‐', '‑', '‒', '－'];
+
 /// What was read, and what the user should hear about it.
 #[derive(Debug)]
 pub struct Parsed<T> {

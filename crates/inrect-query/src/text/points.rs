@@ -1,7 +1,7 @@
 //! Lists of points: a table with a point in each line, or numbers within any brackets and words.
 
 use super::listing::{Columns, Listing};
-use super::{Parsed, brackets, filled_lines, table};
+use super::{MINUS, Parsed, brackets, filled_lines, table};
 use crate::error::quoted;
 use crate::geometry::Polygon;
 use crate::{Error, Limits, Result};
@@ -57,13 +57,18 @@ pub fn resembles(text: &str) -> bool {
     // What stands alone in a line, or in quotes, may be a row of cells side by side.
     let pieces = filled_lines(text).flat_map(|(_, line)| line.split(['"', '\'']));
     let rows = pieces.map(|piece| piece.split(|c: char| !c.is_ascii_digit() && c != '.'));
-    let rows = rows.map(|row| row.filter_map(|number| number.parse().ok()).collect::<Vec<f64>>());
-    let has_no_rows = text.contains([':', '=']) || (text.contains('[') && !text.contains(['"', '\'']));
-    let is_spread = |row: &Vec<f64>| row.len() > 1 || has_no_rows;
-    let numbers: Vec<f64> = rows.filter(is_spread).flatten().collect();
+    let rows = rows.map(|row| row.filter(|number| number.parse::<f64>().is_ok()).collect::<Vec<_>>());
+    let (lone, spread): (Vec<_>, Vec<_>) = rows.filter(|row| !row.is_empty()).partition(|row| row.len() == 1);
+    let are_rows = lone.iter().all(|row| row[0].len() == lone[0][0].len() && row[0].len() > 2 && !row[0].contains('.'));
+    let lone =
+        lone.concat().into_iter().filter(|number| !are_rows && (number.len() < 3 || number.contains(|c| c > '1')));
+    let numbers: Vec<f64> = spread.concat().into_iter().chain(lone).filter_map(|number| number.parse().ok()).collect();
     let strangers = numbers.iter().filter(|&&number| number != 0.0 && number != 1.0).count();
     let is_pairs = || brackets::read(text, false, Limits::DEFAULT).is_ok_and(|listing| listing.width == 2);
-    numbers.len() >= 4 && ((strangers > 1 && strangers * NUMBERS_PER_SLIP > numbers.len()) || is_pairs())
+    if numbers.len() < 4 {
+        return text.contains(',') && is_pairs();
+    }
+    (strangers > 1 && strangers * NUMBERS_PER_SLIP > numbers.len()) || is_pairs()
 }
 
 /// A table comes first, since only there a comma may be a decimal mark.
@@ -80,7 +85,13 @@ fn read<'a, T, N: FnMut(&str) -> std::result::Result<T, &'static str>>(
     }
     let is_table = filled_lines(text).nth(1).is_some() && !has_brackets;
     match brackets::read(text, columns.is_some(), limits) {
-        Ok(listing) if as_table.is_err() || listing.ring_count() > 1 => points_of(listing),
+        // To a table, a first line with a name and some points looks like a title.
+        Ok(listing)
+            if listing.ring_count() > 1
+                || as_table.as_ref().ok().is_none_or(|(points, _)| listing.lines.len() > points.len()) =>
+        {
+            points_of(listing)
+        }
         Err(error) if as_table.is_err() && !is_table && !starts_like_a_list(text) => Err(error),
         _ => as_table,
     }
@@ -90,7 +101,7 @@ fn pairs<T>(listing: &mut Listing, wanted: Option<&Columns>, number: Number<T>) 
     let [x, y] = listing.choose(wanted)?;
     let point_of = |(row, &line): (&[&str], &usize)| {
         let mut coordinate = |cell: &str| {
-            number(&cell.replace('−', "-")).map_err(|cause| Error::on_line(line, format!("{} {cause}", quoted(cell))))
+            number(&cell.replace(MINUS, "-")).map_err(|cause| Error::on_line(line, format!("{} {cause}", quoted(cell))))
         };
         Ok([coordinate(row[x])?, coordinate(row[y])?])
     };

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::listing::{Listing, loose_axes, named_axes, value_of};
-use super::{fields, filled_lines, note_on_titles, separator_of};
+use super::{MINUS, fields, filled_lines, note_on_titles, separator_of};
 use crate::error::quoted;
 use crate::{Error, Result};
 
@@ -29,19 +29,24 @@ pub fn starts_like_a_list(text: &str) -> bool {
 
 pub(super) fn read(text: &str) -> Result<Listing<'_>> {
     let mut listing = Listing { width: usual_width(text), ..Listing::default() };
-    let mut lines = filled_lines(text).map(|(number, line)| (number, line, point_fields(line))).peekable();
+    let mut lines = rows_of(text).map(|(number, line)| (number, line, point_fields(line))).peekable();
     let (mut titles, mut count, mut has_unnamed_first) = (Vec::new(), None, false);
     while let Some((number, line, fields)) = lines.next_if(|(_, line, fields)| precedes_rows(&listing, line, fields)) {
         match fields[..] {
             [only] if !is_title(line, &fields) => count = only.parse().ok().map(|count: usize| (number, count)),
             _ => titles.push(number),
         }
+        if named_axes(&listing.headings).is_some() && named_axes(&fields).is_none() {
+            continue;
+        }
+        let fields = if line.starts_with(['(', '[']) { fields } else { heading_fields(line) };
         // A column of row names often has no heading.
         let is_one_short = fields.len() + 1 == listing.width && fields.len() > 1;
         // Last cells may be empty in most rows.
         let is_wider = fields.len() > listing.width && loose_axes(&fields).is_some();
         if named_axes(&fields).is_some()
-            || (listing.width > 2 && (is_one_short || is_wider || fields.len() == listing.width))
+            || fields.len() == listing.width
+            || (listing.width > 2 && (is_one_short || is_wider))
         {
             listing.headings = is_one_short.then_some("").into_iter().chain(fields).collect();
             listing.width = listing.headings.len();
@@ -75,7 +80,7 @@ pub(super) fn read(text: &str) -> Result<Listing<'_>> {
 
 /// The commonest number of fields in the first lines that have two numbers.
 fn usual_width(text: &str) -> usize {
-    let rows = filled_lines(text).map(|(_, line)| point_fields(line)).filter(|fields| count_numbers(fields) >= 2);
+    let rows = rows_of(text).map(|(_, line)| point_fields(line)).filter(|fields| count_numbers(fields) >= 2);
     let mut counts = BTreeMap::<usize, usize>::new();
     rows.take(SAMPLE_LINES).for_each(|fields| *counts.entry(fields.len()).or_default() += 1);
     counts.into_iter().rev().max_by_key(|&(_, count)| count).map_or(2, |(width, _)| width)
@@ -87,7 +92,23 @@ fn precedes_rows(listing: &Listing, line: &str, fields: &[&str]) -> bool {
     let is_count = matches!(fields, [only] if only.parse::<usize>().is_ok());
     // pandas numbers columns that have no names.
     let is_numbered = line.starts_with([',', ' ']) && fields == ["0", "1"] && listing.width == 3;
-    named_axes(&listing.headings).is_none() && !is_row && (is_count || is_numbered || is_title(line, fields))
+    let starts_with_point = separator_of(line).is_some() && fields.len() > 1 && count_numbers(&fields[..2]) == 2;
+    let is_spare = named_axes(&listing.headings).is_none() || listing.width == 2 || count_numbers(fields) == 0;
+    !is_row && (is_count || is_numbered || (is_spare && !starts_with_point && is_title(line, fields)))
+}
+
+/// The filled lines, without a comment after a point.
+fn rows_of(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    filled_lines(text).map(|(number, line)| {
+        let before = line.split_once(" #").map(|(before, _)| before);
+        (number, before.filter(|before| before.trim_end().ends_with(|c: char| c.is_ascii_digit())).unwrap_or(line))
+    })
+}
+
+/// NumPy and gnuplot write a header as a comment.
+fn heading_fields(line: &str) -> Vec<&str> {
+    let bare = line.strip_prefix('#').filter(|rest| !rest.starts_with([',', ';', '\t'])).unwrap_or(line);
+    if let [cell] = fields(bare)[..] { fields(cell) } else { fields(bare) }
 }
 
 fn check_row(listing: &Listing, line: &str, fields: &[&str]) -> std::result::Result<(), String> {
@@ -120,7 +141,11 @@ fn point_fields(line: &str) -> Vec<&str> {
 }
 
 fn looks_numeric(field: &str) -> bool {
-    field.trim_start_matches(['-', '+', '−', '.']).starts_with(|c: char| c.is_ascii_digit())
+    field
+        .trim_start_matches(['+', '.'])
+        .trim_start_matches(MINUS)
+        .trim_start_matches('.')
+        .starts_with(|c: char| c.is_ascii_digit())
         && !field.contains(|c: char| c.is_alphabetic() && !c.eq_ignore_ascii_case(&'e'))
 }
 

@@ -1,5 +1,7 @@
 //! Numbers and brackets, in whatever language they are written. Words matter only as the labels of what follows.
 
+use super::MINUS;
+use super::listing::HEMISPHERES;
 use crate::error::quoted;
 use crate::{Error, Result};
 
@@ -14,6 +16,8 @@ pub(super) mod gap {
 
 /// What programs write after a number, to give its type or its unit.
 const SUFFIXES: [&str; 12] = ["", "f", "d", "l", "u", "m", "px", "f32", "f64", "_f32", "_f64", "i32"];
+
+const UNITS: [&str; 9] = ["mm", "cm", "m", "km", "in", "ft", "yd", "px", "pt"];
 
 const MISSING: [&str; 7] = ["nan", "inf", "infinity", "none", "null", "na", "undefined"];
 
@@ -46,11 +50,14 @@ pub(super) struct Tokens<'a> {
     word: &'a str,
     label: &'a str,
     gap: u8,
+    unit: Option<&'a str>,
+    is_first: bool,
+    has_bracket: bool,
 }
 
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, rest: text, line: 1, word: "", label: "", gap: 0 }
+        Self { text, rest: text, line: 1, word: "", label: "", gap: 0, unit: None, is_first: true, has_bracket: false }
     }
 
     pub fn next(&mut self) -> Result<Option<Token<'a>>> {
@@ -58,6 +65,7 @@ impl<'a> Tokens<'a> {
             let before = &self.text[..self.text.len() - self.rest.len()];
             if let Some(length) = comment_length(before, self.rest).or_else(|| subscript_length(before, self.rest)) {
                 self.take(length);
+                self.gap |= gap::WORD * u8::from(first == '[');
             } else if starts_with_number(self.rest) {
                 if let Some(number) = self.number()? {
                     return Ok(Some(number));
@@ -65,6 +73,8 @@ impl<'a> Tokens<'a> {
             } else if first.is_alphabetic() || first == '_' {
                 self.word()?;
             } else if let Some(kind) = self.sign(first, before)? {
+                // A numbered line may hold a point in brackets, and the next line starts afresh.
+                self.has_bracket = kind != Kind::Close || self.rest[1..].starts_with(',');
                 let text = self.take(1);
                 return Ok(Some(self.token(kind, text)));
             } else {
@@ -85,9 +95,9 @@ impl<'a> Tokens<'a> {
         Token { kind, text, line: self.line, label: std::mem::take(&mut self.label), gap: self.gap }
     }
 
-    /// `None` for an index such as `1:`, which is a label.
+    /// `None` for an index such as `1:` or `1)`, which is a label.
     fn number(&mut self) -> Result<Option<Token<'a>>> {
-        let digits = self.rest.trim_start_matches(['-', '+', '−']);
+        let digits = self.rest.trim_start_matches('+').trim_start_matches(MINUS);
         let length = fast_float2::parse_partial::<f64, _>(digits).map_or(0, |(_, length)| length);
         let after = &digits[length..];
         let suffix = &after[..after.find(|c: char| !c.is_alphanumeric() && !"_.-+".contains(c)).unwrap_or(after.len())];
@@ -96,14 +106,38 @@ impl<'a> Tokens<'a> {
             return Err(self.fault(format!("{} is not a number", quoted(&self.rest[..length + suffix.len()]))));
         }
         let text = &self.take(length + suffix.len())[..length];
-        if self.rest.trim_start_matches(['"', '\'']).starts_with(':') {
+        let starts_line =
+            self.text[..self.text.len() - self.rest.len() - length - suffix.len()].ends_with('\n') || self.is_first;
+        self.is_first = false;
+        let is_item = starts_line
+            && !self.has_bracket
+            && (self.rest.starts_with(')') || (text.ends_with('.') && self.rest.starts_with(' ')));
+        if is_item {
+            self.take(1);
+        }
+        if is_item || self.rest.trim_start_matches(['"', '\'']).starts_with(':') {
             self.word = "";
             self.gap |= gap::WORD;
             return Ok(None);
         }
+        self.check_unit(suffix)?;
         let token = self.token(Kind::Number, text);
         self.gap = 0;
         Ok(Some(token))
+    }
+
+    /// A word right after a number may change what it means.
+    fn check_unit(&mut self, suffix: &'a str) -> Result<()> {
+        let after = self.rest.trim_start_matches([' ', '°']);
+        let (word, rest) = after.split_at(after.find(|c: char| !c.is_alphanumeric()).unwrap_or(after.len()));
+        let unit = if suffix.is_empty() && !rest.starts_with([':', '=']) { word } else { suffix };
+        match unit {
+            "N" | "S" | "E" | "W" => Err(self.fault(HEMISPHERES.into())),
+            _ if UNITS.contains(&unit) && *self.unit.get_or_insert(unit) != unit => {
+                Err(self.fault("the units differ".into()))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn word(&mut self) -> Result<()> {
@@ -118,7 +152,7 @@ impl<'a> Tokens<'a> {
             "" => starts_with_number(self.rest.trim_start_matches(' ')),
             _ => x.parse::<i64>().is_ok(),
         });
-        if is_move && self.label != "unit" && !self.rest.starts_with(['"', '\'', ':']) {
+        if is_move && self.is_first && !self.rest.starts_with(['"', '\'', ':']) {
             return Err(
                 self.fault("this looks like the data of an SVG path: put it in <svg><path d=\"…\"/></svg>".into())
             );
@@ -138,6 +172,11 @@ impl<'a> Tokens<'a> {
             ')' | ']' | '}' => return Ok(Some(Kind::Close)),
             '=' if before.trim_end().ends_with(']') && self.gap & gap::WORD == 0 => return Ok(Some(Kind::Assign)),
             ':' | '=' => self.label = self.word,
+            // R's assignment, and an item of YAML.
+            '-' if before.ends_with('<') => self.label = self.word,
+            '-' if self.gap & gap::NEW_LINE != 0
+                && self.rest.starts_with("- ")
+                && !starts_with_number(&self.rest[2..]) => {}
             ',' => (self.gap, self.label) = (self.gap | gap::COMMA, ""),
             ';' | '|' => (self.gap, self.label) = (self.gap | gap::SEMICOLON, ""),
             '\n' | '\r' => self.gap |= gap::NEW_LINE,
@@ -159,7 +198,7 @@ impl<'a> Tokens<'a> {
 }
 
 fn starts_with_number(text: &str) -> bool {
-    let unsigned = text.strip_prefix(['-', '+', '−']).unwrap_or(text);
+    let unsigned = text.strip_prefix(MINUS).or(text.strip_prefix('+')).unwrap_or(text);
     unsigned.strip_prefix('.').unwrap_or(unsigned).starts_with(|c: char| c.is_ascii_digit())
 }
 
@@ -168,13 +207,22 @@ fn comment_length(before: &str, rest: &str) -> Option<usize> {
     if rest.starts_with("/*") {
         return Some(rest.find("*/").map_or(rest.len(), |end| end + 2));
     }
+    if let Some(digits) = rest.strip_prefix('#').filter(|_| before.ends_with(['"', '\''])) {
+        return Some(rest.len() - digits.trim_start_matches(|c: char| c.is_ascii_hexdigit()).len());
+    }
     let starts_one = rest.starts_with(['#', '%']) || rest.starts_with("//");
     (starts_one && before.chars().next_back().is_none_or(|c| c.is_whitespace() || c == ','))
         .then(|| rest.find(['\n', '\r']).unwrap_or(rest.len()))
 }
 
-/// The `[4]` and the `[2]` of `int points[4][2]`.
+/// The `[4]` and the `[2]` of `int points[4][2]`, or an index before a point, such as `[0]:` or `[1,]`.
 fn subscript_length(before: &str, rest: &str) -> Option<usize> {
-    let after = rest.strip_prefix('[')?.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix(']')?;
-    before.ends_with(|c: char| c.is_alphanumeric() || c == '_' || c == ']').then_some(rest.len() - after.len())
+    let inner = rest.strip_prefix('[')?.trim_start_matches(|c: char| c.is_ascii_digit() || c == ',');
+    let (index, after) = (&rest[1..rest.len() - inner.len()], inner.strip_prefix(']')?);
+    let is_label = after.starts_with(':')
+        || after.trim_start().starts_with("=>")
+        || index.starts_with(',')
+        || index.ends_with(',');
+    let is_attached = before.ends_with(|c: char| c.is_alphanumeric() || c == '_' || c == ']');
+    ((is_label || is_attached) && !index.trim_matches(',').contains(',')).then_some(rest.len() - after.len())
 }

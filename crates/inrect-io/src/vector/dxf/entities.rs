@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use inrect_query::geometry::curve::{LARGEST_NUMBER, Transform, point_of};
+use inrect_query::geometry::curve::{LARGEST_NUMBER, Transform, extent_of, point_of};
 
 use super::geometry::{curves, is_arrowhead, own_plane};
 use super::pairs::{Drawing, Entity};
-use super::stroke::Stroke;
+use crate::vector::drawing::Stroke;
 use crate::vector::{Point, Request};
 use crate::{Error, Result};
 
@@ -42,6 +42,9 @@ const ENTITY_VERTICES: u64 = 16;
 /// Parts of the names of the linetypes that mark axes and other positions: AutoCAD's, and those of ISO 128.
 const CONSTRUCTION_LINETYPES: [&str; 7] = ["CENTER", "CENTRE", "PHANTOM", "ISO04", "ISO05", "ISO08", "ISO09"];
 
+/// As a share of the drawing's size.
+const LARGEST_ARROWHEAD: f64 = 0.2;
+
 #[derive(Default)]
 pub(super) struct Found {
     pub strokes: Vec<Stroke>,
@@ -60,6 +63,7 @@ struct Walker<'a> {
     unwanted: Vec<String>,
     found: Found,
     construction: Vec<Stroke>,
+    arrowheads: Vec<Stroke>,
     layers: BTreeSet<&'a str>,
     skipped_layers: BTreeSet<&'a str>,
     left_out: BTreeMap<String, usize>,
@@ -76,22 +80,16 @@ struct Inherited<'a> {
 pub(super) fn visible(drawing: &Drawing, request: Request) -> Result<Found> {
     let sheets = drawing.blocks.iter().filter(|(name, _)| name.starts_with("*PAPER_SPACE"));
     let sheets = BTreeMap::from_iter(sheets).into_values().map(|block| (block, true));
-    let mut layers = BTreeSet::new();
     for (entities, is_on_paper) in [(&drawing.entities, false), (&drawing.entities, true)].into_iter().chain(sheets) {
         // Blocks within blocks multiply, so count before making anything.
         request.limits.check_vertices(count_vertices(drawing, entities, request, 0, &mut BTreeMap::new())?)?;
         let mut walker = Walker::new(drawing, request, is_on_paper);
         walker.walk(entities, Transform::IDENTITY, Inherited { layer: "0", linetype: "" })?;
-        layers.extend(&walker.layers);
-        let has_points = request.as_obstacles && !walker.found.points.is_empty();
-        if has_points
-            || [&walker.found.strokes, &walker.found.fills, &walker.construction].iter().any(|all| !all.is_empty())
-        {
-            check_layers(request, drawing, &layers)?;
+        if !walker.layers.is_empty() {
+            check_layers(request, drawing, &walker.layers)?;
             return Ok(walker.finish());
         }
     }
-    check_layers(request, drawing, &layers)?;
     Ok(Found::default())
 }
 
@@ -166,6 +164,7 @@ impl<'a> Walker<'a> {
             unwanted: request.skip_layer.map(names).unwrap_or_default(),
             found: Found::default(),
             construction: Vec::new(),
+            arrowheads: Vec::new(),
             layers: BTreeSet::new(),
             skipped_layers: BTreeSet::new(),
             left_out: BTreeMap::new(),
@@ -179,6 +178,11 @@ impl<'a> Walker<'a> {
         } else if !self.construction.is_empty() {
             self.left_out.insert("in a centre or phantom linetype".into(), self.construction.len());
         }
+        let size = extent_of(self.found.strokes.iter().flat_map(Stroke::control_points));
+        let (small, large): (Vec<_>, Vec<_>) =
+            self.arrowheads.into_iter().partition(|head| extent_of(head.control_points()) <= LARGEST_ARROWHEAD * size);
+        self.found.fills.extend(large);
+        self.left_out.extend((!small.is_empty()).then(|| ("filled arrowheads".into(), small.len())));
         let notes = &mut self.found.notes;
         if self.is_on_paper {
             notes.push(format!(
@@ -237,15 +241,16 @@ impl<'a> Walker<'a> {
         let (mut curves, plane) = curves(entity, following)?;
         let transform = transform.after(&plane);
         curves.iter_mut().for_each(|curve| curve.transform(&transform));
+        let linetype = style.linetype.replace("CONTINUOUS", "");
         let order = self.found.strokes.len() + self.construction.len();
-        let stroke = Stroke { curves, layer: style.layer.into(), place: entity.place, order, entities: 1 };
+        let stroke = Stroke { curves, layer: style.layer.into(), linetype, place: entity.place, order, entities: 1 };
         if !stroke.control_points().flatten().all(|coordinate| coordinate.abs() <= LARGEST_NUMBER) {
             return Err(entity.fault("has a coordinate that is not finite, or beyond ±1e50"));
         }
         let is_region = !self.request.as_obstacles;
         match &*entity.kind {
             _ if stroke.curves.is_empty() => {}
-            _ if is_region && is_arrowhead(entity, &stroke.curves) => self.leave_out("filled arrowheads".into()),
+            _ if is_region && is_arrowhead(entity, &stroke.curves) => self.arrowheads.push(stroke),
             "SOLID" | "TRACE" => self.found.fills.push(stroke),
             _ if is_region && CONSTRUCTION_LINETYPES.iter().any(|name| style.linetype.contains(name)) => {
                 self.construction.push(stroke);

@@ -5,26 +5,11 @@ use std::fmt;
 
 use crate::error::quoted;
 use crate::vector::Point;
+use crate::vector::drawing::Place;
 use crate::vector::encoding::Encoding;
 use crate::{Error, Result, text};
 
 const BINARY_SENTINEL: &[u8] = b"AutoCAD Binary DXF\r\n\x1a\0";
-
-/// Where something stands in the file.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Place {
-    Line(usize),
-    Byte(usize),
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Line(line) => write!(out, "line {line}"),
-            Self::Byte(byte) => write!(out, "byte {byte}"),
-        }
-    }
-}
 
 enum Value {
     Text(String),

@@ -9,16 +9,19 @@ mod viewport;
 mod walk;
 pub(super) mod write;
 
-use inrect::polygon::{self, Obstacle};
+use std::collections::BTreeMap;
+
+use inrect::polygon;
 use inrect_query::geometry::curve::{Curve, bounds_of, straighten};
 use rstar::RTree;
 use rstar::primitives::Rectangle;
 
 pub use viewport::Canvas;
 
+use super::drawing::{self, Stroke};
 use super::{Feature, Field, Geometry, Kind, Layer, Request, archive, xml};
 use crate::{Error, Limits, Result, Source};
-use walk::{Figure, Walker};
+use walk::{Figure, Paint, Walker};
 
 pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
     let bytes = match source.head(2)? == b"\x1f\x8b" {
@@ -30,7 +33,13 @@ pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
     if document.root_element().tag_name().name() != "svg" {
         return Err(Error::new("not SVG: the outermost element is no <svg>"));
     }
-    let (figures, mut notes) = Walker::figures(&document, request)?;
+    let (all, mut notes) = Walker::figures(&document, &style::sheet_of(&document), request)?;
+    let (mut figures, mut remarks) = (Vec::new(), BTreeMap::new());
+    for figure in all {
+        let content = content_of(&figure, request, &mut |count, text| *remarks.entry(text).or_default() += count);
+        figures.extend(content.transpose().map(|content| (figure, content)));
+    }
+    notes.extend(remarks.iter().map(|(text, count): (&String, &usize)| format!("{count} {text}")));
     if figures.is_empty() && !request.as_obstacles {
         notes.insert(0, "the drawing has no visible shape with an area".into());
         return Err(Error::new(notes.join("; ")));
@@ -40,32 +49,81 @@ pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
     if !request.as_obstacles {
         notes.extend(scale_note.into_iter().chain(note_on_nesting(&figures)));
     }
-    let has_names = figures.iter().any(|figure| figure.name.is_some());
+    let has_names = figures.iter().any(|(figure, _)| figure.name.is_some());
     let fields = has_names.then(|| Field { name: "name".into(), kind: Kind::Text }).into_iter().collect();
     let limits = request.limits;
-    let decoders = figures.into_iter().map(move |figure| move || feature_of(figure, limits));
+    let decoders = figures.into_iter().map(move |(figure, content)| move || feature_of(figure, content, limits));
     Ok(Layer { units, fields, notes, canvas: Some(canvas), ..Layer::held(decoders) })
 }
 
-fn feature_of(figure: Figure, limits: Limits) -> Feature {
-    let geometry = geometry_of(&figure, limits).map_err(|error| error.within(&figure.place));
+enum Content {
+    /// Its subpaths are filled when it is decoded.
+    Filled {
+        is_even_odd: bool,
+    },
+    Traced(Box<Geometry>),
+}
+
+/// `None` if it has no area. What is only stroked is read as a cutter reads it: as the lines of a drawing.
+fn content_of(figure: &Figure, request: Request, remark: &mut dyn FnMut(usize, String)) -> Result<Option<Content>> {
+    let subpaths = figure.subpaths.as_ref().map_err(|error| error.clone().within(figure.place))?;
+    let has_area = |subpath: &Vec<Curve>| subpath.iter().flat_map(Curve::control_points).nth(2).is_some();
+    let is_closed = |subpath: &Vec<Curve>| subpath[0].ends()[0] == subpath[subpath.len() - 1].ends()[1];
+    match (figure.paint, &subpaths[..]) {
+        (Paint::Filled { is_even_odd }, _) if subpaths.iter().any(has_area) => {
+            return Ok(Some(Content::Filled { is_even_odd }));
+        }
+        (Paint::Stroked, [only]) if is_closed(only) => return Ok(Some(Content::Filled { is_even_odd: false })),
+        _ => {}
+    }
+    let stroke_of = |(order, curves): (usize, &Vec<Curve>)| {
+        let (layer, linetype) = Default::default();
+        Stroke { curves: curves.clone(), layer, linetype, place: figure.place, order, entities: 1 }
+    };
+    let material = match drawing::material(subpaths.iter().enumerate().map(stroke_of).collect(), &[], request) {
+        // In an icon, closed outlines may well cross.
+        Err(_) if subpaths.iter().all(is_closed) => return Ok(Some(Content::Filled { is_even_odd: true })),
+        outcome => outcome?,
+    };
+    if material.fault.is_some() {
+        remark(1, "lines and open outlines have no area, and are left out; --snap closes a gap".into());
+        return Ok(None);
+    }
+    material.remarks.into_iter().for_each(|(count, text)| remark(count, text));
+    let mut geometry = Geometry::default();
+    for (shape, _) in material.shapes {
+        geometry.polygons.extend(shape.polygons);
+        geometry.cuts.extend(shape.cuts);
+    }
+    for line in material.open.iter().filter(|_| request.as_obstacles) {
+        geometry.cuts.extend(drawing::obstacles_of(line, false, request.limits)?);
+    }
+    Ok(Some(Content::Traced(geometry.into())))
+}
+
+fn feature_of(figure: Figure, content: Result<Content>, limits: Limits) -> Feature {
+    let geometry = content.and_then(|content| match content {
+        Content::Traced(geometry) => Ok(*geometry),
+        Content::Filled { is_even_odd } => {
+            filled(&figure.subpaths?, is_even_odd, limits).map_err(|error| error.within(figure.place))
+        }
+    });
     let attributes = figure.name.map(|name| ("name".into(), name.into())).into_iter().collect();
     Feature { id: figure.id.map(Into::into), attributes, geometry }
 }
 
-fn geometry_of(figure: &Figure, limits: Limits) -> Result<Geometry> {
-    let (outlines, mut geometry) = (figure.outlines.as_ref().map_err(Error::clone)?, Geometry::default());
-    let mut rings = straighten(outlines, limits, &mut geometry.cuts)?;
-    geometry.cuts.extend(rings.split_off(figure.ring_count).into_iter().map(Obstacle::Line));
+fn filled(subpaths: &[Vec<Curve>], is_even_odd: bool, limits: Limits) -> Result<Geometry> {
+    let mut geometry = Geometry::default();
+    let rings = straighten(subpaths, limits, &mut geometry.cuts)?;
     // One ring is filled by its winding number as it is, and so keeps every vertex.
-    let is_plain = rings.len() == 1 && !figure.is_even_odd;
-    geometry.polygons = if is_plain { vec![rings] } else { polygon::fill(&rings, figure.is_even_odd)? };
+    geometry.polygons =
+        if rings.len() == 1 && !is_even_odd { vec![rings] } else { polygon::fill(&rings, is_even_odd)? };
     Ok(geometry)
 }
 
 /// For a cutter, a part's holes are often drawn as shapes of their own.
-fn note_on_nesting(figures: &[Figure]) -> Option<String> {
-    let outlines = figures.iter().filter_map(|figure| figure.outlines.as_ref().ok());
+fn note_on_nesting(figures: &[(Figure, Result<Content>)]) -> Option<String> {
+    let outlines = figures.iter().filter_map(|(figure, _)| figure.subpaths.as_ref().ok());
     let bounds = outlines.map(|all| bounds_of(all.iter().flatten().flat_map(Curve::control_points)));
     let boxes: Vec<_> = bounds.map(|[min, max]| Rectangle::from_corners(min, max)).collect();
     let tree = RTree::bulk_load(boxes.clone());

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use inrect_query::geometry::curve::{Curve, LARGEST_NUMBER, Transform, distance, extent_of};
+use inrect_query::geometry::curve::{Curve, LARGEST_NUMBER, Transform};
 use roxmltree::{Document, Node};
 
 use super::outline::{self, SHAPES};
@@ -10,35 +10,36 @@ use super::style::{Style, Styles};
 use super::viewport::Viewport;
 use crate::error::quoted;
 use crate::vector::Request;
-use crate::vector::xml::{Lines, children, text_of};
+use crate::vector::drawing::Place;
+use crate::vector::xml::{Lines, XLINK, children, text_of};
 use crate::{Error, Result};
 
 const SVG: &str = "http://www.w3.org/2000/svg";
-const XLINK: &str = "http://www.w3.org/1999/xlink";
 const INKSCAPE: &str = "http://www.inkscape.org/namespaces/inkscape";
 
 /// What an element counts against the limit on vertices besides its points, since `use` multiplies elements.
 const ELEMENT_VERTICES: u64 = 16;
 
-/// An unfilled subpath is closed if its ends are within this share of its size.
-const CLOSING_GAP: f64 = 1e-4;
-
 pub(super) struct Figure {
     pub id: Option<String>,
     pub name: Option<String>,
-    pub place: String,
-    /// The first `ring_count` bound its area, and the others are lines.
-    pub outlines: Result<Vec<Vec<Curve>>>,
-    pub ring_count: usize,
-    pub is_even_odd: bool,
+    pub place: Place,
+    pub subpaths: Result<Vec<Vec<Curve>>>,
+    pub paint: Paint,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Paint {
+    Filled { is_even_odd: bool },
+    Stroked,
 }
 
 #[derive(Clone, Copy)]
 struct Inherited<'a> {
     transform: Transform,
     viewport: Viewport,
-    is_filled: bool,
-    is_stroked: bool,
+    /// For the fill and for the stroke: whether it has a colour, and whether it has any opacity.
+    paints: [[bool; 2]; 2],
     is_visible: bool,
     is_clipped: bool,
     fill_rule: Option<&'a str>,
@@ -59,11 +60,15 @@ pub(super) struct Walker<'a> {
 
 impl<'a> Walker<'a> {
     /// With the notes on them.
-    pub fn figures(document: &'a Document<'a>, request: Request<'a>) -> Result<(Vec<Figure>, Vec<String>)> {
+    pub fn figures(
+        document: &'a Document<'a>,
+        sheet: &'a str,
+        request: Request<'a>,
+    ) -> Result<(Vec<Figure>, Vec<String>)> {
         let root = document.root_element();
         let mut walker = Self {
             request,
-            styles: Styles::new(document),
+            styles: Styles::new(sheet)?,
             lines: Lines::new(document),
             by_id: document.descendants().rev().filter_map(|node| Some((node.attribute("id")?, node))).collect(),
             vertices: 0,
@@ -73,8 +78,7 @@ impl<'a> Walker<'a> {
         let outermost = Inherited {
             transform: Transform::IDENTITY,
             viewport: Viewport::of_root(root),
-            is_filled: true,
-            is_stroked: false,
+            paints: [[true, true], [false, true]],
             is_visible: true,
             is_clipped: false,
             fill_rule: None,
@@ -100,14 +104,16 @@ impl<'a> Walker<'a> {
             return Ok(());
         }
         let style = self.styles.of(node);
-        if style.get("display") == Some("none") || style.get("opacity").is_some_and(|value| value.parse() == Ok(0.0)) {
+        if style.get("display") == Some("none") || style.get("opacity").is_some_and(is_zero) {
             self.remark("hidden elements are left out");
             return Ok(());
         }
-        let (inner, members) = self.enter(node, &style, outer).map_err(|error| error.within(self.lines.place(node)))?;
         if is_other {
             self.remark("texts and images are left out");
-        } else if !is_group {
+            return Ok(());
+        }
+        let (inner, members) = self.enter(node, &style, outer).map_err(|error| error.within(self.lines.place(node)))?;
+        if !is_group {
             self.draw(node, outer.user.unwrap_or(node), inner);
         }
         members.into_iter().try_for_each(|member| self.visit(member, inner))
@@ -126,8 +132,11 @@ impl<'a> Walker<'a> {
         let paints = |name| style.get(name).map(|paint| !matches!(paint, "none" | "transparent"));
         let mut inner = Inherited {
             transform: outer.transform.after(&transform_of(style)?),
-            is_filled: paints("fill").unwrap_or(outer.is_filled),
-            is_stroked: paints("stroke").unwrap_or(outer.is_stroked),
+            paints: [0, 1].map(|index| {
+                let [colour, opacity] = [["fill", "fill-opacity"], ["stroke", "stroke-opacity"]][index];
+                let [has_colour, has_opacity] = outer.paints[index];
+                [paints(colour).unwrap_or(has_colour), style.get(opacity).map_or(has_opacity, |value| !is_zero(value))]
+            }),
             is_visible: style.get("visibility").map_or(outer.is_visible, |value| value == "visible"),
             is_clipped: outer.is_clipped || ["clip-path", "mask"].into_iter().any(|name| paints(name) == Some(true)),
             fill_rule: style.get("fill-rule").or(outer.fill_rule),
@@ -139,6 +148,9 @@ impl<'a> Walker<'a> {
         let members = match node.tag_name().name() {
             "svg" | "symbol" if outer.depth > 0 => {
                 let (transform, viewport) = outer.viewport.enter(node, outer.user)?;
+                if node.tag_name().name() == "svg" {
+                    self.remark("inner <svg> elements do not clip their shapes");
+                }
                 (inner.transform, inner.viewport) = (inner.transform.after(&transform), viewport);
                 elements.collect()
             }
@@ -146,7 +158,11 @@ impl<'a> Walker<'a> {
             "switch" => {
                 let is_plain =
                     |child: &Node| !child.has_attribute("requiredExtensions") && !child.has_attribute("systemLanguage");
-                elements.filter(is_plain).take(1).collect()
+                elements
+                    .filter(|child| !matches!(child.tag_name().name(), "title" | "desc" | "metadata"))
+                    .filter(is_plain)
+                    .take(1)
+                    .collect()
             }
             "use" => {
                 let shift = Transform::onto(outer.viewport.pair(node, ["x", "y"])?, [1.0, 0.0], [0.0, 1.0]);
@@ -165,24 +181,12 @@ impl<'a> Walker<'a> {
 
     /// `named` is the element whose id and name it gets.
     fn draw(&mut self, node: Node, named: Node, state: Inherited) {
-        if !state.is_visible || !(state.is_filled || state.is_stroked) {
+        if !state.is_visible || !state.paints.contains(&[true; 2]) {
             return self.remark("hidden elements are left out");
         }
-        let mut outlines = placed_outlines(node, &state);
-        let mut ring_count = 0;
-        if let Ok(outlines) = &mut outlines {
-            self.vertices += outlines.iter().flatten().map(|curve| curve.0.len() as u64).sum::<u64>();
-            let is_ring = |outline: &Vec<Curve>| {
-                let gap = distance(outline[0].ends()[0], outline[outline.len() - 1].ends()[1]);
-                let controls = || outline.iter().flat_map(Curve::control_points);
-                controls().nth(2).is_some() && (state.is_filled || gap <= CLOSING_GAP * extent_of(controls()))
-            };
-            outlines.sort_by_cached_key(|outline| !is_ring(outline));
-            ring_count = outlines.partition_point(is_ring);
-            if outlines.is_empty() || (ring_count == 0 && !self.request.as_obstacles) {
-                return self.remark("lines and empty shapes have no area, and are left out");
-            }
-        }
+        let subpaths = placed_outlines(node, &state);
+        let curves = subpaths.iter().flatten().flatten();
+        self.vertices += curves.map(|curve| curve.0.len() as u64).sum::<u64>();
         if state.is_clipped {
             self.remark("shapes are clipped or masked, and are taken whole");
         }
@@ -193,12 +197,23 @@ impl<'a> Walker<'a> {
             id: named.attribute("id").or(node.attribute("id")).map(Into::into),
             name: name_of(named).or_else(|| name_of(node)),
             place: self.lines.place(node),
-            outlines,
-            ring_count,
-            // What is only stroked is cut along every subpath, whichever way that runs.
-            is_even_odd: state.fill_rule.map_or(!state.is_filled, |rule| rule == "evenodd"),
+            subpaths,
+            paint: match state.is_filled() && node.tag_name().name() != "line" {
+                true => Paint::Filled { is_even_odd: state.fill_rule == Some("evenodd") },
+                false => Paint::Stroked,
+            },
         });
     }
+}
+
+impl Inherited<'_> {
+    fn is_filled(&self) -> bool {
+        self.paints[0] == [true; 2]
+    }
+}
+
+fn is_zero(opacity: &str) -> bool {
+    opacity.trim_end_matches('%').parse() == Ok(0.0)
 }
 
 fn placed_outlines(node: Node, state: &Inherited) -> Result<Vec<Vec<Curve>>> {

@@ -29,7 +29,7 @@ pub(super) fn remove(
         let mut pieces = Vec::new();
         let mut is_whole = true;
         for curves in cut_at_joints(stroke, &joints, tolerances.snap) {
-            let piece = Stroke { curves, entities: 0, layer: stroke.layer.clone(), ..**stroke };
+            let piece = stroke.with_curves(curves);
             let sketch = Sketch::of_piece(&piece, tolerances.rounding, limits)?;
             vertices += sketch.edge_count() as u64;
             limits.check_vertices(vertices)?;
@@ -63,12 +63,7 @@ pub(super) fn cut_at_ends(strokes: &[Stroke], snap: f64) -> Vec<Stroke> {
     let pieces_of = |stroke: &Stroke| {
         let counts = [stroke.entities].into_iter().chain(std::iter::repeat(0));
         let pieces = cut_at_joints(stroke, &ends, snap).into_iter().zip(counts);
-        Vec::from_iter(pieces.map(|(curves, entities)| Stroke {
-            curves,
-            entities,
-            layer: stroke.layer.clone(),
-            ..*stroke
-        }))
+        Vec::from_iter(pieces.map(|(curves, entities)| Stroke { entities, ..stroke.with_curves(curves) }))
     };
     strokes.iter().flat_map(pieces_of).collect()
 }

@@ -1,41 +1,60 @@
 //! The loops of a drawing, with small gaps closed and neighbours joined, and the strokes that belong to none.
 
-use inrect_query::geometry::curve::distance;
+use inrect_query::geometry::curve::{distance, extent_of};
 use rstar::{AABB, RTree};
 
 use super::faces::{self, Faces};
 use super::sketch::{Sketch, around};
 use super::stroke::Stroke;
-use super::{Tolerances, loops, nesting, overlaps};
+use super::{DEFAULT_SLIP, Tolerances, loops, nesting, overlaps};
 use crate::vector::Request;
 use crate::{Limits, Result};
+
+/// A drawing counts as at most so many times as large as its largest outline.
+const SPREAD: f64 = 30.0;
 
 #[derive(Default)]
 pub(super) struct Outlines {
     pub faces: Faces,
     pub closed_gaps: usize,
+    /// How many loops were joined with open strokes outside them.
+    pub extended: usize,
+    /// That of the drawing, without strays that lie far from all else.
+    pub size: f64,
 }
 
 pub(super) fn find(strokes: Vec<Stroke>, tolerances: Tolerances, request: Request) -> Result<Outlines> {
     let limits = request.limits;
-    let loops::Joined { loops, open, repeats } = loops::join(strokes, tolerances, limits)?;
-    let mut outlines = Outlines { faces: Faces { loops, repeats, ..Faces::default() }, closed_gaps: 0 };
+    let loops::Joined { loops, open, repeats, specks } = loops::join(strokes, tolerances, limits)?;
+    let all = || loops.iter().chain(&open);
+    let largest = all().map(|stroke| extent_of(stroke.control_points())).fold(0.0, f64::max);
+    let size = extent_of(all().flat_map(Stroke::control_points)).min(SPREAD * largest);
+    let specks = specks.iter().filter(|speck| extent_of(speck.control_points()) > 0.0).count();
+    let mut outlines =
+        Outlines { faces: Faces { loops, repeats, specks, ..Faces::default() }, size, ..Outlines::default() };
     // Among obstacles, fences that meet enclose nothing solid.
     if open.is_empty() || request.as_obstacles {
         outlines.faces.open = open;
         return Ok(outlines);
     }
     // From the surest joints to the least sure, so that a hole is closed before any line is attached to it.
-    let lenient = Tolerances { snap: tolerances.slip, ..tolerances };
+    let slip = request.snap.unwrap_or(DEFAULT_SLIP * size).max(tolerances.snap);
+    let lenient = Tolerances { snap: slip, slip, ..tolerances };
     let open = outlines.add(open, tolerances, limits)?;
     let open = outlines.add(open, lenient, limits)?;
     let mut open = outlines.add(overlaps::cut_at_ends(&open, lenient.snap), lenient, limits)?;
     let touched = outlines.take_touched(&open, tolerances, request)?;
     if !touched.is_empty() {
-        open.extend(touched);
-        open = outlines.add(overlaps::cut_at_ends(&open, lenient.snap), lenient, limits)?;
+        let (count, shared) = (touched.len(), outlines.faces.shared.len());
+        let (mut alike, others): (Vec<_>, Vec<_>) =
+            open.into_iter().partition(|line| touched.iter().any(|one| are_alike(one, line)));
+        alike.extend(touched);
+        open = outlines.add(overlaps::cut_at_ends(&alike, lenient.snap), lenient, limits)?;
+        open.extend(others);
+        outlines.extended = if outlines.faces.shared.len() > shared { count } else { 0 };
     }
-    outlines.faces.open = loops::join(open, lenient, limits)?.open;
+    let joined = loops::join(open, tolerances, limits)?;
+    outlines.faces.open = [joined.open, joined.loops, joined.specks].concat();
     outlines.faces.loops.sort_by_key(|stroke| stroke.order);
     outlines.closed_gaps = outlines.faces.loops.iter().map(|stroke| count_gaps(stroke, tolerances.snap)).sum();
     Ok(outlines)
@@ -44,7 +63,7 @@ pub(super) fn find(strokes: Vec<Stroke>, tolerances: Tolerances, request: Reques
 impl Outlines {
     /// Returns the strokes that stay open.
     fn add(&mut self, strokes: Vec<Stroke>, tolerances: Tolerances, limits: Limits) -> Result<Vec<Stroke>> {
-        let Faces { loops, shared, open, inner_cells, repeats } = faces::trace(strokes, tolerances, limits)?;
+        let Faces { loops, shared, open, inner_cells, repeats, .. } = faces::trace(strokes, tolerances, limits)?;
         self.faces.loops.extend(loops);
         self.faces.shared.extend(shared);
         self.faces.inner_cells += inner_cells;
@@ -66,6 +85,9 @@ impl Outlines {
             let sketch = &nested.sketches[outer];
             let bounds = around(AABB::from_corners(sketch.bounds[0], sketch.bounds[1]), tolerances.slip);
             for end in ends.locate_in_envelope(&bounds).filter(|end| sketch.passes(*end.geom(), tolerances.slip)) {
+                if !are_alike(end.data, &self.faces.loops[outer]) {
+                    continue;
+                }
                 let line = Sketch::of_piece(end.data, tolerances.rounding, request.limits)?;
                 let margin = tolerances.slip.max(line.blur(sketch));
                 is_touched[outer] |= line.departures(sketch, margin).any(|point| !sketch.encloses(point));
@@ -74,6 +96,11 @@ impl Outlines {
         let mut is_touched = is_touched.into_iter();
         Ok(self.faces.loops.extract_if(.., |_| is_touched.next() == Some(true)).collect())
     }
+}
+
+/// A dimension that was exploded, or a dashed line, is no side of a part.
+fn are_alike(one: &Stroke, other: &Stroke) -> bool {
+    (&one.layer, &one.linetype) == (&other.layer, &other.linetype)
 }
 
 fn count_gaps(outline: &Stroke, snap: f64) -> usize {

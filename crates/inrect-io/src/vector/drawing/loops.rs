@@ -15,6 +15,7 @@ pub(super) struct Joined {
     pub open: Vec<Stroke>,
     /// How many entities repeat others.
     pub repeats: usize,
+    pub specks: Vec<Stroke>,
 }
 
 /// The places where ends meet, found through a grid whose cells are as wide as the snap.
@@ -51,6 +52,8 @@ pub(super) struct Network {
     pub joints: Joints,
     /// How many entities repeat others, and are left out.
     pub repeats: usize,
+    /// The strokes that lie within one joint.
+    pub specks: Vec<Stroke>,
 }
 
 impl Network {
@@ -64,12 +67,13 @@ impl Network {
         let mut joints = Joints { snap, cells: HashMap::new(), all: Vec::new() };
         let mut kept = Vec::<(Stroke, [usize; 2])>::new();
         let mut between = HashMap::<[usize; 2], Vec<usize>>::new();
-        let mut repeats = 0;
+        let (mut repeats, mut specks) = (0, Vec::new());
         for stroke in strokes {
             let ends = stroke.ends().map(|end| joints.at(end));
             let (size, gap) = (extent_of(stroke.control_points()), distance(stroke.ends()[0], stroke.ends()[1]));
             // A stroke within one joint vanishes in it, unless it is a small loop of its own.
             if ends[0] == ends[1] && size <= 2.0 * snap && gap >= size / 2.0 {
+                specks.push(stroke);
                 continue;
             }
             let rivals = between.entry([ends[0].min(ends[1]), ends[0].max(ends[1])]).or_default();
@@ -83,7 +87,7 @@ impl Network {
             ends.iter().filter(|_| ends[0] != ends[1]).for_each(|&joint| joints.all[joint].1.push(kept.len()));
             kept.push((stroke, ends));
         }
-        Self { strokes: kept, joints, repeats }
+        Self { strokes: kept, joints, repeats, specks }
     }
 
     /// The groups of connected joints in which some joint is a loose end or a branch.
@@ -131,6 +135,7 @@ impl Network {
         }
         let mut network = Self::new(strokes, tolerances.snap);
         network.repeats += repeats;
+        network.specks.extend(self.specks);
         Ok(network)
     }
 }
@@ -148,8 +153,8 @@ pub(super) fn repeat_tolerance(size: f64, snap: f64) -> f64 {
 
 /// Follows each stroke as far as no other branches off.
 pub(super) fn join(strokes: Vec<Stroke>, tolerances: Tolerances, limits: Limits) -> Result<Joined> {
-    let Network { strokes: kept, joints, repeats } = Network::of(strokes, tolerances, limits)?;
-    let mut joined = Joined { repeats, ..Joined::default() };
+    let Network { strokes: kept, joints, repeats, specks } = Network::of(strokes, tolerances, limits)?;
+    let mut joined = Joined { repeats, specks, ..Joined::default() };
     let mut is_used = vec![false; kept.len()];
     for first in 0..kept.len() {
         if std::mem::replace(&mut is_used[first], true) {

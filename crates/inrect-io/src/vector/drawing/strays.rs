@@ -1,19 +1,22 @@
 //! Strokes that bound nothing. Within material each might be a cut, so it is an obstacle.
 
 use inrect::polygon::Obstacle;
-use inrect_query::geometry::curve::{distance, straighten};
+use inrect_query::geometry::curve::{distance, extent_of, straighten};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
 use super::nesting::Nested;
 use super::sketch::Sketch;
 use super::stroke::Stroke;
-use super::{Tolerances, faces};
+use super::{Tolerances, crossings, faces};
 use crate::vector::Point;
 use crate::{Error, Limits, Result};
 
 /// A gap of up to this share of the drawing's size may have been meant to be closed.
 const SMALL_GAP: f64 = 0.02;
+
+/// A gap of up to this share of an outline's size may be a tab that holds the piece while it is cut.
+const TAB: f64 = 0.1;
 
 pub(super) struct Strays<'a> {
     nested: &'a Nested,
@@ -55,30 +58,51 @@ impl<'a> Strays<'a> {
         Ok(count)
     }
 
-    /// Adds the open strokes, and returns the notes on them. Fails if one may be the true outline, since what was taken
-    /// for material would then be a hole.
-    pub fn add_open(&mut self, open: &[Stroke], size: f64) -> Result<Vec<String>> {
-        let reach = SMALL_GAP * size;
-        let nearly_closed =
-            faces::trace(open.to_vec(), Tolerances { snap: reach, ..self.tolerances }, self.limits)?.loops;
-        for stroke in nearly_closed.iter().chain(open) {
-            if self.nested.shapes.is_empty() || self.surrounds_a_shape(stroke)? {
-                return Err(Error::new(describe_gap(stroke, reach)).within(stroke.place));
-            }
-        }
-        let (within, holes) = (self.add(open, false)?, self.add(&nearly_closed, true)?);
-        let mut notes = Vec::new();
-        notes.extend((within > 0).then(|| format!("{within} open lines lie within material, and are obstacles")));
-        notes.extend(
-            (within < open.len()).then(|| format!("left out: {} open lines outside material", open.len() - within)),
-        );
-        if let Some(first) = nearly_closed.first() {
-            let (count, fault) = (nearly_closed.len(), describe_gap(first, reach));
-            notes.push(format!(
-                "{count} outlines are nearly closed, of which {holes} in material count as holes; {fault}"
+    /// Adds the open strokes. Fails if they may be the true outline, since what was taken for material would then be a
+    /// hole. Without any loop, it returns what is wrong with the first.
+    pub fn add_open(&mut self, open: &[Stroke], size: f64, note: &mut dyn FnMut(usize, &str)) -> Result<Option<Error>> {
+        let (reach, limits) = (SMALL_GAP * size, self.limits);
+        let loops_of = |strokes: Vec<Stroke>, snap: f64| {
+            Ok(faces::trace(strokes, Tolerances { snap, ..self.tolerances }, limits)?.loops)
+        };
+        let fault = |stroke: &Stroke| Error::new(describe_gap(stroke, reach)).within(stroke.place);
+        let mut enclosing: Vec<Stroke> = loops_of(open.to_vec(), reach)?;
+        if self.nested.shapes.is_empty() {
+            return Ok(Some(
+                enclosing.iter().chain(open).next().map_or(Error::new("there is no closed outline"), fault),
             ));
         }
-        Ok(notes)
+        let is_tabbed = |stroke: &&Stroke| {
+            let gap = distance(stroke.ends()[0], stroke.ends()[1]);
+            gap > reach && gap <= TAB * extent_of(stroke.control_points())
+        };
+        enclosing.extend(open.iter().filter(is_tabbed).cloned());
+        let hint = enclosing.first().map_or(String::new(), |first| format!("; {}", describe_gap(first, reach)));
+        let mut afloat = Vec::new();
+        for stroke in open {
+            let sketch = Sketch::of_piece(stroke, self.tolerances.rounding, limits)?;
+            let touches =
+                |&(_, index): &(usize, usize)| sketch.touches(&self.nested.sketches[index], self.tolerances.slip);
+            afloat.extend((!self.near(&sketch).iter().any(touches)).then_some(stroke));
+        }
+        enclosing.extend(loops_of(
+            crossings::cut_apart(&afloat, self.tolerances.slip.max(self.tolerances.rounding), limits)?,
+            self.tolerances.rounding,
+        )?);
+        let roughly_closed: Result<Vec<Stroke>> = loops_of(afloat.into_iter().cloned().collect(), TAB * size);
+        for stroke in enclosing.iter().chain(&roughly_closed?).chain(open) {
+            if self.surrounds_a_shape(stroke)? {
+                return Err(fault(stroke));
+            }
+        }
+        let (within, holes) = (self.add(open, false)?, self.add(&enclosing, true)?);
+        note(within, "open lines lie within material, and are obstacles");
+        note(open.len() - within, "open lines outside material are left out");
+        note(
+            enclosing.len(),
+            &format!("outlines are nearly closed or overshoot, and the {holes} in material count as holes{hint}"),
+        );
+        Ok(None)
     }
 
     /// The loops whose boxes meet the sketch's, by shape.
@@ -115,7 +139,7 @@ impl<'a> Strays<'a> {
     }
 }
 
-pub(super) fn obstacles_of(stroke: &Stroke, is_solid: bool, limits: Limits) -> Result<Vec<Obstacle>> {
+pub(in crate::vector) fn obstacles_of(stroke: &Stroke, is_solid: bool, limits: Limits) -> Result<Vec<Obstacle>> {
     let mut obstacles = Vec::new();
     let mut chords = straighten(std::slice::from_ref(&stroke.curves), limits, &mut obstacles)?;
     obstacles.push(if is_solid { Obstacle::Polygon(chords) } else { Obstacle::Line(chords.swap_remove(0)) });
@@ -129,9 +153,10 @@ fn describe_gap(stroke: &Stroke, reach: f64) -> String {
     let [end, start] =
         own_gaps.max_by(|a, b| distance(a[0], a[1]).total_cmp(&distance(b[0], b[1]))).unwrap_or_default();
     let gap = distance(start, end);
-    let hint = match gap <= reach {
+    let hint = match gap > 0.0 && gap <= reach {
         true => format!("the gap is {:?}, and a --snap above that closes it", gap as f32),
-        false => "close it, or leave it out with --skip-layer".into(),
+        false => "close it, or leave it out".into(),
     };
-    format!("the outline is open at ({}, {}), on layer {:?}: {hint}", start[0], start[1], stroke.layer)
+    let layer = if stroke.layer.is_empty() { String::new() } else { format!(", on layer {:?}", stroke.layer) };
+    format!("the outline is open at ({}, {}){layer}: {hint}", start[0], start[1])
 }

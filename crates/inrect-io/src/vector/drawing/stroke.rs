@@ -1,13 +1,31 @@
+use std::fmt;
+
 use inrect_query::geometry::curve::Curve;
 
-use super::pairs::Place;
 use crate::vector::Point;
+
+/// Where something stands in the file.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::vector) enum Place {
+    Line(usize),
+    Byte(usize),
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Line(line) => write!(out, "line {line}"),
+            Self::Byte(byte) => write!(out, "byte {byte}"),
+        }
+    }
+}
 
 /// Curves end to end, with the layer and the place of their first entity.
 #[derive(Clone, Debug)]
-pub(super) struct Stroke {
+pub(in crate::vector) struct Stroke {
     pub curves: Vec<Curve>,
     pub layer: String,
+    pub linetype: String,
     pub place: Place,
     /// How many strokes were drawn before it.
     pub order: usize,
@@ -22,6 +40,11 @@ impl Stroke {
 
     pub fn control_points(&self) -> impl DoubleEndedIterator<Item = Point> {
         self.curves.iter().flat_map(Curve::control_points)
+    }
+
+    /// Other curves in the same style and place, which count as no entity.
+    pub fn with_curves(&self, curves: Vec<Curve>) -> Self {
+        Self { curves, layer: self.layer.clone(), linetype: self.linetype.clone(), entities: 0, ..*self }
     }
 
     /// Goes on with a stroke that starts where this one ends.

@@ -28,6 +28,7 @@ pub(super) struct Faces {
     /// How many cells have shared edges all round.
     pub inner_cells: usize,
     pub repeats: usize,
+    pub specks: usize,
 }
 
 /// A stroke, and the end at which it is entered.
@@ -35,7 +36,7 @@ type Dart = (usize, usize);
 
 pub(super) fn trace(strokes: Vec<Stroke>, tolerances: Tolerances, limits: Limits) -> Result<Faces> {
     let network = Network::of(strokes, tolerances, limits)?;
-    let mut faces = Faces { repeats: network.repeats, ..Faces::default() };
+    let mut faces = Faces { repeats: network.repeats, open: network.specks.clone(), ..Faces::default() };
     let stroke_of = |index: usize| network.strokes[index].0.clone();
     faces.loops.extend(network.strokes.iter().filter(|(_, [from, to])| from == to).map(|(stroke, _)| stroke.clone()));
     for block in blocks(&network) {
