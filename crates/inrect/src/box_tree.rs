@@ -23,6 +23,13 @@ impl<T: Copy + PartialOrd> Bounds<T> {
         Self { min: [least(0), least(1)], max: [most(0), most(1)] }
     }
 
+    /// Inside out if they do not meet.
+    pub fn intersection(self, other: Self) -> Self {
+        let Self { min: max, max: min } =
+            Self { min: self.max, max: self.min }.union(Self { min: other.max, max: other.min });
+        Self { min, max }
+    }
+
     #[inline]
     pub fn grown(self, by: [T; 2]) -> Self
     where

@@ -1,5 +1,8 @@
 use crate::{Aspect, Error};
 
+/// Exact predicates hold well beyond this magnitude, and no product of two lengths leaves a float's range.
+pub(crate) const LARGEST: f64 = 1e50;
+
 /// Which rectangles the caller will accept. Every search takes one, and returns the optimum under it.
 ///
 /// Lengths are in pixels for a mask, where they must be whole, and in the region's units for a polygon.
@@ -22,6 +25,15 @@ pub struct Fit {
     pub(crate) size: Option<[f64; 2]>,
     pub(crate) contains: Option<[f64; 2]>,
     pub(crate) margin: f64,
+    pub(crate) placement: Option<Placement>,
+}
+
+/// Which to take of all places where the winning size fits at the winning angle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Placement {
+    Near([f64; 2]),
+    NearCentroid,
+    Roomiest,
 }
 
 impl Fit {
@@ -60,6 +72,22 @@ impl Fit {
         Self { margin, ..self }
     }
 
+    /// Of all places where the winning size fits at the winning angle, take the one whose centre is nearest to this
+    /// point. In a mask, a whole number means the middle of that pixel. It replaces any other choice of place.
+    pub fn near(self, x: f64, y: f64) -> Self {
+        Self { placement: Some(Placement::Near([x, y])), ..self }
+    }
+
+    /// The same for the centroid of the region or, where each part is searched, of the part.
+    pub fn near_centroid(self) -> Self {
+        Self { placement: Some(Placement::NearCentroid), ..self }
+    }
+
+    /// Of those places, take the one that allows the widest margin: in a polygon, within the tolerance.
+    pub fn roomiest(self) -> Self {
+        Self { placement: Some(Placement::Roomiest), ..self }
+    }
+
     /// The least and the greatest size that the three size options leave, once every value has been checked.
     pub(crate) fn size_range(&self) -> Result<([f64; 2], [f64; 2]), Error> {
         let require = |holds: bool, option, reason| if holds { Ok(()) } else { Err(Error::option(option, reason)) };
@@ -67,6 +95,9 @@ impl Fit {
         let max = self.max_size.unwrap_or([f64::INFINITY; 2]);
         require(self.margin.is_finite() && self.margin >= 0.0, "margin", "must be a finite number, 0 or more")?;
         require(self.contains.iter().flatten().all(|c| c.is_finite()), "contains", "must be two finite numbers")?;
+        if let Some(Placement::Near(point)) = self.placement {
+            require(point.iter().all(|c| c.abs() <= LARGEST), "near", "must be two finite numbers within ±1e50")?;
+        }
         require(min.iter().all(|&side| side.is_finite() && side >= 0.0), "min_size", "must be finite, 0 or more")?;
         require(max.iter().all(|&side| side > 0.0), "max_size", "must be above zero")?;
         require(min[0] <= max[0] && min[1] <= max[1], "min_size", "is above the maximum size")?;

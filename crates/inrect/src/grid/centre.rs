@@ -1,49 +1,106 @@
-//! Sliding a rectangle towards the middle of its mask.
+//! Where a rectangle of a known size goes: nearest to a point, or where it has the most room.
 
 use std::ops::Range;
 
+use super::best::Best;
 use super::blocks::Blocks;
+use super::runs::Row;
 use super::sizing::Sizing;
-use super::{Mask, Rect};
+use super::{Mask, Rect, search};
+use crate::fit::Placement;
 
-/// Tries the rows from the middle outwards, until their distance alone is too great.
-pub(super) fn centred(mask: &Mask, sizing: &Sizing, rect: Rect) -> Option<Rect> {
+/// A placement in one mask.
+#[derive(Clone, Copy)]
+pub(super) enum Wish {
+    Near([f64; 2]),
+    Roomiest,
+}
+
+impl Wish {
+    /// `corner` is where the mask lies in the one that the user's point is for.
+    pub fn new(placement: Placement, mask: &Mask, corner: [usize; 2]) -> Self {
+        let middle_of = |c: f64| if c.fract() == 0.0 { c + 0.5 } else { c };
+        match placement {
+            Placement::Near(point) => Self::Near([0, 1].map(|axis| middle_of(point[axis]) - corner[axis] as f64)),
+            Placement::NearCentroid => Self::Near(centroid(mask)),
+            Placement::Roomiest => Self::Roomiest,
+        }
+    }
+
+    pub fn middle(mask: &Mask) -> Self {
+        Self::Near([mask.width() as f64 / 2.0, mask.height() as f64 / 2.0])
+    }
+
+    /// The best place for a rectangle that fits.
+    pub fn place(self, mask: &Mask, sizing: &Sizing, rect: Rect) -> Rect {
+        match self {
+            Self::Near(point) => nearest(mask, sizing, rect, point).unwrap_or(rect),
+            Self::Roomiest => roomiest(mask, sizing, rect),
+        }
+    }
+}
+
+fn centroid(mask: &Mask) -> [f64; 2] {
+    // Twice the coordinates of the pixels' centres, which are whole.
+    let (mut count, mut sums) = (0u128, [0u128; 2]);
+    for y in 0..mask.height() {
+        Row(mask.row(y), mask.row(y)).for_each_run(0..mask.width(), 1, |run| {
+            count += run.len() as u128;
+            sums[0] += (run.len() as u64 * (run.start + run.end) as u64) as u128;
+            sums[1] += (run.len() as u64 * (2 * y as u64 + 1)) as u128;
+        });
+    }
+    sums.map(|sum| sum as f64 / (2 * count.max(1)) as f64)
+}
+
+/// Doubles the margin while the rectangle fits, and then halves the step.
+fn roomiest(mask: &Mask, sizing: &Sizing, mut rect: Rect) -> Rect {
+    let fit = |margin, size| search::run(mask, Best::new(&sizing.exactly(size, margin)));
+    let (mut margin, mut step, mut is_growing) = (sizing.margin, 1, true);
+    while step > 0 {
+        match fit(margin + step, [rect.width, rect.height]) {
+            Some(found) => (rect, margin) = (found, margin + step),
+            None => is_growing = false,
+        }
+        step = if is_growing { 2 * step } else { step / 2 };
+    }
+    rect
+}
+
+/// Tries the rows from the point outwards, until their distance alone is too great.
+fn nearest(mask: &Mask, sizing: &Sizing, rect: Rect, point: [f64; 2]) -> Option<Rect> {
     let (margin, size) = (sizing.margin, [rect.width as i64, rect.height as i64]);
-    // Twice the corner that would centre it, and the corners that the margin and the pixel to contain allow.
-    let ideal = [mask.width() as i64 - size[0], mask.height() as i64 - size[1]];
+    // The corner that would centre it, and the corners that the margin and the pixel to contain allow.
+    let ideal = [0, 1].map(|axis| point[axis] - size[axis] as f64 / 2.0);
     let [columns, rows] = [0, 1].map(|axis| {
         let pixel = sizing.anchor.map_or([i64::MIN, i64::MAX], |pixel| [pixel[axis] + 1 - size[axis], pixel[axis]]);
-        pixel[0].max(margin)..=pixel[1].min(ideal[axis] - margin)
+        pixel[0].max(margin)..=pixel[1].min([mask.width(), mask.height()][axis] as i64 - size[axis] - margin)
     });
-    let offset = |axis: usize, corner: i64| (2 * corner - ideal[axis]).pow(2);
+    let offset = |axis: usize, corner: i64| (corner as f64 - ideal[axis]).powi(2);
     let mut rows: Vec<i64> = rows.collect();
-    rows.sort_by_key(|&y| offset(1, y));
-    let (blocks, mut best) = (Blocks::new(mask), None::<(i64, i64, i64)>);
+    rows.sort_by(|&a, &b| offset(1, a).total_cmp(&offset(1, b)));
+    let (blocks, mut best) = (Blocks::new(mask), (f64::INFINITY, 0, 0));
     for y in rows {
-        if best.is_some_and(|(distance, ..)| offset(1, y) > distance) {
+        if offset(1, y) > best.0 {
             break;
         }
-        for run in free_runs(
-            mask,
-            &blocks,
-            (y - margin) as usize..(y + size[1] + margin) as usize,
-            (size[0] + 2 * margin) as usize,
-        ) {
-            let (first, last) = (
-                *columns.start().max(&(run.start as i64 + margin)),
-                *columns.end().min(&(run.end as i64 - margin - size[0])),
-            );
-            if first <= last {
-                let x = (ideal[0] / 2).clamp(first, last);
-                best = best.into_iter().chain([(offset(0, x) + offset(1, y), y, x)]).min();
+        let taken = (y - margin) as usize..(y + size[1] + margin) as usize;
+        for run in free_runs(mask, &blocks, taken, (size[0] + 2 * margin) as usize) {
+            let first = *columns.start().max(&(run.start as i64 + margin));
+            let last = *columns.end().min(&(run.end as i64 - margin - size[0]));
+            // Half-way between two columns, the left one wins.
+            let x = ((ideal[0] - 0.5).ceil() as i64).max(first).min(last);
+            let place = (offset(0, x) + offset(1, y), y, x);
+            if first <= last && place < best {
+                best = place;
             }
         }
     }
-    best.map(|(_, y, x)| Rect { x: x as usize, y: y as usize, ..rect })
+    best.0.is_finite().then_some(Rect { x: best.2 as usize, y: best.1 as usize, ..rect })
 }
 
 /// The runs of at least `width` columns that are inside on all these rows.
-fn free_runs(mask: &Mask, blocks: &Blocks, mut rows: Range<usize>, width: usize) -> Vec<Range<usize>> {
+pub(super) fn free_runs(mask: &Mask, blocks: &Blocks, mut rows: Range<usize>, width: usize) -> Vec<Range<usize>> {
     let mut runs = Vec::from_iter(std::iter::once(0..mask.width()));
     while !rows.is_empty() && !runs.is_empty() {
         let level = rows.start.trailing_zeros().min(rows.len().ilog2()) as usize;

@@ -26,6 +26,7 @@ pub use pack::pack;
 
 use crate::{Error, Fit};
 use best::Best;
+use centre::Wish;
 use sizing::Sizing;
 
 /// A rectangle of whole pixels.
@@ -57,14 +58,20 @@ pub fn largest(mask: &Mask) -> Option<Rect> {
 /// first pixels. Fails as [`Options::check`] does, or if it is cancelled.
 pub fn solve(mask: &Mask, options: &Options) -> Result<Vec<Vec<Rect>>, Error> {
     let (sizing, cancel) = (options.sizing()?, &options.cancel);
-    match (options.each_part, options.count) {
-        (true, 1) => Ok(parts::best_in_each(mask, &sizing).into_iter().map(Vec::from_iter).collect()),
-        (true, count) => parts::several_in_each(mask, &sizing, count, cancel),
-        (false, count) => {
-            let found = several::find(mask, &sizing, count, cancel)?;
-            let centred = |&rect| centre::centred(mask, &sizing, rect);
-            Ok(vec![if options.centered { found.iter().filter_map(centred).collect() } else { found }])
-        }
+    let in_piece = |piece: &Mask, corner: [usize; 2]| {
+        let wish = options.fit.placement.map(|placement| Wish::new(placement, piece, corner));
+        let mut sizing = sizing.clone();
+        sizing.anchor = sizing.anchor.map(|pixel| [0, 1].map(|axis| pixel[axis] - corner[axis] as i64));
+        let found = match wish.or(options.centered.then(|| Wish::middle(piece))) {
+            Some(wish) => several::place(piece, &sizing, wish, options.count, cancel)?,
+            None => several::find(piece, &sizing, options.count, cancel)?,
+        };
+        Ok(found.into_iter().map(|rect| Rect { x: rect.x + corner[0], y: rect.y + corner[1], ..rect }).collect())
+    };
+    match (options.each_part, options.count, options.fit.placement) {
+        (true, 1, None) => Ok(parts::best_in_each(mask, &sizing).into_iter().map(Vec::from_iter).collect()),
+        (true, ..) => parts::cut_out(mask).map(|(part, corner)| in_piece(&part, corner)).collect(),
+        (false, ..) => Ok(vec![in_piece(mask, [0; 2])?]),
     }
 }
 

@@ -62,6 +62,9 @@ impl Options {
         if self.centered && (self.count != 1 || self.each_part) {
             return Err(Error::option("centered", "places one rectangle, not several"));
         }
+        if self.centered && self.fit.placement.is_some() {
+            return Err(Error::option("centered", "the fit chooses another place"));
+        }
         Sizing::new(&self.fit)
     }
 }

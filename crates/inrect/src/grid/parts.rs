@@ -7,9 +7,7 @@ use super::blocks::Blocks;
 use super::runs::Row;
 use super::search::{Node, Search, levels, roots};
 use super::sizing::Sizing;
-use super::{Mask, Rect, several};
-use crate::Error;
-use crate::cancel::Cancel;
+use super::{Mask, Rect};
 use crate::union_find::UnionFind;
 
 /// Every run of inside pixels, with its part. Parts count from 0 in the order of their first pixels.
@@ -79,23 +77,14 @@ pub(super) fn best_in_each(mask: &Mask, sizing: &Sizing) -> Vec<Option<Rect>> {
     bests.into_iter().map(|best| best.rect).collect()
 }
 
-/// Each part is cut out, since the search for several changes its mask.
-pub(super) fn several_in_each(
-    mask: &Mask,
-    sizing: &Sizing,
-    count: usize,
-    cancel: &Cancel,
-) -> Result<Vec<Vec<Rect>>, Error> {
-    let in_part = |runs: Vec<Rect>| {
+/// Each part as a mask of its own, and where that starts.
+pub(crate) fn cut_out(mask: &Mask) -> impl Iterator<Item = (Mask, [usize; 2])> {
+    Parts::new(mask).grouped().into_iter().map(|runs| {
         let (left, right) =
             runs.iter().fold((usize::MAX, 0), |(left, right), run| (left.min(run.x), right.max(run.x + run.width)));
         let top = runs[0].y;
         let mut part = Mask::new(right - left, runs[runs.len() - 1].y + 1 - top);
         runs.into_iter().for_each(|run| part.fill(Rect { x: run.x - left, y: run.y - top, ..run }, true));
-        let mut sizing = sizing.clone();
-        sizing.anchor = sizing.anchor.map(|[x, y]| [x - left as i64, y - top as i64]);
-        let found = several::find(&part, &sizing, count, cancel)?;
-        Ok(found.into_iter().map(|rect| Rect { x: rect.x + left, y: rect.y + top, ..rect }).collect())
-    };
-    Parts::new(mask).grouped().into_iter().map(in_part).collect()
+        (part, [left, top])
+    })
 }

@@ -3,11 +3,13 @@
 //! Taking pixels away never helps a root of the search, so its last result stays a bound. The roots wait in a heap by
 //! that bound, and only the one on top is ever searched again.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::best::{Best, Rank, rank};
 use super::blocks::Blocks;
+use super::centre::Wish;
 use super::search::{self, Node, Search, levels, roots};
 use super::sizing::Sizing;
 use super::{Mask, Rect};
@@ -59,6 +61,28 @@ pub(super) fn find(mask: &Mask, sizing: &Sizing, count: usize, cancel: &Cancel) 
             None if least > 1 => waiting.push(bounded(root, least - 1)),
             None => {}
         }
+    }
+    Ok(found)
+}
+
+/// The same where each goes to the place that is wished for. That may be anywhere, so each takes a whole search.
+pub(super) fn place(
+    mask: &Mask,
+    sizing: &Sizing,
+    wish: Wish,
+    count: usize,
+    cancel: &Cancel,
+) -> Result<Vec<Rect>, Error> {
+    let (mut left, mut found) = (Cow::Borrowed(mask), Vec::<Rect>::new());
+    while found.len() < count {
+        if cancel.is_wanted() {
+            return Err(Error::Cancelled);
+        }
+        if let Some(&last) = found.last() {
+            left.to_mut().fill(last, false);
+        }
+        let Some(rect) = search::run(&left, Best::new(sizing)) else { break };
+        found.push(wish.place(&left, sizing, rect));
     }
     Ok(found)
 }

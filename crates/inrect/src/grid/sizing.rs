@@ -66,6 +66,12 @@ impl Sizing {
         }
     }
 
+    /// For just this size, with another margin.
+    pub fn exactly(&self, size: [usize; 2], margin: i64) -> Self {
+        let size = size.map(|side| side as i64);
+        Self { min: size, max: size, aspect: None, gain: [-2 * margin; 2], margin, anchor: self.anchor }
+    }
+
     /// For a mask of marks, in which a box stands for a block that is larger by `gain`.
     pub fn of_marks(gain: [i64; 2], aspect: Option<Aspect>) -> Self {
         Self { gain, aspect, ..Self::ANY }

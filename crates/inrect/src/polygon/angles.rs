@@ -23,11 +23,19 @@ pub(super) enum Kind {
     List(Vec<f64>),
     Range(f64, f64),
     Any,
+    Edges,
+    LongestEdge,
 }
 
 impl Angles {
     /// Every direction.
     pub const ANY: Self = Self(Kind::Any);
+
+    /// A side is parallel to an edge of the part's shell that is at least a quarter as long as the longest.
+    pub const EDGES: Self = Self(Kind::Edges);
+
+    /// The width side is parallel to the longest edge of the part's shell.
+    pub const LONGEST_EDGE: Self = Self(Kind::LongestEdge);
 
     /// One direction. Fails if it is not finite.
     pub fn fixed(degrees: f64) -> Result<Self, Error> {
@@ -56,6 +64,10 @@ impl Angles {
     pub fn is_range(&self) -> bool {
         matches!(self.0, Kind::Range(..) | Kind::Any)
     }
+
+    pub(super) fn follow_edges(&self) -> bool {
+        matches!(self.0, Kind::Edges | Kind::LongestEdge)
+    }
 }
 
 impl Default for Angles {
@@ -67,14 +79,20 @@ impl Default for Angles {
 impl FromStr for Angles {
     type Err = Error;
 
-    /// Reads `30`, `0,90`, `-10..10` or `any`.
+    /// Reads `30`, `0,90`, `-10..10`, `any`, `edges` or `longest-edge`.
     fn from_str(text: &str) -> Result<Self, Error> {
         let number = |part: &str| {
-            let reason = || format!("{text:?} is not degrees, a list such as 0,90, a range such as -10..10, or any");
+            let reason = || {
+                format!(
+                    "{text:?} is not degrees, a list such as 0,90, a range such as -10..10, any, edges or longest-edge"
+                )
+            };
             part.trim().parse().map_err(|_| Error::option("angle", reason()))
         };
         match text.split_once("..") {
             _ if text.trim().eq_ignore_ascii_case("any") => Ok(Self::ANY),
+            _ if text.trim().eq_ignore_ascii_case("edges") => Ok(Self::EDGES),
+            _ if text.trim().eq_ignore_ascii_case("longest-edge") => Ok(Self::LONGEST_EDGE),
             Some((low, high)) => Self::range(number(low)?, number(high)?),
             None => Self::list(text.split(',').map(number).collect::<Result<Vec<_>, _>>()?),
         }

@@ -19,6 +19,9 @@ const PROOF_SHARE: f64 = 0.95;
 /// How far rounding can move a side in the search, in units of `f64::EPSILON` × the scene's extent.
 const ROUNDING: f64 = 8.0;
 
+/// A round outline has as many directions as edges. After so many, they heed the cap on work.
+pub(super) const FEW_DIRECTIONS: usize = 64;
+
 /// A candidate if any beat the given area, and what is proven of all.
 struct Outcome {
     found: Option<Candidate>,
@@ -65,7 +68,14 @@ fn best_at(scene: &Scene, stage: &Stage, to_beat: f64, search: &mut Search) -> O
         rules.point.and_then(|point| Corner::at(point, &stage.chains, rules.discs.as_ref(), rules.point_slack));
     let mut best_of = |angles: &[f64]| {
         let mut best = Best { area: to_beat, found: None };
-        for &degrees in angles.iter().filter(|&&degrees| corner.as_ref().is_none_or(|corner| corner.allows(degrees))) {
+        let allowed = angles.iter().filter(|&&degrees| corner.as_ref().is_none_or(|corner| corner.allows(degrees)));
+        for (index, &degrees) in allowed.enumerate() {
+            if index > 0 && stage.rules_out(best.area * (1.0 + Judge::TIE), &rules.limits) {
+                break;
+            }
+            if index >= FEW_DIRECTIONS && options.angles.follow_edges() && search.budget.left() == 0 {
+                return Outcome { found: best.found, bound: stage.ceiling(&rules.limits), capped: true };
+            }
             let mut judge = Judge::fixed(rules, Direction::new(degrees), best.area, 0.0);
             search.run(&stage.source, &mut judge);
             best.offer(judge.found);
@@ -73,19 +83,19 @@ fn best_at(scene: &Scene, stage: &Stage, to_beat: f64, search: &mut Search) -> O
         Outcome { found: best.found, bound: best.area * (1.0 + Judge::TIE), capped: false }
     };
     let period = if rules.limits.symmetric { 90.0 } else { 180.0 };
-    let mut outcome = match options.angles.0 {
+    let mut outcome = match *scene.setting.angles() {
         Kind::One(degrees) => best_of(&[degrees]),
         Kind::List(ref degrees) => best_of(degrees),
         Kind::Range(low, high) => {
             let range = Range { span: Span::new(low, high.min(low + period)), wraps: false, corner: corner.as_ref() };
             best_within(scene, stage, range, to_beat, search)
         }
-        Kind::Any => {
+        Kind::Any | Kind::Edges | Kind::LongestEdge => {
             let range = Range { span: Span::new(0.0, period), wraps: true, corner: corner.as_ref() };
             best_within(scene, stage, range, to_beat, search)
         }
     };
-    if options.count > 1 && rules.point.is_none() && !rules.limits.is_free {
+    if options.count > 1 && rules.point.is_none() && options.fit.placement.is_none() && !rules.limits.is_free {
         outcome.found = outcome.found.map(|found| settle(scene, &stage.chains, found));
     }
     outcome

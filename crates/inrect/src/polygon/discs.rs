@@ -63,6 +63,10 @@ impl Discs {
         Some(Self { tree: Tree::new(discs.iter().map(bounds).collect(), Bounds::union), discs })
     }
 
+    pub fn all(&self) -> &[Disc] {
+        &self.discs
+    }
+
     /// Visits at least the discs that meet a box, in the box's frame.
     pub fn for_each_near(&self, direction: Direction, window: &FreeBox, mut visit: impl FnMut(Disc)) {
         let window = window.bounds();

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::chain_index::{Chain, ChainIndex};
-use super::chains::{Chains, bounds_of};
+use super::chains::{Chains, bounds_of, offset_to_segment, squared_length};
 use super::ground::{Ground, seam};
 use super::region::check_points;
 use super::{Point, Region};
@@ -40,6 +40,7 @@ struct Shared {
     planar: Arc<Index>,
     /// The greatest extent in x of a ring or a line, as given.
     widest: f64,
+    has_segments: bool,
     /// For each length of a turn around the world that was asked for, the obstacles unwrapped.
     unwrapped: Mutex<Vec<(f64, Arc<Index>)>>,
 }
@@ -92,7 +93,9 @@ impl Obstacles {
         let filled = given.iter().flat_map(Obstacle::chains).filter(|chain| !chain.is_empty());
         let widest =
             filled.map(|chain| bounds_of(chain)).map(|Bounds { min, max }| max[0] - min[0]).fold(0.0, f64::max);
-        Ok(Self(Arc::new(Shared { given, planar, widest, unwrapped: Mutex::default() })))
+        let has_segments =
+            given.iter().flat_map(Obstacle::chains).any(|chain| chain.iter().any(|point| *point != chain[0]));
+        Ok(Self(Arc::new(Shared { given, planar, widest, has_segments, unwrapped: Mutex::default() })))
     }
 
     /// The obstacles as they were given.
@@ -113,8 +116,12 @@ impl Obstacles {
         })
     }
 
+    pub(super) fn has_segments(&self) -> bool {
+        self.0.has_segments
+    }
+
     pub(super) fn index_on(&self, ground: Option<Ground>) -> Result<Arc<Index>, Error> {
-        let Shared { given, planar, widest, unwrapped } = &*self.0;
+        let Shared { given, planar, widest, unwrapped, .. } = &*self.0;
         let Some(period) = ground.map(|ground| ground.period).filter(|&period| seam::may_cross(*widest, period)) else {
             return Ok(planar.clone());
         };
@@ -173,6 +180,31 @@ impl Index {
             }
         }
         Ok(Self { chains: ChainIndex::new(chains), polar: Vec::new() })
+    }
+
+    /// The step along the segment that is nearest to a point, in true lengths. The search starts within `reach`.
+    pub fn nearest_segment(
+        &self,
+        point: Point,
+        scale: [f64; 2],
+        mut reach: f64,
+        ground: Option<Ground>,
+    ) -> Option<Point> {
+        let local = |other: Point| [0, 1].map(|axis| (other[axis] - point[axis]) * scale[axis]);
+        while reach.is_finite() {
+            let near = self.near(&Bounds::at(point).grown(scale.map(|scale| reach / scale)), ground);
+            let segments = near.chains.edges().filter(|(a, b, _)| a != b);
+            let measured =
+                segments.map(|(a, b, _)| (squared_length(offset_to_segment([0.0; 2], local(a), local(b))), a, b));
+            // Beyond the window, a segment may stand for a longer stretch.
+            match measured.min_by(|one, other| one.0.total_cmp(&other.0)) {
+                Some((squared, a, b)) if squared < reach * reach => {
+                    return Some([0, 1].map(|axis| (b[axis] - a[axis]) * scale[axis]));
+                }
+                _ => reach *= 2.0,
+            }
+        }
+        None
     }
 
     /// Chains that are the same as the obstacles within a window, each moved by whole turns to where the window is.

@@ -2,9 +2,9 @@ use std::panic::RefUnwindSafe;
 
 use super::limits::Limits;
 use super::obstacles::Layer;
-use super::region::LARGEST;
 use super::{Angles, Ground, Obstacles};
 use crate::cancel::Cancel;
+use crate::fit::{LARGEST, Placement};
 use crate::{Error, Fit};
 
 /// What to search a polygon for. By default, the largest upright rectangle.
@@ -13,6 +13,7 @@ use crate::{Error, Fit};
 pub struct Options {
     pub(super) fit: Fit,
     pub(super) angles: Angles,
+    pub(super) guides: Option<Obstacles>,
     pub(super) tolerance: f64,
     pub(super) scale: [f64; 2],
     pub(super) clearance: f64,
@@ -29,6 +30,7 @@ impl Default for Options {
         Self {
             fit: Fit::new(),
             angles: Angles::default(),
+            guides: None,
             tolerance: 1e-3,
             scale: [1.0; 2],
             clearance: 0.0,
@@ -59,7 +61,13 @@ impl Options {
         Self { angles, ..self }
     }
 
-    /// For a range of angles: stop once the best is proven within this share of the optimum. From 1e-9 to 0.1; the
+    /// Make the width side parallel to the segment of these that is nearest to the region's centroid or, where each part
+    /// is searched, to the part's. It takes the place of [`angles`](Self::angles).
+    pub fn align_to(self, lines: Obstacles) -> Self {
+        Self { guides: Some(lines), ..self }
+    }
+
+    /// For a range of angles, and for [`Fit::roomiest`]: stop once the best is proven within this share of the optimum. From 1e-9 to 0.1; the
     /// default is 0.001.
     pub fn tolerance(self, tolerance: f64) -> Self {
         Self { tolerance, ..self }
@@ -116,6 +124,10 @@ impl Options {
         self.limits().map(drop)
     }
 
+    pub(super) fn needs_centroid(&self) -> bool {
+        self.guides.is_some() || self.fit.placement == Some(Placement::NearCentroid)
+    }
+
     /// All obstacles, indexed for a region on this ground.
     pub(super) fn layers(&self, ground: Option<Ground>) -> Result<Vec<Layer>, Error> {
         let plain = self.obstacles.iter().map(|obstacles| (obstacles, self.clearance));
@@ -132,6 +144,12 @@ impl Options {
         }
         if !(self.clearance.is_finite() && self.clearance >= 0.0) {
             return Err(Error::option("clearance", "must be a finite number, 0 or more"));
+        }
+        if self.guides.is_some() && self.angles != Angles::default() {
+            return Err(Error::option("align_to", "it sets the angle, so no other can be given"));
+        }
+        if self.guides.as_ref().is_some_and(|guides| !guides.has_segments()) {
+            return Err(Error::option("align_to", "there is no line or polygon to be parallel to"));
         }
         if !self.avoided.iter().all(|(_, distance)| (0.0..=LARGEST).contains(distance)) {
             return Err(Error::option("avoid", "a distance must be a finite number, 0 or more"));

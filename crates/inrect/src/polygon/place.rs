@@ -1,6 +1,6 @@
 //! From a free box to four corners that are verified inside.
 
-use super::angles::within_half_turn;
+use super::angles::{Direction, within_half_turn};
 use super::chains::Chains;
 use super::free_box::FreeBox;
 use super::scene::Scene;
@@ -27,21 +27,36 @@ const SLIDES: usize = 16;
 /// The best allowed rectangle in the candidate's box.
 pub(super) fn place(scene: &Scene, site: &Site, candidate: &Candidate) -> Option<Rectangle> {
     let is_inside = |rectangle: &Rectangle| site.covers(&rectangle.corners);
-    let pulled_in =
-        |ulps: f64| rectangle_in(scene, candidate, candidate.free.shrunk(scene.rules.limits.margin + ulps * scene.ulp));
-    let is_rounded = scene.is_rounded;
-    if !is_rounded {
-        let touching = pulled_in(0.0);
-        let as_found = if candidate.direction.is_upright() { Some(touching) } else { snapped(scene, site, touching) };
-        if let Some(rectangle) = as_found.filter(is_inside) {
-            return Some(rectangle);
+    let pulled_in = |by: f64| rectangle_in(scene, candidate, candidate.free.shrunk(scene.rules.limits.margin + by));
+    if !scene.is_rounded && !candidate.direction.is_upright() {
+        let on_vertices = snapped(scene, site, pulled_in(0.0)).filter(is_inside);
+        if on_vertices.is_some() {
+            return on_vertices;
         }
     }
-    let mut tries = (0..DOUBLINGS).map(|doublings| 2f64.powi(doublings));
+    first_inside(scene, candidate.direction, pulled_in, is_inside)
+}
+
+/// Pulls a box in by ever more, until it passes the exact check.
+pub(super) fn first_inside<T>(
+    scene: &Scene,
+    direction: Direction,
+    pulled_in: impl Fn(f64) -> T,
+    is_inside: impl Fn(&T) -> bool,
+) -> Option<T> {
+    let tried = |ulps: f64| Some(pulled_in(ulps * scene.ulp)).filter(&is_inside);
+    let touching = (!scene.is_rounded && direction.is_upright()).then_some(0.0);
+    let mut tries = touching.into_iter().chain((0..DOUBLINGS).map(|doublings| 2f64.powi(doublings)));
     tries.find_map(|ulps| {
-        let rectangle = Some(pulled_in(ulps)).filter(is_inside)?;
-        if is_rounded { Some(pulled_in(ulps + REPAIR_ULPS)).filter(is_inside) } else { Some(rectangle) }
+        tried(ulps).and_then(|found| if scene.is_rounded { tried(ulps + REPAIR_ULPS) } else { Some(found) })
     })
+}
+
+/// Those of a level box, in the region's coordinates.
+pub(super) fn corners_of(scene: &Scene, direction: Direction, level: FreeBox) -> [Point; 4] {
+    let [[left, right], [bottom, top]] = level.spans();
+    [[left, bottom], [right, bottom], [right, top], [left, top]]
+        .map(|corner| scene.frame.world(direction.restore(corner)))
 }
 
 /// Pushes a rectangle that has room to spare down and to the left, so that the next ones line up beside it.
@@ -86,12 +101,10 @@ pub(super) fn settle(scene: &Scene, chains: &Chains, mut candidate: Candidate) -
 
 fn rectangle_in(scene: &Scene, candidate: &Candidate, room: FreeBox) -> Rectangle {
     let (direction, limits) = (candidate.direction, &scene.rules.limits);
-    let [[left, right], [bottom, top]] = scene.rules.rectangle_in(direction, room).spans();
-    let corners = [[left, bottom], [right, bottom], [right, top], [left, top]];
     let (size, nominal) = (limits.size_in(room.size()), limits.nominal_size_in(room.size()));
     let is_within_slack = |axis: usize| size[axis] > nominal[axis] - REPORTED_SLACKS * limits.slack[axis];
     Rectangle {
-        corners: corners.map(|corner| scene.frame.world(direction.restore(corner))),
+        corners: corners_of(scene, direction, scene.rules.rectangle_in(direction, room)),
         size: [0, 1].map(|axis| if is_within_slack(axis) { nominal[axis] } else { size[axis] }),
         angle: within_half_turn(direction.degrees),
         longitudes: None,

@@ -1,11 +1,15 @@
 //! What is asked of one part.
 
+use std::borrow::Cow;
+
+use super::angles::Kind;
 use super::ground::{Ground, seam};
 use super::limits::Limits;
 use super::obstacles::Layer;
-use super::region::Part;
-use super::{Options, Point};
+use super::region::{Part, centroid};
+use super::{Options, Point, bearings};
 use crate::Error;
+use crate::fit::Placement;
 
 #[derive(Clone, Copy)]
 pub(super) struct Setting<'a> {
@@ -14,6 +18,10 @@ pub(super) struct Setting<'a> {
     pub limits: Limits,
     pub layers: &'a [Layer],
     pub ground: Option<Ground>,
+    /// Of the region or of the part, if an option needs it.
+    pub centroid: Point,
+    /// The direction that guides give.
+    pub bearing: Option<f64>,
     /// The y at which the local projection is true, and the lengths of a unit of x and of y there.
     pub latitude: f64,
     pub scale: [f64; 2],
@@ -27,7 +35,17 @@ impl<'a> Setting<'a> {
         layers: &'a [Layer],
         ground: Option<Ground>,
     ) -> Self {
-        let mut setting = Self { part, options, limits, layers, ground, latitude: 0.0, scale: options.scale };
+        let mut setting = Self {
+            part,
+            options,
+            limits,
+            layers,
+            ground,
+            centroid: [0.0; 2],
+            bearing: None,
+            latitude: 0.0,
+            scale: options.scale,
+        };
         let middle = part.bounds.min[1].midpoint(part.bounds.max[1]);
         setting.project_at(options.fit.contains.map_or(middle, |[_, y]| y));
         setting
@@ -42,7 +60,11 @@ impl<'a> Setting<'a> {
 
     pub fn project_at(&mut self, y: f64) {
         self.latitude = y.clamp(self.part.bounds.min[1], self.part.bounds.max[1]);
-        let metres = self.ground.map_or([1.0; 2], |ground| ground.scale_at(self.latitude));
+        self.scale_for(self.latitude);
+    }
+
+    fn scale_for(&mut self, y: f64) {
+        let metres = self.ground.map_or([1.0; 2], |ground| ground.scale_at(y));
         self.scale = [0, 1].map(|axis| metres[axis] * self.options.scale[axis]);
     }
 
@@ -59,9 +81,52 @@ impl<'a> Setting<'a> {
 
     /// The point to contain, on the part's own turn around the world.
     pub fn point(&self) -> Option<Point> {
-        let [x, y] = self.options.fit.contains?;
+        Some(self.brought_near(self.options.fit.contains?))
+    }
+
+    /// The point to be near to, likewise.
+    pub fn wish(&self) -> Option<Point> {
+        match self.options.fit.placement? {
+            Placement::Near(point) => Some(self.brought_near(point)),
+            Placement::NearCentroid => Some(self.centroid),
+            Placement::Roomiest => None,
+        }
+    }
+
+    /// With edges and guides turned into directions.
+    pub fn angles(&self) -> Cow<'a, Kind> {
+        let of_shell = |share, are_crossed| {
+            let degrees = bearings::of_shells(std::slice::from_ref(self.part), self.scale, share, are_crossed);
+            Cow::Owned(if let [only] = degrees[..] { Kind::One(only) } else { Kind::List(degrees) })
+        };
+        match (self.bearing, &self.options.angles.0) {
+            (Some(degrees), _) => Cow::Owned(Kind::One(degrees)),
+            (None, Kind::Edges) => of_shell(bearings::SIGNIFICANT, !self.limits.symmetric),
+            (None, Kind::LongestEdge) => of_shell(bearings::LONGEST, false),
+            (None, given) => Cow::Borrowed(given),
+        }
+    }
+
+    /// For the parts that are searched together with this one: their centroid, and the direction of the nearest guide.
+    pub fn orient(&mut self, together: &[Part]) -> Result<(), Error> {
+        if !self.options.needs_centroid() {
+            return Ok(());
+        }
+        self.centroid = centroid(together, self.ground);
+        if let Some(guides) = &self.options.guides {
+            let mut there = *self;
+            there.scale_for(self.centroid[1]);
+            let reach = self.area().sqrt().max(f64::MIN_POSITIVE);
+            let step = guides.index_on(self.ground)?.nearest_segment(self.centroid, there.scale, reach, self.ground);
+            let step = step.ok_or_else(|| Error::option("align_to", "none of its lines can be laid on the ground"))?;
+            self.bearing = Some(bearings::degrees_of(step));
+        }
+        Ok(())
+    }
+
+    fn brought_near(&self, [x, y]: Point) -> Point {
         let middle = self.part.bounds.min[0].midpoint(self.part.bounds.max[0]);
-        Some([x + self.ground.map_or(0.0, |ground| seam::shift_towards(x, middle, ground.period)), y])
+        [x + self.ground.map_or(0.0, |ground| seam::shift_towards(x, middle, ground.period)), y]
     }
 
     pub fn area(&self) -> f64 {

@@ -3,11 +3,13 @@
 
 use super::attempt::attempt;
 use super::budget::Budget;
+use super::relocate::Relocation;
 use super::scene::Scene;
 use super::search::Search;
 use super::setting::Setting;
+use super::site::Site;
 use super::tiling::Tiling;
-use super::{Answer, Options, Region};
+use super::{Answer, Options, Rectangle, Region};
 use crate::Error;
 
 /// A further rectangle below this share of the first is a crumb that rounding left.
@@ -22,6 +24,8 @@ struct Known<'a> {
     /// With a rectangle, the part's best. Without, only its bound is known.
     answer: Answer,
     is_in_budget: bool,
+    /// Its scene as it was searched, if that will be needed again.
+    built: Option<Box<(Scene<'a>, Site<'a>)>>,
     /// What is left of it, once a rectangle has been taken.
     rest: Option<Box<(Scene<'a>, Tiling<'a>)>>,
 }
@@ -32,6 +36,12 @@ pub(super) fn solve(region: &Region, options: &Options) -> Result<Vec<Vec<Answer
     let unsearched = |part| Known::new(Setting::new(part, options, limits, &layers, region.ground));
     let mut parts: Vec<Known> = region.parts().iter().map(unsearched).collect();
     parts.iter().try_for_each(|known| known.setting.check_obstacles())?;
+    let together = if options.each_part { 1 } else { parts.len().max(1) };
+    for (group, given) in parts.chunks_mut(together).zip(region.parts().chunks(together)) {
+        group[0].setting.orient(given)?;
+        let Setting { centroid, bearing, .. } = group[0].setting;
+        group.iter_mut().for_each(|known| (known.setting.centroid, known.setting.bearing) = (centroid, bearing));
+    }
     let mut search = Search::new(Budget::new(options.effort, options.cancel.clone()));
     let mut solve_together = |parts: &mut [Known]| {
         let mut answers = several(parts, options, &mut search)?;
@@ -52,7 +62,11 @@ fn several(parts: &mut [Known], options: &Options, search: &mut Search) -> Resul
     let mut answers = Vec::<Answer>::new();
     while answers.len() < options.count {
         let least = answers.first().map_or(0.0, |first| CRUMB * first.area());
-        let (mut answer, winner) = round(parts, least, search)?;
+        let (mut answer, mut winner) = round(parts, least, search)?;
+        if let Some((index, rectangle)) = winner.zip(answer.rectangle).filter(|_| options.fit.placement.is_some()) {
+            let (index, moved) = best_place(parts, index, rectangle, search)?;
+            (winner, answer.rectangle, parts[index].answer.rectangle) = (Some(index), Some(moved), Some(moved));
+        }
         answer.capped &= answer.upper_bound > answer.area() * (1.0 + options.tolerance);
         if answer.rectangle.is_some() || answer.capped || answers.is_empty() {
             answers.push(answer);
@@ -85,10 +99,38 @@ fn round(parts: &mut [Known], least: f64, search: &mut Search) -> Result<(Answer
     Ok((best, winner))
 }
 
+/// Where a winner from one part goes, among all parts in which its size may fit.
+fn best_place(
+    parts: &mut [Known],
+    home: usize,
+    winner: Rectangle,
+    search: &mut Search,
+) -> Result<(usize, Rectangle), Error> {
+    let (mut best, mut relocation) = (home, Relocation::new(winner, &parts[home].setting));
+    for index in [home].into_iter().chain((0..parts.len()).filter(|&index| index != home)) {
+        let known = &mut parts[index];
+        if known.answer.upper_bound * (1.0 + CRUMB) >= winner.area() && relocation.may_gain_in(&known.setting) {
+            let (scene, site) = known.whole();
+            if relocation.try_in(scene, site, index == home, &mut search.budget) {
+                best = index;
+            }
+        }
+    }
+    if search.budget.is_cancelled() { Err(Error::Cancelled) } else { Ok((best, relocation.best)) }
+}
+
 impl<'a> Known<'a> {
+    fn whole(&mut self) -> (&Scene<'a>, &Site<'a>) {
+        if let Some((scene, tiling)) = self.rest.as_deref() {
+            return (scene, tiling.whole().expect("a part is cut only where rectangles line up"));
+        }
+        let (scene, site) = &**self.built.get_or_insert_with(|| Box::new(Scene::new(self.setting)));
+        (scene, site)
+    }
+
     fn new(setting: Setting<'a>) -> Self {
         let answer = Answer { upper_bound: setting.area() * stretch(&setting), ..Answer::NOTHING };
-        Self { setting, answer, is_in_budget: false, rest: None }
+        Self { setting, answer, is_in_budget: false, built: None, rest: None }
     }
 
     fn search(&mut self, to_beat: f64, search: &mut Search) -> Result<(), Error> {
@@ -96,7 +138,11 @@ impl<'a> Known<'a> {
             self.answer = tiling.best(scene, to_beat, search)?;
         } else {
             self.search_whole(to_beat / stretch(&self.setting), search)?;
-            if let Some([_, y]) = self.answer.rectangle.map(|rectangle| rectangle.center())
+            let centre = self.answer.rectangle.map(|rectangle| {
+                self.setting.wish().filter(|_| !self.setting.limits.is_free).unwrap_or(rectangle.center())
+            });
+            if let Some(y) =
+                centre.map(|[_, y]| y.clamp(self.setting.part.bounds.min[1], self.setting.part.bounds.max[1]))
                 && self.setting.distortion_at(y) > RECENTRED_DISTORTION
             {
                 self.setting.project_at(y);
@@ -113,6 +159,8 @@ impl<'a> Known<'a> {
             search.budget.add_part(site.stage.chains.points.len());
         }
         self.answer = attempt(&scene, &site, to_beat, search)?;
+        let is_needed = self.setting.options.count > 1 || self.setting.options.fit.placement.is_some();
+        self.built = is_needed.then(|| Box::new((scene, site)));
         Ok(())
     }
 
@@ -120,7 +168,7 @@ impl<'a> Known<'a> {
     fn take(&mut self) {
         let Some(rectangle) = self.answer.rectangle.take() else { return };
         let (scene, tiling) = &mut **self.rest.get_or_insert_with(|| {
-            let (scene, site) = Scene::new(self.setting);
+            let (scene, site) = self.built.take().map_or_else(|| Scene::new(self.setting), |built| *built);
             let tiling = Tiling::new(&scene, site);
             Box::new((scene, tiling))
         });

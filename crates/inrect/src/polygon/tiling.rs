@@ -66,9 +66,12 @@ impl<'a> Tiling<'a> {
     pub fn new(scene: &Scene, site: Site<'a>) -> Self {
         let limits = &scene.rules.limits;
         let size = limits.max.map(|side| OVERLAP_SURPLUS * (side + 2.0 * limits.margin));
+        let is_settled = scene.setting.options.fit.placement.is_none();
         // With a choice of sizes or angles, rectangles would line up with the tiles' borders, and fewer would fit.
-        let (degrees, overlap) = match scene.setting.options.angles.0 {
-            Kind::One(degrees) if limits.min == limits.max && scene.rules.point.is_none() => (degrees, size),
+        let (degrees, overlap) = match *scene.setting.angles() {
+            Kind::One(degrees) if limits.min == limits.max && scene.rules.point.is_none() && is_settled => {
+                (degrees, size)
+            }
             _ => (0.0, [f64::INFINITY; 2]),
         };
         let direction = Direction::new(degrees);
@@ -101,6 +104,11 @@ impl<'a> Tiling<'a> {
             self.update(index, answer, answer.rectangle.map_or(to_beat, |rectangle| rectangle.area()));
         }
         Ok(Answer::NOTHING)
+    }
+
+    /// All that is left, unless it was cut.
+    pub fn whole(&self) -> Option<&Site<'a>> {
+        if let State::Whole(site) = &self.tiles[0].state { Some(site) } else { None }
     }
 
     pub fn take(&mut self, scene: &Scene, rectangle: &Rectangle) {

@@ -12,11 +12,11 @@ use super::ground::Ground;
 use super::ground::seam::{self, Longitudes, Polygon};
 use crate::Error;
 use crate::box_tree::Bounds;
+use crate::fit::LARGEST;
 use crate::grid::parts::Parts;
 use crate::grid::{Mask, outline};
 
-/// The predicates are exact well beyond this range of magnitudes, and no product of two lengths leaves a float's.
-pub(super) const LARGEST: f64 = 1e50;
+/// No product of two such lengths is too small for a float.
 const SMALLEST_EXTENT: f64 = 1e-30;
 
 /// Polygons with holes, checked once and ready for any number of searches.
@@ -96,8 +96,7 @@ impl Region {
     }
 
     fn unwrapped(parts: Vec<Part>, [west, east]: [f64; 2], period: f64) -> Result<Self, Error> {
-        let rings_of = |part: &Part| part.rings.iter().map(|(_, ring, _)| ring.to_vec()).collect();
-        let given: Vec<Polygon> = parts.iter().map(rings_of).collect();
+        let given: Vec<Polygon> = parts.iter().map(Part::polygon).collect();
         let mut moved = given.clone();
         moved.iter_mut().try_for_each(|polygon| seam::unwrap_polygon(polygon, period))?;
         if moved == given && !seam::spans_the_world([west, east], period) {
@@ -158,12 +157,22 @@ impl Region {
         })
     }
 
+    /// Its parts after any repair, each a shell and its holes.
+    #[doc(hidden)]
+    pub fn polygons(&self) -> Vec<Polygon> {
+        self.parts.iter().map(Part::polygon).collect()
+    }
+
     pub(super) fn parts(&self) -> &[Part] {
         &self.parts
     }
 }
 
 impl Part {
+    fn polygon(&self) -> Polygon {
+        self.rings.iter().map(|(_, ring, _)| ring.to_vec()).collect()
+    }
+
     /// `None` without a ring.
     pub fn new(rings: Chains) -> Option<Self> {
         let origin = *rings.points.first()?;
@@ -181,6 +190,22 @@ impl Part {
         let rounding = (rings.points.len() + 4) as f64 * f64::EPSILON * (magnitude + spread);
         Some(Self { area: twice_area / 2.0 + rounding, bounds, rings, blur: 0.0 })
     }
+}
+
+/// The centre of their area. On the ground, a part counts by its area there.
+pub(super) fn centroid(parts: &[Part], ground: Option<Ground>) -> Point {
+    let Some(origin) = parts.first().map(|part| part.bounds.min) else { return [0.0; 2] };
+    let (mut mass, mut moment) = (0.0, [0.0; 2]);
+    for part in parts {
+        let scale = ground.map_or([1.0; 2], |ground| ground.scale_at(part.bounds.min[1].midpoint(part.bounds.max[1])));
+        for (a, b, _) in part.rings.edges() {
+            let [a, b] = [a, b].map(|point| [point[0] - origin[0], point[1] - origin[1]]);
+            let triangle = (a[0] * b[1] - a[1] * b[0]) * scale[0] * scale[1];
+            mass += triangle;
+            moment = [0, 1].map(|axis| moment[axis] + triangle * (a[axis] + b[axis]));
+        }
+    }
+    [0, 1].map(|axis| origin[axis] + if mass > 0.0 { moment[axis] / (3.0 * mass) } else { 0.0 })
 }
 
 /// As given, valid or not.

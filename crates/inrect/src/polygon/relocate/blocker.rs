@@ -1,0 +1,113 @@
+//! What is tightest around a box, and the centres at which a box would run into it.
+
+use super::cell::HalfPlane;
+use crate::box_tree::Bounds;
+use crate::polygon::Point;
+use crate::polygon::discs::Disc;
+use crate::polygon::free_box::FreeBox;
+use crate::polygon::things::{Thing, Things};
+
+const AXES: [Point; 4] = [[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0]];
+
+/// A box by its centre and half its size.
+#[derive(Clone, Copy)]
+pub(super) struct Footprint {
+    pub centre: Point,
+    pub half: [f64; 2],
+}
+
+impl Footprint {
+    pub fn grown(self, by: f64) -> Self {
+        Self { half: self.half.map(|half| half + by), ..self }
+    }
+
+    pub fn bounds(self) -> Bounds<f64> {
+        Bounds::at(self.centre).grown(self.half)
+    }
+
+    pub fn free_box(self) -> FreeBox {
+        let Bounds { min, max } = self.bounds();
+        FreeBox::from_spans([[min[0], max[0]], [min[1], max[1]]])
+    }
+
+    /// By how much it can grow on every side before it enters a box. Negative if it must shrink.
+    fn margin_to_box(self, Bounds { min, max }: &Bounds<f64>) -> f64 {
+        let along = |axis: usize| (min[axis] - self.centre[axis]).max(self.centre[axis] - max[axis]) - self.half[axis];
+        along(0).max(along(1))
+    }
+
+    fn margin_to(self, thing: &Thing) -> f64 {
+        match *thing {
+            Thing::Edge { low, high, .. } => {
+                let [x, y] = normal_of(low, high).unwrap_or_default();
+                let apart = (x * (self.centre[0] - low[0]) + y * (self.centre[1] - low[1])).abs();
+                let across =
+                    if low == high { f64::MIN } else { apart - x.abs() * self.half[0] - y.abs() * self.half[1] };
+                across.max(self.margin_to_box(&thing.bounds()))
+            }
+            Thing::Disc(Disc { centre, radius }) => {
+                let [x, y] = [0, 1].map(|axis| (centre[axis] - self.centre[axis]).abs() - self.half[axis]);
+                if (x - y).abs() >= radius {
+                    return x.max(y) - radius;
+                }
+                (x + y - (2.0 * radius * radius - (x - y) * (x - y)).sqrt()) / 2.0
+            }
+        }
+    }
+
+    /// The thing that leaves the least margin, if that is below `limit`. A disc may be entered by `leeway`.
+    pub fn tightest(self, things: &Things, mut limit: f64, leeway: f64) -> Option<(Thing, f64)> {
+        let mut tightest = None;
+        things.tree.walk(|span, bounds| {
+            let is_near = self.margin_to_box(bounds) < limit;
+            if is_near && span.level == 0 {
+                let thing = things.all[span.index as usize];
+                let margin = self.margin_to(&thing) + if matches!(thing, Thing::Disc(_)) { leeway } else { 0.0 };
+                if margin < limit {
+                    (tightest, limit) = (Some((thing, margin)), margin);
+                }
+            }
+            is_near
+        });
+        tightest
+    }
+
+    /// Half-planes of centres. At a centre that is in none of them, such a box runs into the thing, as this one does.
+    pub fn ways_round(self, thing: &Thing, planes: &mut Vec<HalfPlane>) {
+        match *thing {
+            Thing::Edge { low, high, .. } => self.ways_round_hull(&[low, high], planes),
+            Thing::Disc(disc) if disc.depth_of(&self.free_box()) < disc.radius => {
+                self.ways_round_hull(&disc.fan_towards(&self.free_box()), planes);
+            }
+            Thing::Disc(Disc { centre: [x, y], radius }) => {
+                self.ways_round_hull(&AXES.map(|[right, up]| [x + radius * right, y + radius * up]), planes);
+            }
+        }
+    }
+
+    /// The same for a box that lies outside, as far as that is empty.
+    pub fn ways_round_box(self, Bounds { min, max }: Bounds<f64>, planes: &mut Vec<HalfPlane>) {
+        planes.clear();
+        planes.extend(AXES.map(|normal| self.clear_of(&[min, max], normal)));
+    }
+
+    fn ways_round_hull(self, hull: &[Point], planes: &mut Vec<HalfPlane>) {
+        let sides = hull.iter().zip(hull.iter().cycle().skip(1)).filter_map(|(&a, &b)| normal_of(a, b));
+        // A hull may run either way. An edge has both normals anyway.
+        let slanted = sides.filter(|normal| !normal.contains(&0.0));
+        let both = slanted.flat_map(|[x, y]| [[x, y], [-x, -y]].into_iter().take(if hull.len() > 2 { 2 } else { 1 }));
+        planes.clear();
+        planes.extend(both.chain(AXES).map(|normal| self.clear_of(hull, normal)));
+    }
+
+    fn clear_of(self, hull: &[Point], normal @ [x, y]: Point) -> HalfPlane {
+        let furthest = hull.iter().map(|point| x * point[0] + y * point[1]).fold(f64::MIN, f64::max);
+        HalfPlane { normal, offset: furthest + x.abs() * self.half[0] + y.abs() * self.half[1] }
+    }
+}
+
+/// Scaled so that a box which grows by 1 on every side comes nearer by 1.
+fn normal_of(from: Point, to: Point) -> Option<Point> {
+    let [x, y] = [from[1] - to[1], to[0] - from[0]];
+    (from != to).then(|| [x, y].map(|part| part / (x.abs() + y.abs())))
+}

@@ -1,0 +1,94 @@
+//! A convex set of centres. It may be as thin as a line or a point, as it is where a rectangle fits exactly.
+
+use crate::box_tree::Bounds;
+use crate::polygon::Point;
+use crate::polygon::chains::{bounds_of, offset_to_segment, squared_length};
+
+/// Counter-clockwise, and never empty.
+pub(super) struct Cell(Vec<Point>);
+
+/// The points whose product with the normal is at least the offset.
+#[derive(Clone, Copy)]
+pub(super) struct HalfPlane {
+    pub normal: Point,
+    pub offset: f64,
+}
+
+impl HalfPlane {
+    pub fn holds(&self, point: Point) -> bool {
+        self.height_of(point) >= 0.0
+    }
+
+    fn height_of(&self, [x, y]: Point) -> f64 {
+        self.normal[0] * x + self.normal[1] * y - self.offset
+    }
+}
+
+impl Cell {
+    pub fn new(Bounds { min, max }: Bounds<f64>) -> Option<Self> {
+        (min[0] <= max[0] && min[1] <= max[1]).then(|| Self(vec![min, [max[0], min[1]], max, [min[0], max[1]]]))
+    }
+
+    fn edges(&self) -> impl Iterator<Item = (Point, Point)> {
+        self.0.iter().copied().zip(self.0[1..].iter().chain(&self.0[..1]).copied())
+    }
+
+    /// Gives `keep` the pieces that lie in any of the half-planes, without overlap.
+    pub fn keep_outside(mut self, planes: &[HalfPlane], mut keep: impl FnMut(Self)) {
+        for plane in planes {
+            let heights = self.0.iter().map(|&point| plane.height_of(point));
+            let (lowest, highest) =
+                heights.fold((f64::MAX, f64::MIN), |(low, high), next| (low.min(next), high.max(next)));
+            if lowest >= 0.0 {
+                return keep(self);
+            }
+            if highest >= 0.0 {
+                let (within, rest) = self.split(plane);
+                keep(within);
+                self = rest;
+            }
+        }
+    }
+
+    fn split(&self, plane: &HalfPlane) -> (Self, Self) {
+        let [mut within, mut rest] = [(); 2].map(|()| Vec::with_capacity(self.0.len() + 2));
+        for (from, to) in self.edges() {
+            let (here, there) = (plane.height_of(from), plane.height_of(to));
+            within.extend((here >= 0.0).then_some(from));
+            rest.extend((here <= 0.0).then_some(from));
+            if (here < 0.0 && there > 0.0) || (here > 0.0 && there < 0.0) {
+                let crossing = [0, 1].map(|axis| match plane.normal[1 - axis] {
+                    0.0 => plane.offset / plane.normal[axis],
+                    _ => from[axis] + (to[axis] - from[axis]) * (here / (here - there)),
+                });
+                within.push(crossing);
+                rest.push(crossing);
+            }
+        }
+        (Self(within), Self(rest))
+    }
+
+    pub fn nearest_to(&self, wish: Point) -> Point {
+        let is_left = |(a, b): (Point, Point)| (b[0] - a[0]) * (wish[1] - a[1]) >= (b[1] - a[1]) * (wish[0] - a[0]);
+        if bounds_of(&self.0).meets(&Bounds::at(wish)) && self.edges().all(is_left) {
+            return wish;
+        }
+        let on_edge = |(a, b): (Point, Point)| {
+            // The box makes it exact along an upright edge, and at an end.
+            let (offset, Bounds { min, max }) = (offset_to_segment(wish, a, b), bounds_of(&[a, b]));
+            let is_upright = a[0] == b[0] || a[1] == b[1];
+            let point = [0, 1]
+                .map(|axis| (wish[axis] + if is_upright { 0.0 } else { offset[axis] }).clamp(min[axis], max[axis]));
+            (squared_length(offset), point)
+        };
+        self.edges()
+            .map(on_edge)
+            .reduce(|best, next| if next.0 < best.0 { next } else { best })
+            .map_or(wish, |best| best.1)
+    }
+
+    /// The mean of its corners.
+    pub fn middle(&self) -> Point {
+        [0, 1].map(|axis| self.0.iter().map(|point| point[axis]).sum::<f64>() / self.0.len() as f64)
+    }
+}
