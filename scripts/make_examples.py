@@ -1,7 +1,9 @@
 """Writes the generated files of examples/. Needs NumPy and Pillow."""
 
+import json
 import math
 import random
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -48,7 +50,72 @@ def blobs_mask() -> np.ndarray:
     return np.asarray(ellipse | ring | wedge)
 
 
+Ring = list[tuple[float, float]]
+
+
+def layer(features: list[tuple[dict[str, object], Ring]]) -> str:
+    """GeoJSON with a feature on each line, moved out of the range of longitude and latitude."""
+    lines = [
+        json.dumps(
+            {
+                "type": "Feature",
+                "properties": properties,
+                "geometry": {"type": "Polygon", "coordinates": [[shifted(point) for point in (*ring, ring[0])]]},
+            }
+        )
+        for properties, ring in features
+    ]
+    return '{"type": "FeatureCollection", "features": [\n' + ",\n".join(lines) + "\n]}\n"
+
+
+def shifted(point: tuple[float, float]) -> tuple[float, float]:
+    return round(1000 + point[0], 1), round(1000 + point[1], 1)
+
+
+def street() -> dict[str, str]:
+    """Plots with a house each, on both sides of a bend."""
+
+    def at(along: float, across: float) -> tuple[float, float]:
+        return (220 + across) * math.sin(along / 220), (220 + across) * math.cos(along / 220) - 220
+
+    rng = random.Random(4)
+    plots: list[tuple[dict[str, object], Ring]] = []
+    houses: list[tuple[dict[str, object], Ring]] = []
+    stops = [-70, -46, -27, 0, 21, 48, 70]
+    for index, (left, right) in enumerate(pairwise(stops)):
+        for side in (1, -1):
+            depths = [side * (4 + rng.uniform(28, 40)) for _ in range(2)]
+            ring = [at(left, 4 * side), at(right, 4 * side), at(right, depths[0]), at(left, depths[1])]
+            plots.append(({"name": f"Bend {2 * index + (1 if side > 0 else 2)}"}, ring))
+            start, front = rng.uniform(left + 3, right - 13), rng.uniform(9, 16)
+            corners = [(0, 0), (10, 0), (10, 9), (0, 9)]
+            houses.append(({}, [at(start + along, side * (front + across)) for along, across in corners]))
+    line = ", ".join("{} {}".format(*shifted(at(along, 0))) for along in stops)
+    return {"plots.geojson": layer(plots), "houses.geojson": layer(houses), "street.wkt": f"LINESTRING ({line})\n"}
+
+
+def islands() -> str:
+    """Each with its name, and the size of that name's label."""
+    rng = random.Random(2)
+    features: list[tuple[dict[str, object], Ring]] = []
+    places = [("Great Heron", -16, 0, 46), ("Ait", 78, 28, 22), ("Long Skerry", 150, 8, 42), ("Holm", 76, -24, 24)]
+    for name, x, y, radius in places:
+        phases = [rng.uniform(0, 7) for _ in range(4)]
+        turns = [math.tau * step / 48 for step in range(48)]
+        waves = [
+            sum(math.sin((2 + k) * turn + phase) / (5 + 3 * k) for k, phase in enumerate(phases)) for turn in turns
+        ]
+        ring = [
+            (x + radius * (1 + wave) * math.cos(turn), y + 0.75 * radius * (1 + wave) * math.sin(turn))
+            for turn, wave in zip(turns, waves, strict=True)
+        ]
+        features.append(({"name": name, "w": 4 * len(name), "h": 7}, ring))
+    return layer(features)
+
+
 if __name__ == "__main__":
     (EXAMPLES / "slotted-circle.txt").write_text(slotted_circle())
+    for file, text in {**street(), "islands.geojson": islands()}.items():
+        (EXAMPLES / file).write_text(text)
     Image.fromarray(panorama_mask()).save(EXAMPLES / "panorama-mask.png")
     Image.fromarray(blobs_mask()).save(EXAMPLES / "blobs.png")

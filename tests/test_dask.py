@@ -44,3 +44,17 @@ def test_it_is_lazy_but_checks_options_at_once(parcels):
     assert "upper_bound" in inrect.dask.find_many(frame).columns
     with pytest.raises(inrect.OptionError):
         inrect.dask.find_many(frame, margin=-1)
+
+
+def test_a_value_for_each_region_in_every_form(parcels):
+    parcels["turn"] = np.arange(300) * 0.3
+    frame, expected = dask_geopandas.from_geopandas(parcels, npartitions=3), inrect.find_many(parcels, angle="{turn}")
+    for regions, angle in [
+        (frame, "{turn}"),
+        (frame.geometry, frame.turn),
+        (frame, parcels.turn[::-1]),
+        (frame, np.arange(300) * 0.3),
+    ]:
+        assert_geodataframe_equal(inrect.dask.find_many(regions, angle=angle).compute(), expected.to_geodataframe())
+    with pytest.raises(inrect.OptionError, match='"turn"'):
+        inrect.dask.find_many(frame, angle="{azimuth}")

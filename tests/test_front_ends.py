@@ -2,6 +2,7 @@
 
 A line of cases.jsonl has a `region` (WKT, or the rows of a mask) and `options` by their Python names.
 It `expect`s a list of areas, "undecided" or "refused". `says` is part of the one warning or error, if there is one.
+The first result `has` these further keys.
 """
 
 import dataclasses
@@ -19,13 +20,17 @@ CASES = [json.loads(line) for line in Path(__file__).with_name("cases.jsonl").re
 def flags(options, folder):
     for name, value in options.items():
         flag = "--" + name.replace("_", "-")
-        if name == "obstacles":
-            (folder / "obstacles.wkt").write_text(value)
-            yield from (flag, "obstacles.wkt")
+        if name in ("obstacles", "align_to"):
+            (folder / f"{name}.wkt").write_text(value)
+            yield from (flag, f"{name}.wkt")
+        elif name == "avoid":
+            for index, (things, distance) in enumerate(value):
+                (folder / f"{index}.wkt").write_text(things)
+                yield from (flag, f"{index}.wkt={distance}")
         elif isinstance(value, bool):
             yield flag if value else "--planar"
         elif isinstance(value, list):
-            yield from (flag, ("," if name == "contains" else "x").join(map(str, value)))
+            yield from (flag, ("," if name in ("contains", "near") else "x").join(map(str, value)))
         else:
             yield from (flag, value)
 
@@ -66,6 +71,7 @@ def test_the_command_and_python_agree(case, inrect, tmp_path):
         assert (run.status, results, caught[0].category) == (3, [None], library.UndecidedWarning)
         assert run.results[0]["area"] == 0 < run.results[0]["upper_bound"]
         return
+    assert all(run.results[0][key] == pytest.approx(value) for key, value in case.get("has", {}).items())
     assert run.status == (0 if any(expect) else 1)
     assert [printed["area"] for printed in run.results] == pytest.approx(expect, rel=1e-5)
     for printed, result in zip(run.results, results, strict=True):

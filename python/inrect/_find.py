@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
+from inrect._drawing import in_front_of
 from inrect._errors import warn_of
 from inrect._options import TwoNumbers, make_query, positive_integer
 from inrect._regions import as_region, is_series
@@ -15,7 +17,7 @@ Result = GridResult | PolygonResult
 def find(
     region: Any,
     *,
-    angle: float | str = 0,
+    angle: float | str | None = None,
     aspect: float | str | None = None,
     min_size: TwoNumbers | None = None,
     max_size: TwoNumbers | None = None,
@@ -27,6 +29,10 @@ def find(
     geographic: bool | None = None,
     tolerance: float = 1e-3,
     effort: float = 1,
+    avoid: Sequence[tuple[Any, float]] | None = None,
+    align_to: Any = None,
+    near: TwoNumbers | str | None = None,
+    roomiest: bool = False,
 ) -> GridResult | PolygonResult | None:
     """The largest rectangle in a mask or a polygon that meets the options, or None.
 
@@ -34,8 +40,8 @@ def find(
         region: A 2-D array is a mask, inside where it is non-zero, not NaN and not masked. A Shapely geometry, WKB,
             WKT, an (n, 1, 2) contour, a list of (x, y), a list of such rings, or anything with `__geo_interface__` is
             a polygon. An SRID gives its CRS. A Path is read as the command reads it.
-        angle: Degrees of the width side from +x towards +y, or "0,90", "30..60" or "any". At an angle other than 0 a
-            mask's pixels count as unit squares, and it gives a PolygonResult.
+        angle: Degrees of the width side from +x towards +y, or "0,90", "30..60", "any", "edges" or "longest-edge".
+            By default 0; at any other a mask's pixels count as unit squares, and it gives a PolygonResult.
         aspect: Width / height: a number, "16:9" or "1:2..2:1".
         min_size: The least (width, height).
         max_size: The greatest (width, height).
@@ -47,11 +53,16 @@ def find(
         geographic: True takes x and y as longitude and latitude, and measures in metres. False takes them as they are.
         tolerance: For a range of angles, how near to the optimum the result is proven to be.
         effort: For a range of angles, multiplies the cap on work.
+        avoid: Pairs of obstacles and the true distance to keep from them, in place of the clearance.
+        align_to: Lines or polygons. The width side is parallel to their segment that is nearest to the centroid.
+        near: A point (x, y) or "centroid". Of all places for the winning size and angle, take the nearest.
+        roomiest: Of those places, take the one that allows the widest margin.
 
     A None that is not proven comes with an UndecidedWarning.
     """
     options = dict(locals())
-    return result_of(_search(options.pop("region"), options)[0])
+    results: list[Result | None] = _search(options.pop("region"), options)
+    return results[0]
 
 
 def find_disjoint(region: Any, count: int, **options: Any) -> list[GridResult] | list[PolygonResult]:
@@ -59,7 +70,7 @@ def find_disjoint(region: Any, count: int, **options: Any) -> list[GridResult] |
 
     This is greedy, not a packing. The options are those of `find`.
     """
-    results: list[Any] = [result_of(keys) for keys in _search(region, options, count=positive_integer("count", count))]
+    results = _search(region, options, count=positive_integer("count", count))
     return [result for result in results if result is not None]
 
 
@@ -68,13 +79,14 @@ def find_each_part(region: Any, **options: Any) -> list[Result | None]:
 
     A mask's parts are 4-connected, in the order of their first pixels. A valid polygon's keep their order.
     """
-    return [result_of(keys) for keys in _search(region, options, each_part=True) if "part" in keys]
+    return _search(region, options, each_part=True)
 
 
-def _search(region: Any, options: dict[str, Any], **fixed: object) -> list[dict[str, Any]]:
+def _search(region: Any, options: dict[str, Any], **fixed: object) -> list[Any]:
     query = make_query(options, **fixed)
     if is_series(region):
         raise TypeError("this holds many geometries: pass it to inrect.find_many, or pass one of them")
-    records, warnings = query.solve(as_region(region))
+    given = as_region(region)
+    records, warnings = query.solve(given)
     warn_of(warnings)
-    return records
+    return [in_front_of(given, result_of(keys)) for keys in records if "part" in keys or "each_part" not in fixed]

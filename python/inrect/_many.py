@@ -14,6 +14,7 @@ from inrect._errors import InputError, warn_of
 from inrect._options import definition_of, make_query, positive_integer
 from inrect._regions import Region, as_region, is_instance
 from inrect._results import PolygonResult
+from inrect._varying import as_templates, named_in, values_of
 
 # So many regions are converted at once, which bounds the memory for their coordinates.
 CHUNK = 1 << 16
@@ -118,19 +119,30 @@ def find_many(regions: Iterable[Any], *, threads: int | None = None, **options: 
     `regions` is a GeoSeries, a GeoDataFrame, or any sequence of what `find` takes; None is an empty region. A
     GeoSeries in longitude and latitude or Web Mercator is measured in metres, unless `geographic=False`. Without a
     CRS, the first geometry's SRID counts. For a mask, the corners are those of its pixels as unit squares.
+
+    An option may be an array or a Series with a value for each region: for a pair, two of them or one of shape (n, 2).
+    With a GeoDataFrame, "{name}" within a value stands for that column. A bad value is that region's error.
     """
-    query = make_query(options)
+    return solve_many(regions, threads, *as_templates(options))
+
+
+def solve_many(regions: Any, threads: int | None, options: dict[str, Any], given: dict[str, Any]) -> Results:
+    query, names = make_query(options), list(given)
     threads = None if threads is None else positive_integer("threads", threads)
     if is_instance(regions, "geopandas", "GeoDataFrame"):
-        regions = regions.geometry  # type: ignore[attr-defined]
-    index = regions.index if is_instance(regions, "pandas", "Series") else None  # type: ignore[attr-defined]
+        names += map(str, regions.columns)
+        given = {str(name): regions[name] for name in named_in(options, regions)} | given
+        regions = regions.geometry
+    index = regions.index if is_instance(regions, "pandas", "Series") else None
     crs = getattr(regions, "crs", None)
-    items, batch = _as_objects(regions), _native.Batch(query, definition_of(crs), threads)
+    items, batch = _as_objects(regions), _native.Batch(query, definition_of(crs), threads, names)
+    varying = {name: values_of(name, column, index, len(items)) for name, column in given.items()}
     table = np.empty((len(items), TABLE_WIDTH))
     errors: dict[int, str] = {}
     for start in range(0, len(items), CHUNK):
         chunk, rows = _Chunk(items[start : start + CHUNK], reads_srids=crs is None), table[start : start + CHUNK]
-        columns, faults = batch.solve(chunk.points, chunk.ends, chunk.others)
+        attributes = {name: values[start : start + CHUNK] for name, values in varying.items()}
+        columns, faults = batch.solve(chunk.points, chunk.ends, chunk.others, attributes)
         for name, place in PLACES.items():
             rows[:, place] = columns[name].reshape(rows[:, place].shape)
         rows[[position for position, _ in chunk.errors]] = np.nan

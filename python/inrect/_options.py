@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import operator
 import os
 import sys
@@ -18,20 +17,38 @@ from inrect._regions import Encoded, encode, is_instance, is_series, read_file
 
 TwoNumbers = Sequence[float]
 
-# A float that is this simple a fraction, such as 16 / 9, stands for that fraction.
-LARGEST_DENOMINATOR = 100_000
+Things = _native.File | tuple[list[Encoded], str | None]
 
 
 def make_query(options: dict[str, Any], **fixed: object) -> _native.Query:
     """`options` are keywords of `find`, and `fixed` further fields of the request."""
-    request = fixed
+    request, written = fixed, []
     for name, value in options.items():
-        if name in CONVERTERS:
-            request[name] = CONVERTERS[name](name, value)
-        elif name != "obstacles":
+        if name not in CONVERTERS and name not in LAYERS:
             raise TypeError(f"there is no option {name!r}: use {HINTS.get(name, 'the keywords of inrect.find')}")
-    obstacles = options.get("obstacles")
-    return _native.Query(request, None if obstacles is None else _things(obstacles))
+        if name in CONVERTERS and is_template(value):
+            written.append((name, value))
+        elif name in CONVERTERS:
+            request[name] = CONVERTERS[name](name, value)
+    avoided = avoid_pairs(options.get("avoid"))
+    written += [("avoid", gap if is_template(gap) else repr(number("avoid", gap))) for _, gap in avoided]
+    obstacles, guides = (
+        None if options.get(name) is None else _things(name, options[name]) for name in ("obstacles", "align_to")
+    )
+    return _native.Query(request, written, obstacles, [_things("avoid", things) for things, _ in avoided], guides)
+
+
+def is_template(value: object) -> bool:
+    """Whether it names a column."""
+    return isinstance(value, str) and "{" in value
+
+
+def avoid_pairs(value: Any) -> list[tuple[Any, Any]]:
+    if value is None:
+        return []
+    if isinstance(value, list | tuple) and all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in value):
+        return [(things, distance) for things, distance in value]
+    raise TypeError("avoid: pass a list of (geometries, distance), such as [(buildings, 4)]")
 
 
 def definition_of(crs: Any) -> str | None:
@@ -57,14 +74,16 @@ def positive_integer(name: str, value: Any) -> int:
     return min(whole, sys.maxsize)
 
 
-def _one_of(name: str, value: object, strings: str) -> float:
+def _text(name: str, value: object) -> str | None:
+    if isinstance(value, str | None):
+        return value
     if isinstance(value, Sequence | np.ndarray):
-        raise TypeError(f"{name}: a pair could mean several things; pass a number, or a string such as {strings}")
-    return number(name, value)
-
-
-def _angle(name: str, value: object) -> str:
-    return value if isinstance(value, str) else repr(_one_of(name, value, '"any", "0,90" or "30..60"'))
+        strings = '"any", "0,90" or "30..60"' if name == "angle" else '"16:9" or "1:2..2:1"'
+        raise TypeError(
+            f"{name}: a pair could mean several things; pass a number, a string such as {strings}, "
+            "or, to find_many, an array with a value for each region"
+        )
+    return repr(number(name, value))
 
 
 def _distance(name: str, value: object) -> float | None:
@@ -78,23 +97,14 @@ def _switch(name: str, value: object) -> bool | None:
     return None if value is None else bool(value)
 
 
-def _ratio(name: str, value: object) -> str | None:
-    if value is None or isinstance(value, str):
-        return value
-    from fractions import Fraction
-
-    ratio = _one_of(name, value, '"16:9" or "1:2..2:1"')
-    if not 0 < ratio < math.inf:
-        raise OptionError("aspect: a ratio must be finite and above zero")
-    fraction = Fraction(ratio).limit_denominator(LARGEST_DENOMINATOR)
-    fraction = fraction if float(fraction) == ratio else Fraction(repr(ratio))
-    return f"{fraction.numerator}:{fraction.denominator}"
+def _near(name: str, value: Any) -> str | tuple[float, float] | None:
+    return value if isinstance(value, str) and value == "centroid" else _pair(name, value)
 
 
 def _pair(name: str, value: Any) -> tuple[float, float] | None:
     if value is None:
         return None
-    if name == "contains" and is_instance(value, "shapely", "Point") and not value.is_empty:
+    if name in POINTS and is_instance(value, "shapely", "Point") and not value.is_empty:
         return value.x, value.y
     try:
         first, second = list(value[:0] if isinstance(value, str | bytes) else value)
@@ -103,13 +113,13 @@ def _pair(name: str, value: Any) -> tuple[float, float] | None:
     return number(name, first), number(name, second)
 
 
-def _things(things: Any) -> _native.File | tuple[list[Encoded], str | None]:
+def _things(name: str, things: Any) -> Things:
     if isinstance(things, os.PathLike):
         return read_file(things, as_obstacles=True)
-    return _obstacles(things), definition_of(getattr(things, "crs", None))
+    return _geometries(name, things), definition_of(getattr(things, "crs", None))
 
 
-def _obstacles(obstacles: Any) -> list[Encoded]:
+def _geometries(name: str, obstacles: Any) -> list[Encoded]:
     if is_instance(obstacles, "geopandas", "GeoSeries", "GeoDataFrame"):
         return [wkb for wkb in obstacles.geometry.to_wkb(include_srid=True) if isinstance(wkb, bytes)]
     mapping = obstacles if isinstance(obstacles, dict) else {}
@@ -119,23 +129,29 @@ def _obstacles(obstacles: Any) -> list[Encoded]:
         if obstacle is not None:
             one = encode(obstacle)
             if one is None:
-                raise TypeError(f"obstacles: pass geometries, such as shapely.Point(x, y), not {obstacle!r}")
+                raise TypeError(f"{name}: pass geometries, such as shapely.Point(x, y), not {obstacle!r}")
             encoded.append(one)
     return encoded
 
 
 CONVERTERS: dict[str, Callable[[str, Any], object]] = {
-    "angle": _angle,
-    "aspect": _ratio,
+    "angle": _text,
+    "aspect": _text,
     "min_size": _pair,
     "max_size": _pair,
     "size": _pair,
     "contains": _pair,
     "margin": number,
+    "near": _near,
+    "roomiest": lambda name, value: bool(_switch(name, value)),
     "clearance": _distance,
     "geographic": _switch,
     "tolerance": number,
     "effort": number,
 }
+
+LAYERS = ("obstacles", "avoid", "align_to")
+POINTS = ("contains", "near")
+SIZES = ("min_size", "max_size", "size")
 
 HINTS = {"square": "aspect=1", "count": "inrect.find_disjoint", "each_part": "inrect.find_each_part"}

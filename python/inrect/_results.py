@@ -5,11 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
+from inrect._drawing import Drawn
+
 Point = tuple[float, float]
 
 
 @dataclass(frozen=True)
-class _Cells:
+class _Cells(Drawn):
     x: int
     y: int
     width: int
@@ -20,6 +22,10 @@ class _Cells:
     def slices(self) -> tuple[slice, slice]:
         """The rows and the columns: `image[result.slices]` is the rectangle."""
         return slice(self.y, self.y + self.height), slice(self.x, self.x + self.width)
+
+    def _repr_svg_(self) -> str:
+        right, bottom = self.x + self.width, self.y + self.height
+        return self._draw([((self.x, self.y), (right, self.y), (right, bottom), (self.x, bottom))], self.area, "px")
 
 
 @dataclass(frozen=True)
@@ -42,7 +48,7 @@ class FlipResult(_Cells):
 
 
 @dataclass(frozen=True, repr=False)
-class PolygonResult:
+class PolygonResult(Drawn):
     """A rectangle at some angle. No rectangle that meets the options is larger than `upper_bound`.
 
     `corners` run counter-clockwise, and `angle` is that of the width side, in degrees in (-90, 90]. With
@@ -65,6 +71,9 @@ class PolygonResult:
     @property
     def __geo_interface__(self) -> dict[str, Any]:
         return {"type": "Polygon", "coordinates": ((*self.corners, self.corners[0]),)}
+
+    def _repr_svg_(self) -> str:
+        return self._draw([self.corners], self.area, self.units, self.geographic)
 
     def __repr__(self) -> str:
         numbers = ", ".join(f"{name}={getattr(self, name):.7g}" for name in ("area", "width", "height", "angle"))

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import Any
 
+import numpy as np
+
 import inrect
+from inrect._many import solve_many
+from inrect._regions import is_instance
+from inrect._varying import as_templates, named_in
 
 try:
     import dask_geopandas
+    from dask.base import is_dask_collection
 except ImportError as error:
     raise ImportError("inrect.dask needs dask-geopandas: install inrect with its [dask] extra") from error
 
@@ -18,16 +23,35 @@ __all__ = ["find_many"]
 def find_many(frame: Any, *, threads: int | None = 1, **options: Any) -> Any:
     """A lazy GeoDataFrame of the rectangles, with the frame's index, partitions and CRS.
 
-    Its columns are those of `Results.to_geodataframe`, and the options those of `inrect.find`; they are checked at
-    once. Dask runs partitions side by side, so each takes one thread unless `threads` says otherwise.
+    Its columns are those of `Results.to_geodataframe`, and the options those of `inrect.find_many`; they are
+    checked at once. A value for each region is best given as "{name}" or as a Dask Series: for an array, the partitions
+    must first be counted. Dask runs partitions side by side, so each takes one thread unless `threads` says otherwise.
     """
     if not isinstance(frame, dask_geopandas.GeoDataFrame | dask_geopandas.GeoSeries):
         raise TypeError(f"pass a dask-geopandas frame or series, not {type(frame).__name__}; or use inrect.find_many")
-    # Bound here, since Dask would align a GeoSeries of obstacles with the partitions.
-    solve = partial(_solve, threads=threads, **options)
-    geometry = frame.geometry
-    return geometry.map_partitions(solve, meta=_solve(geometry._meta, threads=threads, **options))
+    options, given = as_templates(options)
+    lazy = {name: given.pop(name) for name in list(given) if is_dask_collection(given[name])}
+    if lazy:
+        frame = (frame.to_frame() if frame.ndim == 1 else frame).assign(**lazy)
+    nothing = {name: column[:0] for name, column in given.items()}
+    meta = solve_many(frame._meta, threads, options, nothing).to_geodataframe()
+    if frame.ndim == 2:
+        frame = frame[[frame.geometry.name, *named_in(options, frame)]]
+    # A Series is matched by its labels. For any other, each partition's place must be known.
+    in_order = {name: np.asarray(column) for name, column in given.items() if not _has_labels(column)}
+    starts = np.cumsum([0, *frame.map_partitions(len).compute()]) if in_order else np.zeros(frame.npartitions + 1, int)
+    for name, column in in_order.items():
+        if len(column) != starts[-1]:
+            raise inrect.OptionError(f"{name}: there are {len(column)} values for {starts[-1]} regions")
+
+    # A closure, since Dask would align a GeoSeries of obstacles with the partitions.
+    def solve(part: Any, partition_info: Any = None) -> Any:
+        start = starts[partition_info["number"]]
+        own = given | {name: column[start : start + len(part)] for name, column in in_order.items()}
+        return solve_many(part, threads, options, own).to_geodataframe()
+
+    return frame.map_partitions(solve, meta=meta)
 
 
-def _solve(geometries: Any, **options: Any) -> Any:
-    return inrect.find_many(geometries, **options).to_geodataframe()
+def _has_labels(column: Any) -> bool:
+    return is_instance(column, "pandas", "Series") and column.index.is_unique

@@ -101,7 +101,7 @@ fn plot(corners: &Corners) -> Plot {
     // From the floor's own corner, since a float cannot hold half a tile at 2^53.
     let [origin, last] = extent(tiles);
     let point = |tile: Tile, offset: f64| [0, 1].map(|axis| (tile[axis] - origin[axis]) as f64 + offset);
-    let mut plot = Plot::new([0.0; 2], point(last, 1.0), 1.0);
+    let mut plot = Plot::new(Plot::EXTENT, [0.0; 2], point(last, 1.0), 1.0);
     plot.tile_loop(&tiles.iter().map(|&tile| point(tile, 0.5)).collect::<Vec<_>>(), corners.is_loop());
     for (name, pair, colour) in [("anywhere", Some(anywhere), Colour::SECOND), ("inside", inside, Colour::RESULT)] {
         if let Some(pair) = pair {

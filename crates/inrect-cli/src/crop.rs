@@ -39,7 +39,7 @@ struct Job<'a> {
 }
 
 pub fn run(args: &Crop, common: &Common, report: &mut Report) -> Result<()> {
-    let query = Query::new(args.request(), args.input.limits())?;
+    let query = Query::new(args.request()?, args.input.limits())?;
     query.check_for_masks()?;
     let job = Job { args, common, inputs: images_in(&args.files)?, query };
     if common.plot.is_some() && job.inputs.len() > 1 && !args.common {
@@ -202,7 +202,7 @@ impl Job<'_> {
         let step = 4 * rayon::current_num_threads();
         for (index, some) in tasks.chunks(step).enumerate() {
             let crop = |task: &Task| {
-                let (mut entry, mut plot) = (Entry::new(self.common.json), None);
+                let (mut entry, mut plot) = (Entry::new(self.common.style()), None);
                 let bar = if tasks.len() == 1 { Bar::new(&task.input.to_string_lossy()) } else { Bar::never() };
                 let outcome = self.read(task, &bar, &mut entry).and_then(|(image, mask)| {
                     let record;
@@ -281,7 +281,7 @@ impl Job<'_> {
     fn choose(&self, mask: Mask) -> Result<(Record, Option<Plot>)> {
         let record = self.query.solve(Subject::Mask(&mask))?.records.swap_remove(0);
         let plot = self.common.plot.as_ref().map(|_| {
-            let mut plot = Plot::of_mask(&mask);
+            let mut plot = Plot::of_mask(Plot::EXTENT, &mask);
             record.outline().inspect(|&corners| plot.rectangle(corners, Colour::RESULT));
             plot.explain(Colour::RESULT, &record.pixels().map_or("nothing fits".into(), describe_pixels));
             plot

@@ -71,7 +71,7 @@ fn draw(board: &Mask) -> String {
 }
 
 fn plot(board: &Mask, flip: &Flip) -> Plot {
-    let mut plot = Plot::of_mask(board);
+    let mut plot = Plot::of_mask(Plot::EXTENT, board);
     let rows = flip.rows.iter().map(|&y| Rect { y, height: 1, ..board.bounds() });
     let columns = flip.columns.iter().map(|&x| Rect { x, width: 1, ..board.bounds() });
     rows.chain(columns).for_each(|line| plot.tint(corners_of_pixels(line), Colour::SECOND));

@@ -3,22 +3,22 @@
 mod args;
 mod corners;
 mod crop;
-mod find;
 mod flip;
 mod memory;
 mod progress;
 mod report;
+mod search;
 mod signals;
 mod system;
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use inrect_query::Error;
 
 use args::{Cli, Command};
-use report::Report;
+use report::{Entry, Report};
 
 /// Runs the command, whose name is the first argument, and returns its exit status. It takes charge of the process:
 /// from then on, a lack of memory ends it.
@@ -31,13 +31,19 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             return error.exit_code() as u8;
         }
     };
-    let mut report = Report::new(common.json);
+    let mut report = Report::new(common.style());
     let outcome = thread_pool(common.threads).and_then(|pool| {
         pool.install(|| match &command {
-            Command::Find(args) => find::run(args, &common, &mut report),
+            Command::Find(args) => search::run(&args.regions, args.request()?, &common, &mut report),
             Command::Crop(args) => crop::run(args, &common, &mut report),
             Command::Corners(args) => corners::run(args, &common, &mut report),
             Command::Flip(args) => flip::run(args, &common, &mut report),
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(*shell, &mut Cli::command(), "inrect", &mut script);
+                report.print(Entry::of_text(script));
+                Ok(())
+            }
         })
     });
     if let Err(error) = outcome {

@@ -1,7 +1,8 @@
 //! Results to standard output, notes and errors to standard error, and the exit status that they add up to.
 
 use std::fmt::Display;
-use std::io::{BufWriter, ErrorKind, Stdout, Write};
+use std::io::{BufWriter, ErrorKind, Write};
+use std::path::Path;
 
 use inrect::grid::Rect;
 use inrect_io::raster::Grid;
@@ -13,6 +14,8 @@ use serde_json::Value;
 /// The exit status after bad usage, bad input or any other error.
 pub const BAD_STATUS: u8 = 2;
 
+const WARNING: &str = "warning: ";
+
 /// How the command spells an option.
 pub struct Flags;
 
@@ -22,64 +25,121 @@ impl Spelling for Flags {
     }
 }
 
+#[derive(Clone, Copy, Default)]
+pub struct Style {
+    pub json: bool,
+    /// No results in words, and no notes.
+    pub quiet: bool,
+}
+
+impl Style {
+    pub fn is_in_words(self) -> bool {
+        !self.json && !self.quiet
+    }
+}
+
 /// What one piece of work has to say. Threads fill these, and the report prints them in input order.
 #[derive(Default)]
 pub struct Entry {
-    json: bool,
+    style: Style,
     results: Vec<u8>,
     messages: String,
     outcome: Outcome,
+    regions: Counts,
+}
+
+/// How many regions had each outcome.
+#[derive(Clone, Copy, Default)]
+struct Counts([usize; 4]);
+
+impl Counts {
+    fn add(&mut self, more: Self) {
+        self.0.iter_mut().zip(more.0).for_each(|(count, more)| *count += more);
+    }
+
+    /// Its form is fixed, for scripts.
+    fn summary(self) -> Option<String> {
+        let [found, undecided, bad] =
+            [Outcome::Found, Outcome::Undecided, Outcome::Bad].map(|kind| self.0[kind as usize]);
+        let all: usize = self.0.iter().sum();
+        (all > 1).then(|| format!("{found} of {all} fit, {undecided} undecided, {bad} errors\n"))
+    }
 }
 
 impl Entry {
-    pub fn new(json: bool) -> Self {
-        Self { json, ..Self::default() }
+    pub fn new(style: Style) -> Self {
+        Self { style, ..Self::default() }
     }
 
-    pub fn has_results(&self) -> bool {
-        !self.results.is_empty()
+    /// Output that is no search's result.
+    pub fn of_text(text: Vec<u8>) -> Self {
+        Self { results: text, outcome: Outcome::Found, ..Self::default() }
     }
 
     pub fn append(&mut self, later: Self) {
         self.results.extend(later.results);
         self.messages += &later.messages;
         self.outcome = self.outcome.max(later.outcome);
+        self.regions.add(later.regions);
+    }
+
+    /// One more region for the summary and the exit status.
+    pub fn count(&mut self, outcome: Outcome) {
+        self.outcome = self.outcome.max(outcome);
+        self.regions.0[outcome as usize] += 1;
     }
 
     /// One result, as an object or in words.
     pub fn result(&mut self, outcome: Outcome, object: &impl Serialize, words: impl FnOnce() -> String) {
         self.outcome = self.outcome.max(outcome);
-        if self.json {
-            /// Room for a usual object, so that the buffer need not grow while it is written.
-            const OBJECT_BYTES: usize = 512;
+        self.object(object);
+        if self.style.is_in_words() {
+            self.detail(words());
+        }
+    }
+
+    /// Only for JSON.
+    pub fn object(&mut self, object: &impl Serialize) {
+        /// Room for a usual object, so that the buffer need not grow while it is written.
+        const OBJECT_BYTES: usize = 512;
+        if self.style.json {
             self.results.reserve(OBJECT_BYTES);
             serde_json::to_writer(&mut self.results, object).expect("a result has only string keys");
             self.results.push(b'\n');
-        } else {
-            self.detail(words());
         }
     }
 
     /// More for a human reader. Beside JSON it goes to standard error, so that every line of output stays an object.
     pub fn detail(&mut self, text: impl Display) {
-        match self.json {
-            true => self.messages += &format!("{text}\n"),
-            false => self.results.extend(format!("{text}\n").bytes()),
+        match self.style {
+            Style { quiet: true, .. } => {}
+            Style { json: true, .. } => self.messages += &format!("{text}\n"),
+            Style { json: false, .. } => self.results.extend(format!("{text}\n").bytes()),
         }
     }
 
+    /// One that starts with [`WARNING`] is printed even when all is to be quiet.
     pub fn note(&mut self, source: &str, text: impl Display) {
-        self.messages += &format!("inrect: {source}: {text}\n");
+        let text = text.to_string();
+        if !self.style.quiet || text.starts_with(WARNING) {
+            self.say(format_args!("{source}: {text}"));
+        }
     }
 
-    /// `place` is empty, or ends in a colon and a space.
-    pub fn warn(&mut self, source: &str, place: &str, warning: &Warning) {
-        let level = if warning.is_grave() { "warning: " } else { "" };
-        self.note(source, format_args!("{place}{level}{}", warning.worded(&Flags)));
+    fn say(&mut self, message: impl Display) {
+        self.messages += &format!("inrect: {message}\n");
+    }
+
+    /// `place` is empty, or each of its steps ends in a colon and a space.
+    pub fn warn(&mut self, place: impl Display, warning: &Warning) {
+        let level = if warning.is_grave() { WARNING } else { "" };
+        if !self.style.quiet || warning.is_grave() {
+            self.say(format_args!("{place}{level}{}", warning.worded(&Flags)));
+        }
     }
 
     pub fn notes_of(&mut self, source: &str, grid: &Grid) {
-        grid.image.warning.iter().for_each(|warning| self.warn(source, "", warning));
+        grid.image.warning.iter().for_each(|warning| self.warn(format_args!("{source}: "), warning));
         grid.notes.iter().for_each(|note| self.note(source, note));
     }
 
@@ -94,32 +154,41 @@ impl Entry {
         }
         let (fault, error) = (error.fault, error.worded(&Flags));
         match feature {
-            _ if fault == Fault::Output => self.messages += &format!("inrect: {error}\n"),
-            Some(feature) => self.note(source, format_args!("feature {feature}: {error}")),
-            None => self.note(source, &error),
+            _ if fault == Fault::Output => self.say(&error),
+            Some(feature) => self.say(format_args!("{source}: feature {feature}: {error}")),
+            None => self.say(format_args!("{source}: {error}")),
         }
         self.outcome = Outcome::Bad;
-        if self.json {
-            self.result(Outcome::Bad, &Failure { source, feature, error }, String::new);
-        }
+        self.object(&Failure { source, feature, error });
     }
 }
 
 pub struct Report {
-    json: bool,
+    style: Style,
     /// `None` once nothing more can be printed.
-    out: Option<BufWriter<Stdout>>,
+    out: Option<Out>,
     outcome: Outcome,
+    regions: Counts,
 }
 
+type Out = BufWriter<Box<dyn Write + Send>>;
+
 impl Report {
-    pub fn new(json: bool) -> Self {
-        Self { json, out: Some(BufWriter::with_capacity(1 << 16, std::io::stdout())), outcome: Outcome::default() }
+    pub fn new(style: Style) -> Self {
+        let out = Some(Out::with_capacity(1 << 16, Box::new(std::io::stdout())));
+        Self { style, out, outcome: Outcome::default(), regions: Counts::default() }
+    }
+
+    /// Results go to standard error if one of the outputs takes standard output.
+    pub fn make_way_for(&mut self, output: Option<&Path>) {
+        if output == Some(Path::new("-")) {
+            self.out = Some(Out::new(Box::new(std::io::stderr())));
+        }
     }
 
     /// Runs some work on one file, and prints what it says or why it failed.
     pub fn file(&mut self, source: &str, work: impl FnOnce(&mut Entry) -> inrect_query::Result<()>) {
-        let mut entry = Entry::new(self.json);
+        let mut entry = Entry::new(self.style);
         if let Err(error) = work(&mut entry) {
             entry.error(source, None, &error);
         }
@@ -128,6 +197,7 @@ impl Report {
 
     pub fn print(&mut self, entry: Entry) {
         self.outcome = self.outcome.max(entry.outcome);
+        self.regions.add(entry.regions);
         self.write(|out| out.write_all(&entry.results));
         if !entry.messages.is_empty() {
             self.flush();
@@ -154,6 +224,8 @@ impl Report {
     }
 
     pub fn finish(mut self) -> u8 {
+        let summary = self.regions.summary().filter(|_| !self.style.quiet && !self.is_closed());
+        self.print(Entry { messages: summary.unwrap_or_default(), ..Entry::default() });
         self.flush();
         match self.outcome {
             Outcome::Found => 0,
@@ -163,7 +235,7 @@ impl Report {
         }
     }
 
-    fn write(&mut self, action: impl FnOnce(&mut BufWriter<Stdout>) -> std::io::Result<()>) {
+    fn write(&mut self, action: impl FnOnce(&mut Out) -> std::io::Result<()>) {
         if let Some(Err(error)) = self.out.as_mut().map(action) {
             self.out = None;
             if error.kind() != ErrorKind::BrokenPipe {

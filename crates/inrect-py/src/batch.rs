@@ -1,5 +1,6 @@
 //! Many regions on all cores, a chunk at a time, with results by column.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use inrect_query::geometry::Point;
@@ -28,6 +29,34 @@ pub struct Batch {
     tally: Tally,
 }
 
+/// One value for each region. NaN and None are none.
+enum Values {
+    Numbers(Vec<f64>),
+    Texts(Vec<Option<String>>),
+}
+
+impl<'a, 'py> FromPyObject<'a, 'py> for Values {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'a, 'py, PyAny>) -> PyResult<Self> {
+        match object.extract::<PyReadonlyArray1<f64>>() {
+            Ok(numbers) => Ok(Self::Numbers(numbers.as_array().to_vec())),
+            Err(_) => object.extract().map(Self::Texts),
+        }
+    }
+}
+
+impl Values {
+    fn text_at(&self, index: usize) -> Option<Cow<'_, str>> {
+        match self {
+            Self::Numbers(numbers) => {
+                numbers.get(index).filter(|number| !number.is_nan()).map(|number| number.to_string().into())
+            }
+            Self::Texts(texts) => texts.get(index)?.as_deref().map(Into::into),
+        }
+    }
+}
+
 /// The numbers of each attribute, flat, and the errors by position.
 type Columns<'py> = (HashMap<&'static str, Bound<'py, PyArray1<f64>>>, Vec<(usize, String)>);
 
@@ -36,8 +65,10 @@ type Summary = (bool, Option<String>, Option<u32>, Vec<Worded>);
 #[pymethods]
 impl Batch {
     #[new]
-    fn new(query: Py<Query>, crs: Option<String>, threads: Option<usize>) -> PyResult<Self> {
-        let measure = query.get().engine.measure(&crs_of(crs.as_deref(), None)).map_err(exception)?;
+    fn new(query: Py<Query>, crs: Option<String>, threads: Option<usize>, columns: Vec<String>) -> PyResult<Self> {
+        let engine = &query.get().engine;
+        engine.request().check_columns(&Vec::from_iter(columns.iter().map(String::as_str))).map_err(exception)?;
+        let measure = engine.measure(&crs_of(crs.as_deref(), None)).map_err(exception)?;
         Ok(Self { query, crs, threads, srid: None, measure, done: 0, tally: Tally::default() })
     }
 
@@ -48,10 +79,11 @@ impl Batch {
         points: PyReadonlyArray2<f64>,
         ends: PyReadonlyArray1<i64>,
         others: HashMap<usize, Given<'py>>,
+        attributes: HashMap<String, Values>,
     ) -> PyResult<Columns<'py>> {
         let views = views_of(points.as_slice()?.as_chunks().0, ends.as_slice()?, &others)?;
         self.settle_crs(&views).map_err(exception)?;
-        let solutions = self.solve_all(py, &views)?;
+        let solutions = self.solve_all(py, &views, &attributes)?;
         let (mut records, mut errors) = (Vec::with_capacity(views.len()), Vec::new());
         for (index, solution) in solutions.into_iter().enumerate() {
             match solution {
@@ -59,7 +91,9 @@ impl Batch {
                     records.push(solution.records.pop());
                     solution.warnings.into_iter().for_each(|warning| self.tally.add(self.done + index, warning));
                 }
-                Err(error) if error.fault == Fault::Input => {
+                Err(error)
+                    if error.fault == Fault::Input || (error.fault != Fault::Cancelled && !attributes.is_empty()) =>
+                {
                     records.push(None);
                     errors.push((index, error.worded(&Keywords)));
                 }
@@ -80,7 +114,7 @@ impl Batch {
             let (class, message) = worded(&warning);
             (class, format!("{count} of the regions, first that at {first}: {message}"))
         });
-        let general = self.measure.warning.clone().into_iter().chain(engine.closing_warning());
+        let general = self.measure.warning.clone().into_iter().chain(engine.closing_warnings());
         let warnings = counted.chain(general.map(|warning| worded(&warning))).collect();
         Ok((
             self.measure.ground.is_some(),
@@ -104,9 +138,14 @@ impl Batch {
         Ok(())
     }
 
-    fn solve_all(&self, py: Python, views: &[View]) -> PyResult<Vec<Result<Solution>>> {
+    fn solve_all(
+        &self,
+        py: Python,
+        views: &[View],
+        attributes: &HashMap<String, Values>,
+    ) -> PyResult<Vec<Result<Solution>>> {
         let (Query { engine, interrupt }, measure, srid) = (self.query.get(), &self.measure, self.srid);
-        let solve = |&view: &View| match view.mask() {
+        let solve_with = |engine: &inrect_query::Query, view: View| match view.mask() {
             _ if interrupt.poll() => Err(Error::from(inrect::Error::Cancelled)),
             Some(_) if measure.units.is_some() => Err(Error::new("a mask cannot join regions that have a CRS")),
             Some(mask) => engine.solve(Subject::Mask(&*mask?)),
@@ -119,12 +158,18 @@ impl Batch {
                 engine.solve(Subject::Shape(&geometry.into_shape()?, measure))
             }
         };
+        let solve = |(index, &view): (usize, &View)| {
+            let own = engine.varied(&|name| attributes.get(name)?.text_at(index))?;
+            solve_with(own.as_ref().unwrap_or(engine), view)
+        };
         // A pool of its own, unlike the global one, still has its threads after a fork.
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(cores, |threads| threads.min(cores)));
         let pool = pool.build().map_err(|error| PyRuntimeError::new_err(error.to_string()))?;
-        interrupt.beside(py, || pool.install(|| views.par_iter().with_max_len(REGIONS_PER_JOB).map(solve).collect()))
+        interrupt.beside(py, || {
+            pool.install(|| views.par_iter().enumerate().with_max_len(REGIONS_PER_JOB).map(solve).collect())
+        })
     }
 }
 

@@ -2,6 +2,7 @@
 //! GIL released.
 
 mod batch;
+mod drawing;
 mod files;
 mod fill;
 mod images;
@@ -25,6 +26,7 @@ mod _native {
     #[pymodule_export]
     use super::{
         batch::Batch,
+        drawing::draw,
         files::File,
         fill::find_in_filled,
         images::find_crop,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use inrect_query::crs::Crs;
 use inrect_query::geometry::Geometry;
-use inrect_query::{Blockers, Limits, Request, Result, Solution, Subject};
+use inrect_query::{Beside, Limits, Request, Result, Role, Solution, Subject};
 use pyo3::prelude::*;
 use pythonize::{depythonize, pythonize};
 
@@ -24,19 +24,30 @@ pub type Presented<'py> = (Bound<'py, PyAny>, Vec<Worded>);
 
 #[pymethods]
 impl Query {
-    /// `request` has the fields of the engine's `Request`.
+    /// `request` has the fields of the engine's `Request`, and `written` further options as text.
     #[new]
-    fn new(py: Python, request: &Bound<PyAny>, obstacles: Option<Things>) -> PyResult<Self> {
-        let request = Request { allows_idle_tolerance: true, ..depythonize(request)? };
+    fn new(
+        py: Python,
+        request: &Bound<PyAny>,
+        written: Vec<(String, String)>,
+        obstacles: Option<Things>,
+        avoided: Vec<Things>,
+        guides: Option<Things>,
+    ) -> PyResult<Self> {
+        let mut request =
+            Request { allows_idle_tolerance: true, is_aligned: guides.is_some(), ..depythonize(request)? };
+        written.iter().try_for_each(|(name, text)| request.set(name, text)).map_err(exception)?;
         let interrupt = Arc::new(Interrupt::default());
         let polled = interrupt.clone();
-        let mut engine = inrect_query::Query::new(request, Limits::DEFAULT)
-            .map_err(exception)?
-            .cancelled_when(move || polled.poll());
-        if let Some(obstacles) = obstacles {
-            let blockers =
-                py.detach(|| obstacles.decode().and_then(|(geometries, crs)| Blockers::new(geometries, crs)));
-            engine = engine.avoiding(blockers.map_err(|error| exception(error.of_option("obstacles")))?);
+        let engine = inrect_query::Query::new(request, Limits::DEFAULT).map_err(exception)?;
+        let mut engine = engine.cancelled_when(Arc::new(move || polled.poll()));
+        let avoided = avoided.into_iter().enumerate().map(|(index, things)| (Role::Avoid(index), things));
+        let layers = obstacles.map(|things| (Role::Obstacles, things)).into_iter().chain(avoided);
+        let layers: Vec<_> = layers.chain(guides.map(|things| (Role::AlignTo, things))).collect();
+        if !layers.is_empty() {
+            let indexed =
+                py.detach(|| layers.iter().map(|(role, things)| things.indexed(*role)).collect::<Result<_>>());
+            engine = indexed.and_then(|layers| engine.beside(layers)).map_err(exception)?;
         }
         Ok(Self { engine, interrupt })
     }
@@ -53,7 +64,7 @@ impl Query {
                 measure.units = measure.units.or(file.units.as_deref().map(Into::into));
             }
             let mut solution = self.engine.solve(Subject::Shape(&geometry.into_shape()?, &measure))?;
-            solution.warnings.extend(measure.warning.into_iter().chain(self.engine.closing_warning()));
+            solution.warnings.extend(measure.warning.into_iter().chain(self.engine.closing_warnings()));
             Ok(solution)
         });
         self.present(py, solution)
@@ -76,6 +87,12 @@ pub enum Things {
 }
 
 impl Things {
+    fn indexed(&self, role: Role) -> Result<Beside> {
+        let name = if let Role::Avoid(index) = role { Some(format!("layer {index} to avoid")) } else { None };
+        let layer = self.decode().and_then(|(geometries, crs)| Beside::new(role, name, geometries, crs));
+        layer.map_err(|error| error.of_option(role.option()))
+    }
+
     fn decode(&self) -> Result<(Vec<Geometry>, Crs)> {
         let (encoded, crs) = match self {
             Self::File(file) => {

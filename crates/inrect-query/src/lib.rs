@@ -3,8 +3,10 @@
 //!
 //! This crate is internal. Its Rust API changes without notice; depend on `inrect` instead.
 
+mod beside;
 mod corners;
 pub mod crs;
+pub mod digits;
 pub mod error;
 pub mod geometry;
 pub mod limits;
@@ -14,12 +16,15 @@ mod query;
 mod record;
 mod request;
 pub mod text;
+mod values;
 mod warning;
 
+pub use beside::{Beside, Role};
 pub use corners::Corners;
 pub use error::{Error, Fault, Result, Spelling};
 pub use limits::Limits;
-pub use query::{Blockers, Measure, Query, Solution, Subject};
+pub use query::{Measure, Query, Solution, Subject};
 pub use record::{Found, Outcome, Record, corners_of_pixels};
 pub use request::Request;
+pub use values::Lookup;
 pub use warning::{Counted, Tally, Warning};

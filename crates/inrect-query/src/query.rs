@@ -3,18 +3,22 @@
 use std::borrow::Cow;
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use inrect::grid::{self, Mask};
 use inrect::polygon::{self, Angles, Answer, Ground, Obstacle, Obstacles, Region};
 
 use crate::crs::{Crs, Space};
-use crate::geometry::{Geometry, Point, Shape, looks_like_lon_lat};
+use crate::geometry::curve::bounds_of;
+use crate::geometry::{Point, Polygon, Shape, looks_like_lon_lat};
 use crate::pixels::{Judged, Rule};
-use crate::{Error, Found, Limits, Record, Request, Result, Warning};
+use crate::values::Templates;
+use crate::{Beside, Error, Found, Limits, Lookup, Record, Request, Result, Role, Warning};
 
 /// Lengths that are off by more than this share, anywhere in a part, earn a warning.
 const WARNED_DISTORTION: f64 = 0.005;
+
+/// A line to align to may be this many of a region's sizes away, before it seems to be in other coordinates.
+const GUIDE_SIZES: f64 = 20.0;
 
 pub struct Query {
     request: Request,
@@ -24,16 +28,11 @@ pub struct Query {
     for_polygons: polygon::Options,
     /// Whether a mask is searched through its outline.
     is_turned: bool,
-    blockers: Option<Blockers>,
+    beside: Arc<[Beside]>,
+    cancel: Option<Cancel>,
 }
 
-/// Obstacles, indexed once for all regions.
-pub struct Blockers {
-    obstacles: Obstacles,
-    crs: Crs,
-    has_met_region: AtomicBool,
-    has_come_near: AtomicBool,
-}
+type Cancel = Arc<dyn Fn() -> bool + Send + Sync + RefUnwindSafe>;
 
 /// How the polygons of one layer are measured.
 #[derive(Clone, Default)]
@@ -71,44 +70,57 @@ impl Measure {
     }
 }
 
-impl Blockers {
-    /// Any bad obstacle is an error, since an answer that ignored it would be wrong.
-    pub fn new(geometries: impl IntoIterator<Item = Geometry>, crs: Crs) -> Result<Self> {
-        let mut all = Vec::new();
-        for Geometry { polygons, lines, points, cuts, .. } in geometries {
-            all.extend(cuts);
-            all.extend(polygons.into_iter().map(Obstacle::Polygon));
-            all.extend(lines.into_iter().map(Obstacle::Line));
-            all.extend(points.into_iter().map(Obstacle::Point));
-        }
-        Ok(Self { obstacles: Obstacles::new(all)?, crs, has_met_region: false.into(), has_come_near: false.into() })
-    }
-}
-
 impl Query {
     pub fn new(request: Request, limits: Limits) -> Result<Self> {
-        request.check()?;
+        let for_polygons = request.for_polygons()?;
+        request.check(&for_polygons)?;
         Ok(Self {
             rule: request.rule()?,
             limits,
             for_pixels: request.for_pixels()?,
-            for_polygons: request.for_polygons()?,
+            for_polygons,
             is_turned: request.angles()? != Angles::default(),
-            blockers: None,
+            beside: Arc::default(),
+            cancel: None,
             request,
         })
     }
 
-    pub fn avoiding(self, blockers: Blockers) -> Self {
-        Self { for_polygons: self.for_polygons.obstacles(blockers.obstacles.clone()), blockers: Some(blockers), ..self }
+    /// With the layers that the request speaks of.
+    pub fn beside(mut self, layers: Arc<[Beside]>) -> Result<Self> {
+        for Beside { role, things, .. } in layers.iter() {
+            self.for_polygons = match *role {
+                Role::Obstacles => self.for_polygons.obstacles(things.clone()),
+                Role::Avoid(index) => self.for_polygons.avoid(things.clone(), self.request.avoid[index]),
+                Role::AlignTo => self.for_polygons.align_to(things.clone()),
+            };
+        }
+        if self.request.is_aligned {
+            self.for_polygons.check()?;
+        }
+        Ok(Self { beside: layers, ..self })
     }
 
-    pub fn cancelled_when(self, is_wanted: impl Fn() -> bool + Clone + Send + Sync + RefUnwindSafe + 'static) -> Self {
+    pub fn cancelled_when(self, is_wanted: Cancel) -> Self {
+        let poll = |is_wanted: Cancel| move || is_wanted();
         Self {
-            for_pixels: self.for_pixels.cancel_when(is_wanted.clone()),
-            for_polygons: self.for_polygons.cancel_when(is_wanted),
+            for_pixels: self.for_pixels.cancel_when(poll(is_wanted.clone())),
+            for_polygons: self.for_polygons.cancel_when(poll(is_wanted.clone())),
+            cancel: Some(is_wanted),
             ..self
         }
+    }
+
+    /// The query for one feature, if any value is taken from its attributes. An error here is that feature's.
+    pub fn varied(&self, lookup: Lookup) -> Result<Option<Self>> {
+        if !self.request.needs_attributes() {
+            return Ok(None);
+        }
+        let mut request = Request { allows_idle_tolerance: true, ..self.request.clone() };
+        request.templates = Templates::default();
+        request.fill(&self.request.templates, lookup)?;
+        let query = Self::new(request, self.limits)?.beside(self.beside.clone())?;
+        Ok(Some(self.cancel.iter().cloned().fold(query, Self::cancelled_when)))
     }
 
     pub fn request(&self) -> &Request {
@@ -124,13 +136,15 @@ impl Query {
         self.is_turned
     }
 
-    pub fn obstacles(&self) -> &[Obstacle] {
-        self.blockers.as_ref().map_or(&[], |blockers| blockers.obstacles.as_slice())
+    /// All that is beside the regions, to draw.
+    pub fn obstacles(&self) -> impl Iterator<Item = &Obstacle> {
+        self.beside.iter().flat_map(|layer| layer.things.as_slice())
     }
 
     /// Fails if the options make no sense for a mask. [`solve`](Self::solve) checks too, but only after the reading.
     pub fn check_for_masks(&self) -> Result<()> {
-        match self.request.polygon_option().or(self.blockers.as_ref().map(|_| "obstacles")) {
+        self.request.check_columns(&[])?;
+        match self.request.polygon_option().or(self.beside.first().map(|layer| layer.role.option())) {
             Some(name @ "clearance") => Err(Error::inapplicable(name, "a mask").advise("margin", "does")),
             Some(name) => Err(Error::inapplicable(name, "a mask")),
             None if self.is_turned => Ok(self.for_polygons.check()?),
@@ -146,15 +160,9 @@ impl Query {
         }
     }
 
-    /// For polygons in this CRS. Fails if the obstacles are in another, since nothing is reprojected.
+    /// For polygons in this CRS. Fails if a layer beside them is in another.
     pub fn measure(&self, crs: &Crs) -> Result<Measure> {
-        if let Some(theirs) =
-            self.blockers.as_ref().map(|blockers| &blockers.crs).filter(|theirs| theirs.conflicts_with(crs))
-        {
-            let cause =
-                format!("their CRS is {}, and the region's is {}: reproject one of them", theirs.name(), crs.name());
-            return Err(Error::option("obstacles", cause));
-        }
+        self.beside.iter().try_for_each(|layer| layer.check_crs(crs))?;
         let space = crs.space_if(self.request.geographic);
         let ground = match space {
             Space::Planar => None,
@@ -189,10 +197,8 @@ impl Query {
     }
 
     /// What is to be said once all regions are solved.
-    pub fn closing_warning(&self) -> Option<Warning> {
-        let Blockers { has_met_region, has_come_near, .. } = self.blockers.as_ref()?;
-        (has_met_region.load(Ordering::Relaxed) && !has_come_near.load(Ordering::Relaxed))
-            .then_some(Warning::NoObstacleNear)
+    pub fn closing_warnings(&self) -> impl Iterator<Item = Warning> {
+        self.beside.iter().filter_map(Beside::closing_warning)
     }
 
     fn solve_mask(&self, mask: &Mask) -> Result<Solution> {
@@ -209,18 +215,18 @@ impl Query {
     }
 
     fn solve_shape(&self, Shape { polygons, cuts }: &Shape, measure: &Measure) -> Result<Solution> {
+        self.request.check_columns(&[])?;
         self.check_for_polygons()?;
         let region = match measure.ground {
             Some(ground) => Region::on_ground(polygons, ground)?,
             None => Region::new(polygons)?,
         };
-        if let Some(Blockers { obstacles, has_met_region, has_come_near, .. }) = &self.blockers
-            && !has_come_near.load(Ordering::Relaxed)
-            && polygons.iter().flatten().any(|ring| !ring.is_empty())
-        {
-            has_met_region.store(true, Ordering::Relaxed);
-            has_come_near
-                .fetch_or(obstacles.come_near(&region, self.request.clearance.unwrap_or(0.0)), Ordering::Relaxed);
+        for layer in self.beside.iter().filter(|_| polygons.iter().flatten().any(|ring| !ring.is_empty())) {
+            layer.meet(&region, || match layer.role {
+                Role::Obstacles => self.request.clearance.unwrap_or(0.0),
+                Role::Avoid(index) => self.request.avoid[index],
+                Role::AlignTo => GUIDE_SIZES * height_of(polygons, measure),
+            });
         }
         let mut options = Cow::Borrowed(&self.for_polygons);
         if !cuts.is_empty() {
@@ -229,7 +235,7 @@ impl Query {
         }
         let mut solution = self.solve_region(&region, &options, measure)?;
         let is_miss = solution.records.iter().all(|record| record.area() == 0.0);
-        let avoids_lon_lat = self.blockers.as_ref().is_some_and(|blockers| blockers.crs.space() != Space::Planar);
+        let avoids_lon_lat = self.beside.iter().any(Beside::is_geographic);
         if measure.is_unknown && (is_miss || avoids_lon_lat) && looks_like_lon_lat(polygons) {
             solution.warnings.push(Warning::LooksGeographic);
         }
@@ -278,4 +284,10 @@ impl Query {
         }
         records
     }
+}
+
+/// In true lengths.
+fn height_of(polygons: &[Polygon], measure: &Measure) -> f64 {
+    let [min, max] = bounds_of(polygons.iter().flatten().flatten().copied());
+    (max[1] - min[1]) * measure.ground.map_or(1.0, |ground| ground.scale_at(min[1])[1])
 }

@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use crate::geometry::Point;
 use crate::pixels::Rule;
+use crate::values::{Templates, plain_ratio};
 use crate::{Error, Result};
 
 /// What is asked of every input. `docs/command.md` says what each option means; one that is absent has its default.
@@ -18,6 +19,8 @@ pub struct Request {
     pub size: Option<[f64; 2]>,
     pub contains: Option<Point>,
     pub margin: Option<f64>,
+    pub near: Option<Near>,
+    pub roomiest: bool,
 
     pub angle: Option<String>,
     pub tolerance: Option<f64>,
@@ -26,6 +29,10 @@ pub struct Request {
     pub each_part: bool,
 
     pub clearance: Option<f64>,
+    /// The distance from each layer to avoid.
+    pub avoid: Vec<f64>,
+    /// Whether there is a layer to align to.
+    pub is_aligned: bool,
     pub geographic: Option<bool>,
 
     pub background: Option<String>,
@@ -41,6 +48,18 @@ pub struct Request {
     pub is_crop: bool,
     /// For a front end that passes a tolerance with every call.
     pub allows_idle_tolerance: bool,
+
+    /// See [`set`](Self::set).
+    #[serde(skip)]
+    pub templates: Templates,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Near {
+    Centroid,
+    #[serde(untagged)]
+    Point(Point),
 }
 
 impl Request {
@@ -51,7 +70,7 @@ impl Request {
     fn fit(&self, contains: Option<Point>) -> Result<Fit> {
         let mut fit = Fit::new().margin(self.margin.unwrap_or(0.0));
         if let Some(aspect) = &self.aspect {
-            fit = fit.aspect(aspect.parse()?);
+            fit = fit.aspect(plain_ratio(aspect).parse()?);
         }
         type Setter = fn(Fit, f64, f64) -> Fit;
         let pairs: [(_, Setter); 4] = [
@@ -65,12 +84,18 @@ impl Request {
                 fit = set(fit, first, second);
             }
         }
-        Ok(fit)
+        Ok(match self.near {
+            Some(Near::Point([x, y])) => fit.near(x, y),
+            Some(Near::Centroid) => fit.near_centroid(),
+            None if self.roomiest => fit.roomiest(),
+            None => fit,
+        })
     }
 
     pub(crate) fn for_pixels(&self) -> Result<grid::Options> {
         let options = grid::Options::new().fit(self.fit(self.contains)?);
-        Ok(options.count(self.count.unwrap_or(1)).each_part(self.each_part).centered(self.is_crop))
+        let is_centred = self.is_crop && self.near.is_none() && !self.roomiest;
+        Ok(options.count(self.count.unwrap_or(1)).each_part(self.each_part).centered(is_centred))
     }
 
     pub(crate) fn for_polygons(&self) -> Result<polygon::Options> {
@@ -89,9 +114,12 @@ impl Request {
         Ok(options)
     }
 
-    /// For a mask's pixels as unit squares. The pixel to contain is taken at its centre.
+    /// For a mask's pixels as unit squares. A pixel to contain or to be near is taken at its centre.
     pub(crate) fn outline_fit(&self) -> Result<Fit> {
-        self.fit(self.contains.map(|pixel| pixel.map(|c| if c.fract() == 0.0 { c + 0.5 } else { c })))
+        let centre_of = |pixel: Point| pixel.map(|c| if c.fract() == 0.0 { c + 0.5 } else { c });
+        let fit = self.fit(self.contains.map(centre_of))?;
+        let Some(Near::Point(pixel)) = self.near else { return Ok(fit) };
+        Ok(fit.near(centre_of(pixel)[0], centre_of(pixel)[1]))
     }
 
     pub(crate) fn rule(&self) -> Result<Rule> {
@@ -106,20 +134,29 @@ impl Request {
     }
 
     /// Fails on what is wrong whatever the input is.
-    pub(crate) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self, for_polygons: &polygon::Options) -> Result<()> {
         if self.count == Some(0) {
             return Err(Error::option("count", "must be 1 or more"));
         }
         if self.fill_holes && self.keep_holes {
             return Err(Error::option("keep_holes", "holes cannot be both filled and kept"));
         }
-        let for_pixels = self.for_pixels()?.check();
-        match self.for_polygons()?.check() {
+        if self.roomiest && (self.near.is_some() || self.varies("near")) {
+            return Err(Error::option("roomiest", "it chooses the place").advise("near", "chooses another"));
+        }
+        if self.is_aligned && (self.angle.is_some() || self.varies("angle")) {
+            return Err(Error::option("align_to", "it sets the direction").advise("angle", "sets another"));
+        }
+        if !self.avoid.iter().all(|distance| distance.is_finite() && *distance >= 0.0) {
+            return Err(Error::option("avoid", "a distance must be a finite number, 0 or more"));
+        }
+        match for_polygons.check() {
             // Pixels round a ratio, so a size may meet it there alone. Each input checks again, for its own kind.
-            Err(inrect::Error::Option { option: "aspect", .. }) if for_pixels.is_ok() => {}
+            Err(inrect::Error::Option { option: "aspect", .. }) if self.for_pixels()?.check().is_ok() => {}
             checked => checked?,
         }
-        if self.tolerance.is_some() && !self.allows_idle_tolerance && !self.angles()?.is_range() {
+        let has_use = self.allows_idle_tolerance || self.roomiest || self.varies("angle");
+        if (self.tolerance.is_some() || self.varies("tolerance")) && !has_use && !self.angles()?.is_range() {
             let error = Error::option("tolerance", "at a fixed angle the result is exact");
             return Err(error.advise("angle", "takes any, or a range"));
         }
@@ -128,7 +165,13 @@ impl Request {
 
     /// The first option that was given of those that only polygons have.
     pub(crate) fn polygon_option(&self) -> Option<&'static str> {
-        self.clearance.map(|_| "clearance").or((self.geographic == Some(true)).then_some("geographic"))
+        let given = [(self.clearance.is_some(), "clearance"), (self.geographic == Some(true), "geographic")];
+        given.into_iter().find_map(|(is_given, name)| is_given.then_some(name))
+    }
+
+    /// Whether results have a rank.
+    pub fn has_count(&self) -> bool {
+        self.count.is_some() || self.varies("count")
     }
 
     /// The options that were not given, of those that shorten the search over a range of angles.

@@ -2,8 +2,8 @@
 
 use std::mem::discriminant;
 
-use crate::Spelling;
 use crate::crs::Doubt;
+use crate::{Role, Spelling};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Warning {
@@ -17,7 +17,11 @@ pub enum Warning {
         share: f64,
     },
     LooksGeographic,
-    NoObstacleNear,
+    /// `name` is that of the layer's file.
+    NothingNear {
+        role: Role,
+        name: Option<String>,
+    },
     TooWideToWrite,
     Crs {
         doubt: Doubt,
@@ -29,7 +33,7 @@ pub enum Warning {
 impl Warning {
     /// Whether a result may be wrong for the user's purpose. The others are mere notes.
     pub fn is_grave(&self) -> bool {
-        matches!(self, Self::Capped { .. } | Self::Distorted { .. } | Self::NoObstacleNear | Self::TooWideToWrite)
+        matches!(self, Self::Capped { .. } | Self::Distorted { .. } | Self::NothingNear { .. } | Self::TooWideToWrite)
     }
 
     pub fn worded(&self, spelling: &dyn Spelling) -> String {
@@ -65,7 +69,11 @@ impl Warning {
             Self::TooWideToWrite => {
                 "the rectangle spans over 270°, so the output reads back as the rest of the way around the world".into()
             }
-            Self::NoObstacleNear => "no obstacle comes near any region; are both in the same coordinates?".into(),
+            Self::NothingNear { role, name } => format!(
+                "{}: no {} comes near any region; are both in the same coordinates?",
+                name.clone().unwrap_or_else(|| option(role.option())),
+                if *role == Role::AlignTo { "line" } else { "obstacle" }
+            ),
             Self::Crs { doubt: Doubt::UnknownCode, name } => format!(
                 "the CRS {name} is unknown, so its coordinates are taken as planar; for longitude and latitude use {}",
                 option("geographic")

@@ -250,3 +250,43 @@ fn a_centred_rectangle_is_the_nearest_that_fits() {
         assert_eq!(found, expected, "{wish:?}");
     });
 }
+
+#[test]
+fn near_and_roomiest_match_trying_every_place() {
+    for_each_case(1500, |random| {
+        let mask = random_mask(random);
+        let wish = Wish::random(random, &mask);
+        let Ok(Some(plain)) = grid::find(&mask, &wish.fit()) else { return };
+        let margin_of = |rect: Rect| {
+            let fits = |by: usize| {
+                let grown = || Rect {
+                    x: rect.x - by,
+                    y: rect.y - by,
+                    width: rect.width + 2 * by,
+                    height: rect.height + 2 * by,
+                };
+                by <= rect.x.min(rect.y)
+                    && rect.x + rect.width + by <= mask.width()
+                    && rect.y + rect.height + by <= mask.height()
+                    && mask.count_in(grown()) == grown().area()
+            };
+            (0..).take_while(|&by| fits(by)).last()
+        };
+        let holds = |rect: &Rect, [x, y]: [usize; 2]| {
+            (rect.x..rect.x + rect.width).contains(&x) && (rect.y..rect.y + rect.height).contains(&y)
+        };
+        let all = (0..mask.height()).flat_map(|y| (0..mask.width()).map(move |x| Rect { x, y, ..plain }));
+        let places: Vec<Rect> = all
+            .filter(|rect| margin_of(*rect) >= Some(wish.margin) && wish.pixel.is_none_or(|pixel| holds(rect, pixel)))
+            .collect();
+        let [x, y] = [mask.width(), mask.height()].map(|side| random.i64(-3..side as i64 + 3));
+        // In half pixels, from the middle of that pixel.
+        let distance = |rect: &&Rect| {
+            ((2 * rect.x + rect.width) as i64 - 2 * x - 1).pow(2)
+                + ((2 * rect.y + rect.height) as i64 - 2 * y - 1).pow(2)
+        };
+        let found = |fit: Fit| grid::find(&mask, &fit).unwrap();
+        assert_eq!(found(wish.fit().near(x as f64, y as f64)).as_ref(), places.iter().min_by_key(distance));
+        assert_eq!(found(wish.fit().roomiest()).as_ref(), places.iter().min_by_key(|rect| Reverse(margin_of(**rect))));
+    });
+}

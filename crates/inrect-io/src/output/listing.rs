@@ -36,7 +36,7 @@ pub(super) fn create(target: &Target) -> Result<(NamedTempFile, Listing)> {
     builder.prefix(".inrect-").suffix(".part");
     // For a new file the umask decides. A replacement stays private until it gets the old file's permissions.
     #[cfg(unix)]
-    if target.replaced.is_none() {
+    if target.replaced.is_none() && !target.is_standard_output {
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
     }
     let mut drafts = drafts();

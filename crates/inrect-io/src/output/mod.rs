@@ -38,6 +38,7 @@ pub struct DraftFile {
 
 impl Draft {
     /// Fails at once if the destination is taken or its folder cannot be written, so call it before the work.
+    /// `-` is standard output, which gets the draft's bytes on `commit`.
     pub fn new(destination: &Path, overwrite: bool) -> Result<Self> {
         let fault = |error: Error| error.of_output(destination);
         let target = Target::of(destination, overwrite).map_err(fault)?;
@@ -50,6 +51,10 @@ impl Draft {
     /// The name that the user gave.
     pub fn destination(&self) -> &Path {
         &self.destination
+    }
+
+    pub fn is_standard_output(&self) -> bool {
+        self.target.is_standard_output
     }
 
     /// The file that will be made or replaced, after any links.
@@ -82,6 +87,13 @@ impl Draft {
     pub fn commit(self) -> Result<()> {
         self.checked(Ok(()))?;
         let fault = |error: Error| error.of_output(&self.destination);
+        if self.is_standard_output() {
+            let mut out = io::stdout().lock();
+            return match File::open(&self.path).and_then(|mut file| io::copy(&mut file, &mut out)).and(out.flush()) {
+                Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(fault(error.into())),
+                _ => Ok(()),
+            };
+        }
         // An input may have led to further files since the draft was begun.
         in_use::check_unused(&self.target.path).map_err(fault)?;
         self.target.hand_over_to(&self.file.file);

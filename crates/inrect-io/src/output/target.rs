@@ -15,10 +15,15 @@ pub(super) struct Target {
     pub path: PathBuf,
     /// The file that is there now.
     pub replaced: Option<Metadata>,
+    /// The path then only says where the draft goes.
+    pub is_standard_output: bool,
 }
 
 impl Target {
     pub fn of(destination: &Path, overwrite: bool) -> Result<Self> {
+        if destination == Path::new("-") {
+            return Ok(Self { path: std::env::temp_dir().join("-"), replaced: None, is_standard_output: true });
+        }
         check_unused(destination)?;
         // The system follows the links first, so that its refusals hold here too.
         let replaced = match destination.metadata() {
@@ -41,7 +46,7 @@ impl Target {
             return Err(Error::new("this is a link to a missing file; --overwrite makes that file"));
         }
         let path = if replaced.is_some() { destination.canonicalize()? } else { path_of_new_file(destination)? };
-        Ok(Self { path, replaced })
+        Ok(Self { path, replaced, is_standard_output: false })
     }
 
     pub fn folder(&self) -> &Path {

@@ -1,5 +1,6 @@
 //! Pictures of a region and its rectangles. A [`Plot`] is a list of marks on a canvas, written as SVG or as PNG.
 
+mod drawing;
 mod png;
 mod svg;
 
@@ -10,6 +11,8 @@ use inrect::polygon::Obstacle;
 
 use crate::output::Draft;
 use crate::{Error, Result};
+
+pub use drawing::Drawing;
 
 type Point = [f64; 2];
 
@@ -26,8 +29,6 @@ impl Colour {
     pub const PAPER: Self = Self([0xff; 3]);
 }
 
-/// The longer side of the region on the canvas, in pixels.
-const EXTENT: f64 = 900.0;
 const BORDER: f64 = 20.0;
 const LEGEND_LINE: f64 = 26.0;
 /// The advance of the legend's monospaced letters.
@@ -70,6 +71,9 @@ struct Mark {
 }
 
 impl Plot {
+    /// The longer side of the region in a file, in pixels.
+    pub const EXTENT: f64 = 900.0;
+
     /// Checks that a plot can be written under this name.
     pub fn check_name(draft: &Draft) -> Result<()> {
         match draft.extension().as_str() {
@@ -82,10 +86,10 @@ impl Plot {
 
     /// An empty canvas for the box from `min` to `max`. `stretch` is the drawn length of a unit of y over that of a
     /// unit of x, and negative if y points up.
-    pub fn new(min: Point, max: Point, stretch: f64) -> Self {
+    pub fn new(extent: f64, min: Point, max: Point, stretch: f64) -> Self {
         let sides = [max[0] - min[0], (max[1] - min[1]) * stretch.abs()];
         let longer = sides[0].max(sides[1]);
-        let scale = if longer > 0.0 { EXTENT / longer } else { 1.0 };
+        let scale = if longer > 0.0 { extent / longer } else { 1.0 };
         Self {
             origin: [min[0], if stretch < 0.0 { max[1] } else { min[1] }],
             scale: [scale, scale * stretch],
@@ -96,8 +100,8 @@ impl Plot {
         }
     }
 
-    pub fn of_mask(mask: &Mask) -> Self {
-        let mut plot = Self::new([0.0; 2], [mask.width() as f64, mask.height() as f64], 1.0);
+    pub fn of_mask(extent: f64, mask: &Mask) -> Self {
+        let mut plot = Self::new(extent, [0.0; 2], [mask.width() as f64, mask.height() as f64], 1.0);
         let [width, height] = plot.size.map(|side| side as usize);
         let cover = |index: usize, of: usize, pixels: usize| {
             (index * pixels / of, ((index + 1) * pixels / of - index * pixels / of).max(1))
@@ -179,13 +183,21 @@ impl Plot {
         self.legend.push((colour, text.chars().filter(|c| !c.is_control()).take(120).collect()));
     }
 
-    pub fn save(mut self, draft: Draft) -> Result<()> {
+    fn with_swatches(mut self) -> Self {
         for (line, (colour, _)) in self.legend.iter().enumerate() {
             let [_, top] = self.legend_origin(line);
             let rings = vec![corners_of([BORDER, top + 3.0], [BORDER + 14.0, top + 17.0]).into()];
             self.marks.push(Mark { rings, fill: *colour, opacity: 1.0, stroke: Colour::INK, stroke_width: 1.0 });
         }
-        let bytes = if draft.extension() == "svg" { svg::encode(&self)? } else { png::encode(&self)? };
+        self
+    }
+
+    pub fn into_svg(self) -> Result<Vec<u8>> {
+        svg::encode(&self.with_swatches())
+    }
+
+    pub fn save(self, draft: Draft) -> Result<()> {
+        let bytes = if draft.extension() == "svg" { self.into_svg()? } else { png::encode(&self.with_swatches())? };
         draft.file().write_all(&bytes).map_err(|error| Error::from(error).of_output(draft.destination()))?;
         draft.commit()
     }

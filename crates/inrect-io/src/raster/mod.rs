@@ -62,10 +62,14 @@ pub struct Georeference {
 }
 
 impl Georeference {
+    /// From pixels to the map.
+    pub fn place(&self, [x, y]: [f64; 2]) -> [f64; 2] {
+        self.transform.map(|[origin, by_column, by_row]| origin + x * by_column + y * by_row)
+    }
+
     /// The map corners of a rectangle whose corners are given in pixels, counter-clockwise on the map.
     pub fn corners(&self, pixels: [[f64; 2]; 4]) -> [[f64; 2]; 4] {
-        let mut corners =
-            pixels.map(|[x, y]| self.transform.map(|[origin, by_column, by_row]| origin + x * by_column + y * by_row));
+        let mut corners = pixels.map(|point| self.place(point));
         let [[_, a, b], [_, c, d]] = self.transform;
         if a * d < b * c {
             corners.reverse();

@@ -6,6 +6,8 @@ use crate::crs::{Crs, Space};
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Holds {
     Nothing,
+    /// To other programs, all is longitude and latitude.
+    LonLat,
     /// A code alone is enough.
     Name,
     /// GDAL needs a definition beside any code but EPSG's.
@@ -26,6 +28,10 @@ pub(super) fn warnings(crs: &Crs, holds: Holds) -> Vec<String> {
         }
         if crs.space() != Space::Planar && !crs.is_taken_as_planar() {
             losses.push("without its CRS the output reads back as planar, with other areas".into());
+        }
+    } else if holds == Holds::LonLat {
+        if crs.code() != Crs::epsg(4326).code() && !crs.says_nothing() {
+            losses.push(format!("other programs take this format for longitude and latitude, and not for {name}"));
         }
     } else {
         if crs.code().is_some() && crs.wkt().is_none() && !is_looked_up {

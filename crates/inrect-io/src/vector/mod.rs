@@ -31,7 +31,7 @@ pub use inrect_query::geometry::geojson::{Attributes, Feature};
 pub use inrect_query::geometry::{Geometry, Point, Polygon, Shape};
 use inrect_query::geometry::{unsupported_type, wkb};
 pub use svg::Canvas;
-pub use writer::{Output, Row, Schema, Writer};
+pub use writer::{LayerFormat, Output, Row, Schema, Writer};
 
 use crate::crs::Crs;
 use crate::text::Columns;
@@ -51,8 +51,10 @@ pub struct Request<'a> {
     /// In a drawing, how near two ends must be to be joined.
     pub snap: Option<f64>,
     pub limits: Limits,
-    /// Whether attributes and [`Layer::fields`] are needed. Without, a reader may leave them empty.
+    /// Whether attributes are needed. Without, a reader may leave them and [`Layer::fields`] empty.
     pub attributes: bool,
+    /// Whether the fields must be complete. Without, they may be those of the first feature alone.
+    pub all_fields: bool,
     /// Whether to take GeoJSON without a `crs` for longitude and latitude if all its coordinates are in range.
     pub guess_crs: bool,
 }
@@ -68,6 +70,7 @@ impl Request<'_> {
             snap: None,
             limits,
             attributes: false,
+            all_fields: false,
             guess_crs: true,
         }
     }
@@ -78,6 +81,8 @@ pub struct Layer {
     /// The unit of length, for a format that gives one without a CRS.
     pub units: Option<String>,
     pub fields: Vec<Field>,
+    /// Whether a number in an attribute may be written as `1,5`.
+    pub has_decimal_commas: bool,
     /// The page of a drawing in SVG.
     pub canvas: Option<Canvas>,
     /// What the user should hear about.
@@ -90,7 +95,15 @@ impl Layer {
     /// A layer that has nothing but its records.
     pub(crate) fn new(records: impl Iterator<Item = Result<Record>> + Send + 'static) -> Self {
         let records = Box::new(records);
-        Self { crs: Crs::default(), units: None, fields: Vec::new(), canvas: None, notes: Vec::new(), records }
+        Self {
+            crs: Crs::default(),
+            units: None,
+            fields: Vec::new(),
+            has_decimal_commas: false,
+            canvas: None,
+            notes: Vec::new(),
+            records,
+        }
     }
 
     /// The same for a format that is read whole, with a decoder for each feature.
@@ -176,6 +189,27 @@ pub enum Kind {
     DateTime,
     /// As Base64 text.
     Blob,
+}
+
+impl Kind {
+    /// For a column that holds values of both.
+    fn shared_with(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Integer, Self::Real) | (Self::Real, Self::Integer) => Self::Real,
+            _ if self == other => self,
+            _ => Self::Text,
+        }
+    }
+}
+
+/// Adds the columns of another layer.
+pub fn merge_fields(fields: &mut Vec<Field>, more: Vec<Field>) {
+    for field in more {
+        match fields.iter_mut().find(|known| known.name == field.name) {
+            Some(known) => known.kind = known.kind.shared_with(field.kind),
+            None => fields.push(field),
+        }
+    }
 }
 
 fn blob_value(bytes: &[u8]) -> Value {

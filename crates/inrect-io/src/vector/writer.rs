@@ -2,14 +2,14 @@
 
 use serde_json::Value;
 
-use super::geojson::write::GeoJsonWriter;
 use super::losses::{self, Holds};
-use super::{Attributes, Canvas, Field, Point};
+use super::{Attributes, Canvas, Field, Point, Polygon, csv, dxf, geojson, geopackage, svg};
 use crate::crs::Crs;
 use crate::output::Draft;
 use crate::{Error, Result};
 
 /// What all rows have in common.
+#[derive(Clone)]
 pub struct Schema {
     /// That in which the coordinates were taken: see [`Crs::taken_in`].
     pub crs: Crs,
@@ -19,6 +19,7 @@ pub struct Schema {
     pub canvas: Option<Canvas>,
 }
 
+#[derive(Default)]
 pub struct Row {
     pub id: Option<Value>,
     /// By the names of the schema's fields. One that is missing is null.
@@ -36,20 +37,66 @@ impl Row {
 pub trait Writer: Send {
     fn write(&mut self, row: &Row) -> Result<()>;
 
+    /// Only for a format that [`draws`](LayerFormat::draws).
+    fn outline(&mut self, _rings: &Polygon) -> Result<()> {
+        Ok(())
+    }
+
     /// Writes all that is left, and closes the file.
     fn finish(self: Box<Self>) -> Result<()>;
 }
 
 type Opener = fn(&Draft, &Schema) -> Result<Box<dyn Writer>>;
 
-/// Each format that can be written, by its extensions.
-const WRITERS: &[(&[&str], Opener, Holds)] = &[
-    (&["geojson", "json"], |draft, schema| Ok(Box::new(GeoJsonWriter::new(draft, schema)?)), Holds::Name),
-    (&["gpkg"], super::geopackage::write::create, Holds::Definition),
-    (&["csv"], super::csv::write::create, Holds::Nothing),
-    (&["dxf"], super::dxf::create, Holds::Nothing),
-    (&["svg"], super::svg::write::create, Holds::Nothing),
+/// A format that can be written.
+#[derive(Clone, Copy)]
+pub struct LayerFormat {
+    /// Its name, and then other extensions.
+    names: &'static [&'static str],
+    open: Opener,
+    holds: Holds,
+}
+
+const FORMATS: &[LayerFormat] = &[
+    LayerFormat { names: &["geojson", "json"], open: geojson::write::collection, holds: Holds::Name },
+    LayerFormat {
+        names: &["geojsonl", "geojsons", "geojsonseq", "ndjson", "jsonl"],
+        open: geojson::write::sequence,
+        holds: Holds::LonLat,
+    },
+    LayerFormat { names: &["gpkg"], open: geopackage::write::create, holds: Holds::Definition },
+    LayerFormat { names: &["csv"], open: csv::write::create, holds: Holds::Nothing },
+    LayerFormat { names: &["dxf"], open: dxf::create, holds: Holds::Nothing },
+    LayerFormat { names: &["svg"], open: svg::write::create, holds: Holds::Nothing },
 ];
+
+impl LayerFormat {
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        FORMATS.iter().map(|format| format.names[0])
+    }
+
+    /// That which is asked for, or else that of the draft's extension. Standard output gets GeoJSON.
+    pub fn of(draft: &Draft, asked: Option<&str>) -> Result<Self> {
+        let named = |name: &str| FORMATS.iter().copied().find(|format| format.names.contains(&name));
+        let fault = |cause: String| Error::new(cause).within(format_args!("-o {}", draft.destination().display()));
+        match (asked.and_then(named), named(&draft.extension())) {
+            // Any JSON may be in a .json file.
+            (Some(asked), Some(other)) if asked.names != other.names && draft.extension() != "json" => {
+                Err(fault(format!("the name says {}, and --output-format {}", other.names[0], asked.names[0])))
+            }
+            (Some(format), _) | (None, Some(format)) => Ok(format),
+            (None, None) if draft.is_standard_output() => Ok(FORMATS[0]),
+            (None, None) => {
+                Err(fault(format!("the name must end in .{}", Self::names().collect::<Vec<_>>().join(", ."))))
+            }
+        }
+    }
+
+    /// Whether it is a drawing, which can hold the regions too.
+    pub fn draws(self) -> bool {
+        matches!(self.names[0], "dxf" | "svg")
+    }
+}
 
 /// A layer on its way to a file.
 pub struct Output {
@@ -61,13 +108,8 @@ pub struct Output {
 }
 
 impl Output {
-    /// Checks that a layer can be written under this name.
-    pub fn check_name(draft: &Draft) -> Result<()> {
-        format_of(draft).map(drop)
-    }
-
     /// The schema's fields are the input's, and `results` are added after them.
-    pub fn new(draft: Draft, mut schema: Schema, results: Vec<Field>) -> Result<Self> {
+    pub fn new(draft: Draft, format: LayerFormat, mut schema: Schema, results: Vec<Field>) -> Result<Self> {
         let mut renamed = Vec::new();
         for index in 0..schema.fields.len() {
             let name = schema.fields[index].name.clone();
@@ -79,9 +121,8 @@ impl Output {
             }
         }
         schema.fields.extend(results);
-        let (open, holds) = format_of(&draft)?;
-        let writer = open(&draft, &schema).map_err(|error| error.of_output(draft.destination()))?;
-        Ok(Self { writer, renamed, draft, warnings: losses::warnings(&schema.crs, holds) })
+        let writer = (format.open)(&draft, &schema).map_err(|error| error.of_output(draft.destination()))?;
+        Ok(Self { writer, renamed, draft, warnings: losses::warnings(&schema.crs, format.holds) })
     }
 
     pub fn write(&mut self, mut row: Row, results: Attributes) -> Result<()> {
@@ -94,19 +135,14 @@ impl Output {
         self.writer.write(&row).map_err(|error| error.of_output(self.draft.destination()))
     }
 
+    pub fn outline(&mut self, rings: &Polygon) -> Result<()> {
+        self.writer.outline(rings).map_err(|error| error.of_output(self.draft.destination()))
+    }
+
     /// Returns warnings on what the file does not keep.
     pub fn commit(self) -> Result<Vec<String>> {
         self.writer.finish().map_err(|error| error.of_output(self.draft.destination()))?;
         self.draft.commit()?;
         Ok(self.warnings)
     }
-}
-
-fn format_of(draft: &Draft) -> Result<(Opener, Holds)> {
-    let extension = draft.extension();
-    let format = WRITERS.iter().find(|(extensions, ..)| extensions.contains(&&*extension));
-    format.map(|&(_, open, holds)| (open, holds)).ok_or_else(|| {
-        let known: Vec<String> = WRITERS.iter().map(|(extensions, ..)| format!(".{}", extensions[0])).collect();
-        Error::new(format!("-o {}: the name must end in {}", draft.destination().display(), known.join(", ")))
-    })
 }

@@ -9,6 +9,7 @@ mod options;
 mod planted;
 mod repair;
 mod shapes;
+mod sites;
 mod slow;
 mod sprawl;
 mod validity;

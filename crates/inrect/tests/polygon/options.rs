@@ -10,7 +10,7 @@ use crate::shapes::Shapes;
 use crate::slow::{Point, Problem, edges};
 use crate::{any, assert_near, at, solve};
 
-fn random_problem(shapes: &mut Shapes) -> (Problem, Options) {
+pub fn random_problem(shapes: &mut Shapes) -> (Problem, Options) {
     let (mut problem, mut fit) = (Problem::new(shapes.polygons(), shapes.degrees()), Fit::new());
     if shapes.random.u8(..3) == 0 {
         let [least, greatest] = pick(shapes.random, &[[6, 6], [9, 9], [3, 3], [3, 12], [8, 18]]);
@@ -60,17 +60,17 @@ fn from_centre(rectangle: Rectangle, [x, y]: Point) -> Point {
     [((x - cx) * cos + (y - cy) * sin).abs(), ((y - cy) * cos - (x - cx) * sin).abs()]
 }
 
-fn grown(rectangle: Rectangle, by: f64) -> [Point; 4] {
+pub fn grown(rectangle: Rectangle, by: f64) -> [Point; 4] {
     let ((sin, cos), [x, y]) = (rectangle.angle().to_radians().sin_cos(), rectangle.center());
     let (u, v) = (rectangle.width() / 2.0 + by, rectangle.height() / 2.0 + by);
     [[-u, -v], [u, -v], [u, v], [-u, v]].map(|[u, v]| [x + u * cos - v * sin, y + u * sin + v * cos])
 }
 
-fn shape(corners: [Point; 4]) -> geo::Polygon {
+pub fn shape(corners: [Point; 4]) -> geo::Polygon {
     geo::Polygon::new(corners.to_vec().into(), vec![])
 }
 
-fn assert_meets(problem: &Problem, region: &Region, rectangle: Rectangle) {
+pub fn assert_meets(problem: &Problem, region: &Region, rectangle: Rectangle) {
     let size = [rectangle.width(), rectangle.height()];
     for (axis, side) in size.into_iter().enumerate() {
         assert!(side >= problem.min[axis] - 1e-8 && side <= problem.max[axis] + 1e-8);

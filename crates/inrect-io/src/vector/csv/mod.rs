@@ -52,7 +52,7 @@ pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
     };
     let Request { limits, attributes, .. } = request;
     let decoder = Arc::new(Decoder { names, column, srid, limits, attributes });
-    let length = source.length() as f64;
+    let (length, has_decimal_commas) = (source.length() as f64, layout.separator != b',');
     let records = rows.filter(|row| !row.as_ref().is_ok_and(is_blank)).map(move |row| {
         let (row, decoder) = (row?, decoder.clone());
         let (line, byte) = row.position().map_or((0, 0), |position| (position.line() as usize, position.byte()));
@@ -61,7 +61,7 @@ pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
         }
         Ok(Record::new(row.as_slice().len(), (byte as f64 / length).min(1.0), move || decoder.feature(&row, line)))
     });
-    Ok(Layer { crs: srid.map(Crs::epsg).unwrap_or_default(), fields, notes, ..Layer::new(records) })
+    Ok(Layer { crs: srid.map(Crs::epsg).unwrap_or_default(), fields, has_decimal_commas, notes, ..Layer::new(records) })
 }
 
 fn geometry_column(layout: &Layout, names: &[String], request: Request) -> Result<usize> {

@@ -6,7 +6,7 @@ use std::io::{BufWriter, Write};
 use super::UNITS;
 use crate::Result;
 use crate::output::Draft;
-use crate::vector::{Row, Schema, Writer};
+use crate::vector::{Point, Polygon, Row, Schema, Writer};
 
 struct DxfWriter(BufWriter<File>);
 
@@ -21,14 +21,26 @@ pub(in crate::vector) fn create(draft: &Draft, schema: &Schema) -> Result<Box<dy
     Ok(Box::new(DxfWriter(out)))
 }
 
+impl DxfWriter {
+    fn write_loop(&mut self, layer: &str, points: &[Point]) -> Result<()> {
+        write!(self.0, "0\nPOLYLINE\n8\n{layer}\n66\n1\n10\n0.0\n20\n0.0\n30\n0.0\n70\n1\n")?;
+        for [x, y] in points {
+            write!(self.0, "0\nVERTEX\n8\n{layer}\n10\n{x:?}\n20\n{y:?}\n30\n0.0\n")?;
+        }
+        Ok(write!(self.0, "0\nSEQEND\n8\n{layer}\n")?)
+    }
+}
+
 impl Writer for DxfWriter {
     fn write(&mut self, row: &Row) -> Result<()> {
-        let Some(corners) = row.corners else { return Ok(()) };
-        write!(self.0, "0\nPOLYLINE\n8\nINRECT\n66\n1\n10\n0.0\n20\n0.0\n30\n0.0\n70\n1\n")?;
-        for [x, y] in corners {
-            write!(self.0, "0\nVERTEX\n8\nINRECT\n10\n{x:?}\n20\n{y:?}\n30\n0.0\n")?;
+        row.corners.map_or(Ok(()), |corners| self.write_loop("INRECT", &corners))
+    }
+
+    fn outline(&mut self, rings: &Polygon) -> Result<()> {
+        for ring in rings.iter().filter(|ring| ring.len() > 2) {
+            self.write_loop("OUTLINE", ring.strip_suffix(&ring[..1]).unwrap_or(ring))?;
         }
-        Ok(write!(self.0, "0\nSEQEND\n8\nINRECT\n")?)
+        Ok(())
     }
 
     fn finish(mut self: Box<Self>) -> Result<()> {

@@ -38,7 +38,7 @@ pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
             in_range &= is_in_range;
             fields.add(attributes);
         }
-        batch = if in_range || request.attributes { next_batch(&mut all).0 } else { Vec::new() };
+        batch = if in_range || request.all_fields { next_batch(&mut all).0 } else { Vec::new() };
     }
     let crs = declared.unwrap_or_else(|| if in_range { Crs::guessed_lon_lat() } else { Crs::default() });
     Ok(Layer { crs, fields: fields.finish(), ..Layer::new(records(source, request)?) })
@@ -132,11 +132,7 @@ impl Fields {
                 _ => Kind::Text,
             };
             let known = &mut self.kinds[place].1;
-            *known = Some(match (known.unwrap_or(kind), kind) {
-                (Kind::Integer, Kind::Real) | (Kind::Real, Kind::Integer) => Kind::Real,
-                (known, kind) if known == kind => kind,
-                _ => Kind::Text,
-            });
+            *known = Some(known.unwrap_or(kind).shared_with(kind));
         }
     }
 

@@ -11,7 +11,7 @@ use inrect_query::geometry::is_lon_lat;
 
 const LON_LAT: &str = "urn:ogc:def:crs:OGC:1.3:CRS84";
 
-pub(in crate::vector) struct GeoJsonWriter {
+struct Collection {
     out: BufWriter<File>,
     is_first: bool,
     /// No `crs` is written, so a reader will go by the range of the coordinates.
@@ -19,17 +19,27 @@ pub(in crate::vector) struct GeoJsonWriter {
     is_in_range: bool,
 }
 
-impl GeoJsonWriter {
-    pub fn new(draft: &Draft, schema: &Schema) -> Result<Self> {
-        let mut out = BufWriter::new(draft.file().try_clone()?);
-        write!(out, r#"{{"type":"FeatureCollection","#)?;
-        let name = name_of(&schema.crs);
-        if let Some(name) = &name {
-            write!(out, "{},", crs_member(name))?;
-        }
-        write!(out, r#""features":["#)?;
-        Ok(Self { out, is_first: true, is_unnamed: name.is_none(), is_in_range: true })
+/// A feature on each line.
+struct Sequence {
+    out: BufWriter<File>,
+    /// The `crs` member, which the first feature gets.
+    crs: Option<String>,
+}
+
+pub(in crate::vector) fn collection(draft: &Draft, schema: &Schema) -> Result<Box<dyn Writer>> {
+    let mut out = BufWriter::new(draft.file().try_clone()?);
+    write!(out, r#"{{"type":"FeatureCollection","#)?;
+    let name = name_of(&schema.crs);
+    if let Some(name) = &name {
+        write!(out, "{},", crs_member(name))?;
     }
+    write!(out, r#""features":["#)?;
+    Ok(Box::new(Collection { out, is_first: true, is_unnamed: name.is_none(), is_in_range: true }))
+}
+
+pub(in crate::vector) fn sequence(draft: &Draft, schema: &Schema) -> Result<Box<dyn Writer>> {
+    let crs = crs_member(name_of(&schema.crs).as_deref().unwrap_or(LON_LAT));
+    Ok(Box::new(Sequence { out: BufWriter::new(draft.file().try_clone()?), crs: Some(crs) }))
 }
 
 /// `None` for longitude and latitude on WGS 84, which are GeoJSON's own.
@@ -47,18 +57,33 @@ fn crs_member(name: &str) -> String {
     format!(r#""crs":{}"#, json!({"type": "name", "properties": {"name": name}}))
 }
 
-impl Writer for GeoJsonWriter {
+fn write_feature(out: &mut impl Write, row: &Row, crs: Option<String>) -> Result<()> {
+    write!(out, r#"{{"type":"Feature",{}"#, crs.map_or(String::new(), |crs| crs + ","))?;
+    if let Some(id) = &row.id {
+        write!(out, "\"id\":{id},")?;
+    }
+    write!(out, "\"properties\":")?;
+    serde_json::to_writer(&mut *out, &row.attributes).map_err(Error::new)?;
+    let geometry = row.ring().map(|ring| json!({"type": "Polygon", "coordinates": [ring]}));
+    Ok(write!(out, ",\"geometry\":{}}}", geometry.unwrap_or_default())?)
+}
+
+impl Writer for Sequence {
+    fn write(&mut self, row: &Row) -> Result<()> {
+        write_feature(&mut self.out, row, self.crs.take())?;
+        Ok(writeln!(self.out)?)
+    }
+
+    fn finish(mut self: Box<Self>) -> Result<()> {
+        Ok(self.out.flush()?)
+    }
+}
+
+impl Writer for Collection {
     fn write(&mut self, row: &Row) -> Result<()> {
         self.is_in_range &= row.corners.into_iter().flatten().all(is_lon_lat);
-        let out = &mut self.out;
-        write!(out, "{}\n{{\"type\":\"Feature\",", if std::mem::take(&mut self.is_first) { "" } else { "," })?;
-        if let Some(id) = &row.id {
-            write!(out, "\"id\":{id},")?;
-        }
-        write!(out, "\"properties\":")?;
-        serde_json::to_writer(&mut *out, &row.attributes).map_err(Error::new)?;
-        let geometry = row.ring().map(|ring| json!({"type": "Polygon", "coordinates": [ring]}));
-        Ok(write!(out, ",\"geometry\":{}}}", geometry.unwrap_or_default())?)
+        writeln!(self.out, "{}", if std::mem::take(&mut self.is_first) { "" } else { "," })?;
+        write_feature(&mut self.out, row, None)
     }
 
     fn finish(mut self: Box<Self>) -> Result<()> {

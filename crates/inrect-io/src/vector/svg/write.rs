@@ -11,14 +11,15 @@ use serde_json::Value;
 use super::Canvas;
 use crate::Result;
 use crate::output::Draft;
-use crate::vector::{Point, Row, Schema, Writer};
+use crate::vector::{Point, Polygon, Row, Schema, Writer};
 
 struct SvgWriter {
     out: BufWriter<File>,
     canvas: Option<Canvas>,
     units: Option<String>,
     is_y_down: bool,
-    bounds: [Point; 2],
+    bounds: Option<[Point; 2]>,
+    outlines: String,
     rectangles: String,
 }
 
@@ -28,7 +29,8 @@ pub(in crate::vector) fn create(draft: &Draft, schema: &Schema) -> Result<Box<dy
         canvas: schema.canvas.clone(),
         units: schema.units.clone().or_else(|| schema.crs.units()),
         is_y_down: schema.canvas.is_some(),
-        bounds: bounds_of([].into_iter()),
+        bounds: None,
+        outlines: String::new(),
         rectangles: String::new(),
     }))
 }
@@ -50,9 +52,13 @@ fn as_text(text: &str) -> String {
 }
 
 impl SvgWriter {
+    fn include(&mut self, points: &[Point]) {
+        self.bounds = Some(bounds_of(self.bounds.iter().flatten().chain(points).copied()));
+    }
+
     /// A page just around what is drawn, at its true size where SVG has the unit.
     fn fitted_canvas(&self) -> Canvas {
-        let [min, max] = if self.rectangles.is_empty() { [[0.0; 2], [1.0; 2]] } else { self.bounds };
+        let [min, max] = self.bounds.unwrap_or([[0.0; 2], [1.0; 2]]);
         let (width, height) = (max[0] - min[0], max[1] - min[1]);
         let mut attributes = vec![("viewBox", format!("{} {} {width} {height}", min[0], -max[1]))];
         if let Some(unit @ ("mm" | "cm" | "in")) = self.units.as_deref() {
@@ -65,8 +71,7 @@ impl SvgWriter {
 impl Writer for SvgWriter {
     fn write(&mut self, row: &Row) -> Result<()> {
         let Some(corners) = row.corners else { return Ok(()) };
-        let known = (!self.rectangles.is_empty()).then_some(self.bounds).into_iter().flatten();
-        self.bounds = bounds_of(known.chain(corners));
+        self.include(&corners);
         let points = corners.map(|[x, y]| format!("{x},{y}")).join(" ");
         let name = row.id.as_ref().or(row.attributes.get("name")).filter(|name| !name.is_null());
         let title = name.map_or(String::new(), |name| match name {
@@ -76,13 +81,28 @@ impl Writer for SvgWriter {
         Ok(writeln!(self.rectangles, r#"<polygon points="{points}" {HAIRLINE}>{title}</polygon>"#)?)
     }
 
+    fn outline(&mut self, rings: &Polygon) -> Result<()> {
+        let mut path = String::new();
+        for ring in rings.iter().filter(|ring| ring.len() > 2) {
+            self.include(ring);
+            let points: Vec<String> = ring.iter().map(|[x, y]| format!("{x},{y}")).collect();
+            write!(path, "M{}Z", points.join(" "))?;
+        }
+        Ok(writeln!(self.outlines, r#"<path d="{path}" {HAIRLINE}/>"#)?)
+    }
+
     fn finish(mut self: Box<Self>) -> Result<()> {
         let canvas = self.canvas.take().unwrap_or_else(|| self.fitted_canvas());
         write!(self.out, r#"<svg xmlns="http://www.w3.org/2000/svg" overflow="visible""#)?;
         canvas.0.iter().try_for_each(|(name, value)| write!(self.out, r#" {name}="{}""#, as_text(value)))?;
         // In SVG y runs down the page.
         let flip = if self.is_y_down { "" } else { r#" transform="scale(1 -1)""# };
-        writeln!(self.out, ">\n<g id=\"inrect\" fill=\"none\" stroke=\"red\"{flip}>\n{}</g>\n</svg>", self.rectangles)?;
+        writeln!(self.out, ">")?;
+        if !self.outlines.is_empty() {
+            let style = r#"fill="none" fill-rule="evenodd" stroke="black""#;
+            writeln!(self.out, "<g id=\"outline\" {style}{flip}>\n{}</g>", self.outlines)?;
+        }
+        writeln!(self.out, "<g id=\"inrect\" fill=\"none\" stroke=\"red\"{flip}>\n{}</g>\n</svg>", self.rectangles)?;
         Ok(self.out.flush()?)
     }
 }

@@ -1,16 +1,18 @@
 //! `find` on a mask or an image.
 
 use inrect::grid::Mask;
+use inrect::polygon::Region;
 use inrect_io::plot::{Colour, Plot};
 use inrect_io::raster::{self, Grid};
 use inrect_io::vector::{Canvas, Point, Row, Schema};
 use inrect_io::{Format, Source};
+use inrect_query::digits::{legend, rounded};
 use inrect_query::pixels::Reading;
 use inrect_query::{Error, Query, Record, Request, Result, Solution, Subject};
 
 use super::job::{Job, Print};
 use super::outputs::Outputs;
-use super::table::{self, TABLE_HEAD, rounded};
+use super::table::{self, Line, Table};
 use crate::progress::Bar;
 use crate::report::{Entry, Object, describe_pixels};
 
@@ -34,26 +36,44 @@ pub(super) fn search(
     let reading =
         Reading { rule: query.rule(), limits: job.args.input.limits(), progress: &|done, total| bar.set(done, total) };
     let mut grid = raster::read(source, format, reading)?;
-    let mut entry = Entry::new(job.json);
+    let mut entry = job.entry();
     entry.notes_of(name, &grid);
     query.prepare(&mut grid.image);
-    let Solution { records, warnings } = query.solve(Subject::Mask(&grid.image.mask))?;
-    warnings.iter().for_each(|warning| entry.warn(name, "", warning));
+    let Solution { mut records, warnings } = query.solve(Subject::Mask(&grid.image.mask))?;
+    warnings.iter().for_each(|warning| entry.warn(format_args!("{name}: "), warning));
+    job.take_stock(&mut records, &mut entry);
     report(job, name, &grid, &records, &mut entry);
     if outputs.wants_plot() {
         outputs.set_plot(plot(&grid.image.mask, &records));
     }
-    if !job.json && !query.is_turned() && !query.request().fill_holes {
+    if outputs.wants_layer() {
+        write(job, name, &grid, &records, outputs)?;
+    }
+    if job.style.is_in_words() && !query.is_turned() && !query.request().fill_holes && !records.is_empty() {
         hint_at_holes(job, &mut grid.image.mask, &records, &mut entry)?;
     }
     print(entry);
-    let crs = grid.georeference.as_ref().map(|map| map.crs.clone()).unwrap_or_default();
-    let canvas =
-        grid.georeference.is_none().then(|| Canvas::of_size(grid.image.mask.width(), grid.image.mask.height()));
-    outputs.start_layer(Schema { crs, units: None, fields: Vec::new(), canvas }, job.columns.0.clone())?;
-    for record in if outputs.wants_layer() { &records[..] } else { &[] } {
-        let corners = on_map(&grid, record).or(record.outline());
-        outputs.write(Row { id: None, attributes: Default::default(), corners }, job.columns.row(Ok(record)))?;
+    Ok(())
+}
+
+fn write(job: &Job, name: &str, grid: &Grid, records: &[Record], outputs: &mut Outputs) -> Result<()> {
+    let (mask, map) = (&grid.image.mask, grid.georeference.as_ref());
+    let crs = map.map(|map| map.crs.clone()).unwrap_or_default();
+    let canvas = map.is_none().then(|| Canvas::of_size(mask.width(), mask.height()));
+    outputs.start_input(name, Schema { crs, units: None, fields: Vec::new(), canvas }, &job.columns.0)?;
+    if job.args.with_outline && !records.is_empty() {
+        job.args
+            .input
+            .limits()
+            .check_vertices(mask.count_corners())
+            .map_err(|error| error.within("the mask's outline"))?;
+        let mut polygons = Region::from_mask(mask).polygons();
+        polygons.iter_mut().flatten().flatten().for_each(|point| *point = map.map_or(*point, |map| map.place(*point)));
+        outputs.outline(&polygons)?;
+    }
+    for record in records {
+        let corners = on_map(grid, record).or(record.outline());
+        outputs.write(Row { corners, ..Row::default() }, job.columns.row(name, Ok(record)))?;
     }
     Ok(())
 }
@@ -65,25 +85,33 @@ fn on_map(grid: &Grid, record: &Record) -> Option<[Point; 4]> {
 fn report(job: &Job, name: &str, grid: &Grid, records: &[Record], entry: &mut Entry) {
     let (request, is_turned) = (job.query.request(), job.query.is_turned());
     let is_list = request.each_part || request.count > Some(1);
-    let rule = if job.json { String::new() } else { grid.image.describe_rule() };
-    if !job.json && is_turned {
-        entry.detail(format_args!("{name}, in pixels ({rule})\n{TABLE_HEAD}"));
-    } else if !job.json && is_list {
+    let is_in_words = job.style.is_in_words() && !records.is_empty();
+    let rule = if is_in_words { grid.image.describe_rule() } else { String::new() };
+    let object_of = |record| Object {
+        feature: is_turned.then_some(0),
+        map_corners: on_map(grid, record),
+        ..Object::new(name, record)
+    };
+    if is_turned {
+        records.iter().for_each(|record| entry.object(&object_of(record)));
+        if is_in_words {
+            let lines: Vec<Line> = records.iter().map(|record| Line::new(&object_of(record), None)).collect();
+            entry.detail(Table::new(format!("{name}, in pixels ({rule})")).add(&lines));
+        }
+        return;
+    }
+    if is_in_words && is_list {
         entry.detail(format_args!("{name} ({rule})"));
     }
     for record in records {
-        let map_corners = on_map(grid, record);
-        let object = Object { feature: is_turned.then_some(0), map_corners, ..Object::new(name, record) };
+        let object = object_of(record);
         entry.result(record.outcome(), &object, || {
-            if is_turned {
-                return table::line(&object);
-            }
             let words = record.pixels().map_or("nothing fits".into(), describe_pixels);
             let line = match is_list {
                 true => format!("  {}{words}", table::place_of(record).map(|word| word + ": ").collect::<String>()),
                 false => format!("{name}: {words} ({rule})"),
             };
-            let Some(corners) = map_corners else { return line };
+            let Some(corners) = object.map_corners else { return line };
             let points = corners.map(|[x, y]| format!("{},{}", rounded(x, 10), rounded(y, 10)));
             format!("{line}\n  on the map: {}", points.join(" "))
         });
@@ -105,9 +133,9 @@ fn hint_at_holes(job: &Job, mask: &mut Mask, records: &[Record], entry: &mut Ent
 }
 
 fn plot(mask: &Mask, records: &[Record]) -> Plot {
-    let mut plot = Plot::of_mask(mask);
+    let mut plot = Plot::of_mask(Plot::EXTENT, mask);
     let rectangles: Vec<[Point; 4]> = records.iter().filter_map(Record::outline).collect();
     rectangles.iter().for_each(|&corners| plot.rectangle(corners, Colour::RESULT));
-    plot.explain(Colour::RESULT, &table::summary(rectangles.len(), records.iter().map(Record::area).sum(), Some("px")));
+    plot.explain(Colour::RESULT, &legend(rectangles.len(), records.iter().map(Record::area).sum(), Some("px")));
     plot
 }

@@ -7,17 +7,19 @@ use serde_json::{Value, json};
 pub struct Columns(pub Vec<Field>);
 
 impl Columns {
-    pub fn new(request: &Request) -> Self {
+    pub fn new(request: &Request, has_several_sources: bool) -> Self {
         let measures = ["area", "width", "height", "angle", "upper_bound"].map(|name| (name, Kind::Real));
-        let places = [request.each_part.then_some("part"), request.count.map(|_| "rank")];
+        let places = [request.each_part.then_some("part"), request.has_count().then_some("rank")];
         let places = places.into_iter().flatten().map(|name| (name, Kind::Integer));
         let all = measures.into_iter().chain(places).chain([("repaired", Kind::Boolean), ("error", Kind::Text)]);
+        let all = has_several_sources.then_some(("source", Kind::Text)).into_iter().chain(all);
         Self(all.map(|(name, kind)| Field { name: format!("rect_{name}"), kind }).collect())
     }
 
     /// For a result, or for the error that stands in its place.
-    pub fn row(&self, result: Result<&Record, &str>) -> Attributes {
+    pub fn row(&self, source: &str, result: Result<&Record, &str>) -> Attributes {
         let value = |name: &str| match (name, result) {
+            ("rect_source", _) => json!(source),
             ("rect_error", Err(error)) => json!(error),
             ("rect_area", Ok(record)) => json!(record.area()),
             ("rect_width", Ok(record)) => json!(record.size().map(|[width, _]| width)),

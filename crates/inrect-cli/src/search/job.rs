@@ -1,0 +1,35 @@
+//! What is asked of every file.
+
+use inrect_io::vector::{Attributes, Point, Row};
+use inrect_query::{Outcome, Query, Record};
+use serde_json::Value;
+
+use super::columns::Columns;
+use crate::args::Regions;
+use crate::report::{Entry, Style};
+
+pub struct Job<'a> {
+    pub args: &'a Regions,
+    pub style: Style,
+    pub query: Query,
+    pub columns: Columns,
+}
+
+/// Takes entries in order. False once nobody reads them any more.
+pub type Print<'a> = &'a mut (dyn FnMut(Entry) -> bool + Send);
+
+impl Job<'_> {
+    pub fn entry(&self) -> Entry {
+        Entry::new(self.style)
+    }
+
+    /// Counts one region, and leaves the records that are to be shown.
+    pub fn take_stock(&self, records: &mut Vec<Record>, entry: &mut Entry) {
+        entry.count(records.iter().map(Record::outcome).max().unwrap_or_default());
+        records.retain(|record| !self.args.only_found || record.outcome() == Outcome::Found);
+    }
+}
+
+pub fn row(id: &Option<Value>, attributes: &Attributes, corners: Option<[Point; 4]>) -> Row {
+    Row { id: id.clone(), attributes: attributes.clone(), corners }
+}

@@ -1,0 +1,243 @@
+//! Distances for each layer, angles from edges and guides, and the choice of a place, each among random other options.
+
+use geo::{Centroid, Distance, Euclidean};
+use inrect::Fit;
+use inrect::polygon::{self, Angles, Ground, Obstacle, Obstacles, Options, Rectangle, Region};
+
+use crate::common::{for_each_case, pick};
+use crate::options::{assert_meets, grown, random_problem, shape};
+use crate::shapes::Shapes;
+use crate::slow::{Point, Problem, edges};
+use crate::{assert_near, at, solve};
+
+type Line = [Point; 2];
+
+fn lines_of(lines: &[Line]) -> Obstacles {
+    Obstacles::new(lines.iter().map(|line| Obstacle::Line(line.to_vec()))).unwrap()
+}
+
+fn distance_to(&[from, to]: &Line, corners: [Point; 4]) -> f64 {
+    Euclidean.distance(&geo::Line::new(from, to), &shape(corners))
+}
+
+fn degrees_of([from, to]: Line) -> f64 {
+    (to[1] - from[1]).atan2(to[0] - from[0]).to_degrees()
+}
+
+fn length_of([from, to]: Line) -> f64 {
+    (to[0] - from[0]).hypot(to[1] - from[1])
+}
+
+/// A many-sided stand-in for all that is within a distance of a line: inside the true shape, or around it.
+fn capsule(line: Line, distance: f64, is_around: bool) -> Obstacle {
+    const SIDES: u32 = 48;
+    let radius = if is_around { distance / (90.0 / f64::from(SIDES)).to_radians().cos() } else { distance };
+    let half = |end: Point, start: f64| {
+        let turned = (0..=SIDES).map(move |step| (start + 180.0 * f64::from(step) / f64::from(SIDES)).to_radians());
+        turned.map(move |angle| [end[0] + radius * angle.cos(), end[1] + radius * angle.sin()])
+    };
+    Obstacle::Polygon(vec![
+        half(line[1], degrees_of(line) - 90.0).chain(half(line[0], degrees_of(line) + 90.0)).collect(),
+    ])
+}
+
+fn random_layers(shapes: &mut Shapes) -> Vec<(Vec<Line>, f64)> {
+    let layer = |_| {
+        // Some lie far outside, and reach in.
+        let (away, from) = (pick(shapes.random, &[0.0, 0.0, 40.0]), shapes.point());
+        let to = if shapes.random.bool() { from } else { shapes.point().map(|c| 3.0 * c) };
+        (vec![[from, to].map(|[x, y]| [x + 1.2 * away, y])], away + shapes.number(0.6, 2.5))
+    };
+    (0..2).map(layer).collect()
+}
+
+fn avoiding(options: &Options, layers: &[(Vec<Line>, f64)]) -> Options {
+    layers.iter().fold(options.clone(), |options, (lines, distance)| options.avoid(lines_of(lines), *distance))
+}
+
+/// One that is not refused, in a region that needed no repair.
+fn valid_problem(shapes: &mut Shapes) -> (Problem, Options, Region) {
+    loop {
+        let (problem, options) = random_problem(shapes);
+        let region = Region::new(&problem.polygons).unwrap();
+        if options.check().is_ok() && !region.is_repaired() {
+            return (problem, options, region);
+        }
+    }
+}
+
+#[test]
+fn each_layer_keeps_its_distance_and_costs_no_more_than_it_must() {
+    for_each_case(200, |random| {
+        let mut shapes = Shapes::new(random);
+        let ((problem, options, region), layers) = (valid_problem(&mut shapes), random_layers(&mut shapes));
+        let options = options.clearance(pick(shapes.random, &[0.0, 0.0, 0.4, 1.5]));
+        let answer = solve(&region, &avoiding(&options, &layers), 1e-7);
+        if let Some(rectangle) = answer.rectangle() {
+            assert_meets(&problem, &region, rectangle);
+            for (lines, distance) in &layers {
+                assert!(distance_to(&lines[0], grown(rectangle, problem.margin)) >= distance * (1.0 - 1e-8));
+            }
+        }
+        let [within, around] = [false, true].map(|is_around| {
+            let drawn = layers.iter().map(|(lines, distance)| capsule(lines[0], *distance, is_around));
+            polygon::find(&region, &options.clone().avoid(Obstacles::new(drawn).unwrap(), 0.0)).unwrap().area()
+        });
+        assert!(around - 1e-6 <= answer.area() && answer.area() <= within + 1e-6, "{around} {answer:?} {within}");
+        let turned = solve(&region, &avoiding(&options, &layers).angles(Angles::ANY), 1e-3);
+        assert!(answer.area() <= turned.upper_bound() * (1.0 + 1e-8));
+    });
+}
+
+#[test]
+fn edges_give_the_best_of_their_directions() {
+    for_each_case(300, |random| {
+        let (problem, options, region) = valid_problem(&mut Shapes::new(random));
+        let area_at = |degrees: f64| {
+            polygon::find(&region, &options.clone().angles(Angles::fixed(degrees).unwrap())).unwrap().area()
+        };
+        let [rings] = &problem.polygons[..] else { return };
+        let longest = edges(&rings[0]).map(length_of).fold(0.0, f64::max);
+        let best = |share: f64, turns: &[f64]| {
+            let long = edges(&rings[0]).filter(|&edge| length_of(edge) >= share * longest * (1.0 - 1e-9));
+            long.flat_map(|edge| turns.iter().map(move |turn| area_at(degrees_of(edge) + turn))).fold(0.0, f64::max)
+        };
+        assert_near(
+            solve(&region, &options.clone().angles(Angles::EDGES), 1e-7).area(),
+            best(0.25, &[0.0, 90.0]),
+            1e-7,
+        );
+        assert_near(
+            solve(&region, &options.clone().angles(Angles::LONGEST_EDGE), 1e-7).area(),
+            best(1.0, &[0.0]),
+            1e-7,
+        );
+    });
+}
+
+fn centroid_of(problem: &Problem) -> Point {
+    let polygon = |rings: &Vec<Vec<Point>>| {
+        geo::Polygon::new(rings[0].clone().into(), rings[1..].iter().map(|ring| ring.clone().into()).collect())
+    };
+    geo::MultiPolygon::from_iter(problem.polygons.iter().map(polygon)).centroid().unwrap().into()
+}
+
+#[test]
+fn the_nearest_guide_gives_the_direction() {
+    for_each_case(300, |random| {
+        let (problem, options, region) = valid_problem(&mut Shapes::new(random));
+        let spread = pick(random, &[10.0, 1000.0]);
+        let guides: Vec<Line> =
+            (0..40).map(|_| [(); 2].map(|()| [(); 2].map(|()| spread * (random.f64() - 0.3)))).collect();
+        let centroid = geo::Point::from(centroid_of(&problem));
+        let distance = |[from, to]: &&Line| Euclidean.distance(&geo::Line::new(*from, *to), &centroid);
+        let nearest = guides.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap();
+        let expected =
+            polygon::find(&region, &options.clone().angles(Angles::fixed(degrees_of(*nearest)).unwrap())).unwrap();
+        let answer = solve(&region, &options.angles(Angles::default()).align_to(lines_of(&guides)), 1e-7);
+        assert_near(answer.area(), expected.area(), 1e-7);
+        if let Some((one, other)) = answer.rectangle().zip(expected.rectangle()) {
+            assert_near(one.angle(), other.angle(), 1e-9);
+        }
+    });
+}
+
+#[test]
+fn directions_in_lon_lat_are_those_on_the_ground() {
+    let ground = Ground::LON_LAT;
+    let [east, north] = ground.scale_at(60.0);
+    let in_degrees = |[x, y]: Point| [179.9995 + x / east, 60.0 + y / north];
+    // In degrees, the edge that runs east would be the longest.
+    let plot = [[0.0, -20.0], [40.0, -20.0], [70.0, 20.0], [35.0, 20.0]].map(in_degrees);
+    let region = Region::on_ground([[plot]], ground).unwrap();
+    let angle = |options: Options| polygon::find(&region, &options).unwrap().rectangle().unwrap().angle();
+    assert_near(angle(Options::new().angles(Angles::LONGEST_EDGE)), 40f64.atan2(35.0).to_degrees(), 1e-5);
+    let street = [[0.0, -50.0], [100.0, 0.0]].map(in_degrees).map(|[x, y]| [(x + 180.0) % 360.0 - 180.0, y]);
+    assert_near(angle(Options::new().align_to(lines_of(&[street]))), 0.5f64.atan().to_degrees(), 1e-5);
+}
+
+/// The widest margin of a rectangle of this size and angle at each of many centres, where it meets all options.
+fn sampled_places(problem: &Problem, region: &Region, kept: &[(Line, f64)], like: Rectangle) -> Vec<(Point, f64)> {
+    let centres = (0..41 * 61).map(|index| [f64::from(index % 61) * 0.4 - 8.0, f64::from(index / 61) * 0.4 - 8.0]);
+    let ((sin, cos), [x, y]) = (like.angle().to_radians().sin_cos(), like.center());
+    let nearby = (0..21 * 21).map(|index| [f64::from(index % 21 - 10) * 0.03, f64::from(index / 21 - 10) * 0.03]);
+    let nearby = nearby.map(|[u, v]| [x + u * cos - v * sin, y + u * sin + v * cos]);
+    centres.chain(nearby).filter_map(|centre| Some((centre, margin_at(problem, region, kept, like, centre)?))).collect()
+}
+
+fn margin_at(problem: &Problem, region: &Region, kept: &[(Line, f64)], like: Rectangle, centre: Point) -> Option<f64> {
+    let moved =
+        |by: f64| grown(like, by).map(|corner| [0, 1].map(|axis| corner[axis] + centre[axis] - like.center()[axis]));
+    let fits = |margin: f64| {
+        let corners = moved(problem.margin + margin);
+        region.covers(corners)
+            && kept.iter().all(|(line, distance)| distance_to(line, corners) > *distance)
+            && !crate::slow::encloses(&problem.obstacle_polygons, centre)
+    };
+    let holds_point = problem.point.is_none_or(|point| distance_to(&[point; 2], moved(1e-8)) == 0.0);
+    (holds_point && fits(-1e-8)).then(|| {
+        (0..30).fold(-1e-8, |low, step| Some(low + 8.0 / 2f64.powi(step)).filter(|&more| fits(more)).unwrap_or(low))
+    })
+}
+
+#[test]
+fn no_sampled_place_is_nearer_or_roomier() {
+    for_each_case(150, |random| {
+        let mut shapes = Shapes::new(random);
+        let (mut problem, options, region) = valid_problem(&mut shapes);
+        let size = [shapes.number(0.6, 4.0), shapes.number(0.6, 4.0)];
+        let mut fit = Fit::new().margin(problem.margin);
+        (problem.min, problem.max, problem.ratio) = ([0.0; 2], [f64::INFINITY; 2], [0.0, f64::INFINITY]);
+        fit = if shapes.random.u8(..4) == 0 { fit } else { fit.max_size(size[0], size[1]) };
+        fit = problem.point.map_or(fit.clone(), |[x, y]| fit.contains(x, y));
+        let layers = if shapes.random.bool() { random_layers(&mut shapes) } else { Vec::new() };
+        let options = avoiding(&options, &layers);
+        let rings = problem.obstacle_polygons.iter().flatten().flat_map(|ring| edges(ring));
+        let touched = rings.chain(problem.obstacle_lines.iter().copied()).map(|line| (line, 0.0));
+        let kept: Vec<_> = touched.chain(layers.iter().map(|(lines, distance)| (lines[0], *distance))).collect();
+        let Some(plain) = solve(&region, &options.clone().fit(fit.clone()), 1e-7).rectangle() else { return };
+        if plain.width().min(plain.height()) < 1e-3 {
+            return;
+        }
+        let placed = |fit: Fit| {
+            let rectangle = solve(&region, &options.clone().fit(fit), 1e-7).rectangle().unwrap();
+            assert_eq!(
+                (rectangle.width(), rectangle.height(), rectangle.angle()),
+                (plain.width(), plain.height(), plain.angle())
+            );
+            let margin =
+                margin_at(&problem, &region, &kept, rectangle, rectangle.center()).expect("it meets the options");
+            (rectangle.center(), margin, sampled_places(&problem, &region, &kept, rectangle))
+        };
+        let point = shapes.point().map(|c| 2.0 * c);
+        for (wish, fit) in
+            [(point, fit.clone().near(point[0], point[1])), (centroid_of(&problem), fit.clone().near_centroid())]
+        {
+            let (centre, _, others) = placed(fit);
+            assert!(others.iter().all(|&(other, _)| length_of([other, wish]) > length_of([centre, wish]) - 1e-3));
+        }
+        let (_, margin, others) = placed(fit.roomiest());
+        assert!(others.iter().all(|&(_, other)| other < margin * 1.001 + 1e-5), "{margin}");
+    });
+}
+
+#[test]
+fn several_placed_rectangles_stay_apart_and_grow_more_distant() {
+    for_each_case(100, |random| {
+        let mut shapes = Shapes::new(random);
+        let (region, wish) = (Region::new(shapes.polygons()).unwrap(), shapes.point());
+        let options = at(shapes.degrees()).fit(Fit::new().size(2.0, 1.0).near(wish[0], wish[1]));
+        let found: Vec<_> = polygon::find_disjoint(&region, &options, 8)
+            .unwrap()
+            .iter()
+            .filter_map(|answer| answer.rectangle())
+            .collect();
+        for (index, one) in found.iter().enumerate() {
+            assert!(region.covers(one.corners()));
+            for other in &found[..index] {
+                assert!(Euclidean.distance(&shape(grown(*one, -1e-7)), &shape(other.corners())) > 0.0);
+                assert!(length_of([one.center(), wish]) > length_of([other.center(), wish]) - 1e-6);
+            }
+        }
+    });
+}

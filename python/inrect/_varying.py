@@ -1,0 +1,86 @@
+"""Options with a value for each region. Each becomes a column, which the option then names as `{name}`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inrect._errors import OptionError
+from inrect._options import CONVERTERS, POINTS, SIZES, avoid_pairs, is_template, number
+from inrect._regions import is_instance
+
+Values = NDArray[np.float64] | list[str | None]
+
+
+def as_templates(options: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The options without arrays, and those arrays by the names that stand for them."""
+    columns: dict[str, Any] = {}
+
+    def text_of(name: str, value: Any) -> str:
+        if not _is_column(value):
+            return value if is_template(value) else repr(number(name, value))
+        columns[name] = value
+        return f"{{{name}}}"
+
+    def plain(name: str, value: Any) -> Any:
+        if name in SIZES or name in POINTS:
+            if halves := _halves(value):
+                texts = (text_of(f"{name}[{axis}]", half) for axis, half in enumerate(halves))
+                return ("x" if name in SIZES else ",").join(texts)
+            if _is_column(value) and value.dtype.kind in "iuf":
+                return value
+        return text_of(name, value) if name in CONVERTERS and _is_column(value) else value
+
+    templates = {name: plain(name, value) for name, value in options.items()}
+    if avoided := avoid_pairs(options.get("avoid")):
+        templates["avoid"] = [
+            (things, text_of(f"avoid[{at}]", gap) if _is_column(gap) else gap)
+            for at, (things, gap) in enumerate(avoided)
+        ]
+    return templates, columns
+
+
+def named_in(options: dict[str, Any], frame: Any) -> list[Any]:
+    """The frame's columns that some option names."""
+    values = [*options.values(), *(gap for _, gap in avoid_pairs(options.get("avoid")))]
+    return [name for name in frame.columns if any(is_template(value) and f"{{{name}}}" in value for value in values)]
+
+
+def values_of(name: str, column: Any, index: Any, count: int) -> Values:
+    """A Series goes by its labels where the regions have an `index`."""
+    if index is not None and is_instance(column, "pandas", "Series") and not column.index.equals(index):
+        if not (column.index.is_unique and index.isin(column.index).all()):
+            raise OptionError(f"{name}: the Series does not have the regions' index; for its order, pass .to_numpy()")
+        column = column.loc[index]
+    if len(column) != count:
+        raise OptionError(f"{name}: there are {len(column)} values for {count} regions")
+    array = np.ma.filled(column.astype(object), None) if hasattr(column, "filled") else np.asarray(column)
+    if array.dtype.kind in "iuf":
+        return array.astype(np.float64)
+    separator = "x" if name in SIZES else ","
+    return [_as_text(value, separator) for value in array.tolist()]
+
+
+def _is_column(value: Any) -> bool:
+    return getattr(value, "ndim", 0) == 1
+
+
+def _halves(value: Any) -> tuple[Any, Any] | None:
+    """The two of a pair, if either differs between regions."""
+    if getattr(value, "ndim", 0) == 2 and value.shape[1] == 2:
+        table = getattr(value, "iloc", value)
+        return table[:, 0], table[:, 1]
+    if isinstance(value, list | tuple) and len(value) == 2 and any(_is_column(v) or is_template(v) for v in value):
+        return value[0], value[1]
+    return None
+
+
+def _as_text(value: Any, separator: str) -> str | None:
+    if is_instance(value, "shapely", "Point"):
+        value = None if value.is_empty else (value.x, value.y)
+    if isinstance(value, list | tuple | np.ndarray):
+        return separator.join(map(str, value))
+    is_missing = value is None or type(value).__name__ == "NAType" or (isinstance(value, float) and value != value)
+    return None if is_missing else str(value)
