@@ -164,6 +164,10 @@ def test_python_takes_a_value_for_each_region(plots):
     corners = geopandas.GeoSeries(shapely.points(plots.bounds.minx, plots.bounds.miny), plots.index)
     found = library.find_many(plots, size=np.array([2, 2]), near=corners, avoid=[(corners, plots.h * 0)])
     assert found.center.tolist() == [[1, 5e6 + 1], [51, 5e6 + 1], [101, 5e6 + 1]]
+    with pytest.raises(library.OptionError, match="EPSG:4326"):
+        library.find_many(plots, contains=corners.set_crs(25832).to_crs(4326))
+    with pytest.warns(library.InputWarning, match="one pair"):
+        library.find_many(plots[:2], size=plots.w[:2])
     for bad, says in [(np.ones(2), "2 values for 3"), (pandas.Series([1, 2, 3]), "index"), ("{m}", '"ratio"')]:
         with pytest.raises(library.OptionError, match=says):
             library.find_many(plots, margin=bad)

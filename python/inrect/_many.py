@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inrect import _native
-from inrect._errors import InputError, warn_of
-from inrect._options import definition_of, make_query, positive_integer
+from inrect._errors import InputError, warn, warn_of
+from inrect._options import POINTS, SIZES, definition_of, make_query, positive_integer
 from inrect._regions import Region, as_region, is_instance
 from inrect._results import PolygonResult
 from inrect._varying import as_templates, named_in, values_of
@@ -137,6 +137,12 @@ def solve_many(regions: Any, threads: int | None, options: dict[str, Any], given
     crs = getattr(regions, "crs", None)
     items, batch = _as_objects(regions), _native.Batch(query, definition_of(crs), threads, names)
     varying = {name: values_of(name, column, index, len(items)) for name, column in given.items()}
+    for name, column in given.items():
+        if theirs := definition_of(getattr(column, "crs", None)):
+            batch.check_crs(name, theirs)
+    for name in (*SIZES, *POINTS) if len(items) == 2 else ():
+        if is_instance(options.get(name), "pandas", "Series"):
+            warn(f"{name}: this Series is taken as one pair for both regions; for a pair each, pass two Series")
     table = np.empty((len(items), TABLE_WIDTH))
     errors: dict[int, str] = {}
     for start in range(0, len(items), CHUNK):

@@ -11,6 +11,8 @@ from inrect._errors import OptionError
 from inrect._options import CONVERTERS, POINTS, SIZES, avoid_pairs, is_template, number
 from inrect._regions import is_instance
 
+SWITCHES = {"geographic", "roomiest"}
+
 Values = NDArray[np.float64] | list[str | None]
 
 
@@ -31,7 +33,7 @@ def as_templates(options: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any
                 return ("x" if name in SIZES else ",").join(texts)
             if _is_column(value) and value.dtype.kind in "iuf":
                 return value
-        return text_of(name, value) if name in CONVERTERS and _is_column(value) else value
+        return text_of(name, value) if name in CONVERTERS.keys() - SWITCHES and _is_column(value) else value
 
     templates = {name: plain(name, value) for name, value in options.items()}
     if avoided := avoid_pairs(options.get("avoid")):

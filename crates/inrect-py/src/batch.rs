@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use inrect_query::geometry::Point;
-use inrect_query::{Counted, Error, Fault, Measure, Record, Result, Solution, Subject, Tally};
+use inrect_query::{Counted, Error, Fault, Measure, Record, Result, Solution, Subject, Tally, check_same_crs};
 use numpy::{PyArray1, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use crate::query::Query;
 use crate::regions::{Given, View, crs_of};
-use crate::spelling::{Keywords, Worded, exception, worded};
+use crate::spelling::{Keywords, OptionError, Worded, exception, worded};
 
 /// A thread takes no more regions than this at once, so that a few slow ones are shared out.
 const REGIONS_PER_JOB: usize = 64;
@@ -70,6 +70,12 @@ impl Batch {
         engine.request().check_columns(&Vec::from_iter(columns.iter().map(String::as_str))).map_err(exception)?;
         let measure = engine.measure(&crs_of(crs.as_deref(), None)).map_err(exception)?;
         Ok(Self { query, crs, threads, srid: None, measure, done: 0, tally: Tally::default() })
+    }
+
+    /// For a column of points that has a CRS of its own.
+    fn check_crs(&self, option: &str, theirs: &str) -> PyResult<()> {
+        let checked = check_same_crs(&crs_of(Some(theirs), None), &crs_of(self.crs.as_deref(), None));
+        checked.map_err(|error| OptionError::new_err(error.within(option).worded(&Keywords)))
     }
 
     /// Region i is `others[i]` if there is one, and else the ring of `points` up to `ends[i]`. A bad one gives NaN.

@@ -88,7 +88,7 @@ pub enum Things {
 
 impl Things {
     fn indexed(&self, role: Role) -> Result<Beside> {
-        let name = if let Role::Avoid(index) = role { Some(format!("layer {index} to avoid")) } else { None };
+        let name = if let Role::Avoid(index) = role { Some(format!("pair {index}")) } else { None };
         let layer = self.decode().and_then(|(geometries, crs)| Beside::new(role, name, geometries, crs));
         layer.map_err(|error| error.of_option(role.option()))
     }

@@ -51,14 +51,9 @@ impl Beside {
         Ok(Self { role, things, name, crs, has_met_region: false.into(), has_come_near: false.into() })
     }
 
-    /// Nothing is reprojected.
     pub(crate) fn check_crs(&self, of_region: &Crs) -> Result<()> {
-        if !self.crs.conflicts_with(of_region) {
-            return Ok(());
-        }
-        let (theirs, ours) = (self.crs.name(), of_region.name());
-        let cause = format!("their CRS is {theirs}, and the region's is {ours}: reproject one of them");
-        Err(self.name.iter().fold(Error::option(self.role.option(), cause), Error::within))
+        let checked = check_same_crs(&self.crs, of_region).map_err(|error| error.of_option(self.role.option()));
+        checked.map_err(|error| self.name.iter().fold(error, Error::within))
     }
 
     pub(crate) fn is_geographic(&self) -> bool {
@@ -77,4 +72,13 @@ impl Beside {
         (self.has_met_region.load(Ordering::Relaxed) && !self.has_come_near.load(Ordering::Relaxed))
             .then(|| Warning::NothingNear { role: self.role, name: self.name.clone() })
     }
+}
+
+/// For anything that goes with a region. Nothing is reprojected.
+pub fn check_same_crs(theirs: &Crs, of_region: &Crs) -> Result<()> {
+    if !theirs.conflicts_with(of_region) {
+        return Ok(());
+    }
+    let (theirs, ours) = (theirs.name(), of_region.name());
+    Err(Error::new(format!("their CRS is {theirs}, and the region's is {ours}: reproject one of them")))
 }

@@ -19,7 +19,7 @@ pub mod text;
 mod values;
 mod warning;
 
-pub use beside::{Beside, Role};
+pub use beside::{Beside, Role, check_same_crs};
 pub use corners::Corners;
 pub use error::{Error, Fault, Result, Spelling};
 pub use limits::Limits;

@@ -207,7 +207,10 @@ impl Query {
             self.limits.check_vertices(mask.count_corners()).map_err(|error| error.within("the mask's outline"))?;
             let options = self.for_polygons.clone().fit(self.request.outline_fit()?);
             let measure = Measure { units: Some("px".into()), ..Measure::default() };
-            return self.solve_region(&Region::from_mask(mask), &options, &measure);
+            let mut solution = self.solve_region(&Region::from_mask(mask), &options, &measure)?;
+            let follows_edges = [Angles::EDGES, Angles::LONGEST_EDGE].contains(&self.request.angles()?);
+            solution.warnings.extend(follows_edges.then_some(Warning::PixelEdges));
+            return Ok(solution);
         }
         let lists = grid::solve(mask, &self.for_pixels)?;
         let found = lists.into_iter().map(|rects| rects.into_iter().map(|rect| Found::Pixels(Some(rect))));

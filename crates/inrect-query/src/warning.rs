@@ -28,6 +28,7 @@ pub enum Warning {
         name: String,
     },
     IdleFuzz,
+    PixelEdges,
 }
 
 impl Warning {
@@ -82,6 +83,9 @@ impl Warning {
                 "{name} is a Mercator projection, whose lengths are taken as they are; away from its true scale they are \
                  not those on the ground"
             ),
+            Self::PixelEdges => {
+                format!("a mask's edges are those of its pixels, at 0° and 90°; {} takes any", option("angle"))
+            }
             Self::IdleFuzz => format!(
                 "{} had no effect, as the image declares what is outside; add {}",
                 option("fuzz"),

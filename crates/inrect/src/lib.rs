@@ -2,6 +2,7 @@
 //!
 //! - [`grid`] searches masks of pixels, and solves the repainting puzzle.
 //! - [`polygon`] searches polygons with holes, at a fixed angle or at any, in the plane or on the ground.
+//! - [`layout`] fits as many equal rectangles as it can into either, in rows.
 //! - [`tiles`] finds the best pair of corner tiles, anywhere or inside their loop.
 //!
 //! A [`Fit`] says which rectangles you will accept. This crate reads no files and prints nothing.
@@ -26,6 +27,7 @@ mod cancel;
 mod error;
 mod fit;
 pub mod grid;
+pub mod layout;
 mod parallel;
 pub mod polygon;
 mod simd;

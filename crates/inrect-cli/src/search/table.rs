@@ -101,7 +101,11 @@ impl Table {
         let columns: Vec<usize> = (0..HEADS.len()).filter(|&column| shared[column].is_none()).collect();
         let mut text = Vec::new();
         if is_new {
-            let given = HEADS.iter().zip(shared).skip(1).filter_map(|(head, cell)| Some((head, cell.as_ref()?)));
+            let given = HEADS
+                .iter()
+                .zip(shared)
+                .skip(usize::from(shared[0].as_deref() == Some("0")))
+                .filter_map(|(head, cell)| Some((head, cell.as_ref()?)));
             let words = given.filter(|(_, cell)| !cell.is_empty()).map(|(head, cell)| format!("{head} {cell}"));
             let words = words.map(|words| words.trim_start().to_owned()).collect::<Vec<_>>().join(", ");
             text.push(if words.is_empty() { self.title.clone() } else { format!("{}: {words}", self.title) });

@@ -17,6 +17,7 @@ mod runs;
 mod search;
 mod several;
 mod sizing;
+pub(crate) mod strips;
 mod sweep;
 
 pub use flip::{Flip, Lines, Shape, flip};

@@ -46,9 +46,7 @@ impl Sizing {
             ("margin", Some([fit.margin; 2])),
         ];
         for (option, values) in lengths {
-            if let Some(value) = values.into_iter().flatten().find(|value| value.floor() != *value) {
-                return Err(Error::option(option, format!("{value} is not a whole number of pixels")));
-            }
+            values.map_or(Ok(()), |values| Error::unless_whole(option, values))?;
         }
         let pixels = |length: f64| (length as i64).clamp(-ENDLESS, ENDLESS);
         let margin = pixels(fit.margin);

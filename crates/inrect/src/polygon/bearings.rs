@@ -27,6 +27,7 @@ pub(super) fn of_shells(parts: &[Part], scale: [f64; 2], share: f64, are_crossed
         for [x, y] in steps.filter(|&step| squared_length(step) >= least) {
             let length = squared_length([x, y]);
             found.push((degrees_of([x, y]), length));
+            // A negative key puts these after all edges, in the same order.
             found.extend(are_crossed.then(|| (degrees_of([-y, x]), -1.0 / length)));
         }
     }

@@ -19,6 +19,11 @@ impl Chains {
         self.ends.push((self.points.len(), solid));
     }
 
+    pub fn clear(&mut self) {
+        self.points.clear();
+        self.ends.clear();
+    }
+
     /// Each chain's first index in `points`, its points, and whether it is solid.
     pub fn iter(&self) -> impl Iterator<Item = (usize, &[Point], bool)> {
         self.ends.iter().scan(0, |start, &(end, solid)| {

@@ -38,6 +38,7 @@ mod ground;
 mod limits;
 mod obstacles;
 mod options;
+pub(crate) mod pack;
 mod place;
 mod polish;
 mod probe;

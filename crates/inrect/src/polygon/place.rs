@@ -42,9 +42,9 @@ pub(super) fn first_inside<T>(
     scene: &Scene,
     direction: Direction,
     pulled_in: impl Fn(f64) -> T,
-    is_inside: impl Fn(&T) -> bool,
+    mut is_inside: impl FnMut(&T) -> bool,
 ) -> Option<T> {
-    let tried = |ulps: f64| Some(pulled_in(ulps * scene.ulp)).filter(&is_inside);
+    let mut tried = |ulps: f64| Some(pulled_in(ulps * scene.ulp)).filter(&mut is_inside);
     let touching = (!scene.is_rounded && direction.is_upright()).then_some(0.0);
     let mut tries = touching.into_iter().chain((0..DOUBLINGS).map(|doublings| 2f64.powi(doublings)));
     tries.find_map(|ulps| {

@@ -7,7 +7,7 @@ use super::exact::{self, ulp_of};
 use super::frame::Frame;
 use super::free_box::FreeBox;
 use super::limits::SHORTFALL_ULPS;
-use super::obstacles::{Layer, Near};
+use super::obstacles::Layer;
 use super::rules::Rules;
 use super::setting::Setting;
 use super::site::Site;
@@ -44,49 +44,65 @@ pub(super) struct Scene<'a> {
 impl<'a> Scene<'a> {
     /// With the site that holds all its edges.
     pub fn new(setting: Setting<'a>) -> (Self, Site<'a>) {
-        let Setting { part, options, scale, .. } = setting;
-        let frame = Frame::around(part.bounds, scale);
-        let mut chains = Chains::default();
-        chains.extend(&part.rings, |point| frame.local(point));
-
-        let Bounds { min, max } = frame.local_bounds(part.bounds);
-        let radius = radius_around([0, 1].map(|axis| min[axis].midpoint(max[axis])), &chains.points);
-        let extent = squared_length([0, 1].map(|axis| min[axis].abs().max(max[axis].abs()))).sqrt();
-        let ulp = input_ulp(&setting).max(ulp_of(extent));
-        let point_slack = (2.0 * radius * POINT_SLACK).max(SHORTFALL_ULPS * ulp);
-        let diameter = (2.0 * (radius - options.clearance) + SHORTFALL_ULPS * ulp).max(0.0);
-
-        let (mut discs, mut near) = (Vec::new(), Near::default());
+        let (mut scene, rings) = Self::bare(setting);
+        let clearance = setting.options.clearance;
+        let diameter = (2.0 * (scene.radius - clearance) + SHORTFALL_ULPS * scene.ulp).max(0.0);
+        let (mut discs, mut obstacles) = (Vec::new(), Chains::default());
         let mut kept_off = |chains: Chains, distance: f64| {
             if distance == 0.0 || diameter == 0.0 {
                 return chains;
             }
             clearance::offset(&chains, distance, &mut discs)
         };
-        chains = kept_off(chains, options.clearance);
-        for Layer { index, distance } in setting.layers.iter().filter(|_| diameter > 0.0) {
-            let reach = WINDOW_CLEARANCES * distance + WINDOW_SHARE * radius;
-            let window = part.bounds.grown(scale.map(|scale| reach / scale));
-            let more = index.near(&window, setting.ground);
-            // They are cut to the window, so that no far vertex costs precision.
-            let mut local = Chains::default();
-            local.extend(&more.chains, |point| frame.local(point));
-            let clipped = Window::upright(frame.local_bounds(window)).clip(&local);
-            chains.extend(&kept_off(clipped, *distance), |point| point);
-            near.chains.extend(&more.chains, |point| point);
-            near.is_rounded |= more.is_rounded;
+        let mut chains = kept_off(rings, clearance);
+        if diameter > 0.0 {
+            obstacles = scene.gather(|near, distance| chains.extend(&kept_off(near, distance), |point| point));
         }
+        scene.rules.discs = Discs::new(discs);
+        (scene, Site::new(Stage::new(chains, diameter, setting.area()), &setting.part.rings, obstacles))
+    }
 
+    /// Without obstacles or a clearance, and with the part's rings in its frame.
+    #[inline]
+    pub fn bare(setting: Setting<'a>) -> (Self, Chains) {
+        let Setting { part, scale, .. } = setting;
+        let frame = Frame::around(part.bounds, scale);
+        let mut rings = Chains::default();
+        rings.extend(&part.rings, |point| frame.local(point));
+
+        let Bounds { min, max } = frame.local_bounds(part.bounds);
+        let radius = radius_around([0, 1].map(|axis| min[axis].midpoint(max[axis])), &rings.points);
+        let extent = squared_length([0, 1].map(|axis| min[axis].abs().max(max[axis].abs()))).sqrt();
+        let ulp = input_ulp(&setting).max(ulp_of(extent));
+        let point_slack = (2.0 * radius * POINT_SLACK).max(SHORTFALL_ULPS * ulp);
         let point = setting.point().map(|point| frame.local(point));
         let rules = Rules {
             limits: setting.limits.at_precision(ulp, point.map_or(0.0, |_| THINNEST_SLACKS * point_slack)),
             point,
             point_slack,
-            discs: Discs::new(discs),
+            discs: None,
             grain: 2.0 * f64::EPSILON * extent,
         };
-        let scene = Self { setting, is_rounded: near.is_rounded || part.blur > 0.0, frame, rules, radius, extent, ulp };
-        (scene, Site::new(Stage::new(chains, diameter, setting.area()), &part.rings, near.chains))
+        (Self { setting, is_rounded: part.blur > 0.0, frame, rules, radius, extent, ulp }, rings)
+    }
+
+    /// Gives `add` the obstacles of each layer that are near, in the frame, and their distance. Returns all of them as
+    /// they were given.
+    pub fn gather(&mut self, mut add: impl FnMut(Chains, f64)) -> Chains {
+        let (Setting { part, scale, layers, ground, .. }, frame) = (self.setting, self.frame);
+        let mut all = Chains::default();
+        for Layer { index, distance } in layers {
+            let reach = WINDOW_CLEARANCES * distance + WINDOW_SHARE * self.radius;
+            let window = part.bounds.grown(scale.map(|scale| reach / scale));
+            let near = index.near(&window, ground);
+            // They are cut to the window, so that no far vertex costs precision.
+            let mut local = Chains::default();
+            local.extend(&near.chains, |point| frame.local(point));
+            add(Window::upright(frame.local_bounds(window)).clip(&local), *distance);
+            all.extend(&near.chains, |point| point);
+            self.is_rounded |= near.is_rounded;
+        }
+        all
     }
 
     /// Whether the point to contain is outside, or nearer to an edge than the margin. The angle search could not prove

@@ -107,6 +107,18 @@ impl<'a> Setting<'a> {
         }
     }
 
+    /// Whether a rectangle that was found in another part may keep its direction in this one.
+    pub fn allows(&self, degrees: f64) -> bool {
+        const ROUNDING: f64 = 1e-9;
+        let period = if self.options.angles.0 == Kind::Edges { 90.0 } else { 180.0 };
+        let is_parallel = |own: &f64| (own - degrees + ROUNDING).rem_euclid(period) <= 2.0 * ROUNDING;
+        match &*self.angles() {
+            Kind::One(own) if self.options.angles.follow_edges() => is_parallel(own),
+            Kind::List(own) if self.options.angles.follow_edges() => own.iter().any(is_parallel),
+            _ => true,
+        }
+    }
+
     /// For the parts that are searched together with this one: their centroid, and the direction of the nearest guide.
     pub fn orient(&mut self, together: &[Part]) -> Result<(), Error> {
         if !self.options.needs_centroid() {

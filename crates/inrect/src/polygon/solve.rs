@@ -9,7 +9,7 @@ use super::search::Search;
 use super::setting::Setting;
 use super::site::Site;
 use super::tiling::Tiling;
-use super::{Answer, Options, Rectangle, Region};
+use super::{Answer, Options, Rectangle, Region, exact};
 use crate::Error;
 
 /// A further rectangle below this share of the first is a crumb that rounding left.
@@ -19,11 +19,16 @@ const CRUMB: f64 = 1e-9;
 /// sought again with its own.
 const RECENTRED_DISTORTION: f64 = 1e-4;
 
+/// A rectangle that is moved to a wished place gets so many more projections, at most.
+const PROJECTIONS: usize = 4;
+
 struct Known<'a> {
     setting: Setting<'a>,
     /// With a rectangle, the part's best. Without, only its bound is known.
     answer: Answer,
     is_in_budget: bool,
+    /// Whether its projection is that of a wished place, and stays there.
+    is_pinned: bool,
     /// Its scene as it was searched, if that will be needed again.
     built: Option<Box<(Scene<'a>, Site<'a>)>>,
     /// What is left of it, once a rectangle has been taken.
@@ -63,9 +68,8 @@ fn several(parts: &mut [Known], options: &Options, search: &mut Search) -> Resul
     while answers.len() < options.count {
         let least = answers.first().map_or(0.0, |first| CRUMB * first.area());
         let (mut answer, mut winner) = round(parts, least, search)?;
-        if let Some((index, rectangle)) = winner.zip(answer.rectangle).filter(|_| options.fit.placement.is_some()) {
-            let (index, moved) = best_place(parts, index, rectangle, search)?;
-            (winner, answer.rectangle, parts[index].answer.rectangle) = (Some(index), Some(moved), Some(moved));
+        if let Some(home) = winner.filter(|_| options.fit.placement.is_some()) {
+            (answer, winner) = placed(parts, answer, home, least, search)?;
         }
         answer.capped &= answer.upper_bound > answer.area() * (1.0 + options.tolerance);
         if answer.rectangle.is_some() || answer.capped || answers.is_empty() {
@@ -99,6 +103,36 @@ fn round(parts: &mut [Known], least: f64, search: &mut Search) -> Result<(Answer
     Ok((best, winner))
 }
 
+/// A round's answer, moved to the place that is wished for. On the ground its lengths may be wrong there, so the part is
+/// then projected at that place, and the round is played again.
+fn placed(
+    parts: &mut [Known],
+    mut answer: Answer,
+    mut home: usize,
+    least: f64,
+    search: &mut Search,
+) -> Result<(Answer, Option<usize>), Error> {
+    for projections_left in (0..=PROJECTIONS).rev() {
+        let Some(winner) = answer.rectangle else { break };
+        let (index, moved) = best_place(parts, home, winner, search)?;
+        let (known, [_, y]) = (&mut parts[index], exact::centre(&moved.corners));
+        if projections_left == 0 || known.rest.is_some() || known.setting.distortion_at(y) <= RECENTRED_DISTORTION {
+            (answer.rectangle, known.answer.rectangle, home) = (Some(moved), Some(moved), index);
+            break;
+        }
+        known.pin_at(y);
+        match round(parts, least, search)? {
+            (again, Some(winner)) => (answer, home) = (again, winner),
+            // It fits only where it was found. A round sorts the parts, so its own is sought again.
+            (_, None) => {
+                parts.iter_mut().filter(|known| known.is_pinned).for_each(Known::unpin);
+                return round(parts, least, search);
+            }
+        }
+    }
+    Ok((answer, Some(home)))
+}
+
 /// Where a winner from one part goes, among all parts in which its size may fit.
 fn best_place(
     parts: &mut [Known],
@@ -109,7 +143,8 @@ fn best_place(
     let (mut best, mut relocation) = (home, Relocation::new(winner, &parts[home].setting));
     for index in [home].into_iter().chain((0..parts.len()).filter(|&index| index != home)) {
         let known = &mut parts[index];
-        if known.answer.upper_bound * (1.0 + CRUMB) >= winner.area() && relocation.may_gain_in(&known.setting) {
+        let may_fit = known.answer.upper_bound * (1.0 + CRUMB) >= winner.area();
+        if may_fit && (index == home || known.setting.allows(winner.angle)) && relocation.may_gain_in(&known.setting) {
             let (scene, site) = known.whole();
             if relocation.try_in(scene, site, index == home, &mut search.budget) {
                 best = index;
@@ -130,7 +165,18 @@ impl<'a> Known<'a> {
 
     fn new(setting: Setting<'a>) -> Self {
         let answer = Answer { upper_bound: setting.area() * stretch(&setting), ..Answer::NOTHING };
-        Self { setting, answer, is_in_budget: false, built: None, rest: None }
+        Self { setting, answer, is_in_budget: false, is_pinned: false, built: None, rest: None }
+    }
+
+    fn pin_at(&mut self, y: f64) {
+        self.setting.project_at(y);
+        *self = Self { is_in_budget: self.is_in_budget, is_pinned: true, ..Self::new(self.setting) };
+    }
+
+    fn unpin(&mut self) {
+        if self.rest.is_none() {
+            *self = Self { is_in_budget: self.is_in_budget, ..Self::new(self.setting) };
+        }
     }
 
     fn search(&mut self, to_beat: f64, search: &mut Search) -> Result<(), Error> {
@@ -138,11 +184,8 @@ impl<'a> Known<'a> {
             self.answer = tiling.best(scene, to_beat, search)?;
         } else {
             self.search_whole(to_beat / stretch(&self.setting), search)?;
-            let centre = self.answer.rectangle.map(|rectangle| {
-                self.setting.wish().filter(|_| !self.setting.limits.is_free).unwrap_or(rectangle.center())
-            });
-            if let Some(y) =
-                centre.map(|[_, y]| y.clamp(self.setting.part.bounds.min[1], self.setting.part.bounds.max[1]))
+            if let Some([_, y]) = self.answer.rectangle.map(|rectangle| rectangle.center())
+                && !self.is_pinned
                 && self.setting.distortion_at(y) > RECENTRED_DISTORTION
             {
                 self.setting.project_at(y);

@@ -5,6 +5,7 @@ mod common;
 mod effort;
 mod ground;
 mod hard_shapes;
+mod layouts;
 mod options;
 mod planted;
 mod repair;

@@ -10,13 +10,13 @@ use crate::shapes::Shapes;
 use crate::slow::{Point, Problem, edges};
 use crate::{assert_near, at, solve};
 
-type Line = [Point; 2];
+pub type Line = [Point; 2];
 
-fn lines_of(lines: &[Line]) -> Obstacles {
+pub fn lines_of(lines: &[Line]) -> Obstacles {
     Obstacles::new(lines.iter().map(|line| Obstacle::Line(line.to_vec()))).unwrap()
 }
 
-fn distance_to(&[from, to]: &Line, corners: [Point; 4]) -> f64 {
+pub fn distance_to(&[from, to]: &Line, corners: [Point; 4]) -> f64 {
     Euclidean.distance(&geo::Line::new(from, to), &shape(corners))
 }
 
@@ -240,4 +240,40 @@ fn several_placed_rectangles_stay_apart_and_grow_more_distant() {
             }
         }
     });
+}
+
+#[test]
+fn among_large_discs_no_wider_margin_fits_than_the_roomiest() {
+    for_each_case(4000, |random| {
+        let mut point = || [(); 2].map(|()| f64::from(random.u8(..40)));
+        let (region, tree) = (Region::from_ring(&[point(), point(), point(), point()]).unwrap(), point());
+        let (fit, distance) = (Fit::new().size(3.0, 2.0), f64::from(random.u8(3..12)));
+        let options = Options::new().avoid(lines_of(&[[tree; 2]]), distance);
+        let Some(best) = polygon::find(&region, &options.clone().fit(fit.clone().roomiest())).unwrap().rectangle()
+        else {
+            return;
+        };
+        let margin =
+            margin_at(&Problem::new(Vec::new(), 0.0), &region, &[([tree; 2], distance)], best, best.center()).unwrap();
+        assert_eq!(polygon::find(&region, &options.fit(fit.margin(margin * 1.002 + 1e-4))).unwrap().area(), 0.0);
+    });
+}
+
+#[test]
+fn a_moved_rectangle_has_its_size_where_it_lands_and_keeps_to_its_parts_edges() {
+    let country =
+        Region::on_ground([[[[10.0, 55.0], [14.0, 55.0], [24.0, 69.0], [12.0, 69.0]]]], Ground::LON_LAT).unwrap();
+    let size = Fit::new().size(1e5, 3e4);
+    for fit in [size.clone().roomiest(), size.clone().near_centroid(), size.near(0.0, 89.0)] {
+        let found = polygon::find(&country, &Options::new().fit(fit)).unwrap().rectangle().unwrap();
+        let [a, b, ..] = found.corners();
+        assert_near((b[0] - a[0]) * Ground::LON_LAT.scale_at(found.center()[1])[0], 1e5, 2e-4);
+    }
+    let parts = [
+        [[[0.0, 0.0], [20.0, 0.0], [20.0, 20.0], [0.0, 20.0]]],
+        [[[50.0, 0.0], [58.0, 6.0], [52.0, 14.0], [44.0, 8.0]]],
+    ];
+    let options = Options::new().angles(Angles::EDGES).fit(Fit::new().size(4.0, 2.0).near(51.0, 7.0));
+    let found = polygon::find(&Region::new(parts).unwrap(), &options).unwrap().rectangle().unwrap();
+    assert_eq!(found.angle() % 90.0 == 0.0, found.center()[0] < 20.0);
 }

@@ -5,6 +5,8 @@ mod weld;
 
 pub use repair::fill;
 
+use std::borrow::Cow;
+
 use super::Point;
 use super::chains::Chains;
 use super::exact::{self, side, ulp_of};
@@ -163,6 +165,10 @@ impl Region {
         self.parts.iter().map(Part::polygon).collect()
     }
 
+    pub(super) fn with_parts(&self, parts: &[Part]) -> Self {
+        Self { parts: parts.to_vec(), ..*self }
+    }
+
     pub(super) fn parts(&self) -> &[Part] {
         &self.parts
     }
@@ -171,6 +177,18 @@ impl Region {
 impl Part {
     fn polygon(&self) -> Polygon {
         self.rings.iter().map(|(_, ring, _)| ring.to_vec()).collect()
+    }
+
+    /// Several as if they were one.
+    pub fn joined(parts: &[Self]) -> Option<Cow<'_, Self>> {
+        let (first, others) = parts.split_first()?;
+        let mut all = Cow::Borrowed(first);
+        for Self { rings, bounds, area, blur } in others {
+            let all = all.to_mut();
+            all.rings.extend(rings, |point| point);
+            (all.bounds, all.area, all.blur) = (all.bounds.union(*bounds), all.area + area, all.blur.max(*blur));
+        }
+        Some(all)
     }
 
     /// `None` without a ring.

@@ -7,7 +7,8 @@ use crate::polygon::discs::Disc;
 use crate::polygon::free_box::FreeBox;
 use crate::polygon::things::{Thing, Things};
 
-const AXES: [Point; 4] = [[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0]];
+/// In turn, so that they are also the corners of a diamond.
+const AXES: [Point; 4] = [[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]];
 
 /// A box by its centre and half its size.
 #[derive(Clone, Copy)]

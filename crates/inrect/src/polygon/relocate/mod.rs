@@ -47,6 +47,9 @@ const NEGLIGIBLE: f64 = 1e-10;
 /// A margin below this share of the shorter side, times the tolerance, counts as none.
 const LEAST_MARGIN: f64 = 1e-3;
 
+/// Another part is passed over only if it cannot hold this share of the winner's area.
+const ROUNDED_AREA: f64 = 0.999;
+
 /// What trying a centre costs, in edges visited.
 const TRY_WORK: u64 = 256;
 
@@ -90,7 +93,7 @@ impl Relocation {
 
     /// Whether this part has a better place. `is_home` says that the winner was found in it.
     pub fn try_in(&mut self, scene: &Scene, site: &Site, is_home: bool, budget: &mut Budget) -> bool {
-        if !is_home && site.stage.rules_out(self.best.area() * (1.0 - LEAST_MARGIN), &scene.rules.limits) {
+        if !is_home && site.stage.rules_out(self.best.area() * ROUNDED_AREA, &scene.rules.limits) {
             return false;
         }
         let direction = Direction::new(self.best.angle);
