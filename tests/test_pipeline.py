@@ -149,8 +149,9 @@ def test_a_drawing_can_hold_the_outline(inrect, tmp_path):
 
 
 def test_help_has_examples_and_a_shell_gets_completions(shell):
-    for command in "find", "crop", "corners", "flip":
-        assert shell(f"{command} --help").stdout.splitlines()[-1].startswith(f"  inrect {command} ")
+    for command in "find", "pack", "crop", "corners", "flip":
+        examples = shell(f"{command} --help").stdout.split("Examples:\n")[1].splitlines()
+        assert examples and all(line.startswith(f"  inrect {command} ") for line in examples)
     run = shell("completions bash")
     assert run.returncode == 0 and "--align-to" in run.stdout
 

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import commands
+import layouts
 import masks
 import polygons
 from matplotlib.figure import Figure
@@ -36,6 +37,7 @@ def main(scratch: Path, picture: Path, *real: Path) -> None:
     files = [file for folder in (*real, generated) for file in sorted(folder.rglob("*"))]
     on_masks = masks.compare([file for file in files if file.suffix.lower() in (".png", ".pgm", ".pbm")])
     on_polygons = polygons.compare([file for file in files if file.suffix.lower() == ".geojson"], scratch)
+    layouts.compare()
     commands.compare(scratch, generated)
     commands.python_costs()
     chart({"One mask": on_masks, "One polygon, at any angle": on_polygons}, picture)

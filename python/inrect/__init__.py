@@ -12,6 +12,7 @@ from inrect._errors import DistortionWarning, InputError, InputWarning, InrectEr
 from inrect._find import find, find_disjoint, find_each_part
 from inrect._many import Results, find_many
 from inrect._native import VERSION as __version__
+from inrect._pack import Layout, pack
 from inrect._puzzles import corners, flip
 from inrect._results import CornersResult, FlipResult, GridResult, Pair, PolygonResult
 
@@ -23,6 +24,7 @@ __all__ = [
     "InputError",
     "InputWarning",
     "InrectError",
+    "Layout",
     "OptionError",
     "Pair",
     "PolygonResult",
@@ -37,6 +39,7 @@ __all__ = [
     "find_many",
     "flip",
     "lir",
+    "pack",
 ]
 
 # Pickles name a class by its module, so that must be the public one.

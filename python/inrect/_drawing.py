@@ -24,8 +24,10 @@ class Drawn:
     def __getstate__(self) -> dict[str, Any]:
         return vars(self)
 
-    def _draw(self, rectangles: Any, area: float, units: str | None, geographic: bool = False) -> str:
-        return _native.draw(getattr(self, "_region", None), rectangles, area, units, geographic)
+    def _draw(
+        self, rectangles: Any, area: float, units: str | None, geographic: bool = False, is_layout: bool = False
+    ) -> str:
+        return _native.draw(getattr(self, "_region", None), rectangles, area, units, geographic, is_layout)
 
 
 def in_front_of(region: Region, result: Shown) -> Shown:

@@ -68,7 +68,7 @@ def find(
 def find_disjoint(region: Any, count: int, **options: Any) -> list[GridResult] | list[PolygonResult]:
     """Up to `count` rectangles that stay the margin apart, each the largest in what the others leave.
 
-    This is greedy, not a packing. The options are those of `find`.
+    This is greedy: for the most of one size, use `pack`. The options are those of `find`.
     """
     results = _search(region, options, count=positive_integer("count", count))
     return [result for result in results if result is not None]

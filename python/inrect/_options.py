@@ -74,6 +74,10 @@ def positive_integer(name: str, value: Any) -> int:
     return min(whole, sys.maxsize)
 
 
+def one_or_two(name: str, value: object) -> tuple[float, float] | None:
+    return _pair(name, (value, value) if isinstance(value, Real) else value)
+
+
 def _text(name: str, value: object) -> str | None:
     if isinstance(value, str | None):
         return value
@@ -154,4 +158,10 @@ LAYERS = ("obstacles", "avoid", "align_to")
 POINTS = ("contains", "near")
 SIZES = ("min_size", "max_size", "size")
 
-HINTS = {"square": "aspect=1", "count": "inrect.find_disjoint", "each_part": "inrect.find_each_part"}
+HINTS = {
+    "square": "aspect=1",
+    "count": "inrect.find_disjoint",
+    "each_part": "inrect.find_each_part",
+    "gap": "inrect.pack",
+    "pattern": "inrect.pack",
+}

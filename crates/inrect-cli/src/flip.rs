@@ -3,7 +3,8 @@
 use inrect::grid::{self, Flip, Mask, Rect};
 use inrect_io::plot::{Colour, Plot};
 use inrect_io::{Source, text};
-use inrect_query::{Error, Found, Outcome, Record, Result, corners_of_pixels};
+use inrect_query::geometry::corners_of_pixels;
+use inrect_query::{Error, Found, Outcome, Record, Result};
 use serde::Serialize;
 
 use crate::args::{self, Common, Lines, Shape};

@@ -35,6 +35,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let outcome = thread_pool(common.threads).and_then(|pool| {
         pool.install(|| match &command {
             Command::Find(args) => search::run(&args.regions, args.request()?, &common, &mut report),
+            Command::Pack(args) => search::run(&args.regions, args.request()?, &common, &mut report),
             Command::Crop(args) => crop::run(args, &common, &mut report),
             Command::Corners(args) => corners::run(args, &common, &mut report),
             Command::Flip(args) => flip::run(args, &common, &mut report),

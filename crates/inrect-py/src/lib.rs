@@ -7,6 +7,7 @@ mod files;
 mod fill;
 mod images;
 mod interrupt;
+mod layouts;
 mod masks;
 mod puzzles;
 mod query;
@@ -30,6 +31,7 @@ mod _native {
         files::File,
         fill::find_in_filled,
         images::find_crop,
+        layouts::pack,
         puzzles::{corners, corners_of_text, flip},
         query::Query,
         run_command,

@@ -54,24 +54,26 @@ impl Query {
 
     fn solve<'py>(&self, py: Python<'py>, region: Given<'py>) -> PyResult<Presented<'py>> {
         let view = region.view()?;
-        let solution = py.detach(|| {
-            if let Some(mask) = view.mask() {
-                return self.engine.solve(Subject::Mask(&*mask?));
-            }
-            let geometry = view.geometry()?;
-            let mut measure = self.engine.measure(&view.crs(&geometry))?;
-            if let View::File(file) = view {
-                measure.units = measure.units.or(file.units.as_deref().map(Into::into));
-            }
-            let mut solution = self.engine.solve(Subject::Shape(&geometry.into_shape()?, &measure))?;
-            solution.warnings.extend(measure.warning.into_iter().chain(self.engine.closing_warnings()));
-            Ok(solution)
-        });
-        self.present(py, solution)
+        self.present(py, py.detach(|| self.solution(view).map(|(solution, _)| solution)))
     }
 }
 
 impl Query {
+    /// With the CRS of its coordinates.
+    pub fn solution(&self, view: View) -> Result<(Solution, Crs)> {
+        if let Some(mask) = view.mask() {
+            return Ok((self.engine.solve(Subject::Mask(&*mask?))?, Crs::default()));
+        }
+        let geometry = view.geometry()?;
+        let mut measure = self.engine.measure(&view.crs(&geometry))?;
+        if let View::File(file) = view {
+            measure.units = measure.units.or(file.units.as_deref().map(Into::into));
+        }
+        let mut solution = self.engine.solve(Subject::Shape(&geometry.into_shape()?, &measure))?;
+        solution.warnings.extend(measure.warning.into_iter().chain(self.engine.closing_warnings()));
+        Ok((solution, measure.crs))
+    }
+
     pub fn present<'py>(&self, py: Python<'py>, solution: Result<Solution>) -> PyResult<Presented<'py>> {
         self.interrupt.check()?;
         let Solution { records, warnings } = solution.map_err(exception)?;

@@ -32,7 +32,7 @@ pub type Worded = (&'static str, String);
 
 pub fn worded(warning: &Warning) -> Worded {
     let class = match warning {
-        Warning::Capped { .. } => "UndecidedWarning",
+        _ if warning.is_cap() => "UndecidedWarning",
         Warning::Distorted { .. } => "DistortionWarning",
         _ => "InputWarning",
     };

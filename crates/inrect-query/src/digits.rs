@@ -18,12 +18,7 @@ pub fn beside_length(coordinate: f64, length: f64) -> String {
     rounded(if coordinate.abs() < step / 2.0 { 0.0 } else { coordinate }, digits)
 }
 
-/// The legend of a plot.
-pub fn legend(count: usize, area: f64, units: Option<&str>) -> String {
-    let area = rounded(area, 5) + &units.map_or(String::new(), |units| format!(" {units}²"));
-    match count {
-        0 => "nothing fits".into(),
-        1 => format!("area {area}"),
-        _ => format!("{count} rectangles, area {area} in all"),
-    }
+/// Such as "1 row" and "2 rows".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

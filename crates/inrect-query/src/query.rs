@@ -1,10 +1,12 @@
 //! A request that is checked and ready, and the one way from a region to its records.
 
 use std::borrow::Cow;
+use std::iter::once;
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
 use inrect::grid::{self, Mask};
+use inrect::layout::{self, Layout, Plan};
 use inrect::polygon::{self, Angles, Answer, Ground, Obstacle, Obstacles, Region};
 
 use crate::crs::{Crs, Space};
@@ -12,7 +14,7 @@ use crate::geometry::curve::bounds_of;
 use crate::geometry::{Point, Polygon, Shape, looks_like_lon_lat};
 use crate::pixels::{Judged, Rule};
 use crate::values::Templates;
-use crate::{Beside, Error, Found, Limits, Lookup, Record, Request, Result, Role, Warning};
+use crate::{Beside, Error, Found, Limits, Lookup, Packing, Record, Request, Result, Role, Warning};
 
 /// Lengths that are off by more than this share, anywhere in a part, earn a warning.
 const WARNED_DISTORTION: f64 = 0.005;
@@ -26,6 +28,7 @@ pub struct Query {
     limits: Limits,
     for_pixels: grid::Options,
     for_polygons: polygon::Options,
+    plan: Option<Plan>,
     /// Whether a mask is searched through its outline.
     is_turned: bool,
     beside: Arc<[Beside]>,
@@ -72,13 +75,14 @@ impl Measure {
 
 impl Query {
     pub fn new(request: Request, limits: Limits) -> Result<Self> {
-        let for_polygons = request.for_polygons()?;
+        let (plan, for_polygons) = (request.plan()?, request.for_polygons()?);
         request.check(&for_polygons)?;
         Ok(Self {
             rule: request.rule()?,
             limits,
             for_pixels: request.for_pixels()?,
             for_polygons,
+            plan,
             is_turned: request.angles()? != Angles::default(),
             beside: Arc::default(),
             cancel: None,
@@ -148,7 +152,7 @@ impl Query {
             Some(name @ "clearance") => Err(Error::inapplicable(name, "a mask").advise("margin", "does")),
             Some(name) => Err(Error::inapplicable(name, "a mask")),
             None if self.is_turned => Ok(self.for_polygons.check()?),
-            None => Ok(self.for_pixels.check()?),
+            None => Ok(self.plan.map_or_else(|| self.for_pixels.check(), |plan| plan.check_for_pixels())?),
         }
     }
 
@@ -212,6 +216,12 @@ impl Query {
             solution.warnings.extend(follows_edges.then_some(Warning::PixelEdges));
             return Ok(solution);
         }
+        if let Some(plan) = &self.plan {
+            let layouts = layout::in_mask(mask, plan, &self.for_pixels)?;
+            let miss = Record::of(found_of(Packing::Pixels(Layout::default())));
+            let found = layouts.into_iter().map(|layout| once(found_of(Packing::Pixels(layout))));
+            return Ok(Solution { records: self.records(found, miss), warnings: Vec::new() });
+        }
         let lists = grid::solve(mask, &self.for_pixels)?;
         let found = lists.into_iter().map(|rects| rects.into_iter().map(|rect| Found::Pixels(Some(rect))));
         Ok(Solution { records: self.records(found, Record::of(Found::Pixels(None))), warnings: Vec::new() })
@@ -246,26 +256,34 @@ impl Query {
     }
 
     fn solve_region(&self, region: &Region, options: &polygon::Options, measure: &Measure) -> Result<Solution> {
-        let lists = polygon::solve(region, options)?;
-        let answers = || lists.iter().flatten();
-        let mut warnings = Vec::new();
-        if let Some(capped) = answers().filter(|answer| answer.is_capped()).min_by(|a, b| a.area().total_cmp(&b.area()))
-        {
-            let (is_undecided, upper_bound) = (capped.rectangle().is_none(), capped.upper_bound());
-            warnings.push(Warning::Capped { is_undecided, upper_bound, shortcuts: self.request.shortcuts() });
-        }
-        let share = answers().map(Answer::distortion).fold(0.0, f64::max);
-        if share > WARNED_DISTORTION {
-            warnings.push(Warning::Distorted { share });
-        }
-        let miss = Record {
+        let miss_of = |found| Record {
             repaired: region.is_repaired(),
             geographic: measure.ground.is_some(),
             units: measure.units.clone(),
-            ..Record::of(Found::Turned(Answer::default()))
+            ..Record::of(found)
         };
-        let found = lists.iter().map(|answers| answers.iter().copied().map(Found::Turned));
-        Ok(Solution { records: self.records(found, miss), warnings })
+        let (records, capped, share) = if let Some(plan) = &self.plan {
+            let layouts = layout::in_region(region, plan, options)?;
+            let capped = layouts.iter().filter(|layout| layout.is_capped()).map(|layout| layout.pieces().len()).min();
+            let share = layouts.iter().map(Layout::distortion).fold(0.0, f64::max);
+            let found = layouts.into_iter().map(|layout| once(found_of(Packing::Turned(layout))));
+            let records = self.records(found, miss_of(found_of(Packing::Turned(Layout::default()))));
+            (records, capped.map(|count| Warning::CappedLayout { is_undecided: count == 0 }), share)
+        } else {
+            let lists = polygon::solve(region, options)?;
+            let answers = || lists.iter().flatten();
+            let capped = answers().filter(|answer| answer.is_capped()).min_by(|a, b| a.area().total_cmp(&b.area()));
+            let capped = capped.map(|answer| Warning::Capped {
+                is_undecided: answer.rectangle().is_none(),
+                upper_bound: answer.upper_bound(),
+                shortcuts: self.request.shortcuts(),
+            });
+            let found = lists.iter().map(|answers| answers.iter().copied().map(Found::Turned));
+            let records = self.records(found, miss_of(Found::Turned(Answer::default())));
+            (records, capped, answers().map(Answer::distortion).fold(0.0, f64::max))
+        };
+        let distorted = (share > WARNED_DISTORTION).then_some(Warning::Distorted { share });
+        Ok(Solution { records, warnings: capped.into_iter().chain(distorted).collect() })
     }
 
     /// Numbers the results by part and by rank. An empty list gives the miss.
@@ -287,6 +305,10 @@ impl Query {
         }
         records
     }
+}
+
+fn found_of(packing: Packing) -> Found {
+    Found::Layout(Arc::new(packing))
 }
 
 /// In true lengths.

@@ -6,7 +6,8 @@ use inrect::grid::Rect;
 use inrect::polygon::Answer;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::geometry::Point;
+use crate::Packing;
+use crate::geometry::{Point, corners_of_pixels};
 
 #[derive(Clone, Debug)]
 pub struct Record {
@@ -20,10 +21,11 @@ pub struct Record {
     pub geographic: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub enum Found {
     Pixels(Option<Rect>),
     Turned(Answer),
+    Layout(Arc<Packing>),
 }
 
 /// How a search ended. Of several, the greatest decides an exit status.
@@ -42,15 +44,31 @@ impl Record {
     }
 
     pub fn outcome(&self) -> Outcome {
-        match self.size() {
-            Some(_) => Outcome::Found,
-            None if self.is_capped() => Outcome::Undecided,
-            None => Outcome::NothingFits,
+        match self.count() {
+            0 if self.is_capped() => Outcome::Undecided,
+            0 => Outcome::NothingFits,
+            _ => Outcome::Found,
         }
+    }
+
+    pub fn packing(&self) -> Option<&Arc<Packing>> {
+        if let Found::Layout(packing) = &self.found { Some(packing) } else { None }
+    }
+
+    /// Of its rectangles.
+    pub fn count(&self) -> usize {
+        self.packing().map_or(self.size().is_some().into(), |packing| packing.count())
+    }
+
+    /// The [`outline`](Self::outline) of its rectangle, or those of its pieces.
+    pub fn outlines(&self) -> impl Iterator<Item = [Point; 4]> {
+        let pieces = self.packing().into_iter().flat_map(|packing| packing.pieces());
+        self.outline().into_iter().chain(pieces.map(|piece| piece.outline))
     }
 
     pub fn is_capped(&self) -> bool {
         matches!(self.found, Found::Turned(answer) if answer.is_capped())
+            || self.packing().is_some_and(|packing| packing.is_capped())
     }
 
     /// `None` for a turned rectangle too.
@@ -62,11 +80,13 @@ impl Record {
         match self.found {
             Found::Pixels(rect) => rect.map(|rect| [rect.width as f64, rect.height as f64]),
             Found::Turned(answer) => answer.rectangle().map(|rectangle| [rectangle.width(), rectangle.height()]),
+            Found::Layout(_) => None,
         }
     }
 
     pub fn area(&self) -> f64 {
-        self.size().map_or(0.0, |[width, height]| width * height)
+        let of_one = || self.size().map_or(0.0, |[width, height]| width * height);
+        self.packing().map_or_else(of_one, |packing| packing.area())
     }
 
     pub fn upper_bound(&self) -> f64 {
@@ -77,6 +97,7 @@ impl Record {
         match self.found {
             Found::Pixels(rect) => rect.map(|_| 0.0),
             Found::Turned(answer) => answer.rectangle().map(|rectangle| rectangle.angle()),
+            Found::Layout(ref packing) => (packing.count() > 0).then(|| packing.angle()),
         }
     }
 
@@ -84,6 +105,7 @@ impl Record {
         match self.found {
             Found::Pixels(_) => self.outline().map(|[a, _, c, _]| [a[0].midpoint(c[0]), a[1].midpoint(c[1])]),
             Found::Turned(answer) => answer.rectangle().map(|rectangle| rectangle.center()),
+            Found::Layout(_) => None,
         }
     }
 
@@ -97,12 +119,9 @@ impl Record {
         match self.found {
             Found::Pixels(rect) => rect.map(corners_of_pixels),
             Found::Turned(answer) => answer.rectangle().map(|rectangle| rectangle.unbroken_corners()),
+            Found::Layout(_) => None,
         }
     }
-}
-
-pub fn corners_of_pixels(Rect { x, y, width, height }: Rect) -> [Point; 4] {
-    [[x, y], [x + width, y], [x + width, y + height], [x, y + height]].map(|corner| corner.map(|c| c as f64))
 }
 
 impl Serialize for Record {
@@ -130,6 +149,7 @@ impl Serialize for Record {
                 }
                 serialize_area(&mut keys, "upper_bound", answer.upper_bound())?;
             }
+            Found::Layout(ref packing) => packing.serialize_into(&mut keys)?,
         }
         self.units.as_deref().map(|units| keys.serialize_entry("units", units)).transpose()?;
         for (name, is_set) in [("repaired", self.repaired), ("geographic", self.geographic)] {

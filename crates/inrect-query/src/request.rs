@@ -1,5 +1,6 @@
 //! Every option as plain data, what each means to a solver, and the rules on what applies to what.
 
+use inrect::layout::Plan;
 use inrect::polygon::{self, Angles};
 use inrect::{Fit, grid};
 use serde::Deserialize;
@@ -27,6 +28,12 @@ pub struct Request {
     pub effort: Option<f64>,
     pub count: Option<usize>,
     pub each_part: bool,
+
+    /// Whether as many as fit of `size` are wanted.
+    pub is_pack: bool,
+    pub pattern: Option<String>,
+    pub gap: Option<[f64; 2]>,
+    pub max_pieces: Option<usize>,
 
     pub clearance: Option<f64>,
     /// The distance from each layer to avoid.
@@ -68,6 +75,9 @@ impl Request {
     }
 
     fn fit(&self, contains: Option<Point>) -> Result<Fit> {
+        if self.is_pack {
+            return Ok(Fit::new());
+        }
         let mut fit = Fit::new().margin(self.margin.unwrap_or(0.0));
         if let Some(aspect) = &self.aspect {
             fit = fit.aspect(plain_ratio(aspect).parse()?);
@@ -90,6 +100,47 @@ impl Request {
             None if self.roomiest => fit.roomiest(),
             None => fit,
         })
+    }
+
+    /// `None` unless a layout is wanted.
+    pub(crate) fn plan(&self) -> Result<Option<Plan>> {
+        let of_layouts = [
+            ("pattern", self.pattern.is_some()),
+            ("gap", self.gap.is_some()),
+            ("max_pieces", self.max_pieces.is_some()),
+        ];
+        let of_rectangles = [
+            ("aspect", self.aspect.is_some()),
+            ("min_size", self.min_size.is_some()),
+            ("max_size", self.max_size.is_some()),
+            ("contains", self.contains.is_some()),
+            ("margin", self.margin.is_some_and(|margin| margin != 0.0)),
+            ("near", self.near.is_some()),
+            ("roomiest", self.roomiest),
+            ("tolerance", self.tolerance.is_some()),
+            ("count", self.count.is_some()),
+        ];
+        let (others, wanted) =
+            if self.is_pack { (&of_rectangles[..], "a layout") } else { (&of_layouts[..], "one rectangle") };
+        if let Some((name, _)) = others.iter().find(|(name, is_given)| *is_given || self.varies(name)) {
+            return Err(Error::inapplicable(name, wanted));
+        }
+        if !self.is_pack {
+            return Ok(None);
+        }
+        // A size from attributes is filled in before anything is solved.
+        let size = self.size.or(self.varies("size").then_some([1.0; 2]));
+        let [width, height] = size.ok_or_else(|| Error::option("size", "a layout needs the size of its pieces"))?;
+        let [in_row, between_rows] = self.gap.unwrap_or_default();
+        let pattern = self.pattern.as_deref().map(str::parse).transpose()?.unwrap_or_default();
+        let plan = Plan::new(width, height).gap(in_row, between_rows).pattern(pattern);
+        plan.check()?;
+        Ok(Some(self.max_pieces.into_iter().fold(plan, Plan::max_pieces)))
+    }
+
+    /// Whether it asks for many of one size by the greedy search, where a layout does better.
+    pub fn should_pack(&self) -> bool {
+        (self.size.is_some() || self.varies("size")) && self.has_count() && self.count != Some(1)
     }
 
     pub(crate) fn for_pixels(&self) -> Result<grid::Options> {

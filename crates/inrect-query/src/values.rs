@@ -39,6 +39,8 @@ const SETTERS: &[(&str, Setter)] = &[
     ("tolerance", |request, text, _| put(&mut request.tolerance, number(text))),
     ("effort", |request, text, _| put(&mut request.effort, number(text))),
     ("count", |request, text, _| put(&mut request.count, whole(text))),
+    ("pattern", |request, text, _| put(&mut request.pattern, Ok(text.into()))),
+    ("gap", |request, text, _| put(&mut request.gap, gap(text))),
     ("clearance", |request, text, _| put(&mut request.clearance, number(text))),
     ("avoid", |request, text, slot| number(text).map(|distance| request.avoid[slot] = distance)),
 ];
@@ -144,6 +146,10 @@ fn pair(text: &str, separators: &[char]) -> Option<[f64; 2]> {
 
 fn size(text: &str) -> Parsed<[f64; 2]> {
     pair(text, &['x', 'X', '×']).ok_or("a width and a height, such as 9x12.5")
+}
+
+fn gap(text: &str) -> Parsed<[f64; 2]> {
+    number(text).map(|gap| [gap; 2]).or_else(|_| size(text)).map_err(|_| "a number, or two such as 0.02x1.5")
 }
 
 fn point(text: &str) -> Parsed<Point> {

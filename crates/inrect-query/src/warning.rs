@@ -13,6 +13,9 @@ pub enum Warning {
         upper_bound: f64,
         shortcuts: Vec<&'static str>,
     },
+    CappedLayout {
+        is_undecided: bool,
+    },
     Distorted {
         share: f64,
     },
@@ -34,7 +37,11 @@ pub enum Warning {
 impl Warning {
     /// Whether a result may be wrong for the user's purpose. The others are mere notes.
     pub fn is_grave(&self) -> bool {
-        matches!(self, Self::Capped { .. } | Self::Distorted { .. } | Self::NothingNear { .. } | Self::TooWideToWrite)
+        self.is_cap() || matches!(self, Self::Distorted { .. } | Self::NothingNear { .. } | Self::TooWideToWrite)
+    }
+
+    pub fn is_cap(&self) -> bool {
+        matches!(self, Self::Capped { .. } | Self::CappedLayout { .. })
     }
 
     pub fn worded(&self, spelling: &dyn Spelling) -> String {
@@ -58,6 +65,11 @@ impl Warning {
                     option("effort")
                 )
             }
+            Self::CappedLayout { is_undecided } => format!(
+                "the search reached its cap on work, so {}; {} raises the cap",
+                if *is_undecided { "it is undecided whether anything fits" } else { "some directions were not tried" },
+                option("effort")
+            ),
             Self::Distorted { share } => format!(
                 "the region is large for a local projection, with a distortion of up to {:.1}%; project it first, or use {}",
                 share * 100.0,

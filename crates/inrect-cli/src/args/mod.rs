@@ -2,6 +2,7 @@
 
 mod crop;
 mod input;
+mod pack;
 mod puzzles;
 mod search;
 mod wanted;
@@ -15,6 +16,7 @@ use inrect_io::plot::Plot;
 use inrect_query::Result;
 
 pub use crop::Crop;
+pub use pack::Pack;
 pub use puzzles::{Corners, Flip, Lines, Shape};
 pub use search::{Find, LayerPath, Regions};
 
@@ -28,6 +30,7 @@ Exit status: 0 found, 1 nothing fits, 2 bad usage or bad input, 3 undecided.
 
 Examples:
   inrect find parcels.gpkg --angle any -o houses.gpkg
+  inrect pack roof.geojson --size 1.134x1.722 --gap 0.02 --angle edges --plot panels.svg
   inrect crop panorama.jpg -o cropped.jpg")]
 pub struct Cli {
     #[command(subcommand)]
@@ -40,7 +43,9 @@ pub struct Cli {
 pub enum Command {
     /// The largest rectangle inside a mask, an image or polygons
     Find(Box<Find>),
-    /// Cut images down to that rectangle
+    /// As many equal rectangles as fit, in rows that can be built
+    Pack(Box<Pack>),
+    /// Cut images down to their largest valid rectangle
     Crop(Box<Crop>),
     /// The largest rectangle with two listed tiles as opposite corners
     Corners(Corners),

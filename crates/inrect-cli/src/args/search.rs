@@ -18,7 +18,7 @@ In a value, {name} stands for that attribute of each feature.
 
 Examples:
   inrect find mask.png --aspect 16:9 --plot found.svg
-  inrect find plots.gpkg --size 6x9 --clearance 1.5 --avoid city.gpkg#buildings=4 --align-to streets.shp
+  inrect find plots.gpkg --size 6x9 --avoid city.gpkg#buildings=4 --align-to streets.shp
   inrect find countries.geojson --aspect '{ratio}' --near centroid -o labels.geojson
   inrect find tiles/*.fgb --size 9x12 --angle edges --only-found -q --output-format csv")]
 pub struct Find {
@@ -162,7 +162,7 @@ impl Regions {
         self.files.iter().cloned().chain(self.polygons.beside().into_iter().map(|(_, layer)| layer.path)).collect()
     }
 
-    fn request(&self) -> Result<Request> {
+    pub(super) fn request(&self) -> Result<Request> {
         let Polygons { clearance, avoid, align_to, planar, geographic, .. } = &self.polygons;
         let geographic = (planar | geographic).then_some(*geographic);
         let mut request = Request { geographic, is_aligned: align_to.is_some(), ..self.pixels.request() };

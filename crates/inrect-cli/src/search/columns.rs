@@ -1,23 +1,45 @@
-//! The columns that `-o` adds to a layer.
+//! The columns that `-o` adds to a layer, and the rows of a result.
 
-use inrect_io::vector::{Attributes, Field, Kind};
-use inrect_query::{Record, Request};
+use std::sync::Arc;
+
+use inrect_io::vector::{Attributes, Field, Kind, Row};
+use inrect_query::{Packing, Placed, Record, Request};
 use serde_json::{Value, json};
 
 pub struct Columns(pub Vec<Field>);
 
+/// One row, which a layout repeats for each piece only as it is written.
+pub struct Rows {
+    row: Row,
+    results: Attributes,
+    packing: Option<Arc<Packing>>,
+}
+
 impl Columns {
     pub fn new(request: &Request, has_several_sources: bool) -> Self {
-        let measures = ["area", "width", "height", "angle", "upper_bound"].map(|name| (name, Kind::Real));
-        let places = [request.each_part.then_some("part"), request.has_count().then_some("rank")];
-        let places = places.into_iter().flatten().map(|name| (name, Kind::Integer));
-        let all = measures.into_iter().chain(places).chain([("repaired", Kind::Boolean), ("error", Kind::Text)]);
-        let all = has_several_sources.then_some(("source", Kind::Text)).into_iter().chain(all);
-        Self(all.map(|(name, kind)| Field { name: format!("rect_{name}"), kind }).collect())
+        let is_pack = request.is_pack;
+        let all = [
+            ("source", Kind::Text, has_several_sources),
+            ("row", Kind::Integer, is_pack),
+            ("column", Kind::Integer, is_pack),
+            ("area", Kind::Real, true),
+            ("width", Kind::Real, true),
+            ("height", Kind::Real, true),
+            ("angle", Kind::Real, true),
+            ("count", Kind::Integer, is_pack),
+            ("upper_bound", if is_pack { Kind::Integer } else { Kind::Real }, true),
+            ("part", Kind::Integer, request.each_part),
+            ("rank", Kind::Integer, request.has_count()),
+            ("repaired", Kind::Boolean, true),
+            ("error", Kind::Text, true),
+        ];
+        let wanted = all.into_iter().filter(|&(_, _, is_wanted)| is_wanted);
+        Self(wanted.map(|(name, kind, _)| Field { name: format!("rect_{name}"), kind }).collect())
     }
 
-    /// For a result, or for the error that stands in its place.
-    pub fn row(&self, source: &str, result: Result<&Record, &str>) -> Attributes {
+    /// For a result, or for the error that stands in its place. `row` has what the input gives.
+    pub fn rows(&self, row: Row, source: &str, result: Result<&Record, &str>) -> Rows {
+        let packing = result.ok().and_then(Record::packing).cloned();
         let value = |name: &str| match (name, result) {
             ("rect_source", _) => json!(source),
             ("rect_error", Err(error)) => json!(error),
@@ -25,12 +47,37 @@ impl Columns {
             ("rect_width", Ok(record)) => json!(record.size().map(|[width, _]| width)),
             ("rect_height", Ok(record)) => json!(record.size().map(|[_, height]| height)),
             ("rect_angle", Ok(record)) => json!(record.angle()),
-            ("rect_upper_bound", Ok(record)) => json!(record.upper_bound()),
+            ("rect_count", Ok(record)) => json!(record.count()),
+            ("rect_upper_bound", Ok(record)) => {
+                packing.as_ref().map_or_else(|| json!(record.upper_bound()), |packing| json!(packing.upper_bound()))
+            }
             ("rect_part", Ok(record)) => json!(record.part),
             ("rect_rank", Ok(record)) => json!(record.rank),
             ("rect_repaired", Ok(record)) => json!(record.repaired),
             _ => Value::Null,
         };
-        self.0.iter().map(|field| (field.name.clone(), value(&field.name))).collect()
+        let results = self.0.iter().map(|field| (field.name.clone(), value(&field.name))).collect();
+        Rows { row: Row { corners: result.ok().and_then(Record::outline), ..row }, results, packing }
+    }
+}
+
+impl Rows {
+    pub fn each<E>(self, mut write: impl FnMut(Row, Attributes) -> Result<(), E>) -> Result<(), E> {
+        let Some(packing) = self.packing.filter(|packing| packing.count() > 0) else {
+            return write(self.row, self.results);
+        };
+        packing.pieces().try_for_each(|Placed { row, column, size: [width, height], angle, outline, .. }| {
+            let mut results = self.results.clone();
+            let own = [
+                ("rect_row", json!(row)),
+                ("rect_column", json!(column)),
+                ("rect_area", json!(width * height)),
+                ("rect_width", json!(width)),
+                ("rect_height", json!(height)),
+                ("rect_angle", json!(angle)),
+            ];
+            own.into_iter().for_each(|(name, value)| results[name] = value);
+            write(Row { corners: Some(outline), ..self.row.clone() }, results)
+        })
     }
 }

@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 
-use inrect_io::plot::Drawing;
+use inrect_io::plot::{Drawing, Results};
 use inrect_io::vector::{self, Attributes, Feature, Geometry, Polygon, Row, Shape};
 use inrect_query::{Measure, Outcome, Record, Result, Solution, Subject, Warning};
 use serde_json::Value;
 
-use super::job::{Job, row};
+use super::columns::Rows;
+use super::job::Job;
 use super::table::{Line, name_in};
 use crate::report::{Entry, Flags, Object};
 
@@ -25,26 +26,11 @@ pub struct Solved {
     pub feature: usize,
     pub entry: Entry,
     pub lines: Vec<Line>,
-    pub rows: Vec<(Row, Attributes)>,
+    pub rows: Vec<Rows>,
     pub outline: Vec<Polygon>,
-    pub drawn: Drawn,
+    pub drawing: Drawing,
     /// Those that are printed once for the layer.
     pub warnings: Vec<Warning>,
-}
-
-/// A drawing, with the number and the area of its rectangles.
-#[derive(Default)]
-pub struct Drawn {
-    pub drawing: Drawing,
-    pub count: usize,
-    pub area: f64,
-}
-
-impl Drawn {
-    pub fn extend(&mut self, more: Self) {
-        self.drawing.extend(more.drawing);
-        (self.count, self.area) = (self.count + more.count, self.area + more.area);
-    }
 }
 
 impl Solver<'_> {
@@ -52,20 +38,22 @@ impl Solver<'_> {
         let Feature { id, attributes, geometry } = undecoded.decode();
         let Self { job, name, .. } = *self;
         let mut solved = Solved { feature, entry: job.entry(), ..Solved::default() };
+        let rows_of = |result: std::result::Result<&Record, &str>| {
+            job.columns.rows(Row { id: id.clone(), attributes: attributes.clone(), corners: None }, name, result)
+        };
         let (Solution { mut records, warnings }, shape) = match self.search(geometry, &attributes) {
             Ok(outcome) => outcome,
             Err(error) => {
                 solved.entry.error(name, Some(feature), &error);
                 solved.entry.count(Outcome::Bad);
-                let results = || job.columns.row(name, Err(&error.worded(&Flags)));
-                solved.rows.extend(self.wants_rows.then(|| (row(&id, &attributes, None), results())));
+                solved.rows.extend(self.wants_rows.then(|| rows_of(Err(&error.worded(&Flags)))));
                 return solved;
             }
         };
         for warning in warnings {
-            match warning {
-                Warning::Capped { .. } => solved.entry.warn(format_args!("{name}: feature {feature}: "), &warning),
-                _ => solved.warnings.push(warning),
+            match warning.is_cap() {
+                true => solved.entry.warn(format_args!("{name}: feature {feature}: "), &warning),
+                false => solved.warnings.push(warning),
             }
         }
         job.take_stock(&mut records, &mut solved.entry);
@@ -74,17 +62,15 @@ impl Solver<'_> {
             solved.entry.object(&object);
             solved.lines.extend(job.style.is_in_words().then(|| Line::new(&object, name_in(&attributes))));
             if self.wants_rows {
-                solved.rows.push((row(&id, &attributes, record.outline()), job.columns.row(name, Ok(record))));
-                solved.warnings.extend(record.outline().and_then(|outline| self.measure.check_written(outline)));
+                solved.rows.push(rows_of(Ok(record)));
+                solved.warnings.extend(record.outlines().find_map(|outline| self.measure.check_written(outline)));
             }
         }
         if job.args.with_outline && !records.is_empty() {
             solved.outline = shape.polygons.clone();
         }
         if self.wants_plot {
-            let rectangles: Vec<_> = records.iter().filter_map(Record::outline).collect();
-            let (count, area) = (rectangles.len(), records.iter().map(Record::area).sum());
-            solved.drawn = Drawn { drawing: Drawing::new(shape, rectangles), count, area };
+            solved.drawing = Drawing::new(shape, Results::of(&records));
         }
         solved
     }

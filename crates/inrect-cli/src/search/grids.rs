@@ -1,12 +1,12 @@
-//! `find` on a mask or an image.
+//! The search of a mask or an image.
 
 use inrect::grid::Mask;
 use inrect::polygon::Region;
-use inrect_io::plot::{Colour, Plot};
+use inrect_io::plot::{Plot, Results};
 use inrect_io::raster::{self, Grid};
 use inrect_io::vector::{Canvas, Point, Row, Schema};
 use inrect_io::{Format, Source};
-use inrect_query::digits::{legend, rounded};
+use inrect_query::digits::{counted, rounded};
 use inrect_query::pixels::Reading;
 use inrect_query::{Error, Query, Record, Request, Result, Solution, Subject};
 
@@ -28,7 +28,7 @@ pub(super) fn search(
     bar: &Bar,
     print: Print,
 ) -> Result<()> {
-    let query = &job.query;
+    let (query, request) = (&job.query, job.query.request());
     query.check_for_masks()?;
     if let Some(option) = job.args.polygons.file_option() {
         return Err(Error::inapplicable(option, "a mask"));
@@ -44,12 +44,12 @@ pub(super) fn search(
     job.take_stock(&mut records, &mut entry);
     report(job, name, &grid, &records, &mut entry);
     if outputs.wants_plot() {
-        outputs.set_plot(plot(&grid.image.mask, &records));
+        outputs.set_plot(Results::of(&records).on(Plot::of_mask(Plot::EXTENT, &grid.image.mask), Some("px")));
     }
     if outputs.wants_layer() {
         write(job, name, &grid, &records, outputs)?;
     }
-    if job.style.is_in_words() && !query.is_turned() && !query.request().fill_holes && !records.is_empty() {
+    if job.style.is_in_words() && !query.is_turned() && !request.fill_holes && !request.is_pack && !records.is_empty() {
         hint_at_holes(job, &mut grid.image.mask, &records, &mut entry)?;
     }
     print(entry);
@@ -72,8 +72,8 @@ fn write(job: &Job, name: &str, grid: &Grid, records: &[Record], outputs: &mut O
         outputs.outline(&polygons)?;
     }
     for record in records {
-        let corners = on_map(grid, record).or(record.outline());
-        outputs.write(Row { corners, ..Row::default() }, job.columns.row(name, Ok(record)))?;
+        let rows = job.columns.rows(Row::default(), name, Ok(record));
+        outputs.write_placed(rows, |corners| map.map_or(corners, |map| map.corners(corners)))?;
     }
     Ok(())
 }
@@ -106,7 +106,7 @@ fn report(job: &Job, name: &str, grid: &Grid, records: &[Record], entry: &mut En
     for record in records {
         let object = object_of(record);
         entry.result(record.outcome(), &object, || {
-            let words = record.pixels().map_or("nothing fits".into(), describe_pixels);
+            let words = describe(record);
             let line = match is_list {
                 true => format!("  {}{words}", table::place_of(record).map(|word| word + ": ").collect::<String>()),
                 false => format!("{name}: {words} ({rule})"),
@@ -115,6 +115,20 @@ fn report(job: &Job, name: &str, grid: &Grid, records: &[Record], entry: &mut En
             let points = corners.map(|[x, y]| format!("{},{}", rounded(x, 10), rounded(y, 10)));
             format!("{line}\n  on the map: {}", points.join(" "))
         });
+    }
+}
+
+fn describe(record: &Record) -> String {
+    match record.packing().filter(|packing| packing.count() > 0) {
+        Some(packing) => {
+            format!(
+                "{} in {}, area {}",
+                counted(packing.count(), "piece"),
+                counted(packing.rows(), "row"),
+                packing.area()
+            )
+        }
+        None => record.pixels().map_or("nothing fits".into(), describe_pixels),
     }
 }
 
@@ -130,12 +144,4 @@ fn hint_at_holes(job: &Job, mask: &mut Mask, records: &[Record], entry: &mut Ent
         entry.detail(format_args!("  --fill-holes would give {}", describe_pixels(rect)));
     }
     Ok(())
-}
-
-fn plot(mask: &Mask, records: &[Record]) -> Plot {
-    let mut plot = Plot::of_mask(Plot::EXTENT, mask);
-    let rectangles: Vec<[Point; 4]> = records.iter().filter_map(Record::outline).collect();
-    rectangles.iter().for_each(|&corners| plot.rectangle(corners, Colour::RESULT));
-    plot.explain(Colour::RESULT, &legend(rectangles.len(), records.iter().map(Record::area).sum(), Some("px")));
-    plot
 }

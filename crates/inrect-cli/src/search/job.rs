@@ -1,8 +1,6 @@
 //! What is asked of every file.
 
-use inrect_io::vector::{Attributes, Point, Row};
 use inrect_query::{Outcome, Query, Record};
-use serde_json::Value;
 
 use super::columns::Columns;
 use crate::args::Regions;
@@ -28,8 +26,4 @@ impl Job<'_> {
         entry.count(records.iter().map(Record::outcome).max().unwrap_or_default());
         records.retain(|record| !self.args.only_found || record.outcome() == Outcome::Found);
     }
-}
-
-pub fn row(id: &Option<Value>, attributes: &Attributes, corners: Option<[Point; 4]>) -> Row {
-    Row { id: id.clone(), attributes: attributes.clone(), corners }
 }

@@ -1,13 +1,12 @@
 //! The search of a layer: its features stream through all cores in batches, and come out in order.
 
-use inrect_io::plot::{Colour, Plot};
+use inrect_io::plot::{Drawing, Plot};
 use inrect_io::vector::{self, Layer, Schema, next_batch};
 use inrect_io::{Format, Source};
-use inrect_query::digits::legend;
 use inrect_query::{Counted, Measure, Result, Tally};
 use rayon::prelude::*;
 
-use super::features::{Drawn, Solved, Solver};
+use super::features::{Solved, Solver};
 use super::job::{Job, Print};
 use super::outputs::Outputs;
 use super::table::Table;
@@ -66,7 +65,7 @@ pub(super) fn search(
     let ground = if measure.ground.is_some() { " on the ground" } else { "" };
     let units = measure.units.as_ref().map_or(String::new(), |units| format!(" (units: {units}{ground})"));
     let mut kept =
-        Kept { table: Table::new(format!("{name}{units}")), drawn: Drawn::default(), tally: Tally::default() };
+        Kept { table: Table::new(format!("{name}{units}")), drawing: Drawing::default(), tally: Tally::default() };
     let solver = Solver { job, name, measure: &measure, has_decimal_commas, wants_rows, wants_plot };
     let (mut first, mut solved) = (0, Vec::new());
     let (mut batch, mut fault) = next_batch(&mut records);
@@ -111,11 +110,8 @@ pub(super) fn search(
         return Err(if first > 0 { fault.within(format_args!("after feature {}", first - 1)) } else { fault });
     }
     if wants_plot {
-        let Drawn { drawing, count, area } = kept.drawn;
-        let mut plot =
-            drawing.plot(Plot::EXTENT, measure.ground, job.query.obstacles().cloned().collect(), canvas.is_some());
-        plot.explain(Colour::RESULT, &legend(count, area, measure.units.as_deref()));
-        outputs.set_plot(plot);
+        let obstacles = job.query.obstacles().cloned().collect();
+        outputs.set_plot(kept.drawing.plot(Plot::EXTENT, &measure, obstacles, canvas.is_some()));
     }
     Ok(())
 }
@@ -123,14 +119,14 @@ pub(super) fn search(
 /// What lasts from batch to batch.
 struct Kept {
     table: Table,
-    drawn: Drawn,
+    drawing: Drawing,
     tally: Tally,
 }
 
 /// Whether anybody still reads what is printed.
 fn deliver(batch: Vec<Solved>, outputs: &mut Outputs, kept: &mut Kept, print: Print) -> Result<bool> {
     let (mut all, mut all_lines) = (Entry::default(), Vec::new());
-    for Solved { feature, entry, lines, rows, outline, drawn, warnings } in batch {
+    for Solved { feature, entry, lines, rows, outline, drawing, warnings } in batch {
         // What is wrong with the first features is said before the table starts.
         if all_lines.is_empty() && !lines.is_empty() {
             print(std::mem::take(&mut all));
@@ -138,8 +134,8 @@ fn deliver(batch: Vec<Solved>, outputs: &mut Outputs, kept: &mut Kept, print: Pr
         all.append(entry);
         all_lines.extend(lines);
         outputs.outline(&outline)?;
-        rows.into_iter().try_for_each(|(row, results)| outputs.write(row, results))?;
-        kept.drawn.extend(drawn);
+        rows.into_iter().try_for_each(|rows| outputs.write(rows))?;
+        kept.drawing.extend(drawing);
         warnings.into_iter().for_each(|warning| kept.tally.add(feature, warning));
     }
     if !all_lines.is_empty() {

@@ -1,4 +1,4 @@
-//! `inrect find`: checks the options, and hands each file to the search for its kind.
+//! `inrect find` and `inrect pack`: checks the options, and hands each file to the search for its kind.
 
 mod beside;
 mod columns;
@@ -46,6 +46,9 @@ pub fn run(args: &Regions, request: Request, common: &Common, report: &mut Repor
     }
     let mut entry = job.entry();
     job.query.closing_warnings().for_each(|warning| entry.warn("", &warning));
+    if job.query.request().should_pack() {
+        entry.note("--count with --size", "this takes one at a time; inrect pack finds the most that fit, in rows");
+    }
     report.print(entry);
     Ok(())
 }
@@ -68,8 +71,8 @@ fn search_into(job: &Job, mut outputs: Outputs, report: &mut Report) -> Result<(
         match all.hidden(|| search_alone(job, path, opened, &mut outputs, report)) {
             Err(error) if files.len() == 1 || error.fault == Fault::Output => return Ok(()),
             Err(error) => {
-                let results = job.columns.row(&path.to_string_lossy(), Err(&error.worded(&Flags)));
-                outputs.write(Row::default(), results)?;
+                let rows = job.columns.rows(Row::default(), &path.to_string_lossy(), Err(&error.worded(&Flags)));
+                outputs.write(rows)?;
             }
             Ok(()) => all.set(done, files.len() as u64),
         }

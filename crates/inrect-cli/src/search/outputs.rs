@@ -2,9 +2,10 @@
 
 use inrect_io::output::Draft;
 use inrect_io::plot::Plot;
-use inrect_io::vector::{Attributes, Field, LayerFormat, Output, Polygon, Row, Schema, merge_fields};
+use inrect_io::vector::{Field, LayerFormat, Output, Point, Polygon, Row, Schema, merge_fields};
 use inrect_query::{Error, Result};
 
+use super::columns::Rows;
 use crate::args::{Common, Regions};
 
 #[derive(Default)]
@@ -17,7 +18,7 @@ pub struct Outputs {
     /// What all inputs so far have together, and the name of the first.
     schema: Option<(Schema, String)>,
     /// The rows of bad files that came before the first good one.
-    early: Vec<(Row, Attributes)>,
+    early: Vec<Rows>,
 }
 
 impl Outputs {
@@ -75,13 +76,19 @@ impl Outputs {
         if let Some(((draft, format), (schema, _))) = self.layer_draft.take().zip(self.schema.as_ref()) {
             self.layer = Some(Output::new(draft, format, schema.clone(), results.to_vec())?);
         }
-        std::mem::take(&mut self.early).into_iter().try_for_each(|(row, results)| self.write(row, results))
+        std::mem::take(&mut self.early).into_iter().try_for_each(|rows| self.write(rows))
     }
 
-    pub fn write(&mut self, row: Row, results: Attributes) -> Result<()> {
+    pub fn write(&mut self, rows: Rows) -> Result<()> {
+        self.write_placed(rows, |corners| corners)
+    }
+
+    pub fn write_placed(&mut self, rows: Rows, place: impl Fn([Point; 4]) -> [Point; 4]) -> Result<()> {
         match &mut self.layer {
-            Some(layer) => layer.write(row, results)?,
-            None if self.layer_draft.is_some() => self.early.push((row, results)),
+            Some(layer) => {
+                rows.each(|row, results| layer.write(Row { corners: row.corners.map(&place), ..row }, results))?
+            }
+            None if self.layer_draft.is_some() => self.early.push(rows),
             None => {}
         }
         Ok(())

@@ -15,11 +15,13 @@ const LONGEST_NAME: usize = 32;
 
 const DIGITS: usize = 5;
 
-const HEADS: [&str; 12] =
-    ["feature", "id", "name", "part", "rank", "area", "width", "height", "angle", "proven", "center", ""];
+const HEADS: [&str; 14] = [
+    "feature", "id", "name", "part", "rank", "pieces", "rows", "area", "width", "height", "angle", "proven", "center",
+    "",
+];
 
 /// Where the columns that only a rectangle has are in `HEADS`.
-const MEASURES: std::ops::Range<usize> = 4..11;
+const MEASURES: std::ops::Range<usize> = 4..13;
 
 /// A cell for each of `HEADS`.
 pub struct Line {
@@ -55,6 +57,9 @@ impl Line {
     pub fn new(&Object { feature, record, id, .. }: &Object, name: Option<&Value>) -> Self {
         let number = |number: Option<usize>| number.map_or(String::new(), |number| number.to_string());
         let [area, width, height, angle, proven, center] = measures(record).unwrap_or_default();
+        let packing = record.packing().filter(|packing| packing.count() > 0);
+        let [pieces, rows] =
+            [packing.map(|packing| packing.count()), packing.map(|packing| packing.rows())].map(number);
         let miss = match record.outcome() {
             Outcome::Found => None,
             Outcome::Undecided => Some("undecided"),
@@ -64,7 +69,7 @@ impl Line {
         let [id, name] = [id, name].map(|value| value.map(shown).unwrap_or_default());
         let [feature, part, rank] = [feature, record.part, record.rank].map(number);
         let id = if id == feature { String::new() } else { id };
-        let cells = [feature, id, name, part, rank, area, width, height, angle, proven, center, remarks];
+        let cells = [feature, id, name, part, rank, pieces, rows, area, width, height, angle, proven, center, remarks];
         Self { cells, is_found: miss.is_none() }
     }
 }
@@ -72,14 +77,20 @@ impl Line {
 fn measures(record: &Record) -> Option<[String; 6]> {
     /// A smaller gap is only rounding.
     const EXACT: f64 = 1e-8;
+    let (area, angle) = (rounded(record.area(), DIGITS), rounded((record.angle()? * 100.0).round() / 100.0, DIGITS));
+    if let Some(packing) = record.packing() {
+        let bound = packing.upper_bound();
+        let proven = if bound == packing.count() { "exact".into() } else { format!("at most {bound}") };
+        return Some([area, String::new(), String::new(), angle, proven, String::new()]);
+    }
     let ([width, height], [a, b, c, _]) = (record.size()?, record.outline()?);
     let gap = record.upper_bound() / record.area() - 1.0;
     let side = (a[0] - b[0]).hypot(a[1] - b[1]).min((c[0] - b[0]).hypot(c[1] - b[1]));
     Some([
-        rounded(record.area(), DIGITS),
+        area,
         rounded(width, DIGITS),
         rounded(height, DIGITS),
-        rounded((record.angle()? * 100.0).round() / 100.0, DIGITS),
+        angle,
         if gap < EXACT { "exact".into() } else { format!("{}%", rounded(gap * 100.0, 2)) },
         record.center()?.map(|coordinate| beside_length(coordinate, side)).join(","),
     ])

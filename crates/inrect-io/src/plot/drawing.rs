@@ -1,46 +1,46 @@
 //! The plot of a layer.
 
 use inrect::polygon::{Ground, Obstacle};
-use inrect_query::geometry::{Point, Polygon, Shape};
+use inrect_query::Measure;
+use inrect_query::geometry::{Polygon, Shape};
 
-use super::{Colour, Plot};
+use super::{Colour, Plot, Results};
 
 #[derive(Default)]
 pub struct Drawing {
     polygons: Vec<Polygon>,
     cuts: Vec<Obstacle>,
-    rectangles: Vec<[Point; 4]>,
+    results: Results,
 }
 
 impl Drawing {
-    pub fn new(Shape { polygons, cuts }: Shape, rectangles: Vec<[Point; 4]>) -> Self {
-        Self { polygons, cuts, rectangles }
+    pub fn new(Shape { polygons, cuts }: Shape, results: Results) -> Self {
+        Self { polygons, cuts, results }
     }
 
     pub fn extend(&mut self, more: Self) {
         self.polygons.extend(more.polygons);
         self.cuts.extend(more.cuts);
-        self.rectangles.extend(more.rectangles);
+        self.results.extend(more.results);
     }
 
-    pub fn plot(mut self, extent: f64, ground: Option<Ground>, mut obstacles: Vec<Obstacle>, is_y_down: bool) -> Plot {
+    pub fn plot(mut self, extent: f64, measure: &Measure, mut obstacles: Vec<Obstacle>, is_y_down: bool) -> Plot {
         obstacles.append(&mut self.cuts);
-        if let Some(ground) = ground {
+        if let Some(ground) = measure.ground {
             self.gather(&mut obstacles, ground);
         }
         let along = |axis: usize| self.polygons.iter().flatten().flatten().map(move |point| point[axis]);
         let [min, max] = [f64::min, f64::max].map(|pick| [0, 1].map(|axis| along(axis).reduce(pick).unwrap_or(0.0)));
-        let scale = ground.map_or([1.0; 2], |ground| ground.scale_at(min[1].midpoint(max[1])));
+        let scale = measure.ground.map_or([1.0; 2], |ground| ground.scale_at(min[1].midpoint(max[1])));
         let mut plot = Plot::new(extent, min, max, if is_y_down { 1.0 } else { -scale[1] / scale[0] });
         self.polygons.iter().for_each(|rings| plot.region(rings.iter().map(Vec::as_slice), Colour::INSIDE));
         obstacles.iter().for_each(|obstacle| plot.obstacle(obstacle));
-        self.rectangles.iter().for_each(|&corners| plot.rectangle(corners, Colour::RESULT));
-        plot
+        self.results.on(plot, measure.units.as_deref())
     }
 
     /// Brings all that meets across the antimeridian side by side.
     fn gather(&mut self, obstacles: &mut [Obstacle], ground: Ground) {
-        let rectangles = self.rectangles.iter().map(|corners| vec![corners.to_vec()]);
+        let rectangles = self.results.rectangles.iter().map(|corners| vec![corners.to_vec()]);
         let things = obstacles.iter().map(|obstacle| match obstacle {
             Obstacle::Polygon(rings) => rings.clone(),
             Obstacle::Line(points) => vec![points.clone()],
@@ -50,7 +50,7 @@ impl Drawing {
         let mut others: Vec<Polygon> = rectangles.chain(things).collect();
         ground.unwrap_for_drawing(&mut self.polygons, &mut others);
         let mut others = others.into_iter();
-        for (corners, moved) in self.rectangles.iter_mut().zip(others.by_ref()) {
+        for (corners, moved) in self.results.rectangles.iter_mut().zip(others.by_ref()) {
             corners.copy_from_slice(&moved[0]);
         }
         for (obstacle, mut moved) in obstacles.iter_mut().zip(others) {

@@ -2,6 +2,7 @@
 
 mod drawing;
 mod png;
+mod results;
 mod svg;
 
 use std::io::Write;
@@ -13,6 +14,7 @@ use crate::output::Draft;
 use crate::{Error, Result};
 
 pub use drawing::Drawing;
+pub use results::Results;
 
 type Point = [f64; 2];
 
@@ -171,6 +173,15 @@ impl Plot {
 
     pub fn rectangle(&mut self, corners: [Point; 4], colour: Colour) {
         self.mark([&corners[..]], colour, 0.25, colour, 2.5);
+    }
+
+    /// One of many that may touch, so its outline gets thinner with its size.
+    fn piece(&mut self, corners: [Point; 4], colour: Colour) {
+        let side = |end: usize| {
+            let [across, up] = [0, 1].map(|axis| (corners[end][axis] - corners[0][axis]) * self.scale[axis]);
+            across.hypot(up)
+        };
+        self.mark([&corners[..]], colour, 0.45, colour, (side(1).min(side(3)) / 10.0).min(1.5));
     }
 
     /// A tint without an outline.

@@ -19,7 +19,7 @@ pub struct Schema {
     pub canvas: Option<Canvas>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Row {
     pub id: Option<Value>,
     /// By the names of the schema's fields. One that is missing is null.

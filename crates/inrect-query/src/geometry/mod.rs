@@ -10,6 +10,8 @@ pub mod wkt;
 
 pub use shapes::{Geometry, Point, Polygon, Shape, is_lon_lat, looks_like_lon_lat, unsupported_type};
 
+use inrect::grid::Rect;
+
 use crate::{Limits, Result};
 
 /// One geometry from its GeoJSON, its WKT or its hex WKB.
@@ -21,4 +23,9 @@ pub fn parse_text(text: &str, limits: Limits) -> Result<Geometry> {
     } else {
         wkt::parse(text, limits)
     }
+}
+
+/// Pixels count as unit squares.
+pub fn corners_of_pixels(Rect { x, y, width, height }: Rect) -> [Point; 4] {
+    [[x, y], [x + width, y], [x + width, y + height], [x, y + height]].map(|corner| corner.map(|c| c as f64))
 }

@@ -1,0 +1,60 @@
+use clap::Args;
+use inrect_query::{Request, Result};
+
+use super::search::Regions;
+use super::wanted::set_all;
+
+#[derive(Args)]
+#[command(after_help = "\
+In a value, {name} stands for that attribute of each feature.
+
+Examples:
+  inrect pack roof.wkt --size 1.13x1.72 --gap 0.02 --clearance 0.3 --angle edges --plot panels.svg
+  inrect pack offcut.dxf --size 100x60 --gap 2 --pattern mixed --angle 0,90 -o blanks.dxf
+  inrect pack scene.tif --size 256x256 --pattern grid -o tiles.gpkg")]
+pub struct Pack {
+    #[command(flatten)]
+    layout: Layout,
+    #[command(flatten)]
+    pub regions: Regions,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Which layout")]
+struct Layout {
+    /// The size of a piece; its width runs along the row
+    #[arg(long, value_name = "WxH", allow_hyphen_values = true, required = true)]
+    size: Option<String>,
+    /// grid: rows and columns line up; rows: pieces slide along their row; mixed: a whole row may have its pieces
+    /// turned [default: rows]
+    #[arg(long)]
+    pattern: Option<String>,
+    /// Between pieces in a row, and between rows; at the boundary use --clearance [default: 0]
+    #[arg(long, value_name = "G|XxY", allow_hyphen_values = true)]
+    gap: Option<String>,
+    /// Direction of the rows in degrees, from +x towards +y: DEG, a list 0,90, a range LO..HI, any, edges or
+    /// longest-edge [default: 0]
+    #[arg(long, allow_hyphen_values = true)]
+    angle: Option<String>,
+    /// For a range of angles, or very many edges: multiply the cap on work [default: 1]
+    #[arg(long, value_name = "N", allow_hyphen_values = true)]
+    effort: Option<String>,
+    /// One layout for each connected part
+    #[arg(long)]
+    each_part: bool,
+    /// Refuse a region whose area could hold more pieces [default: 10000000]
+    #[arg(long, value_name = "N")]
+    max_pieces: Option<usize>,
+}
+
+impl Pack {
+    pub fn request(&self) -> Result<Request> {
+        let Layout { ref size, ref pattern, ref gap, ref angle, ref effort, each_part, max_pieces } = self.layout;
+        let mut request = Request { is_pack: true, each_part, max_pieces, ..self.regions.request()? };
+        set_all(
+            &mut request,
+            [("size", size), ("pattern", pattern), ("gap", gap), ("angle", angle), ("effort", effort)],
+        )?;
+        Ok(request)
+    }
+}

@@ -1,0 +1,107 @@
+"""As many equal rectangles as fit."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inrect import _native
+from inrect._drawing import Drawn, in_front_of
+from inrect._errors import InputError, warn_of
+from inrect._options import TwoNumbers, make_query, one_or_two, positive_integer
+from inrect._regions import as_region, is_series
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Layout(Drawn):
+    """Pieces, row by row. No layout of the pattern, at the allowed angles, has more than `upper_bound`.
+
+    Attributes:
+        area: Of all pieces together.
+        angle: The direction of the rows, in degrees in (-90, 90].
+        corners: Shape (count, 4, 2), counter-clockwise. A mask's pixels count as unit squares.
+        row, column: Shape (count,). Turned back by `angle`, rows count from 0 along +y, and columns along +x.
+        crs: That of the region, if it has an SRID or comes from a file.
+    """
+
+    count: int
+    upper_bound: int
+    area: float
+    angle: float
+    corners: NDArray[np.float64]
+    row: NDArray[np.int64]
+    column: NDArray[np.int64]
+    repaired: bool = False
+    geographic: bool = False
+    units: str | None = None
+    part: int | None = None
+    crs: str | None = None
+
+    @property
+    def slices(self) -> list[tuple[slice, slice]]:
+        """For upright pieces in a mask: `image[layout.slices[0]]` is the first."""
+        if self.units != "px" or self.angle != 0 or np.any(self.corners % 1):
+            raise InputError("only whole pixels of a mask have slices")
+        low, high = (ends.astype(int).tolist() for ends in (self.corners.min(axis=1), self.corners.max(axis=1)))
+        return [(slice(a[1], b[1]), slice(a[0], b[0])) for a, b in zip(low, high, strict=True)]
+
+    def to_shapely(self) -> NDArray[np.object_]:
+        """An array of Shapely polygons."""
+        import shapely
+
+        return np.asarray(shapely.polygons(self.corners))
+
+    def to_geodataframe(self, crs: Any = None) -> Any:
+        """A GeoDataFrame with a row for each piece, in this CRS or else the region's."""
+        import geopandas
+
+        columns = {"row": self.row, "column": self.column}
+        return geopandas.GeoDataFrame(columns, geometry=self.to_shapely(), crs=self.crs if crs is None else crs)
+
+    def _repr_svg_(self) -> str:
+        return self._draw(self.corners.tolist(), self.area, self.units, self.geographic, is_layout=True)
+
+    def __repr__(self) -> str:
+        return f"Layout(count={self.count}, upper_bound={self.upper_bound}, angle={self.angle:.7g})"
+
+
+def pack(
+    region: Any,
+    size: TwoNumbers,
+    *,
+    pattern: str = "rows",
+    gap: float | TwoNumbers = 0,
+    max_pieces: int | None = None,
+    each_part: bool = False,
+    **options: Any,
+) -> Any:
+    """The Layout with the most pieces of this (width, height) in a mask or a polygon. It may have none.
+
+    Args:
+        region: As for `find`.
+        pattern: "grid" lines up rows and columns. In "rows" pieces slide along their row. In "mixed" a whole row may
+            have its pieces turned by 90°.
+        gap: Between pieces, or a pair: in a row, and between rows. At the boundary use `clearance`.
+        max_pieces: Refuse a region whose area could hold more. The default is 10,000,000.
+        each_part: Give a list, with a layout for each connected part.
+        options: Those of `find` that make sense: `angle` for the rows, `clearance`, `obstacles`, `avoid`, `align_to`,
+            `geographic` and `effort`.
+    """
+    query = make_query(
+        {"size": size, **options},
+        is_pack=True,
+        pattern=str(pattern),
+        gap=one_or_two("gap", gap),
+        max_pieces=None if max_pieces is None else positive_integer("max_pieces", max_pieces),
+        each_part=bool(each_part),
+    )
+    if is_series(region):
+        raise TypeError("this holds many geometries: pass one of them, or their union")
+    given = as_region(region)
+    found, warnings = _native.pack(query, given)
+    warn_of(warnings)
+    layouts = [in_front_of(given, Layout(**keys | {"corners": keys["corners"].reshape(-1, 4, 2)})) for keys in found]
+    return [layout for layout in layouts if layout.part is not None] if each_part else layouts[0]
