@@ -33,7 +33,7 @@ impl Mask {
                 let row = dry.row(y);
                 Row(row, row).for_each_run(columns, 1, |run| runs.push(whole_run(row, run)));
                 for run in runs.drain(..) {
-                    dry.fill(Rect { x: run.start, y, width: run.len(), height: 1 }, false);
+                    dry.fill(Rect::of_run(run.clone(), y), false);
                     shores.extend(
                         [y.wrapping_sub(1), y + 1].into_iter().filter(|&y| y < height).map(|y| (y, run.clone())),
                     );

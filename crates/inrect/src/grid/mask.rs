@@ -111,6 +111,20 @@ impl Mask {
         Ok(())
     }
 
+    /// A mask of this size whose first pixel is the one at `corner`. What lies beyond the edge is outside. It panics
+    /// as [`Mask::new`] does.
+    pub fn window(&self, [left, top]: [isize; 2], width: usize, height: usize) -> Self {
+        let mut window = Self::new(width, height);
+        for y in 0..height {
+            let Some(from) = y.checked_add_signed(top).filter(|&from| from < self.height) else { continue };
+            for (start, word) in (0..).step_by(64).zip(window.row_mut(y)) {
+                *word = bits_from(self.row(from), left.saturating_add(start));
+            }
+        }
+        window.clear_padding();
+        window
+    }
+
     /// Swaps inside and outside.
     pub fn invert(&mut self) {
         self.words.iter_mut().for_each(|word| *word = !*word);
@@ -132,6 +146,14 @@ impl Mask {
         &mut self.words[y * stride..][..stride]
     }
 
+    /// Puts inside in one row what is inside in another.
+    pub(super) fn add_row(&mut self, from: usize, to: usize) {
+        let stride = self.stride();
+        if let Ok([from, to]) = self.words.get_disjoint_mut([from, to].map(|y| y * stride..(y + 1) * stride)) {
+            to.iter_mut().zip(from).for_each(|(word, more)| *word |= *more);
+        }
+    }
+
     pub(crate) fn clear_padding(&mut self) {
         let (stride, used) = (self.stride(), self.width % 64);
         if used != 0 {
@@ -139,13 +161,19 @@ impl Mask {
         }
     }
 
-    fn columns_of(&self, rect: Rect) -> Range<usize> {
+    pub(super) fn columns_of(&self, rect: Rect) -> Range<usize> {
         rect.x..rect.x.saturating_add(rect.width).min(self.width)
     }
 
-    fn rows_of(&self, rect: Rect) -> Range<usize> {
+    pub(super) fn rows_of(&self, rect: Rect) -> Range<usize> {
         rect.y..rect.y.saturating_add(rect.height).min(self.height)
     }
+}
+
+/// The 64 bits from this one on. Those beyond the row are 0.
+pub(super) fn bits_from(row: &[u64], start: isize) -> u64 {
+    let word = |index: isize| u128::from(row.get(index as usize).copied().unwrap_or(0));
+    ((word(start >> 6) | word((start >> 6) + 1) << 64) >> (start & 63)) as u64
 }
 
 /// Each word that holds some of these columns, with the bits that they take in it.

@@ -8,6 +8,8 @@ mod blocks;
 mod centre;
 mod flip;
 mod holes;
+mod hull;
+mod labels;
 mod mask;
 mod options;
 pub(crate) mod outline;
@@ -16,11 +18,13 @@ pub(crate) mod parts;
 mod runs;
 mod search;
 mod several;
+mod shrink;
 mod sizing;
 pub(crate) mod strips;
 mod sweep;
 
 pub use flip::{Flip, Lines, Shape, flip};
+pub use labels::Labels;
 pub use mask::Mask;
 pub use options::Options;
 pub use pack::pack;
@@ -28,6 +32,7 @@ pub use pack::pack;
 use crate::{Error, Fit};
 use best::Best;
 use centre::Wish;
+use parts::Parts;
 use sizing::Sizing;
 
 /// A rectangle of whole pixels.
@@ -48,6 +53,10 @@ impl Rect {
     pub fn area(&self) -> u64 {
         self.width as u64 * self.height as u64
     }
+
+    pub(crate) fn of_run(columns: std::ops::Range<usize>, y: usize) -> Self {
+        Self { x: columns.start, y, width: columns.len(), height: 1 }
+    }
 }
 
 /// The largest rectangle of inside pixels, or `None` if no pixel is inside.
@@ -58,21 +67,31 @@ pub fn largest(mask: &Mask) -> Option<Rect> {
 /// The rectangles that `options` asks for, the best first: one list, or one for each part in the order of the parts'
 /// first pixels. Fails as [`Options::check`] does, or if it is cancelled.
 pub fn solve(mask: &Mask, options: &Options) -> Result<Vec<Vec<Rect>>, Error> {
+    solve_at(mask, [0; 2], options)
+}
+
+/// For a mask that starts at `origin` of the image that the options and the results speak of.
+fn solve_at(mask: &Mask, origin: [usize; 2], options: &Options) -> Result<Vec<Vec<Rect>>, Error> {
     let (sizing, cancel) = (options.sizing()?, &options.cancel);
     let in_piece = |piece: &Mask, corner: [usize; 2]| {
+        let corner = [0, 1].map(|axis| origin[axis] + corner[axis]);
         let wish = options.fit.placement.map(|placement| Wish::new(placement, piece, corner));
-        let mut sizing = sizing.clone();
+        let (mut sizing, room) = (sizing.clone(), options.room_in(piece));
         sizing.anchor = sizing.anchor.map(|pixel| [0, 1].map(|axis| pixel[axis] - corner[axis] as i64));
         let found = match wish.or(options.centered.then(|| Wish::middle(piece))) {
-            Some(wish) => several::place(piece, &sizing, wish, options.count, cancel)?,
-            None => several::find(piece, &sizing, options.count, cancel)?,
+            Some(wish) => several::place(&room, &sizing, wish, options.count, cancel)?,
+            None => several::find(&room, &sizing, options.count, cancel)?,
         };
         Ok(found.into_iter().map(|rect| Rect { x: rect.x + corner[0], y: rect.y + corner[1], ..rect }).collect())
     };
-    match (options.each_part, options.count, options.fit.placement) {
-        (true, 1, None) => Ok(parts::best_in_each(mask, &sizing).into_iter().map(Vec::from_iter).collect()),
-        (true, ..) => parts::cut_out(mask).map(|(part, corner)| in_piece(&part, corner)).collect(),
-        (false, ..) => Ok(vec![in_piece(mask, [0; 2])?]),
+    let is_one_search = options.count == 1 && options.fit.placement.is_none() && !options.centered && origin == [0; 2];
+    match options.each_part {
+        true if is_one_search => {
+            let bests = parts::best_in_each(&Parts::new(mask), &options.room_in(mask), &sizing);
+            Ok(bests.into_iter().map(Vec::from_iter).collect())
+        }
+        true => parts::cut_out(mask).map(|(part, corner)| in_piece(&part, corner)).collect(),
+        false => Ok(vec![in_piece(mask, [0; 2])?]),
     }
 }
 

@@ -1,5 +1,7 @@
+use std::borrow::Cow;
 use std::panic::RefUnwindSafe;
 
+use super::Mask;
 use super::sizing::Sizing;
 use crate::cancel::Cancel;
 use crate::{Error, Fit};
@@ -9,6 +11,7 @@ use crate::{Error, Fit};
 #[must_use]
 pub struct Options {
     pub(super) fit: Fit,
+    clearance: f64,
     pub(super) count: usize,
     pub(super) each_part: bool,
     pub(super) centered: bool,
@@ -17,7 +20,7 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { fit: Fit::new(), count: 1, each_part: false, centered: false, cancel: Cancel::default() }
+        Self { fit: Fit::new(), clearance: 0.0, count: 1, each_part: false, centered: false, cancel: Cancel::default() }
     }
 }
 
@@ -32,6 +35,11 @@ impl Options {
         Self { fit, ..self }
     }
 
+    /// Stay this true distance from the square of every outside pixel, and from the mask's edge.
+    pub fn clearance(self, clearance: f64) -> Self {
+        Self { clearance, ..self }
+    }
+
     /// Up to this many rectangles that do not overlap and stay the margin apart, each the best in what the others
     /// leave. This is greedy, not a packing.
     pub fn count(self, count: usize) -> Self {
@@ -43,7 +51,7 @@ impl Options {
         Self { each_part, ..self }
     }
 
-    /// Of all places where the best size fits, take the one nearest to the mask's centre. Good for a crop.
+    /// Of all places where the best size fits, take the one nearest to the centre of the mask or the part. Good for a crop.
     pub fn centered(self, centered: bool) -> Self {
         Self { centered, ..self }
     }
@@ -58,8 +66,16 @@ impl Options {
         self.sizing().map(drop)
     }
 
+    /// The pixels that keep the clearance.
+    pub(super) fn room_in<'a>(&self, mask: &'a Mask) -> Cow<'a, Mask> {
+        if self.clearance > 0.0 { Cow::Owned(mask.cleared(self.clearance)) } else { Cow::Borrowed(mask) }
+    }
+
     pub(super) fn sizing(&self) -> Result<Sizing, Error> {
-        if self.centered && (self.count != 1 || self.each_part) {
+        if !(self.clearance.is_finite() && self.clearance >= 0.0) {
+            return Err(Error::option("clearance", "must be finite, 0 or more"));
+        }
+        if self.centered && self.count != 1 {
             return Err(Error::option("centered", "places one rectangle, not several"));
         }
         if self.centered && self.fit.placement.is_some() {

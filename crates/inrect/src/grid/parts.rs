@@ -52,7 +52,7 @@ impl Parts {
     }
 
     /// The runs of each part, as rectangles one row high.
-    fn grouped(&self) -> Vec<Vec<Rect>> {
+    pub fn grouped(&self) -> Vec<Vec<Rect>> {
         let mut groups = vec![Vec::new(); self.count];
         for (y, row) in self.rows.windows(2).enumerate() {
             for (run, &label) in self.runs[row[0]..row[1]].iter().zip(&self.labels[row[0]..]) {
@@ -64,9 +64,9 @@ impl Parts {
 }
 
 /// One search for all parts: each run of a root block goes to the best of its own part. So the cost does not depend
-/// on how the parts' bounding boxes overlap.
-pub(super) fn best_in_each(mask: &Mask, sizing: &Sizing) -> Vec<Option<Rect>> {
-    let (parts, blocks, nothing_yet) = (Parts::new(mask), Blocks::new(mask), Best::new(sizing));
+/// on how the parts' bounding boxes overlap. `mask` may have lost pixels since the parts were found.
+pub(super) fn best_in_each(parts: &Parts, mask: &Mask, sizing: &Sizing) -> Vec<Option<Rect>> {
+    let (blocks, nothing_yet) = (Blocks::new(mask), Best::new(sizing));
     let (mut bests, mut search) = (vec![nothing_yet.clone(); parts.count], Search::new(mask, &blocks, usize::MAX));
     for root in levels(mask).flat_map(|level| roots(mask, level)) {
         let Some(width) = root.width_needed(mask.height(), &nothing_yet) else { continue };
@@ -79,12 +79,15 @@ pub(super) fn best_in_each(mask: &Mask, sizing: &Sizing) -> Vec<Option<Rect>> {
 
 /// Each part as a mask of its own, and where that starts.
 pub(crate) fn cut_out(mask: &Mask) -> impl Iterator<Item = (Mask, [usize; 2])> {
-    Parts::new(mask).grouped().into_iter().map(|runs| {
-        let (left, right) =
-            runs.iter().fold((usize::MAX, 0), |(left, right), run| (left.min(run.x), right.max(run.x + run.width)));
-        let top = runs[0].y;
-        let mut part = Mask::new(right - left, runs[runs.len() - 1].y + 1 - top);
-        runs.into_iter().for_each(|run| part.fill(Rect { x: run.x - left, y: run.y - top, ..run }, true));
-        (part, [left, top])
-    })
+    Parts::new(mask).grouped().into_iter().map(|runs| patch(&runs))
+}
+
+/// The least mask that holds these pixels, and where it starts.
+pub(super) fn patch(rects: &[Rect]) -> (Mask, [usize; 2]) {
+    let least = |of: fn(&Rect) -> usize| rects.iter().map(of).min().unwrap_or(0);
+    let greatest = |of: fn(&Rect) -> usize| rects.iter().map(of).max().unwrap_or(0);
+    let (left, top) = (least(|rect| rect.x), least(|rect| rect.y));
+    let mut mask = Mask::new(greatest(|rect| rect.x + rect.width) - left, greatest(|rect| rect.y + rect.height) - top);
+    rects.iter().for_each(|&rect| mask.fill(Rect { x: rect.x - left, y: rect.y - top, ..rect }, true));
+    (mask, [left, top])
 }

@@ -78,6 +78,14 @@ impl Answer {
         self.rectangle
     }
 
+    /// For a planar region that is moved by this much. The corners are rounded anew.
+    #[doc(hidden)]
+    pub fn moved(mut self, by: [f64; 2]) -> Self {
+        let corners = self.rectangle.iter_mut().flat_map(|rectangle| &mut rectangle.corners);
+        corners.for_each(|corner| *corner = [corner[0] + by[0], corner[1] + by[1]]);
+        self
+    }
+
     /// The rectangle's area, or 0 without one.
     pub fn area(&self) -> f64 {
         self.rectangle.map_or(0.0, |rectangle| rectangle.area())

@@ -124,9 +124,13 @@ impl Region {
     /// From the inside pixels of a mask, as unit squares: pixel (x, y) runs from (x, y) to (x + 1, y + 1). The parts
     /// are those of [`grid::find_each_part`](crate::grid::find_each_part).
     pub fn from_mask(mask: &Mask) -> Self {
-        let parts = Parts::new(mask);
+        Self::from_mask_at(mask, [0; 2])
+    }
+
+    pub(crate) fn from_mask_at(mask: &Mask, corner: [usize; 2]) -> Self {
+        let (parts, moved) = (Parts::new(mask), |&[x, y]: &[f64; 2]| [x + corner[0] as f64, y + corner[1] as f64]);
         let mut rings = vec![Chains::default(); parts.count];
-        outline::trace(mask, &parts, |part, ring| rings[part].push(ring.iter().copied(), true));
+        outline::trace(mask, &parts, |part, ring| rings[part].push(ring.iter().map(moved), true));
         Self {
             parts: rings.into_iter().filter_map(Part::new).collect(),
             repaired: false,
