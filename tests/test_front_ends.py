@@ -78,7 +78,7 @@ def test_the_command_and_python_agree(case, inrect, tmp_path):
         assert (result is None) == (printed["area"] == 0)
         if result:
             attributes = json.loads(json.dumps(dataclasses.asdict(result)))
-            defaults = {"rank": 1, "part": None, "repaired": False, "geographic": False, "units": None}
+            defaults = {"rank": 1, "part": None, "label": None, "repaired": False, "geographic": False, "units": None}
             assert attributes == {name: printed.get(name, defaults.get(name)) for name in attributes}
 
 

@@ -124,3 +124,14 @@ def test_bad_options_are_refused_by_name(size, options, named, inrect):
 def test_many_of_one_size_points_to_pack(inrect):
     assert "inrect pack" in inrect("find", "-", "--size", "100x60", "--count", 9, stdin=SHEET.wkt.encode()).stderr
     assert not inrect("find", "-", "--size", "100x60", stdin=SHEET.wkt.encode()).stderr
+
+
+def test_a_range_of_angles_tries_the_short_edges_too():
+    with_tail = shapely.Polygon([(0, 0), (8, 6), (50, 6), (7.85, 6.2), (4.4, 10.8), (-3.6, 4.8)])
+    assert [library.pack(with_tail, (2, 1), angle=angle).count for angle in ("30..40", "any")] == [30, 30]
+
+
+def test_pieces_across_the_antimeridian_stay_in_one_piece():
+    field = shapely.Polygon([(179.9999, -17), (-179.9999, -17), (-179.9999, -16.9999), (179.9999, -16.9999)])
+    areas = shapely.area(library.pack(field, (7, 5), geographic=True).to_shapely())
+    assert len(areas) == 6 and areas.max() < 1e-8

@@ -148,7 +148,8 @@ def test_a_drawing_can_hold_the_outline(inrect, tmp_path):
     inrect("find", "-", "-o", "out.csv", "--output-format", "dxf").assert_refused("--output-format")
 
 
-def test_help_has_examples_and_a_shell_gets_completions(shell):
+def test_help_has_examples_and_a_shell_gets_completions(shell, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "100")
     for command in "find", "pack", "crop", "corners", "flip":
         examples = shell(f"{command} --help").stdout.split("Examples:\n")[1].splitlines()
         assert examples and all(line.startswith(f"  inrect {command} ") for line in examples)

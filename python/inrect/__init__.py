@@ -7,9 +7,9 @@ GridResult(x=0, y=0, width=3, height=4, area=12)
 """
 
 from inrect import lir
-from inrect._crop import crop
+from inrect._crop import crop, find_crop
 from inrect._errors import DistortionWarning, InputError, InputWarning, InrectError, OptionError, UndecidedWarning
-from inrect._find import find, find_disjoint, find_each_part
+from inrect._find import find, find_disjoint, find_each_label, find_each_part
 from inrect._many import Results, find_many
 from inrect._native import VERSION as __version__
 from inrect._pack import Layout, pack
@@ -34,7 +34,9 @@ __all__ = [
     "corners",
     "crop",
     "find",
+    "find_crop",
     "find_disjoint",
+    "find_each_label",
     "find_each_part",
     "find_many",
     "flip",

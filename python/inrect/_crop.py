@@ -9,15 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inrect import _native
-from inrect._errors import InputError, OptionError, warn_of
-from inrect._options import TwoNumbers, make_query, number
-from inrect._regions import as_array, is_instance
+from inrect._errors import OptionError, warn_of
+from inrect._options import TwoNumbers, make_query, number, positive_integer
+from inrect._pixels import axis_of_bands, described, plain
+from inrect._regions import as_array, as_mask, is_instance
+from inrect._results import result_of
 
-# JPEG blurs a black border into values near black.
-JPEG_FUZZ = 8
-
-# A last axis of up to this length is taken for the bands without a doubt.
-FEW_BANDS = 4
+SWITCHES = ("invert", "fill_holes", "keep_holes", "all_bands", "each_part")
 
 
 def crop(
@@ -38,6 +36,14 @@ def crop(
     all_bands: bool = False,
     channel_axis: int | None = None,
     alpha: bool | None = None,
+    angle: float | str | None = None,
+    convex: bool = False,
+    guard: int | None = None,
+    mask: Any = None,
+    valid: Sequence[float] | None = None,
+    count: int | None = None,
+    each_part: bool = False,
+    **options: Any,
 ) -> Any:
     """The image, cut to its largest rectangle of valid pixels, as near to the centre as that fits. None if none does.
 
@@ -45,10 +51,10 @@ def crop(
     turned upright by its EXIF orientation.
 
     Transparent, NaN and masked pixels are outside. If there are none, black is, and holes are filled, since a shadow
-    is not a border. The first six options are those of `find`.
+    is not a border. Options that are not listed here are those of `find`.
 
     Args:
-        background: This is outside too: "black", "white", "#RRGGBB", (r, g, b) or a number.
+        background: This is outside too: "black", "white", "#RRGGBB", (r, g, b), a number, or "auto" for the rim's.
         fuzz: So is a pixel whose every band is within this of it. The default is 0, and 8 for a JPEG.
         min_alpha: A pixel whose alpha is below this is outside.
         invert: Swap inside and outside.
@@ -57,80 +63,119 @@ def crop(
         all_bands: A pixel is outside if any band is NaN or masked, not only if all are.
         channel_axis: The axis of the bands. It is needed where they seem to come first, as rasterio and PyTorch give.
         alpha: Whether the last band is alpha. By default it is of 2 or 4 bands.
+        angle: As for `find`. The rectangle is straightened by the smallest turn, bicubic, into a new array.
+        convex: Drop specks, and take each part as its convex hull: for a photo with dark content at its edge.
+        guard: Grow the outside by so many pixels. The default is 0, but 2 for a JPEG, and 4 for one with `convex`.
+        mask: Also outside: where this array of the same height and width is 0.
+        valid: Instead, where that has none of these values.
+        count: Give a list of up to so many crops.
+        each_part: Give a list of the crops of all connected parts in which anything fits.
     """
-    query = make_query(
-        dict(aspect=aspect, min_size=min_size, max_size=max_size, size=size, contains=contains, margin=margin),
-        is_crop=True,
-        background=_background(background),
-        fuzz=None if fuzz is None else number("fuzz", fuzz),
-        min_alpha=None if min_alpha is None else number("min_alpha", min_alpha),
-        invert=bool(invert),
-        fill_holes=bool(fill_holes),
-        keep_holes=bool(keep_holes),
-        all_bands=bool(all_bands),
-    )
-    is_pil = is_instance(image, "PIL.Image", "Image")
-    default_fuzz = JPEG_FUZZ if is_pil and image.format in ("JPEG", "MPO") else 0
-    if is_pil:
-        if channel_axis is not None:
+    given = dict(locals())
+    search = _Search(given.pop("image"), given.pop("options") | given)
+    crops = [cropped for index in range(len(search.records)) if (cropped := search.cut(index)) is not None]
+    return search.one_or_all(crops)
+
+
+def find_crop(image: Any, **options: Any) -> Any:
+    """The rectangle that `crop` would cut with these options, or None. With `count` or `each_part`, a list."""
+    search = _Search(image, options)
+    return search.one_or_all([result for keys in search.records if (result := result_of(keys)) is not None])
+
+
+class _Search:
+    def __init__(self, image: Any, options: dict[str, Any]) -> None:
+        channel_axis, alpha, mask, valid, count = (
+            options.pop(name, None) for name in ("channel_axis", "alpha", "mask", "valid", "count")
+        )
+        request: dict[str, Any] = {name: bool(options.pop(name, False)) for name in SWITCHES}
+        request["background"] = _background(options.pop("background", None))
+        for name in ("fuzz", "min_alpha"):
+            request[name] = None if (value := options.pop(name, None)) is None else number(name, value)
+        request["count"] = None if count is None else positive_integer("count", count)
+        request["valid"] = None if valid is None else [number("valid", value) for value in valid]
+        query = make_query(options, is_crop=True, has_mask=mask is not None, **request)
+        self.is_list = request["each_part"] or count is not None
+
+        self.is_pil = is_instance(image, "PIL.Image", "Image")
+        if self.is_pil and channel_axis is not None:
             raise OptionError("channel_axis: does not apply to a PIL image")
-        from PIL import ImageOps
+        self.image, array = (
+            _of_pil(image) if self.is_pil else [as_array(image, "an array of pixels or a PIL image")] * 2
+        )
+        self.axis = axis_of_bands(array, channel_axis)
+        self.array = array = array[:, :, np.newaxis] if array.ndim == 2 else np.moveaxis(array, self.axis, 2)
+        self.records: list[dict[str, Any]] = []
+        if array.size == 0:
+            return
+        if alpha and array.shape[2] < 2:
+            raise OptionError("alpha: the image has only one band")
+        values, hidden = plain(array), getattr(array, "mask", None)
+        has_gaps = hidden is not None and (request["all_bands"] or np.any(hidden))
+        pixels = described(
+            np.where(array.mask, np.nan, values) if has_gaps else values,
+            alpha=array.shape[2] in (2, 4) if alpha is None else bool(alpha),
+            is_jpeg=self.is_pil and image.format in ("JPEG", "MPO"),
+            like=values,
+        )
+        (self.records, warnings), self.cuts = _native.search_image(query, pixels, _valid_pixels(mask, valid))
+        warn_of(warnings)
 
-        image = ImageOps.exif_transpose(image)
-        is_plain = image.mode in ("L", "LA", "RGB", "RGBA") and "transparency" not in image.info
-        array = np.asarray(image if is_plain or image.mode[0] in "IF" else image.convert("RGBA"))
-    else:
-        image = array = as_array(image, "an array of pixels or a PIL image")
-    axis = _axis_of_bands(array, channel_axis)
-    array = array[:, :, np.newaxis] if array.ndim == 2 else np.moveaxis(array, axis, 2)
-    if array.size == 0:
+    def one_or_all(self, found: list[Any]) -> Any:
+        return found if self.is_list else next(iter(found), None)
+
+    def cut(self, index: int) -> Any:
+        place = self.cuts.place(index)
+        if place is None:
+            return None
+        (height, width), corner = place
+        if corner is None:
+            return self._as_given(self._straightened(index, height, width))
+        left, top = corner
+        if self.is_pil:
+            return self.image.crop((left, top, left + width, top + height))
+        window = [slice(top, top + height), slice(left, left + width)]
+        window.insert(self.axis, slice(None))
+        return self.image[tuple(window[: self.image.ndim])]
+
+    def _straightened(self, index: int, height: int, width: int) -> Any:
+        def straighten(pixels: NDArray[Any]) -> NDArray[Any]:
+            return self.cuts.straighten(index, described(pixels)).view(pixels.dtype).reshape(height, width, -1)
+
+        values = straighten(plain(self.array))
+        values = values > 127 if self.array.dtype == bool else values.astype(self.array.dtype, copy=False)
+        if not hasattr(self.array, "mask"):
+            return values
+        return np.ma.array(values, mask=straighten(np.ma.getmaskarray(self.array).astype(np.float32)) != 0)
+
+    def _as_given(self, pixels: Any) -> Any:
+        if not self.is_pil:
+            return pixels[:, :, 0] if self.image.ndim == 2 else np.moveaxis(pixels, 2, self.axis)
+        from PIL import Image
+
+        picture = Image.fromarray(pixels[:, :, 0] if pixels.shape[2] == 1 else pixels)
+        if picture.mode == self.image.mode:
+            picture.info = dict(self.image.info)
+        return picture
+
+
+def _of_pil(image: Any) -> tuple[Any, Any]:
+    """The image as it is shown, and its pixels."""
+    from PIL import ImageOps
+
+    image = ImageOps.exif_transpose(image)
+    if image.mode[0] in "IF" or image.mode in ("L", "LA", "RGB", "RGBA") and "transparency" not in image.info:
+        return image, np.asarray(image)
+    return image, np.asarray(image.convert("RGBA"))
+
+
+def _valid_pixels(mask: Any, valid: Sequence[float] | None) -> NDArray[np.uint8] | None:
+    if mask is None:
         return None
-    if alpha and array.shape[2] < 2:
-        raise OptionError("alpha: the image has only one band")
-    plain = _plain(array)
-    hidden = getattr(array, "mask", None)
-    pixels = np.where(hidden, np.nan, plain) if hidden is not None and (all_bands or np.any(hidden)) else plain
-    meaning = {
-        "shape": pixels.shape,
-        "dtype": pixels.dtype.str[1:],
-        "original_dtype": plain.dtype.str[1:],
-        "alpha": array.shape[2] in (2, 4) if alpha is None else bool(alpha),
-        "default_fuzz": default_fuzz,
-    }
-    (found,), warnings = _native.find_crop(query, np.ascontiguousarray(pixels).reshape(-1).view(np.uint8), meaning)
-    warn_of(warnings)
-    if not found["area"]:
-        return None
-    left, top, right, bottom = found["x"], found["y"], found["x"] + found["width"], found["y"] + found["height"]
-    if is_pil:
-        return image.crop((left, top, right, bottom))
-    window = [slice(top, bottom), slice(left, right)]
-    window.insert(axis, slice(None))
-    return image[tuple(window[: image.ndim])]
-
-
-def _axis_of_bands(array: NDArray[Any], channel_axis: int | None) -> int:
-    if array.ndim not in (2, 3):
-        raise InputError(f"pass an image of shape (height, width) or (height, width, bands), not {array.shape}")
-    if channel_axis is not None:
-        if array.ndim == 2 or channel_axis not in range(-3, 3):
-            raise OptionError(f"channel_axis: {channel_axis!r} is no axis of bands in shape {array.shape}")
-        return int(channel_axis) % 3
-    first, *others = array.shape
-    if array.ndim == 3 and array.size and others[1] > FEW_BANDS and (first <= FEW_BANDS or 2 * first <= min(others)):
-        raise InputError(f"in shape {array.shape} the bands seem to come first: pass channel_axis=0, or -1 if not")
-    return 2
-
-
-def _plain(array: NDArray[Any]) -> NDArray[Any]:
-    """The values, masked or not, in a type and byte order that the engine knows."""
-    if array.dtype.kind not in "biuf":
-        raise TypeError(f"pass an image of booleans, integers or floats, not {array.dtype}")
-    values = np.asarray(array)
-    if values.dtype == bool:
-        return np.where(values, np.uint8(255), np.uint8(0))
-    is_odd_float = values.dtype.kind == "f" and values.itemsize not in (4, 8)
-    return values.astype(np.float64 if is_odd_float else values.dtype.newbyteorder("="), copy=False)
+    array = as_array(mask, "an array for the mask")
+    if array.ndim != 2:
+        raise OptionError(f"mask: pass an array of shape (height, width), not {array.shape}")
+    return as_mask(array if valid is None else np.isin(array, list(valid)))
 
 
 def _background(value: Any) -> str | None:

@@ -5,10 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
+from inrect import _native
 from inrect._drawing import in_front_of
 from inrect._errors import warn_of
 from inrect._options import TwoNumbers, make_query, positive_integer
-from inrect._regions import as_region, is_series
+from inrect._pixels import described, plain
+from inrect._regions import as_array, as_region, is_series
 from inrect._results import GridResult, PolygonResult, result_of
 
 Result = GridResult | PolygonResult
@@ -33,6 +37,9 @@ def find(
     align_to: Any = None,
     near: TwoNumbers | str | None = None,
     roomiest: bool = False,
+    convex: bool = False,
+    guard: int | None = None,
+    units: str | None = None,
 ) -> GridResult | PolygonResult | None:
     """The largest rectangle in a mask or a polygon that meets the options, or None.
 
@@ -48,7 +55,7 @@ def find(
         size: Exactly this (width, height).
         contains: A point or pixel (x, y) to cover.
         margin: The rectangle, grown by this on every side, still fits.
-        clearance: In a polygon, the true distance to keep from the boundary and the obstacles.
+        clearance: The true distance to keep from the boundary and the obstacles, or a mask's outside pixels and edge.
         obstacles: In a polygon, a geometry, many, or a Path, that the rectangle may not have in its interior.
         geographic: True takes x and y as longitude and latitude, and measures in metres. False takes them as they are.
         tolerance: For a range of angles, how near to the optimum the result is proven to be.
@@ -57,6 +64,9 @@ def find(
         align_to: Lines or polygons. The width side is parallel to their segment that is nearest to the centroid.
         near: A point (x, y) or "centroid". Of all places for the winning size and angle, take the nearest.
         roomiest: Of those places, take the one that allows the widest margin.
+        convex: In a mask, drop specks and take each part as its convex hull.
+        guard: In a mask, grow the outside by so many pixels.
+        units: "map" takes lengths and points on the map of a georeferenced file. The result stays in pixels.
 
     A None that is not proven comes with an UndecidedWarning.
     """
@@ -80,6 +90,20 @@ def find_each_part(region: Any, **options: Any) -> list[Result | None]:
     A mask's parts are 4-connected, in the order of their first pixels. A valid polygon's keep their order.
     """
     return _search(region, options, each_part=True)
+
+
+def find_each_label(labels: Any, **options: Any) -> dict[int, Result | None]:
+    """`find` for each non-zero value of a 2-D array of integers, rising, with None for a miss."""
+    query, array = make_query(options, each_label=True), as_array(labels, "a 2-D array of integers")
+    if array.ndim != 2 or array.dtype.kind not in "biu":
+        raise TypeError(f"pass a 2-D array of integers, not one of {array.dtype} and shape {array.shape}")
+    if array.size == 0:
+        return {}
+    values = np.ma.filled(array, 0)[:, :, np.newaxis]
+    pixels = described(values.view(np.uint8) if values.dtype == bool else plain(values))
+    (records, warnings), _ = _native.search_image(query, pixels, None)
+    warn_of(warnings)
+    return {keys["label"]: result_of(keys) for keys in records}
 
 
 def _search(region: Any, options: dict[str, Any], **fixed: object) -> list[Any]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -46,6 +47,8 @@ class Results:
         area, width, height, angle, upper_bound: Floats, of shape (n,).
         center: Shape (n, 2).
         corners: Shape (n, 4, 2), counter-clockwise.
+        x, y, slices: For masks, the first pixel of each rectangle, and its rows and columns. NaN or None where it is
+            not an upright one of whole pixels.
         repaired: Whether the input was invalid.
         error: None, or a string.
         geographic, units: How all of them were measured.
@@ -91,6 +94,18 @@ class Results:
 
     def __repr__(self) -> str:
         return f"<inrect.Results: {len(self)} regions, {(self.area > 0).sum()} found, {len(self._errors)} bad>"
+
+    @cached_property
+    def slices(self) -> list[tuple[slice, slice] | None]:
+        return [getattr(result, "slices", None) for result in self]
+
+    @cached_property
+    def x(self) -> NDArray[np.float64]:
+        return np.array([window[1].start if window else np.nan for window in self.slices], dtype=np.float64)
+
+    @cached_property
+    def y(self) -> NDArray[np.float64]:
+        return np.array([window[0].start if window else np.nan for window in self.slices], dtype=np.float64)
 
     def to_shapely(self) -> NDArray[np.object_]:
         """An array of Shapely polygons, with None where there is no rectangle."""

@@ -101,6 +101,18 @@ def _switch(name: str, value: object) -> bool | None:
     return None if value is None else bool(value)
 
 
+def _pixels(name: str, value: Any) -> int | None:
+    if value is not None and operator.index(value) < 0:
+        raise OptionError(f"{name}: must be 0 or more")
+    return None if value is None else min(operator.index(value), sys.maxsize)
+
+
+def _units(name: str, value: object) -> object:
+    if value not in (None, "pixels", "map"):
+        raise OptionError(f'{name}: pass "pixels" or "map", not {value!r}')
+    return value
+
+
 def _near(name: str, value: Any) -> str | tuple[float, float] | None:
     return value if isinstance(value, str) and value == "centroid" else _pair(name, value)
 
@@ -148,6 +160,9 @@ CONVERTERS: dict[str, Callable[[str, Any], object]] = {
     "margin": number,
     "near": _near,
     "roomiest": lambda name, value: bool(_switch(name, value)),
+    "convex": lambda name, value: bool(_switch(name, value)),
+    "guard": _pixels,
+    "units": _units,
     "clearance": _distance,
     "geographic": _switch,
     "tolerance": number,
@@ -162,6 +177,7 @@ HINTS = {
     "square": "aspect=1",
     "count": "inrect.find_disjoint",
     "each_part": "inrect.find_each_part",
+    "each_label": "inrect.find_each_label",
     "gap": "inrect.pack",
     "pattern": "inrect.pack",
 }

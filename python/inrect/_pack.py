@@ -22,9 +22,10 @@ class Layout(Drawn):
     Attributes:
         area: Of all pieces together.
         angle: The direction of the rows, in degrees in (-90, 90].
-        corners: Shape (count, 4, 2), counter-clockwise. A mask's pixels count as unit squares.
+        corners: Shape (count, 4, 2), counter-clockwise. A mask's pixels count as unit squares. Across the
+            antimeridian, x goes on past it.
         row, column: Shape (count,). Turned back by `angle`, rows count from 0 along +y, and columns along +x.
-        crs: That of the region, if it has an SRID or comes from a file.
+        crs: That of a polygon, if it has an SRID or comes from a file.
     """
 
     count: int

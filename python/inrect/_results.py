@@ -32,11 +32,13 @@ class _Cells(Drawn):
 class GridResult(_Cells):
     """A rectangle of whole pixels, counted from the top left.
 
-    `rank` counts from 1 in `find_disjoint`, and `part` from 0 in `find_each_part`.
+    `rank` counts from 1 in `find_disjoint`, and `part` from 0 in `find_each_part`. `label` is for
+    `find_each_label`.
     """
 
     rank: int = field(default=1, repr=False)
     part: int | None = field(default=None, repr=False)
+    label: int | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,23 @@ class PolygonResult(Drawn):
     units: str | None = None
     rank: int = 1
     part: int | None = None
+    label: int | None = None
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        """The rows and the columns, of an upright rectangle of whole pixels. So are `x` and `y`, its first pixel."""
+        (left, top), (right, bottom) = min(self.corners), max(self.corners)
+        if self.angle % 90 or any(end % 1 or end < 0 for end in (left, top, right, bottom)):
+            raise AttributeError("only an upright rectangle of whole pixels has x, y and slices")
+        return slice(int(top), int(bottom)), slice(int(left), int(right))
+
+    @property
+    def x(self) -> int:
+        return int(self.slices[1].start)
+
+    @property
+    def y(self) -> int:
+        return int(self.slices[0].start)
 
     @property
     def __geo_interface__(self) -> dict[str, Any]:

@@ -110,5 +110,8 @@ fn plot(corners: &Corners) -> Plot {
             plot.explain(colour, &describe(name, pair));
         }
     }
+    for (rank, (pair, colour)) in [(Some(anywhere), Colour::SECOND), (inside, Colour::RESULT)].into_iter().enumerate() {
+        pair.iter().flat_map(Pair::tiles).for_each(|tile| plot.chosen_tile(point(tile, 0.5), colour, rank));
+    }
     plot
 }

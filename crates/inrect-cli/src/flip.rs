@@ -1,9 +1,8 @@
 //! `inrect flip`.
 
-use inrect::grid::{self, Flip, Mask, Rect};
+use inrect::grid::{self, Flip, Mask};
 use inrect_io::plot::{Colour, Plot};
 use inrect_io::{Source, text};
-use inrect_query::geometry::corners_of_pixels;
 use inrect_query::{Error, Found, Outcome, Record, Result};
 use serde::Serialize;
 
@@ -72,12 +71,10 @@ fn draw(board: &Mask) -> String {
 }
 
 fn plot(board: &Mask, flip: &Flip) -> Plot {
-    let mut plot = Plot::of_mask(Plot::EXTENT, board);
-    let rows = flip.rows.iter().map(|&y| Rect { y, height: 1, ..board.bounds() });
-    let columns = flip.columns.iter().map(|&x| Rect { x, width: 1, ..board.bounds() });
-    rows.chain(columns).for_each(|line| plot.tint(corners_of_pixels(line), Colour::SECOND));
-    plot.rectangle(corners_of_pixels(flip.rect), Colour::RESULT);
+    let mut plot = Plot::of_flip(board, flip);
     plot.explain(Colour::RESULT, &describe_pixels(flip.rect));
-    plot.explain(Colour::SECOND, "repainted lines, shown after repainting");
+    if !flip.rows.is_empty() || !flip.columns.is_empty() {
+        plot.explain(Colour::SECOND, "shown after repainting these");
+    }
     plot
 }

@@ -4,6 +4,7 @@ mod args;
 mod corners;
 mod crop;
 mod flip;
+mod images;
 mod memory;
 mod progress;
 mod report;

@@ -5,7 +5,6 @@ use std::io::{BufWriter, ErrorKind, Write};
 use std::path::Path;
 
 use inrect::grid::Rect;
-use inrect_io::raster::Grid;
 use inrect_query::geometry::Point;
 use inrect_query::{Error, Fault, Outcome, Record, Spelling, Warning};
 use serde::Serialize;
@@ -21,7 +20,11 @@ pub struct Flags;
 
 impl Spelling for Flags {
     fn option(&self, name: &str) -> Option<String> {
-        Some(format!("--{}", name.replace('_', "-")))
+        Some(match name {
+            "auto_background" => "--background auto".into(),
+            "map_units" => "--units map".into(),
+            _ => format!("--{}", name.replace('_', "-")),
+        })
     }
 }
 
@@ -69,6 +72,10 @@ impl Counts {
 impl Entry {
     pub fn new(style: Style) -> Self {
         Self { style, ..Self::default() }
+    }
+
+    pub fn style(&self) -> Style {
+        self.style
     }
 
     /// Output that is no search's result.
@@ -136,11 +143,6 @@ impl Entry {
         if !self.style.quiet || warning.is_grave() {
             self.say(format_args!("{place}{level}{}", warning.worded(&Flags)));
         }
-    }
-
-    pub fn notes_of(&mut self, source: &str, grid: &Grid) {
-        grid.image.warning.iter().for_each(|warning| self.warn(format_args!("{source}: "), warning));
-        grid.notes.iter().for_each(|note| self.note(source, note));
     }
 
     /// A bad file or feature, after which the rest still runs.

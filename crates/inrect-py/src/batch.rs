@@ -151,10 +151,10 @@ impl Batch {
         attributes: &HashMap<String, Values>,
     ) -> PyResult<Vec<Result<Solution>>> {
         let (Query { engine, interrupt }, measure, srid) = (self.query.get(), &self.measure, self.srid);
-        let solve_with = |engine: &inrect_query::Query, view: View| match view.mask() {
+        let solve_with = |engine: &inrect_query::Query, view: View| match view.solve_pixels(engine) {
             _ if interrupt.poll() => Err(Error::from(inrect::Error::Cancelled)),
             Some(_) if measure.units.is_some() => Err(Error::new("a mask cannot join regions that have a CRS")),
-            Some(mask) => engine.solve(Subject::Mask(&*mask?)),
+            Some(solution) => solution,
             None => {
                 let geometry = view.geometry()?;
                 if matches!(view, View::File(file) if engine.measure(&file.crs)?.crs != measure.crs) {

@@ -7,7 +7,7 @@ use inrect_io::vector::{self, Layer};
 use inrect_io::{Source, detect, raster};
 use inrect_query::crs::Crs;
 use inrect_query::geometry::Geometry;
-use inrect_query::pixels::{Reading, Rule};
+use inrect_query::pixels::{Georeference, Reading, Rule};
 use inrect_query::{Error, Limits, Result};
 use pyo3::prelude::*;
 
@@ -23,7 +23,7 @@ pub struct File {
 }
 
 pub enum Content {
-    Mask(Mask),
+    Mask(Mask, Option<Georeference>),
     Geometries(Vec<Geometry>),
 }
 
@@ -44,7 +44,7 @@ fn read(path: &Path, as_obstacles: bool) -> Result<File> {
         let reading = Reading { rule: &Rule::default(), limits: Limits::DEFAULT, progress: &|_, _| () };
         let grid = raster::read(&source, format, reading)?;
         return Ok(File {
-            content: Content::Mask(grid.image.mask),
+            content: Content::Mask(grid.image.mask, grid.georeference),
             crs: Crs::default(),
             units: None,
             notes: grid.notes,

@@ -1,17 +1,20 @@
-//! The rectangle of a crop, for pixels in an array.
+//! The search of pixels in an array, and the crops that it finds.
 
-use inrect_query::pixels::{self, Layout, Reading, Sample};
-use inrect_query::{Limits, Subject};
-use numpy::PyReadonlyArray1;
+use inrect::grid::Mask;
+use inrect_query::pixels::{self, Compression, Cut, Layout, Patch, Reading, Sample};
+use inrect_query::{Limits, Subject, memory};
+use numpy::{PyArray1, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 
+use crate::masks::mask_of;
 use crate::query::{Presented, Query};
-use crate::spelling::InputError;
+use crate::spelling::{InputError, exception};
 
-/// What an array's bytes mean.
+/// An array's bytes, and what they mean.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
-pub struct Image {
+pub struct Image<'py> {
+    bytes: PyReadonlyArray1<'py, u8>,
     /// Height, width and bands.
     shape: [usize; 3],
     dtype: String,
@@ -19,7 +22,26 @@ pub struct Image {
     original_dtype: String,
     /// Whether the last band is alpha.
     alpha: bool,
-    default_fuzz: f64,
+    is_jpeg: bool,
+}
+
+/// One for each record.
+#[pyclass(frozen, module = "inrect._native")]
+pub struct Cuts {
+    cuts: Vec<Option<Cut>>,
+    mask: Mask,
+}
+
+impl Image<'_> {
+    fn layout(&self) -> PyResult<Layout> {
+        let ([height, width, bands], original) = (self.shape, sample_of(&self.original_dtype)?);
+        Ok(Layout {
+            sample: sample_of(&self.dtype)?,
+            alpha: self.alpha.then(|| bands - 1),
+            compression: if self.is_jpeg { Compression::Jpeg } else { Compression::Lossless },
+            ..Layout::new(width, height, original, bands, 8 * original.bytes() as u32)
+        })
+    }
 }
 
 fn sample_of(dtype: &str) -> PyResult<Sample> {
@@ -31,27 +53,44 @@ fn sample_of(dtype: &str) -> PyResult<Sample> {
 }
 
 #[pyfunction]
-pub fn find_crop<'py>(
+pub fn search_image<'py>(
     py: Python<'py>,
     query: &Query,
-    bytes: PyReadonlyArray1<u8>,
     image: Image,
-) -> PyResult<Presented<'py>> {
-    let (bytes, [height, width, bands], original) = (bytes.as_slice()?, image.shape, sample_of(&image.original_dtype)?);
-    let layout = Layout {
-        sample: sample_of(&image.dtype)?,
-        alpha: image.alpha.then(|| bands - 1),
-        default_fuzz: image.default_fuzz,
-        ..Layout::new(width, height, original, bands, 8 * original.bytes() as u32)
-    };
-    let engine = &query.engine;
+    valid: Option<PyReadonlyArray2<u8>>,
+) -> PyResult<(Presented<'py>, Cuts)> {
+    let (engine, layout, bytes) = (&query.engine, image.layout()?, image.bytes.as_slice()?);
+    let (valid, mut mask) = (valid.as_ref().map(|valid| valid.as_array()), Mask::new(0, 0));
     let solution = py.detach(|| {
         let reading = Reading { rule: engine.rule(), limits: Limits::DEFAULT, progress: &|_, _| () };
-        let mut judged = pixels::judge(layout, bytes, reading)?;
-        engine.prepare(&mut judged);
-        let mut solution = engine.solve(Subject::Mask(&judged.mask))?;
-        solution.warnings.extend(judged.warning);
+        let mut judged = pixels::judge(&layout, bytes, reading)?;
+        engine.prepare(&mut judged, valid.map(mask_of).transpose()?.as_ref())?;
+        let mut solution = engine.solve(Subject::Image(&judged, None))?;
+        solution.warnings.extend(judged.warnings);
+        mask = judged.mask;
         Ok(solution)
     });
-    query.present(py, solution)
+    let cuts = solution.iter().flat_map(|solution| &solution.records).map(Cut::of).collect();
+    Ok((query.present(py, solution)?, Cuts { cuts, mask }))
+}
+
+#[pymethods]
+impl Cuts {
+    /// Its height and width, and its x and y if it is just pixels of the image.
+    fn place(&self, index: usize) -> Option<([usize; 2], Option<[usize; 2]>)> {
+        let cut = self.cuts[index]?;
+        Some(([cut.size[1], cut.size[0]], cut.upright().map(|rect| [rect.x, rect.y])))
+    }
+
+    fn straighten<'py>(&self, py: Python<'py>, index: usize, image: Image) -> PyResult<Bound<'py, PyArray1<u8>>> {
+        let (layout, pixels, mut crop) = (&image.layout()?, image.bytes.as_slice()?, Vec::new());
+        if let Some(cut) = self.cuts[index] {
+            let (patch, row_bytes) = (Patch { layout, pixels, corner: [0; 2] }, cut.size[0] * layout.pixel_bytes());
+            crop = memory::zeroed(row_bytes * cut.size[1]).map_err(exception)?;
+            py.detach(|| {
+                crop.chunks_mut(row_bytes).enumerate().for_each(|(y, row)| cut.fill_row(y, patch, &self.mask, row))
+            });
+        }
+        Ok(PyArray1::from_vec(py, crop))
+    }
 }

@@ -39,7 +39,7 @@ pub fn pack<'py>(py: Python<'py>, query: &Query, region: Given<'py>) -> PyResult
             upper_bound: packing.upper_bound(),
             area: packing.area(),
             angle: packing.angle(),
-            corners: PyArray1::from_iter(py, packing.pieces().flat_map(|piece| piece.corners).flatten()),
+            corners: PyArray1::from_iter(py, packing.pieces().flat_map(|piece| piece.outline).flatten()),
             row: PyArray1::from_iter(py, packing.pieces().map(|piece| piece.row as i64)),
             column: PyArray1::from_iter(py, packing.pieces().map(|piece| piece.column as i64)),
             repaired: record.repaired,

@@ -30,7 +30,7 @@ mod _native {
         drawing::draw,
         files::File,
         fill::find_in_filled,
-        images::find_crop,
+        images::search_image,
         layouts::pack,
         puzzles::{corners, corners_of_text, flip},
         query::Query,

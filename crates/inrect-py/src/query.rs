@@ -61,8 +61,8 @@ impl Query {
 impl Query {
     /// With the CRS of its coordinates.
     pub fn solution(&self, view: View) -> Result<(Solution, Crs)> {
-        if let Some(mask) = view.mask() {
-            return Ok((self.engine.solve(Subject::Mask(&*mask?))?, Crs::default()));
+        if let Some(solution) = view.solve_pixels(&self.engine) {
+            return Ok((solution?, Crs::default()));
         }
         let geometry = view.geometry()?;
         let mut measure = self.engine.measure(&view.crs(&geometry))?;

@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use inrect::grid::Mask;
 use inrect_query::crs::Crs;
 use inrect_query::geometry::{self, Geometry, Point};
-use inrect_query::{Limits, Result};
+use inrect_query::pixels::Judged;
+use inrect_query::{Limits, Query, Result, Solution, Subject};
 use numpy::PyReadonlyArray2;
 use numpy::ndarray::ArrayView2;
 use pyo3::prelude::*;
@@ -80,9 +81,18 @@ impl<'a> View<'a> {
     pub fn mask(self) -> Option<Result<Cow<'a, Mask>>> {
         match self {
             Self::Mask(bytes) => Some(mask_of(bytes).map(Cow::Owned)),
-            Self::File(File { content: Content::Mask(mask), .. }) => Some(Ok(Cow::Borrowed(mask))),
+            Self::File(File { content: Content::Mask(mask, _), .. }) => Some(Ok(Cow::Borrowed(mask))),
             _ => None,
         }
+    }
+
+    /// `None` for a geometry.
+    pub fn solve_pixels(self, engine: &Query) -> Option<Result<Solution>> {
+        let Self::File(File { content: Content::Mask(mask, Some(map)), .. }) = self else {
+            return Some(self.mask()?.and_then(|mask| engine.solve(Subject::Mask(&mask))));
+        };
+        let mut image = Judged::new(mask.clone(), String::new(), true);
+        Some(engine.prepare(&mut image, None).and_then(|()| engine.solve(Subject::Image(&image, Some(map)))))
     }
 
     /// A file's, or else that of its geometry's SRID.

@@ -13,6 +13,8 @@ impl Spelling for Keywords {
         match name {
             "planar" => Some("geographic=False".into()),
             "geographic" => Some("geographic=True".into()),
+            "auto_background" => Some(r#"background="auto""#.into()),
+            "map_units" => Some(r#"units="map""#.into()),
             "max_pixels" | "max_vertices" | "max_nesting" | "columns" | "inside" => None,
             _ => Some(name.into()),
         }

@@ -21,7 +21,7 @@ pub struct Placed {
     pub size: [f64; 2],
     pub angle: f64,
     /// With x in the input's own range.
-    pub corners: [Point; 4],
+    corners: [Point; 4],
     /// The corners in one piece, to draw.
     pub outline: [Point; 4],
 }

@@ -11,6 +11,7 @@ use crate::geometry::{Point, corners_of_pixels};
 
 #[derive(Clone, Debug)]
 pub struct Record {
+    pub label: Option<i64>,
     /// From 0, if each part was searched.
     pub part: Option<usize>,
     /// From 1 among the rectangles of its region or part, if a count was given.
@@ -40,7 +41,19 @@ pub enum Outcome {
 
 impl Record {
     pub fn of(found: Found) -> Self {
-        Self { part: None, rank: None, found, units: None, repaired: false, geographic: false }
+        Self { label: None, part: None, rank: None, found, units: None, repaired: false, geographic: false }
+    }
+
+    /// For an image that starts at this pixel of the one that was searched, and holds the rectangle.
+    pub fn seen_from(&self, [left, top]: [isize; 2]) -> Self {
+        let moved =
+            |rect: Rect| Rect { x: (rect.x as isize - left) as usize, y: (rect.y as isize - top) as usize, ..rect };
+        let found = match self.found {
+            Found::Pixels(rect) => Found::Pixels(rect.map(moved)),
+            Found::Turned(answer) => Found::Turned(answer.moved([-(left as f64), -(top as f64)])),
+            Found::Layout(_) => self.found.clone(),
+        };
+        Self { found, ..self.clone() }
     }
 
     pub fn outcome(&self) -> Outcome {
@@ -127,6 +140,7 @@ impl Record {
 impl Serialize for Record {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut keys = serializer.serialize_map(None)?;
+        self.label.map(|label| keys.serialize_entry("label", &label)).transpose()?;
         for (name, place) in [("part", self.part), ("rank", self.rank)] {
             place.map(|place| keys.serialize_entry(name, &place)).transpose()?;
         }

@@ -6,9 +6,9 @@ use inrect::{Fit, grid};
 use serde::Deserialize;
 
 use crate::geometry::Point;
-use crate::pixels::Rule;
+use crate::pixels::{Meaning, Rule};
 use crate::values::{Templates, plain_ratio};
-use crate::{Error, Result};
+use crate::{Error, Result, Units};
 
 /// What is asked of every input. `docs/command.md` says what each option means; one that is absent has its default.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -28,6 +28,8 @@ pub struct Request {
     pub effort: Option<f64>,
     pub count: Option<usize>,
     pub each_part: bool,
+    pub each_label: bool,
+    pub units: Option<Units>,
 
     /// Whether as many as fit of `size` are wanted.
     pub is_pack: bool,
@@ -50,6 +52,11 @@ pub struct Request {
     pub inside: Option<String>,
     pub fill_holes: bool,
     pub keep_holes: bool,
+    pub convex: bool,
+    pub guard: Option<usize>,
+    /// Whether there is a second raster that says which pixels are valid.
+    pub has_mask: bool,
+    pub valid: Option<Vec<f64>>,
 
     /// Whether the rectangle is for a crop, which is centred, and for which a shadow is not a border.
     pub is_crop: bool,
@@ -144,9 +151,10 @@ impl Request {
     }
 
     pub(crate) fn for_pixels(&self) -> Result<grid::Options> {
-        let options = grid::Options::new().fit(self.fit(self.contains)?);
-        let is_centred = self.is_crop && self.near.is_none() && !self.roomiest;
-        Ok(options.count(self.count.unwrap_or(1)).each_part(self.each_part).centered(is_centred))
+        let options = grid::Options::new().fit(self.fit(self.contains)?).clearance(self.clearance.unwrap_or(0.0));
+        let count = self.count.unwrap_or(1);
+        let is_centred = self.is_crop && self.near.is_none() && !self.roomiest && count == 1;
+        Ok(options.count(count).each_part(self.each_part).centered(is_centred))
     }
 
     pub(crate) fn for_polygons(&self) -> Result<polygon::Options> {
@@ -179,9 +187,25 @@ impl Request {
                 return Err(Error::option(name, "must be a finite number, 0 or more"));
             }
         }
-        let Self { fuzz, min_alpha, all_bands, invert, .. } = *self;
+        let Self { fuzz, min_alpha, all_bands, invert, is_crop, .. } = *self;
         let background = self.background.as_deref().map(str::parse).transpose()?;
-        Ok(Rule { background, fuzz, min_alpha, all_bands, invert, inside: self.inside.clone() })
+        let (inside, meaning) = (self.inside.clone(), if self.each_label { Meaning::Labels } else { Meaning::Colours });
+        Ok(Rule { background, fuzz, min_alpha, all_bands, invert, inside, is_crop, meaning, border: None })
+    }
+
+    /// For the second raster.
+    pub fn rule_of_mask(&self) -> Rule {
+        Rule { meaning: self.valid.clone().map_or(Meaning::Flags, Meaning::Valid), ..Rule::default() }
+    }
+
+    /// The first option that was given of those that reshape a mask.
+    pub fn reshaping_option(&self) -> Option<&'static str> {
+        first_given([(self.fill_holes, "fill_holes"), (self.convex, "convex"), (self.guard.is_some(), "guard")])
+    }
+
+    /// The first of the other options that only images have.
+    pub(crate) fn image_option(&self) -> Option<&'static str> {
+        first_given([(self.has_mask, "mask"), (self.units.is_some(), "units")])
     }
 
     /// Fails on what is wrong whatever the input is.
@@ -191,6 +215,15 @@ impl Request {
         }
         if self.fill_holes && self.keep_holes {
             return Err(Error::option("keep_holes", "holes cannot be both filled and kept"));
+        }
+        if self.convex && self.keep_holes {
+            return Err(Error::option("keep_holes", "a hull has no holes").advise("convex", "takes the hull"));
+        }
+        if self.valid.is_some() && !self.has_mask {
+            return Err(Error::option("valid", "it lists the values of a second raster").advise("mask", "gives that"));
+        }
+        if let Some(name) = self.reshaping_option().or(self.invert.then_some("invert")).filter(|_| self.each_label) {
+            return Err(Error::inapplicable(name, "labels"));
         }
         if self.roomiest && (self.near.is_some() || self.varies("near")) {
             return Err(Error::option("roomiest", "it chooses the place").advise("near", "chooses another"));
@@ -214,12 +247,6 @@ impl Request {
         Ok(())
     }
 
-    /// The first option that was given of those that only polygons have.
-    pub(crate) fn polygon_option(&self) -> Option<&'static str> {
-        let given = [(self.clearance.is_some(), "clearance"), (self.geographic == Some(true), "geographic")];
-        given.into_iter().find_map(|(is_given, name)| is_given.then_some(name))
-    }
-
     /// Whether results have a rank.
     pub fn has_count(&self) -> bool {
         self.count.is_some() || self.varies("count")
@@ -230,4 +257,8 @@ impl Request {
         let unused = [(self.aspect.is_none(), "aspect"), (self.min_size.is_none(), "min_size")];
         unused.into_iter().filter(|&(is_unused, _)| is_unused && self.size.is_none()).map(|(_, name)| name).collect()
     }
+}
+
+pub(crate) fn first_given<const N: usize>(options: [(bool, &'static str); N]) -> Option<&'static str> {
+    options.into_iter().find_map(|(is_given, name)| is_given.then_some(name))
 }

@@ -32,6 +32,14 @@ pub enum Warning {
     },
     IdleFuzz,
     PixelEdges,
+    NoBorder,
+    FlatRim {
+        colour: String,
+    },
+    HullGains {
+        share: f64,
+    },
+    LengthsInPixels,
 }
 
 impl Warning {
@@ -98,6 +106,19 @@ impl Warning {
             Self::PixelEdges => {
                 format!("a mask's edges are those of its pixels, at 0° and 90°; {} takes any", option("angle"))
             }
+            Self::NoBorder => "the rim is not of one colour, so no background was taken".into(),
+            Self::FlatRim { colour } => {
+                format!(
+                    "no border was found, but the rim is all about {colour}; {} takes that",
+                    option("auto_background")
+                )
+            }
+            Self::HullGains { share } => format!(
+                "if this is a turned or scanned photo whose edge is like its border in places, {} would keep {:.0}% more",
+                option("convex"),
+                share * 100.0
+            ),
+            Self::LengthsInPixels => format!("the lengths are in pixels; {} takes the map's", option("map_units")),
             Self::IdleFuzz => format!(
                 "{} had no effect, as the image declares what is outside; add {}",
                 option("fuzz"),

@@ -31,7 +31,8 @@ fn like(mask: &Mask, inside: impl Fn([i64; 2]) -> bool) -> Mask {
 fn the_outside_grows_by_a_square_and_a_window_moves() {
     for_each_case(200, |random| {
         let (mask, reach) = (random_mask(random), pick(random, &[1, 2, 3, 4, 9, 70]));
-        let is_near = |all: &[[i64; 2]], [x, y]: [i64; 2]| all.iter().any(|p| (p[0] - x).abs().max((p[1] - y).abs()) <= reach);
+        let is_near =
+            |all: &[[i64; 2]], [x, y]: [i64; 2]| all.iter().any(|p| (p[0] - x).abs().max((p[1] - y).abs()) <= reach);
         let (mut guarded, mut opened, outside) = (mask.clone(), mask.clone(), pixels(&mask, false));
         guarded.grow_outside(reach as usize);
         assert_eq!(guarded, like(&mask, |pixel| !is_near(&outside, pixel)));
@@ -77,7 +78,8 @@ fn each_part_gets_its_hull() {
         }
         // A pixel is in a hull if, in its row, segments between the part's pixels pass on both sides of it.
         let holds = |ends: &Vec<[i64; 2]>, [x, y]: [i64; 2]| {
-            let segments = ends.iter().filter(|a| a[1] <= y).flat_map(|a| ends.iter().filter(|b| b[1] >= y).map(move |b| (a, b)));
+            let segments =
+                ends.iter().filter(|a| a[1] <= y).flat_map(|a| ends.iter().filter(|b| b[1] >= y).map(move |b| (a, b)));
             let mut sides = segments.map(|(a, b)| match b[1] - a[1] {
                 0 => a[0] - x,
                 rise => (a[0] - x) * rise + (b[0] - a[0]) * (y - a[1]),
@@ -97,7 +99,12 @@ fn each_label_is_searched_as_a_mask_of_its_own() {
         let label_at = |x, y| i64::from(a.get(x, y)) - 2 * i64::from(b.get(x, y));
         let mut labels = Labels::from_fn(a.width(), a.height(), label_at);
         labels.intersect(&valid);
-        let fits = [Fit::new(), Fit::new().margin(1.0), Fit::new().contains(9.0, 3.0), Fit::new().size(2.0, 2.0).near_centroid()];
+        let fits = [
+            Fit::new(),
+            Fit::new().margin(1.0),
+            Fit::new().contains(9.0, 3.0),
+            Fit::new().size(2.0, 2.0).near_centroid(),
+        ];
         let options = Options::new().fit(fits[random.usize(..4)].clone()).clearance(pick(random, &[0.0, 1.5]));
         let options = options.count(pick(random, &[1, 1, 3])).each_part(random.u8(..4) == 0);
         let found = labels.solve(&options).unwrap();

@@ -1,31 +1,46 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use inrect_io::Format;
+use inrect_io::raster::COMMON_FORMATS;
 use inrect_query::{Request, Result};
 
 use super::input::{Input, Pixels};
-use super::wanted::Wanted;
+use super::wanted::{Search, Wanted, set_all};
 
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   inrect crop panorama.jpg --aspect 16:9 -o cropped.jpg
+  inrect crop scan.jpg --background auto --convex --angle any --each-part --min-size 300x300 -o out/
   inrect crop scenes/ --common -o cropped/")]
 pub struct Crop {
     /// Images, or folders of images; - is standard input
     #[arg(required = true, value_name = "IMAGE")]
     pub files: Vec<PathBuf>,
-    /// The cropped image; with several images, or a trailing slash, a folder
+    /// The cropped image, in the format of its extension; - is standard output. With several crops, or a trailing slash,
+    /// a folder
     #[arg(short, long, value_name = "OUT", required_unless_present = "dry_run", help_heading = "Output")]
     pub output: Option<PathBuf>,
+    /// For a folder or standard output: png, jpeg, tiff or webp [default: the image's own]
+    #[arg(long, value_name = "F", value_parser = output_format, help_heading = "Output")]
+    pub output_format: Option<Format>,
+    /// Of a JPEG or WebP, from 1 to 100 [default: 95 for JPEG; WebP loses nothing]
+    #[arg(long, value_name = "Q", value_parser = clap::value_parser!(u8).range(1..=100), help_heading = "Output")]
+    pub quality: Option<u8>,
     /// Report the rectangle, and write no image
     #[arg(long, help_heading = "Output")]
     pub dry_run: bool,
-    /// Cut all images, which have one size, to the one rectangle that is inside all of them
+    /// Cut all images to the one rectangle that is inside all of them: on the map, or else pixel by pixel
     #[arg(long, help_heading = "Which rectangle")]
     pub common: bool,
     #[command(flatten)]
-    pub shape: Wanted,
+    shape: Wanted,
+    #[command(flatten)]
+    search: Search,
+    /// Stay this true distance from outside pixels and the image's edge
+    #[arg(long, value_name = "D", allow_hyphen_values = true, help_heading = "Which rectangle")]
+    clearance: Option<String>,
     #[command(flatten)]
     pub pixels: Pixels,
     /// Do not fill holes, as is done when the file declares nothing
@@ -39,6 +54,13 @@ impl Crop {
     pub fn request(&self) -> Result<Request> {
         let mut request = Request { is_crop: true, keep_holes: self.keep_holes, ..self.pixels.request() };
         self.shape.fill(&mut request)?;
+        self.search.fill(&mut request)?;
+        set_all(&mut request, [("clearance", &self.clearance)])?;
         Ok(request)
     }
+}
+
+fn output_format(name: &str) -> std::result::Result<Format, &'static str> {
+    let is_common = |format: &Format| COMMON_FORMATS.iter().any(|(common, _)| common == format);
+    Format::named(name).filter(is_common).ok_or("give png, jpeg, tiff or webp")
 }

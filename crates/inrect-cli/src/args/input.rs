@@ -1,10 +1,11 @@
 //! How files are read.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use inrect_io::{Format, Source};
-use inrect_query::{Limits, Request, Result};
+use inrect_query::{Limits, Request, Result, Units};
 
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
@@ -38,7 +39,8 @@ impl Input {
 #[derive(Args)]
 #[command(next_help_heading = "Which pixels are inside")]
 pub struct Pixels {
-    /// This is outside, as well as what the file declares: black, white, #RRGGBB or a number
+    /// This is outside, as well as what the file declares: black, white, #RRGGBB, a number, or auto for the colour of
+    /// the rim
     #[arg(long, value_name = "COLOUR", allow_hyphen_values = true)]
     background: Option<String>,
     /// So is a pixel whose every band is within N of it, in the file's units [default: 0, and 8 for JPEG]
@@ -56,6 +58,21 @@ pub struct Pixels {
     /// Then, outside pixels that are not connected to the image's edge count as inside
     #[arg(long)]
     fill_holes: bool,
+    /// Then, drop specks and take each part as its convex hull: for a photo whose edge is like its border in places
+    #[arg(long)]
+    convex: bool,
+    /// Also outside: where this raster of the same grid is 0
+    #[arg(long, value_name = "FILE")]
+    pub mask: Option<PathBuf>,
+    /// Instead, where it has none of these values
+    #[arg(long, value_name = "A,B,…", value_delimiter = ',', allow_hyphen_values = true)]
+    valid: Option<Vec<f64>>,
+    /// Last, grow the outside by N pixels [default: 0; for crop of a lossy image 2, and 4 with --convex]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    guard: Option<usize>,
+    /// Of the options' lengths and points, for a georeferenced image [default: pixels]
+    #[arg(long, value_parser = PossibleValuesParser::new(["pixels", "map"]).map(|name| if name == "map" { Units::Map } else { Units::Pixels }))]
+    units: Option<Units>,
     /// In a text grid these characters are inside, and all others outside
     #[arg(long, value_name = "CHARS", allow_hyphen_values = true, value_parser = clap::builder::NonEmptyStringValueParser::new())]
     pub inside: Option<String>,
@@ -72,6 +89,11 @@ impl Pixels {
             invert: self.invert,
             inside: self.inside.clone(),
             fill_holes: self.fill_holes,
+            convex: self.convex,
+            has_mask: self.mask.is_some(),
+            valid: self.valid.clone(),
+            guard: self.guard,
+            units: self.units,
             ..Request::default()
         }
     }

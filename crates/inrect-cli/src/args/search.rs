@@ -26,6 +26,9 @@ pub struct Find {
     shape: Wanted,
     #[command(flatten)]
     search: Search,
+    /// One result for each non-zero value of an image of whole numbers
+    #[arg(long, help_heading = "Which rectangle")]
+    each_label: bool,
     #[command(flatten)]
     pub regions: Regions,
 }
@@ -38,7 +41,7 @@ pub struct Regions {
     #[command(flatten)]
     pub polygons: Polygons,
     #[command(flatten)]
-    pixels: Pixels,
+    pub pixels: Pixels,
     #[command(flatten)]
     pub input: Input,
     /// Write the rectangles, with their features' attributes, to OUT.geojson, .geojsonl, .gpkg, .csv, .dxf or .svg; - is
@@ -59,8 +62,8 @@ pub struct Regions {
 #[derive(Args)]
 #[command(next_help_heading = "Polygons")]
 pub struct Polygons {
-    /// Stay this true distance from the boundary and the obstacles
-    #[arg(long, value_name = "D", allow_hyphen_values = true)]
+    /// Stay this true distance from the boundary and the obstacles, or from outside pixels and the image's edge
+    #[arg(long, value_name = "D", allow_hyphen_values = true, help_heading = "Distances")]
     clearance: Option<String>,
     /// Points, lines and polygons that no rectangle may have in its interior, in the region's CRS
     #[arg(long, value_name = "FILE")]
@@ -134,7 +137,7 @@ impl Polygons {
 
 impl Find {
     pub fn request(&self) -> Result<Request> {
-        let mut request = self.regions.request()?;
+        let mut request = Request { each_label: self.each_label, ..self.regions.request()? };
         self.shape.fill(&mut request)?;
         self.search.fill(&mut request)?;
         Ok(request)
@@ -159,7 +162,12 @@ impl Regions {
 
     /// The regions' files, and those beside them.
     pub fn all_inputs(&self) -> Vec<PathBuf> {
-        self.files.iter().cloned().chain(self.polygons.beside().into_iter().map(|(_, layer)| layer.path)).collect()
+        self.files
+            .iter()
+            .chain(&self.pixels.mask)
+            .cloned()
+            .chain(self.polygons.beside().into_iter().map(|(_, layer)| layer.path))
+            .collect()
     }
 
     pub(super) fn request(&self) -> Result<Request> {

@@ -28,6 +28,7 @@ impl Columns {
             ("angle", Kind::Real, true),
             ("count", Kind::Integer, is_pack),
             ("upper_bound", if is_pack { Kind::Integer } else { Kind::Real }, true),
+            ("label", Kind::Integer, request.each_label),
             ("part", Kind::Integer, request.each_part),
             ("rank", Kind::Integer, request.has_count()),
             ("repaired", Kind::Boolean, true),
@@ -51,6 +52,7 @@ impl Columns {
             ("rect_upper_bound", Ok(record)) => {
                 packing.as_ref().map_or_else(|| json!(record.upper_bound()), |packing| json!(packing.upper_bound()))
             }
+            ("rect_label", Ok(record)) => json!(record.label),
             ("rect_part", Ok(record)) => json!(record.part),
             ("rect_rank", Ok(record)) => json!(record.rank),
             ("rect_repaired", Ok(record)) => json!(record.repaired),

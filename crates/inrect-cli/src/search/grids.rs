@@ -1,14 +1,12 @@
 //! The search of a mask or an image.
 
-use inrect::grid::Mask;
 use inrect::polygon::Region;
 use inrect_io::plot::{Plot, Results};
-use inrect_io::raster::{self, Grid};
+use inrect_io::raster::Grid;
 use inrect_io::vector::{Canvas, Point, Row, Schema};
 use inrect_io::{Format, Source};
 use inrect_query::digits::{counted, rounded};
-use inrect_query::pixels::Reading;
-use inrect_query::{Error, Query, Record, Request, Result, Solution, Subject};
+use inrect_query::{Error, Record, Request, Result, Solution, Subject};
 
 use super::job::{Job, Print};
 use super::outputs::Outputs;
@@ -33,13 +31,12 @@ pub(super) fn search(
     if let Some(option) = job.args.polygons.file_option() {
         return Err(Error::inapplicable(option, "a mask"));
     }
-    let reading =
-        Reading { rule: query.rule(), limits: job.args.input.limits(), progress: &|done, total| bar.set(done, total) };
-    let mut grid = raster::read(source, format, reading)?;
     let mut entry = job.entry();
-    entry.notes_of(name, &grid);
-    query.prepare(&mut grid.image);
-    let Solution { mut records, warnings } = query.solve(Subject::Mask(&grid.image.mask))?;
+    let mut grid = job.images.read(query, name, source, format, bar, &mut entry)?;
+    let Solution { mut records, warnings } = query.solve(Subject::Image(&grid.image, grid.georeference.as_ref()))?;
+    if records.is_empty() {
+        entry.note(name, "the image has no labels");
+    }
     warnings.iter().for_each(|warning| entry.warn(format_args!("{name}: "), warning));
     job.take_stock(&mut records, &mut entry);
     report(job, name, &grid, &records, &mut entry);
@@ -49,8 +46,11 @@ pub(super) fn search(
     if outputs.wants_layer() {
         write(job, name, &grid, &records, outputs)?;
     }
-    if job.style.is_in_words() && !query.is_turned() && !request.fill_holes && !request.is_pack && !records.is_empty() {
-        hint_at_holes(job, &mut grid.image.mask, &records, &mut entry)?;
+    // The holes of a robot's map, and those of a second raster, are meant.
+    let may_have_flaws = format != Format::RosMap && !request.has_mask && request.reshaping_option().is_none();
+    let is_plain = !query.is_turned() && !request.is_pack && !request.each_label;
+    if job.style.is_in_words() && may_have_flaws && is_plain && !records.is_empty() {
+        hint_at_holes(job, &mut grid, &records, &mut entry)?;
     }
     print(entry);
     Ok(())
@@ -84,7 +84,7 @@ fn on_map(grid: &Grid, record: &Record) -> Option<[Point; 4]> {
 
 fn report(job: &Job, name: &str, grid: &Grid, records: &[Record], entry: &mut Entry) {
     let (request, is_turned) = (job.query.request(), job.query.is_turned());
-    let is_list = request.each_part || request.count > Some(1);
+    let is_list = request.each_part || request.each_label || request.count > Some(1);
     let is_in_words = job.style.is_in_words() && !records.is_empty();
     let rule = if is_in_words { grid.image.describe_rule() } else { String::new() };
     let object_of = |record| Object {
@@ -133,12 +133,13 @@ fn describe(record: &Record) -> String {
 }
 
 /// It fills the mask's holes.
-fn hint_at_holes(job: &Job, mask: &mut Mask, records: &[Record], entry: &mut Entry) -> Result<()> {
-    if !mask.fill_holes() {
+fn hint_at_holes(job: &Job, grid: &mut Grid, records: &[Record], entry: &mut Entry) -> Result<()> {
+    if !grid.image.mask.fill_holes() {
         return Ok(());
     }
     let one = Request { count: None, each_part: false, ..job.query.request().clone() };
-    let filled = Query::new(one, job.args.input.limits())?.solve(Subject::Mask(mask))?.records.swap_remove(0);
+    let filled =
+        job.query.with(one)?.solve(Subject::Image(&grid.image, grid.georeference.as_ref()))?.records.swap_remove(0);
     let largest = records.iter().map(Record::area).fold(0.0, f64::max);
     if let Some(rect) = filled.pixels().filter(|_| filled.area() > MUCH_LARGER * largest) {
         entry.detail(format_args!("  --fill-holes would give {}", describe_pixels(rect)));

@@ -4,12 +4,14 @@ use inrect_query::{Outcome, Query, Record};
 
 use super::columns::Columns;
 use crate::args::Regions;
+use crate::images::Images;
 use crate::report::{Entry, Style};
 
 pub struct Job<'a> {
     pub args: &'a Regions,
     pub style: Style,
     pub query: Query,
+    pub images: Images,
     pub columns: Columns,
 }
 

@@ -17,6 +17,7 @@ use inrect_query::{Error, Fault, Outcome, Query, Request, Result};
 use rayon::prelude::*;
 
 use crate::args::{Common, Regions};
+use crate::images::Images;
 use crate::progress::Bar;
 use crate::report::{Entry, Flags, Report};
 use columns::Columns;
@@ -39,7 +40,14 @@ pub fn run(args: &Regions, request: Request, common: &Common, report: &mut Repor
     let outputs = Outputs::new(args, common)?;
     report.make_way_for(args.output());
     let query = query.beside(beside::read_all(args, report)?.into())?;
-    let job = Job { args, style: common.style(), columns: Columns::new(query.request(), args.files.len() > 1), query };
+    let images = Images::new(&args.pixels, &query, args.input.limits(), false)?;
+    let job = Job {
+        args,
+        images,
+        style: common.style(),
+        columns: Columns::new(query.request(), args.files.len() > 1),
+        query,
+    };
     match outputs.wants_layer() || outputs.wants_plot() {
         true => search_into(&job, outputs, report)?,
         false => search_side_by_side(&job, report),

@@ -15,13 +15,13 @@ const LONGEST_NAME: usize = 32;
 
 const DIGITS: usize = 5;
 
-const HEADS: [&str; 14] = [
-    "feature", "id", "name", "part", "rank", "pieces", "rows", "area", "width", "height", "angle", "proven", "center",
-    "",
+const HEADS: [&str; 15] = [
+    "feature", "id", "name", "label", "part", "rank", "pieces", "rows", "area", "width", "height", "angle", "proven",
+    "center", "",
 ];
 
 /// Where the columns that only a rectangle has are in `HEADS`.
-const MEASURES: std::ops::Range<usize> = 4..13;
+const MEASURES: std::ops::Range<usize> = 5..14;
 
 /// A cell for each of `HEADS`.
 pub struct Line {
@@ -39,7 +39,12 @@ pub struct Table {
 
 /// Which of a region's results this is.
 pub fn place_of(record: &Record) -> impl Iterator<Item = String> {
-    record.part.map(|part| format!("part {part}")).into_iter().chain(record.rank.map(|rank| format!("rank {rank}")))
+    let places = [
+        ("label", record.label),
+        ("part", record.part.map(|part| part as i64)),
+        ("rank", record.rank.map(|rank| rank as i64)),
+    ];
+    places.into_iter().filter_map(|(name, number)| Some(format!("{name} {}", number?)))
 }
 
 /// Control characters would reach the terminal.
@@ -68,8 +73,10 @@ impl Line {
         let remarks = Vec::from_iter(miss.into_iter().chain(record.repaired.then_some("repaired"))).join(", ");
         let [id, name] = [id, name].map(|value| value.map(shown).unwrap_or_default());
         let [feature, part, rank] = [feature, record.part, record.rank].map(number);
+        let label = record.label.map_or(String::new(), |label| label.to_string());
         let id = if id == feature { String::new() } else { id };
-        let cells = [feature, id, name, part, rank, pieces, rows, area, width, height, angle, proven, center, remarks];
+        let cells =
+            [feature, id, name, label, part, rank, pieces, rows, area, width, height, angle, proven, center, remarks];
         Self { cells, is_found: miss.is_none() }
     }
 }
@@ -138,6 +145,8 @@ impl Table {
         let mut cells =
             lines.iter().filter(|line| line.is_found || !MEASURES.contains(&column)).map(|line| &line.cells[column]);
         let known = match &self.shared {
+            // Above several rows, a number of pieces would read as their total.
+            _ if HEADS[column] == "pieces" && cells.clone().filter(|cell| !cell.is_empty()).count() > 1 => return None,
             Some(shared) => shared[column].clone()?,
             None if lines.len() > 1 && cells.clone().count() == 1 => String::new(),
             None => cells.next().cloned().unwrap_or_default(),

@@ -1,17 +1,21 @@
 //! Pictures of a region and its rectangles. A [`Plot`] is a list of marks on a canvas, written as SVG or as PNG.
 
+mod backdrop;
 mod drawing;
 mod png;
+mod puzzles;
 mod results;
 mod svg;
 
 use std::io::Write;
 
-use inrect::grid::{Mask, Rect};
+use inrect::grid::Mask;
 use inrect::polygon::Obstacle;
 
 use crate::output::Draft;
+use crate::raster::Picture;
 use crate::{Error, Result};
+use backdrop::Backdrop;
 
 pub use drawing::Drawing;
 pub use results::Results;
@@ -27,6 +31,8 @@ impl Colour {
     pub const RESULT: Self = Self([0xe6, 0x61, 0x00]);
     pub const SECOND: Self = Self([0x00, 0x72, 0xb2]);
     pub const INSIDE: Self = Self([0xdd, 0xe5, 0xdc]);
+    pub const OUTSIDE: Self = Self([0x8f, 0xb8, 0xd8]);
+    const LINE: Self = Self([0x9a, 0xa3, 0xab]);
     pub const INK: Self = Self([0x2b, 0x33, 0x3b]);
     pub const PAPER: Self = Self([0xff; 3]);
 }
@@ -42,25 +48,9 @@ pub struct Plot {
     /// Canvas pixels for a unit along x and along y; negative if y points up.
     scale: Point,
     size: Point,
-    picture: Option<Picture>,
+    backdrop: Option<Backdrop>,
     marks: Vec<Mark>,
     legend: Vec<(Colour, String)>,
-}
-
-/// A mask as it shows inside the border: for each canvas pixel, the share that is inside, up to 255.
-struct Picture {
-    width: usize,
-    height: usize,
-    shares: Vec<u8>,
-}
-
-impl Picture {
-    fn colour(share: u8) -> [u8; 3] {
-        let blend = |outside: u8, inside: u8| {
-            (u32::from(outside) * u32::from(!share) + u32::from(inside) * u32::from(share)) / 255
-        };
-        [0, 1, 2].map(|band| blend(Colour::INK.0[band], Colour::INSIDE.0[band]) as u8)
-    }
 }
 
 /// Closed rings on the canvas, filled even-odd.
@@ -96,7 +86,7 @@ impl Plot {
             origin: [min[0], if stretch < 0.0 { max[1] } else { min[1] }],
             scale: [scale, scale * stretch],
             size: sides.map(|side| (side * scale).round().max(1.0)),
-            picture: None,
+            backdrop: None,
             marks: Vec::new(),
             legend: Vec::new(),
         }
@@ -104,44 +94,23 @@ impl Plot {
 
     pub fn of_mask(extent: f64, mask: &Mask) -> Self {
         let mut plot = Self::new(extent, [0.0; 2], [mask.width() as f64, mask.height() as f64], 1.0);
-        let [width, height] = plot.size.map(|side| side as usize);
-        let cover = |index: usize, of: usize, pixels: usize| {
-            (index * pixels / of, ((index + 1) * pixels / of - index * pixels / of).max(1))
-        };
-        let share = |index: usize| {
-            let ((x, columns), (y, rows)) =
-                (cover(index % width, width, mask.width()), cover(index / width, height, mask.height()));
-            let block = Rect { x, y, width: columns, height: rows };
-            (mask.count_in(block) * 255 / block.area()) as u8
-        };
-        plot.picture = Some(Picture { width, height, shares: (0..width * height).map(share).collect() });
+        plot.backdrop = Some(Backdrop::of_mask(plot.pixels(), mask, Colour::INSIDE));
         plot
+    }
+
+    pub fn of_picture(picture: &Picture, mask: &Mask) -> Self {
+        let mut plot = Self::new(Self::EXTENT, [0.0; 2], [mask.width() as f64, mask.height() as f64], 1.0);
+        plot.backdrop = Some(Backdrop::of_picture(plot.pixels(), mask, picture));
+        plot
+    }
+
+    fn pixels(&self) -> [usize; 2] {
+        self.size.map(|side| side as usize)
     }
 
     /// A filled region with a thin outline.
     pub fn region<'a>(&mut self, rings: impl IntoIterator<Item = &'a [Point]>, fill: Colour) {
         self.mark(rings, fill, 1.0, Colour::INK, 1.0);
-    }
-
-    /// A loop through the centres of tiles: the tiles that it encloses or runs on, and the listed ones.
-    pub fn tile_loop(&mut self, centres: &[Point], joined: bool) {
-        let tile = self.scale[0];
-        if joined && tile > 2.0 {
-            self.mark([centres], Colour::INSIDE, 1.0, Colour::INSIDE, tile);
-        }
-        if joined {
-            self.region([centres], Colour::INSIDE);
-        }
-        let radius = (tile * 0.2).clamp(1.0, 8.0) / tile;
-        for &[x, y] in centres {
-            self.mark(
-                [&corners_of([x - radius, y - radius], [x + radius, y + radius])[..]],
-                Colour::INK,
-                1.0,
-                Colour::INK,
-                0.0,
-            );
-        }
     }
 
     /// Left out if it lies wholly off the canvas.
@@ -184,9 +153,9 @@ impl Plot {
         self.mark([&corners[..]], colour, 0.45, colour, (side(1).min(side(3)) / 10.0).min(1.5));
     }
 
-    /// A tint without an outline.
-    pub fn tint(&mut self, corners: [Point; 4], colour: Colour) {
-        self.mark([&corners[..]], colour, 0.3, colour, 0.0);
+    /// An outline that leaves the pixels within it as they are.
+    pub fn frame(&mut self, corners: [Point; 4], colour: Colour) {
+        self.mark([&corners[..]], colour, 0.0, colour, 4.0);
     }
 
     /// A line under the picture, after a square of this colour.

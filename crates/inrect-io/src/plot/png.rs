@@ -1,17 +1,16 @@
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster};
 use tiny_skia::{FillRule, Paint, PathBuilder, Pixmap, Stroke, Transform};
 
-use super::{BORDER, Colour, LETTER_WIDTH, Mark, Picture, Plot};
+use super::{BORDER, Backdrop, Colour, LETTER_WIDTH, Mark, Plot};
 use crate::{Error, Result};
 
 pub(super) fn encode(plot: &Plot) -> Result<Vec<u8>> {
     let [width, height] = plot.canvas();
     let mut canvas = Pixmap::new(width, height).ok_or_else(|| Error::new("the plot has no area"))?;
     canvas.fill(tiny_skia::Color::WHITE);
-    if let Some(picture) = &plot.picture {
-        for (index, &share) in picture.shares.iter().enumerate() {
-            let (x, y) = (BORDER as usize + index % picture.width, BORDER as usize + index / picture.width);
-            put(&mut canvas, x, y, Picture::colour(share));
+    if let Some(Backdrop { width, rgb, .. }) = &plot.backdrop {
+        for (index, &colour) in rgb.iter().enumerate() {
+            put(&mut canvas, BORDER as usize + index % width, BORDER as usize + index / width, colour);
         }
     }
     plot.marks.iter().for_each(|mark| draw(&mut canvas, mark));

@@ -2,7 +2,7 @@ use std::io::Write;
 
 use base64::Engine;
 
-use super::{BORDER, Colour, Picture, Plot};
+use super::{BORDER, Backdrop, Colour, Plot};
 use crate::Result;
 
 pub(super) fn encode(plot: &Plot) -> Result<Vec<u8>> {
@@ -13,10 +13,12 @@ pub(super) fn encode(plot: &Plot) -> Result<Vec<u8>> {
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">"#
     )?;
     writeln!(out, r#"<rect width="{width}" height="{height}" fill="{}"/>"#, hex(Colour::PAPER))?;
-    if let Some(Picture { width, height, shares }) = &plot.picture {
-        let rgb: Vec<u8> = shares.iter().copied().flat_map(Picture::colour).collect();
-        let data =
-            base64::prelude::BASE64_STANDARD.encode(super::png::encode_rgb(*width as u32, *height as u32, &rgb)?);
+    if let Some(Backdrop { width, height, rgb }) = &plot.backdrop {
+        let data = base64::prelude::BASE64_STANDARD.encode(super::png::encode_rgb(
+            *width as u32,
+            *height as u32,
+            rgb.as_flattened(),
+        )?);
         writeln!(
             out,
             r#"<image x="{BORDER}" y="{BORDER}" width="{width}" height="{height}" href="data:image/png;base64,{data}"/>"#

@@ -31,6 +31,21 @@ pub(super) fn orientation(exif: Option<&[u8]>) -> Orientation {
     tag.map(Orientation::from_tag).unwrap_or_default()
 }
 
+pub(super) fn without_prefix(exif: &[u8]) -> Vec<u8> {
+    exif.strip_prefix(PREFIX).unwrap_or(exif).into()
+}
+
+/// For pixels that have been turned as the data says. It has no prefix.
+pub(super) fn upright(mut exif: Vec<u8>) -> Vec<u8> {
+    let tiff = Tiff(&exif);
+    if let Some((at, length)) = tiff.first_directory().and_then(|first| tiff.field(first, ORIENTATION)) {
+        let lowest = if tiff.is_big_endian() { at + length - 1 } else { at };
+        exif[at..at + length].fill(0);
+        exif[lowest] = 1;
+    }
+    exif
+}
+
 /// The data with the crop's size, without stale tags, and without the thumbnail, which shows what was cut away.
 pub(super) fn for_crop(exif: &[u8], stored: Rect) -> Vec<u8> {
     let start = if exif.starts_with(PREFIX) { PREFIX.len() } else { 0 };

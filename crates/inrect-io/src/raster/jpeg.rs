@@ -12,14 +12,13 @@ use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
 use super::orientation::Orientation;
+use super::picture::{Metadata, Own, Picture};
 use super::rows::{Rows, too_short_for};
-use super::{Grid, Layout, Reading, Sample, exif, photoshop, xmp};
+use super::{Compression, Grid, Layout, Reading, Sample, exif, photoshop, xmp};
 use crate::memory::{reserve, zeroed};
 use crate::output::Draft;
 use crate::{Error, Result, Source};
 
-/// Compression leaves a flat border a few levels off its colour.
-const DEFAULT_FUZZ: f64 = 8.0;
 /// Above this, files grow fast for no gain that can be seen.
 const QUALITY: u8 = 95;
 /// A block of 64 pixels takes at least a bit; the factor 4 leaves room for odd subsampling.
@@ -33,6 +32,9 @@ const APP2: u8 = 0xe2;
 const APP13: u8 = 0xed;
 const COMMENT: u8 = 0xfe;
 
+const LONGEST_SEGMENT: usize = u16::MAX as usize - 2;
+
+const ICC_PREFIX: &[u8] = b"ICC_PROFILE\0";
 const XMP_PREFIX: &[u8] = b"http://ns.adobe.com/xap/1.0/\0";
 const PHOTOSHOP_PREFIX: &[u8] = b"Photoshop 3.0\0";
 
@@ -47,50 +49,117 @@ pub(super) fn read(source: &Source, reading: Reading) -> Result<Grid> {
 }
 
 /// As they are stored.
-pub(super) fn rows(source: &Source, reading: Reading) -> Result<Rows> {
+pub(super) fn rows(source: &Source, reading: Reading) -> Result<Rows<'static>> {
     let bytes = source.bytes()?;
     segments(&bytes)?;
     decode(&bytes, ColorSpace::RGB, reading)
 }
 
-pub(super) fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft) -> Result<()> {
+pub(super) fn crop(source: &Source, reading: Reading, rect: Rect, quality: Option<u8>, draft: &Draft) -> Result<()> {
     let bytes = source.bytes()?;
     let segments = segments(&bytes)?;
     let rows = decode(&bytes, ColorSpace::CMYK, reading)?;
     let old_size @ [width, height] = [rows.layout.width, rows.layout.height];
     let rect = orientation(&segments).stored(rect, width, height)?;
-    let colours = match rows.layout.bands {
+    let layout = Layout { width: rect.width, height: rect.height, ..rows.layout.clone() };
+    let mut pixels = rows.collect(rect, reading)?;
+    if layout.bands == 4 {
+        // Files hold inks inverted. The decoder leaves them so, and the encoder inverts them.
+        pixels.iter_mut().for_each(|ink| *ink = !*ink);
+    }
+    let kept = segments.iter().filter(|segment| segment.is_kept());
+    let kept: Vec<_> = kept.map(|segment| (segment.marker, segment.data_for_crop(rect, old_size))).collect();
+    encode(&Picture { layout, pixels }, quality, segments.iter().find_map(Segment::density), &kept, draft)
+}
+
+pub(super) fn metadata(source: &Source) -> Result<Metadata> {
+    let bytes = source.bytes()?;
+    let segments = segments(&bytes)?;
+    let all = |prefix| segments.iter().filter_map(move |segment| segment.data.strip_prefix(prefix));
+    // Each part of a profile starts with its number and their count.
+    let mut icc: Vec<&[u8]> = all(ICC_PREFIX).collect();
+    icc.sort();
+    let own = segments.iter().filter(|segment| matches!(segment.marker, APP13 | COMMENT));
+    let dots_per_inch =
+        segments.iter().find_map(Segment::density).and_then(|PixelDensity { density: (x, y), unit }| {
+            let per_inch = [(PixelDensityUnit::Inches, 1.0), (PixelDensityUnit::Centimeters, 2.54)];
+            per_inch
+                .into_iter()
+                .find(|(known, _)| *known == unit)
+                .map(|(_, units)| [x, y].map(|dots| f64::from(dots) * units))
+        });
+    Ok(Metadata {
+        orientation: orientation(&segments),
+        icc: icc.into_iter().filter_map(|part| part.get(2..)).flatten().copied().collect(),
+        exif: all(exif::PREFIX).next().unwrap_or_default().into(),
+        xmp: all(XMP_PREFIX).next().unwrap_or_default().into(),
+        dots_per_inch,
+        own: Own::Jpeg(own.map(|segment| (segment.marker, segment.data_for_any_crop())).collect()),
+    })
+}
+
+pub(super) fn write(
+    picture: &Picture,
+    metadata: &Metadata,
+    quality: Option<u8>,
+    losses: &mut Vec<String>,
+    draft: &Draft,
+) -> Result<()> {
+    let mut segments = Vec::new();
+    for (name, prefix, data) in [("EXIF", exif::PREFIX, &metadata.exif), ("XMP", XMP_PREFIX, &metadata.xmp)] {
+        match prefix.len() + data.len() {
+            _ if data.is_empty() => {}
+            ..=LONGEST_SEGMENT => segments.push((APP1, [prefix, data].concat())),
+            _ => losses.push(format!("its {name} data, which is too long for a JPEG")),
+        }
+    }
+    let parts = metadata.icc.chunks(LONGEST_SEGMENT - ICC_PREFIX.len() - 2);
+    match u8::try_from(parts.len()) {
+        Ok(count) => segments
+            .extend((1..=count).zip(parts).map(|(number, part)| (APP2, [ICC_PREFIX, &[number, count], part].concat()))),
+        Err(_) => losses.push("its colour profile, which is too long for a JPEG".into()),
+    }
+    if let Own::Jpeg(own) = &metadata.own {
+        segments.extend_from_slice(own);
+    }
+    let density = metadata.dots_per_inch.map(|dots| dots.map(|dots| (dots.round() as u16).max(1)));
+    let density = density.map(|[x, y]| PixelDensity { density: (x, y), unit: PixelDensityUnit::Inches });
+    encode(picture, quality, density, &segments, draft)
+}
+
+fn encode(
+    Picture { layout, pixels }: &Picture,
+    quality: Option<u8>,
+    density: Option<PixelDensity>,
+    segments: &[(u8, Vec<u8>)],
+    draft: &Draft,
+) -> Result<()> {
+    let colours = match layout.bands {
         1 => ColorType::Luma,
         3 => ColorType::Rgb,
         _ => ColorType::Cmyk,
     };
-    let mut pixels = rows.collect(rect, reading)?;
-    if colours == ColorType::Cmyk {
-        // Files hold inks inverted. The decoder leaves them so, and the encoder inverts them.
-        pixels.iter_mut().for_each(|ink| *ink = !*ink);
-    }
     // The encoder would abort if it could not grow its output, which is all but always shorter than the pixels.
     let mut encoded = Vec::new();
     reserve(&mut encoded, pixels.len())?;
-    let mut encoder = Encoder::new(&mut encoded, QUALITY);
+    let mut encoder = Encoder::new(&mut encoded, quality.unwrap_or(QUALITY));
     encoder.set_sampling_factor(SamplingFactor::F_1_1);
-    encoder.set_density(segments.iter().find_map(Segment::density).unwrap_or_default());
-    encoder.encode(&pixels, rect.width as u16, rect.height as u16, colours).map_err(Error::new)?;
+    encoder.set_density(density.unwrap_or_default());
+    encoder.encode(pixels, layout.width as u16, layout.height as u16, colours).map_err(Error::new)?;
 
     // The encoder starts with the JFIF segment, which must stay first.
     let (start, rest) = encoded.split_at(4 + usize::from(u16::from_be_bytes([encoded[4], encoded[5]])));
     let mut file = draft.file();
     file.write_all(start)?;
-    for segment in segments.iter().filter(|segment| segment.is_kept()) {
-        let data = segment.data_for_crop(rect, old_size);
+    for (marker, data) in segments {
         let length = u16::try_from(data.len() + 2).map_err(|_| Error::new("the crop's XMP is too long for a JPEG"))?;
-        file.write_all(&[&[0xff, segment.marker], &length.to_be_bytes(), &data[..]].concat())?;
+        file.write_all(&[&[0xff, *marker], &length.to_be_bytes(), &data[..]].concat())?;
     }
     Ok(file.write_all(rest)?)
 }
 
 /// `inks_as` is what an image of four inks is decoded to.
-fn decode(bytes: &[u8], inks_as: ColorSpace, reading: Reading) -> Result<Rows> {
+fn decode(bytes: &[u8], inks_as: ColorSpace, reading: Reading) -> Result<Rows<'static>> {
     let bytes = &*without_padding(bytes).0;
     // Unless it is strict, the decoder paints what is damaged grey.
     let options = DecoderOptions::default().set_strict_mode(true).set_max_width(1 << 16).set_max_height(1 << 16);
@@ -112,7 +181,7 @@ fn decode(bytes: &[u8], inks_as: ColorSpace, reading: Reading) -> Result<Rows> {
     let layout = Layout::new(width, height, Sample::U8, colours.num_components(), 8);
     let mut pixels = zeroed(width * height * layout.bands)?;
     decoder.decode_into(&mut pixels).map_err(invalid)?;
-    Ok(Rows::held(Layout { default_fuzz: DEFAULT_FUZZ, ..layout }, pixels))
+    Ok(Rows::held(Layout { compression: Compression::Jpeg, ..layout }, pixels))
 }
 
 /// Some writers leave bytes between the headers, which the strict decoder refuses. Also counts those that are no zeros.
@@ -145,7 +214,7 @@ impl Segment<'_> {
 
     /// EXIF, XMP, ICC, IPTC and comments. The others describe the old encoding, or point at previews after it.
     fn is_kept(&self) -> bool {
-        matches!(self.marker, APP1 | APP13 | COMMENT) || self.marker == APP2 && self.data.starts_with(b"ICC_PROFILE\0")
+        matches!(self.marker, APP1 | APP13 | COMMENT) || self.marker == APP2 && self.data.starts_with(ICC_PREFIX)
     }
 
     fn data_for_crop(&self, rect: Rect, old_size: [usize; 2]) -> Vec<u8> {
@@ -153,7 +222,13 @@ impl Segment<'_> {
             exif::for_crop(self.data, rect)
         } else if let Some(packet) = self.data.strip_prefix(XMP_PREFIX) {
             [XMP_PREFIX, &xmp::for_crop(packet, rect, old_size)].concat()
-        } else if let Some(resources) = self.data.strip_prefix(PHOTOSHOP_PREFIX) {
+        } else {
+            self.data_for_any_crop()
+        }
+    }
+
+    fn data_for_any_crop(&self) -> Vec<u8> {
+        if let Some(resources) = self.data.strip_prefix(PHOTOSHOP_PREFIX) {
             [PHOTOSHOP_PREFIX, &photoshop::for_crop(resources)].concat()
         } else {
             self.data.to_vec()

@@ -1,14 +1,16 @@
 //! Images, decoded piece by piece straight into bits.
 //!
-//! A format is one file with a `read` and a `crop` function. It feeds its rows to the engine's `MaskBuilder`.
+//! A format is one file or folder. It feeds its rows to the engine's `MaskBuilder`, and has a `crop` function.
 
 mod bmp;
 mod exif;
+mod export;
 mod jpeg;
 mod npy;
 mod number;
 mod orientation;
 mod photoshop;
+mod picture;
 mod png;
 mod pnm;
 pub(crate) mod ros;
@@ -20,17 +22,18 @@ mod world_file;
 mod xml;
 mod xmp;
 
-use inrect::grid::Rect;
+use inrect_query::pixels::{Compression, Georeference, Judged, Layout, NoData, Reading, Rule, Sample, read_by_rule};
 
-use inrect_query::pixels::{Judged, Layout, NoData, Reading, Rule, Sample};
-
+pub use export::{COMMON_FORMATS, Export};
+pub use picture::Picture;
 pub use sidecars::{sidecars, uncopied_sidecars};
 pub use world_file::WorldFile;
 
 use self::number::gdal_number;
 use self::orientation::Orientation;
+use self::picture::Metadata;
+use self::rows::Rows;
 use crate::crs::Crs;
-use crate::output::Draft;
 use crate::text::{self, Parsed};
 use crate::{Error, Format, Result, Source};
 
@@ -53,72 +56,52 @@ impl From<Judged> for Grid {
     }
 }
 
-/// Where the pixels lie on a map.
-#[derive(Clone, Debug)]
-pub struct Georeference {
-    /// For map x and map y: the value at the image's top left corner, and the change for a column and for a row.
-    pub transform: [[f64; 3]; 2],
-    pub crs: Crs,
-}
-
-impl Georeference {
-    /// From pixels to the map.
-    pub fn place(&self, [x, y]: [f64; 2]) -> [f64; 2] {
-        self.transform.map(|[origin, by_column, by_row]| origin + x * by_column + y * by_row)
-    }
-
-    /// The map corners of a rectangle whose corners are given in pixels, counter-clockwise on the map.
-    pub fn corners(&self, pixels: [[f64; 2]; 4]) -> [[f64; 2]; 4] {
-        let mut corners = pixels.map(|point| self.place(point));
-        let [[_, a, b], [_, c, d]] = self.transform;
-        if a * d < b * c {
-            corners.reverse();
-        }
-        corners
+impl AsMut<Judged> for Grid {
+    fn as_mut(&mut self) -> &mut Judged {
+        &mut self.image
     }
 }
 
 pub fn read(source: &Source, format: Format, reading: Reading) -> Result<Grid> {
     let on_map = |grid| world_file::apply(source, || Ok(Crs::default()), grid);
-    let mut grid = match format {
-        Format::Grid => read_text(source, reading.rule)?,
-        Format::Png => on_map(png::read(source, reading)?)?,
-        Format::Pnm => on_map(pnm::read(source, reading)?)?,
-        Format::Tiff => tiff::read(source, reading)?,
-        Format::Jpeg => on_map(jpeg::read(source, reading)?)?,
-        Format::WebP => on_map(webp::read(source, reading)?)?,
-        Format::Bmp => on_map(bmp::read(source, reading)?)?,
-        Format::Npy => on_map(npy::read(source, reading)?)?,
-        Format::RosMap => ros::read(source, reading)?,
-        _ => return Err(Error::new("this file holds geometries, and pixels are needed")),
-    };
-    grid.image.invert_if_asked(reading.rule);
-    Ok(grid)
-}
-
-/// Writes the pixels of `rect` to the draft, in the source's own format and with its metadata. `rect` is in the
-/// coordinates of the mask that [`read`] gives.
-pub fn crop(source: &Source, format: Format, reading: Reading, rect: Rect, draft: &Draft) -> Result<()> {
-    cropper(format)?(source, reading, rect, draft)
-}
-
-pub fn check_croppable(format: Format) -> Result<()> {
-    cropper(format).map(drop)
-}
-
-type Cropper = fn(&Source, Reading, Rect, &Draft) -> Result<()>;
-
-fn cropper(format: Format) -> Result<Cropper> {
-    Ok(match format {
-        Format::Png => png::crop,
-        Format::Pnm => pnm::crop,
-        Format::Tiff => tiff::crop,
-        Format::Jpeg => jpeg::crop,
-        Format::WebP => webp::crop,
-        Format::Bmp => bmp::crop,
-        Format::Npy => npy::crop,
-        _ => return Err(Error::new("crop cuts images and .npy arrays; for this format use find")),
+    read_by_rule(reading, |reading| match format {
+        Format::Grid => read_text(source, reading.rule),
+        Format::Png => on_map(png::read(source, reading)?),
+        Format::Pnm => on_map(pnm::rows(source, reading)?.into_grid(reading)?),
+        Format::Tiff => tiff::read(source, reading),
+        Format::Jpeg => on_map(jpeg::read(source, reading)?),
+        Format::WebP => on_map(webp::read(source, reading)?),
+        Format::Bmp => on_map(bmp::rows(source, reading)?.into_grid(reading)?),
+        Format::Npy => on_map(npy::read(source, reading)?),
+        Format::RosMap => ros::read(source, reading),
+        _ => Err(Error::new("this file holds geometries, and pixels are needed")),
     })
+}
+
+/// An image's rows as they are stored.
+fn with_rows<T>(source: &Source, format: Format, reading: Reading, work: impl FnOnce(Rows) -> Result<T>) -> Result<T> {
+    match format {
+        Format::Png => work(png::rows(source, reading)?),
+        Format::Pnm => work(pnm::rows(source, reading)?),
+        Format::Tiff => tiff::with_rows(source, reading, work),
+        Format::Jpeg => work(jpeg::rows(source, reading)?),
+        Format::WebP => work(webp::rows(source, reading)?),
+        Format::Bmp => work(bmp::rows(source, reading)?),
+        Format::Npy => work(npy::rows(source, reading)?.0),
+        _ => Err(Error::new("this is no image")),
+    }
+}
+
+fn metadata_of(source: &Source, format: Format, reading: Reading) -> Result<Metadata> {
+    match format {
+        Format::Png => png::metadata(source),
+        Format::Tiff => tiff::metadata_of(source, reading),
+        Format::Jpeg => jpeg::metadata(source),
+        Format::WebP => webp::metadata(source, reading),
+        Format::Bmp => bmp::metadata(source, reading),
+        Format::Npy => Ok(Metadata { orientation: npy::rows(source, reading)?.1, ..Metadata::default() }),
+        _ => Ok(Metadata::default()),
+    }
 }
 
 fn read_text(source: &Source, rule: &Rule) -> Result<Grid> {
@@ -131,5 +114,5 @@ fn read_text(source: &Source, rule: &Rule) -> Result<Grid> {
     }
     let words =
         rule.inside.as_ref().map_or("0 B . are outside".into(), |inside| format!("all but {inside:?} are outside"));
-    Ok(Grid { notes, ..Judged { mask, rule: words, declared: true, warning: None }.into() })
+    Ok(Grid { notes, ..Judged::new(mask, words, true).into() })
 }

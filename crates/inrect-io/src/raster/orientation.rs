@@ -1,11 +1,11 @@
 //! From pixels as they are stored to pixels as they are shown.
 //!
-//! Only the mask is turned. A crop is cut from the stored pixels and keeps its orientation tag, so it can stream.
+//! Only the mask is turned. A plain crop is cut from the stored pixels and keeps its orientation tag, so it can stream.
 
 use inrect::grid::{Mask, Rect};
 
-use super::Grid;
 use super::rows::check_within;
+use super::{Grid, Judged};
 use crate::Result;
 use crate::memory::zeroed;
 
@@ -30,14 +30,20 @@ impl Orientation {
     }
 
     pub fn show(self, mut grid: Grid) -> Result<Grid> {
-        grid.image.mask = self.turn(grid.image.mask)?;
+        grid.image = self.turn(grid.image)?;
         Ok(Grid { orientation: self, ..grid })
     }
 
-    pub fn turn(self, mask: Mask) -> Result<Mask> {
-        if self == Self::default() {
-            return Ok(mask);
+    pub fn turn(self, mut image: Judged) -> Result<Judged> {
+        if self != Self::default() {
+            let size = [image.mask.width(), image.mask.height()];
+            image.labels.iter_mut().for_each(|labels| labels.move_each(|rect| self.shown(rect, size)));
+            image.mask = self.turned(&image.mask)?;
         }
+        Ok(image)
+    }
+
+    fn turned(self, mask: &Mask) -> Result<Mask> {
         let (stored_width, stored_height) = (mask.width(), mask.height());
         let [width, height] = self.swapped([stored_width, stored_height]);
         let is_inside = |x, y| {
@@ -82,17 +88,21 @@ impl Orientation {
 
     /// Where a shown rectangle lies in stored pixels of this width and height.
     pub fn stored(self, shown: Rect, width: usize, height: usize) -> Result<Rect> {
-        let mut rect = shown;
-        if self.swap {
-            rect = Rect { x: shown.y, y: shown.x, width: shown.height, height: shown.width };
-        }
-        check_within(rect, width, height)?;
-        if self.mirror_x {
-            rect.x = width - rect.x - rect.width;
-        }
-        if self.mirror_y {
-            rect.y = height - rect.y - rect.height;
-        }
-        Ok(rect)
+        check_within(self.transposed(shown), width, height)?;
+        Ok(self.mirrored(self.transposed(shown), [width, height]))
+    }
+
+    /// The other way.
+    pub fn shown(self, stored: Rect, stored_size: [usize; 2]) -> Rect {
+        self.transposed(self.mirrored(stored, stored_size))
+    }
+
+    fn transposed(self, rect: Rect) -> Rect {
+        if self.swap { Rect { x: rect.y, y: rect.x, width: rect.height, height: rect.width } } else { rect }
+    }
+
+    fn mirrored(self, rect: Rect, [width, height]: [usize; 2]) -> Rect {
+        let x = if self.mirror_x { width - rect.x - rect.width } else { rect.x };
+        Rect { x, y: if self.mirror_y { height - rect.y - rect.height } else { rect.y }, ..rect }
     }
 }

@@ -8,6 +8,7 @@ use png::chunk::{self, ChunkType};
 use png::{ColorType, DecodingError, Info, InterlaceInfo, Reader};
 
 use super::orientation::Orientation;
+use super::picture::{Metadata, Own, Picture};
 use super::rows::{Rows, check_indices, pack_samples, too_short_for};
 use super::rows::{from_big_endian, unpack_bits};
 use super::{Grid, Layout, Reading, Sample, exif, xmp};
@@ -21,6 +22,9 @@ const STILL_TRUE: [&[u8; 4]; 14] = [
     b"PLTE", b"tRNS", b"gAMA", b"cHRM", b"sRGB", b"iCCP", b"cICP", b"mDCV", b"cLLI", b"sBIT", b"bKGD", b"sPLT",
     b"sCAL", b"pCAL",
 ];
+/// Chunks that hold whatever the depth and the colour type are.
+const TRUE_OF_ANY_PIXELS: [&[u8; 4]; 9] =
+    [b"gAMA", b"cHRM", b"sRGB", b"cICP", b"mDCV", b"cLLI", b"tEXt", b"zTXt", b"iTXt"];
 /// Chunks that are marked as safe to copy, but hold the old position or size.
 const STALE: [&[u8; 4]; 7] = [b"oFFs", b"vpAg", b"caNv", b"grAb", b"npTc", b"npLb", b"npOl"];
 /// How the keywords start under which ImageMagick and thumbnailers repeat the old size as text.
@@ -36,6 +40,7 @@ const STALE_TEXTS: [&[u8]; 8] = [
 ];
 /// The keyword of XMP, then no compression, no language and no translated keyword, as its specification demands.
 const XMP_PREFIX: &[u8] = b"XML:com.adobe.xmp\0\0\0\0\0";
+const METRES_IN_AN_INCH: f64 = 0.0254;
 /// The size of the chunks of pixels that are written.
 const CHUNK_BYTES: usize = 1 << 16;
 /// The rows that the decoder may hold at a time, and so may the encoder.
@@ -50,20 +55,15 @@ pub(super) fn read(source: &Source, reading: Reading) -> Result<Grid> {
 }
 
 /// The rows as they are stored, whatever the orientation.
-pub(super) fn rows(source: &Source, reading: Reading) -> Result<Rows> {
+pub(super) fn rows(source: &Source, reading: Reading) -> Result<Rows<'static>> {
     rows_of(open(source, reading)?)
 }
 
 pub(super) fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft) -> Result<()> {
     let reader = open(source, reading)?;
-    let &Info { width, height, bit_depth, color_type, animation_control, .. } = reader.info();
-    if animation_control.is_some() {
-        return Err(Error::new("an animated PNG is not cropped, as its frames would be lost: save one frame of it"));
-    }
-    let is_kept =
-        |kind: ChunkType| STILL_TRUE.contains(&&kind.0) || chunk::safe_to_copy(kind) && !STALE.contains(&&kind.0);
-    let mut chunks = chunks(source, is_kept)?;
-    chunks.retain(|chunk| !chunk.is_stale_text());
+    let &Info { width, height, bit_depth, color_type, .. } = reader.info();
+    refuse_animation(source, reading)?;
+    let chunks = kept_chunks(source)?;
     let rect = orientation(&chunks).stored(rect, width as usize, height as usize)?;
 
     let old_size = [width as usize, height as usize];
@@ -90,7 +90,70 @@ pub(super) fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft)
     Ok(file.flush()?)
 }
 
-fn rows_of(mut reader: Reader<Box<dyn Stream>>) -> Result<Rows> {
+pub(super) fn refuse_animation(source: &Source, reading: Reading) -> Result<()> {
+    match open(source, reading)?.info().animation_control {
+        Some(_) => Err(Error::new("an animated PNG is not cropped, as its frames would be lost: save one frame of it")),
+        None => Ok(()),
+    }
+}
+
+fn kept_chunks(source: &Source) -> Result<Vec<Chunk>> {
+    let is_kept =
+        |kind: ChunkType| STILL_TRUE.contains(&&kind.0) || chunk::safe_to_copy(kind) && !STALE.contains(&&kind.0);
+    let mut chunks = chunks(source, is_kept)?;
+    chunks.retain(|chunk| !chunk.is_stale_text());
+    Ok(chunks)
+}
+
+pub(super) fn metadata(source: &Source) -> Result<Metadata> {
+    let reader = png::Decoder::new(source.open()?).read_info().map_err(invalid)?;
+    let density = reader.info().pixel_dims.filter(|density| density.unit == png::Unit::Meter);
+    let mut chunks = kept_chunks(source)?;
+    let first = |kind, prefix| {
+        chunks.iter().filter(|chunk| chunk.kind == kind).find_map(|chunk| chunk.data.strip_prefix(prefix))
+    };
+    let metadata = Metadata {
+        orientation: orientation(&chunks),
+        icc: reader.info().icc_profile.as_deref().unwrap_or_default().into(),
+        exif: exif::without_prefix(first(chunk::eXIf, &[][..]).unwrap_or_default()),
+        xmp: first(chunk::iTXt, XMP_PREFIX).unwrap_or_default().into(),
+        dots_per_inch: density
+            .map(|density| [density.xppu, density.yppu].map(|dots| f64::from(dots) * METRES_IN_AN_INCH)),
+        own: Own::Nothing,
+    };
+    chunks.retain(|chunk| TRUE_OF_ANY_PIXELS.contains(&&chunk.kind.0) && !chunk.data.starts_with(XMP_PREFIX));
+    Ok(Metadata { own: Own::Png(chunks), ..metadata })
+}
+
+pub(super) fn write(Picture { layout, pixels }: &Picture, metadata: &Metadata, draft: &Draft) -> Result<()> {
+    let (mut info, bits) = (Info::with_size(layout.width as u32, layout.height as u32), 8 * layout.sample.bytes());
+    info.color_type =
+        [ColorType::Grayscale, ColorType::GrayscaleAlpha, ColorType::Rgb, ColorType::Rgba][layout.bands - 1];
+    info.bit_depth = if bits == 8 { png::BitDepth::Eight } else { png::BitDepth::Sixteen };
+    [info.icc_profile, info.exif_metadata] =
+        [&metadata.icc, &metadata.exif].map(|data| (!data.is_empty()).then(|| data.into()));
+    let density = metadata.dots_per_inch.map(|dots| dots.map(|dots| (dots / METRES_IN_AN_INCH).round() as u32));
+    info.pixel_dims = density.map(|[xppu, yppu]| png::PixelDimensions { xppu, yppu, unit: png::Unit::Meter });
+    let mut file = BufWriter::new(draft.file());
+    let mut writer = png::Encoder::with_info(&mut file, info)?.write_header()?;
+    if let Own::Png(chunks) = &metadata.own {
+        chunks.iter().try_for_each(|chunk| writer.write_chunk(chunk.kind, &chunk.data))?;
+    }
+    if !metadata.xmp.is_empty() {
+        writer.write_chunk(chunk::iTXt, &[XMP_PREFIX, &metadata.xmp].concat())?;
+    }
+    let (mut stream, mut packed) = (writer.stream_writer_with_size(CHUNK_BYTES)?, Vec::new());
+    for row in pixels.chunks_exact(layout.width * layout.pixel_bytes()) {
+        packed.clear();
+        pack_samples(row, bits, &mut packed)?;
+        stream.write_all(&packed)?;
+    }
+    stream.finish()?;
+    writer.finish()?;
+    Ok(file.flush()?)
+}
+
+fn rows_of(mut reader: Reader<Box<dyn Stream>>) -> Result<Rows<'static>> {
     let (layout, bits) = (layout(reader.info())?, reader.info().bit_depth as usize);
     let palette_size = layout.palette.as_ref().map(Vec::len).filter(|&size| size < 1 << bits);
     let (row_bytes, height, mut y) = (reader.info().raw_row_length() - 1, layout.height, 0);
@@ -114,7 +177,7 @@ fn rows_of(mut reader: Reader<Box<dyn Stream>>) -> Result<Rows> {
     Ok(Rows { layout, next: Box::new(next) })
 }
 
-struct Chunk {
+pub(super) struct Chunk {
     kind: ChunkType,
     data: Vec<u8>,
     is_after_pixels: bool,

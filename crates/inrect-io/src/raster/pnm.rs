@@ -6,17 +6,13 @@ use inrect::grid::Rect;
 
 use super::rows::{Rows, pack_samples, too_short_for};
 use super::rows::{from_big_endian, unpack_bits};
-use super::{Grid, Layout, Reading, Sample};
+use super::{Layout, Reading, Sample};
 use crate::memory::{reserve, zeroed};
 use crate::output::Draft;
 use crate::source::Stream;
 use crate::{Error, Result, Source};
 
-pub(super) fn read(source: &Source, reading: Reading) -> Result<Grid> {
-    rows(source, reading)?.into_grid(reading)
-}
-
-pub(super) fn rows(source: &Source, reading: Reading) -> Result<Rows> {
+pub(super) fn rows(source: &Source, reading: Reading) -> Result<Rows<'static>> {
     let (decoder, layout) = Decoder::open(source, reading)?;
     Ok(decoder.into_rows(layout))
 }
@@ -102,7 +98,7 @@ impl Decoder {
         Ok((decoder, layout))
     }
 
-    fn into_rows(mut self, layout: Layout) -> Rows {
+    fn into_rows(mut self, layout: Layout) -> Rows<'static> {
         Rows { layout, next: Box::new(move |row| self.next_row(row)) }
     }
 

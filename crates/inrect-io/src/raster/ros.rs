@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use yaml_rust2::parser::{Event, Parser};
 
 use super::rows::Rows;
-use super::{Georeference, Grid, Layout, Reading, Rule, Sample, bmp, jpeg, png, pnm, tiff, webp};
+use super::{Georeference, Grid, Layout, Reading, Rule, Sample, with_rows};
 use crate::crs::Crs;
 use crate::error::quoted;
 use crate::memory::zeroed;
@@ -113,15 +113,13 @@ impl Map {
             return Err(Error::new("this is not a file"));
         }
         let source = Source::new(&Path::new(".").join(path))?;
-        let Rows { layout, mut next } = match Format::by_signature(&source.head(SIGNATURE_BYTES)?) {
-            Some(Format::Pnm) => pnm::rows(&source, reading)?,
-            Some(Format::Png) => png::rows(&source, reading)?,
-            Some(Format::Bmp) => bmp::rows(&source, reading)?,
-            Some(Format::Jpeg) => jpeg::rows(&source, reading)?,
-            Some(Format::WebP) => webp::rows(&source, reading)?,
-            Some(Format::Tiff) => tiff::rows(&source, reading)?,
-            _ => return Err(Error::new("a map's image must be a PGM, PNG, BMP, JPEG, WebP or TIFF")),
-        };
+        let format = Format::by_signature(&source.head(SIGNATURE_BYTES)?);
+        let format = format.filter(|&format| !format.is_vector() && format != Format::Npy);
+        let format = format.ok_or_else(|| Error::new("a map's image must be a PGM, PNG, BMP, JPEG, WebP or TIFF"))?;
+        with_rows(&source, format, reading, |rows| self.judge_cells(rows, reading))
+    }
+
+    fn judge_cells(&self, Rows { layout, mut next }: Rows, reading: Reading) -> Result<Grid> {
         if !matches!(layout.sample, Sample::U8 | Sample::U16)
             || (layout.palette.is_some() && layout.sample != Sample::U8)
         {

@@ -9,15 +9,15 @@ use crate::memory::{reserve, zeroed};
 use crate::{Error, Result};
 use inrect_query::pixels::MaskBuilder;
 
-type NextRow = Box<dyn FnMut(&mut [u8]) -> Result<()>>;
+type NextRow<'a> = Box<dyn FnMut(&mut [u8]) -> Result<()> + 'a>;
 
 /// An image from the top down. `next` fills a buffer with one row, as the layout describes it.
-pub(super) struct Rows {
+pub(super) struct Rows<'a> {
     pub layout: Layout,
-    pub next: NextRow,
+    pub next: NextRow<'a>,
 }
 
-impl Rows {
+impl Rows<'_> {
     pub fn held(layout: Layout, pixels: Vec<u8>) -> Self {
         let mut pixels = std::io::Cursor::new(pixels);
         Self { layout, next: Box::new(move |row| Ok(pixels.read_exact(row)?)) }

@@ -1,12 +1,13 @@
-//! WebP. The image is held, and a crop is written without loss.
+//! WebP. The image is held.
 
-use std::io::{BufWriter, Write};
+use std::io::Write;
 
 use image_webp::{ColorType, DecodingError, WebPDecoder, WebPEncoder};
 use inrect::grid::Rect;
 
+use super::picture::{Metadata, Picture};
 use super::rows::Rows;
-use super::{Grid, Layout, Reading, Sample, exif, xmp};
+use super::{Compression, Grid, Layout, Reading, Sample, exif, xmp};
 use crate::memory::{check_memory, zeroed};
 use crate::output::Draft;
 use crate::source::Stream;
@@ -28,26 +29,70 @@ pub(super) fn read(source: &Source, reading: Reading) -> Result<Grid> {
 }
 
 /// As they are stored.
-pub(super) fn rows(source: &Source, reading: Reading) -> Result<Rows> {
+pub(super) fn rows(source: &Source, reading: Reading) -> Result<Rows<'static>> {
     decode(&mut open(source, reading)?)
 }
 
-pub(super) fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft) -> Result<()> {
+pub(super) fn metadata(source: &Source, reading: Reading) -> Result<Metadata> {
     let mut decoder = open(source, reading)?;
-    let (rows, exif) = (decode(&mut decoder)?, decoder.exif_metadata().map_err(invalid)?);
+    let exif = decoder.exif_metadata().map_err(invalid)?;
+    Ok(Metadata {
+        orientation: exif::orientation(exif.as_deref()),
+        icc: decoder.icc_profile().map_err(invalid)?.unwrap_or_default(),
+        exif: exif::without_prefix(&exif.unwrap_or_default()),
+        xmp: decoder.xmp_metadata().map_err(invalid)?.unwrap_or_default(),
+        ..Metadata::default()
+    })
+}
+
+pub(super) fn crop(source: &Source, reading: Reading, rect: Rect, quality: Option<u8>, draft: &Draft) -> Result<()> {
+    let (rows, mut metadata) = (rows(source, reading)?, metadata(source, reading)?);
     let old_size @ [width, height] = [rows.layout.width, rows.layout.height];
-    let rect = exif::orientation(exif.as_deref()).stored(rect, width, height)?;
-    let mut file = BufWriter::new(draft.file());
-    let mut encoder = WebPEncoder::new(&mut file);
-    encoder.set_exif_metadata(exif.map(|exif| exif::for_crop(&exif, rect)).unwrap_or_default());
-    encoder.set_icc_profile(decoder.icc_profile().map_err(invalid)?.unwrap_or_default());
-    let packet = decoder.xmp_metadata().map_err(invalid)?.unwrap_or_default();
-    encoder.set_xmp_metadata(xmp::for_crop(&packet, rect, old_size).into_owned());
-    let colours = if decoder.has_alpha() { ColorType::Rgba8 } else { ColorType::Rgb8 };
-    let pixels = rows.collect(rect, reading)?;
-    check_memory(rect.width * rect.height * ENCODING_BYTES_A_PIXEL)?;
-    encoder.encode(&pixels, rect.width as u32, rect.height as u32, colours).map_err(Error::new)?;
-    Ok(file.flush()?)
+    let rect = metadata.orientation.stored(rect, width, height)?;
+    metadata.exif = exif::for_crop(&metadata.exif, rect);
+    metadata.xmp = xmp::for_crop(&metadata.xmp, rect, old_size).into();
+    let layout = Layout { width: rect.width, height: rect.height, ..rows.layout.clone() };
+    write(&Picture { layout, pixels: rows.collect(rect, reading)? }, &metadata, quality, draft)
+}
+
+/// Without a quality, nothing is lost.
+pub(super) fn write(picture: &Picture, metadata: &Metadata, quality: Option<u8>, draft: &Draft) -> Result<()> {
+    let Picture { layout, pixels } = picture;
+    check_memory(layout.width * layout.height * ENCODING_BYTES_A_PIXEL)?;
+    let (width, height, mut plain) = (layout.width as u32, layout.height as u32, Vec::new());
+    if let Some(quality) = quality {
+        let bands = [&[0, 0, 0][..], &[0, 0, 0, 1], &[0, 1, 2], &[0, 1, 2, 3]][layout.bands - 1];
+        let colours: Vec<u8> =
+            pixels.chunks_exact(layout.bands).flat_map(|pixel| bands.iter().map(|&band| pixel[band])).collect();
+        let kind = if layout.alpha.is_some() { ::webp::PixelLayout::Rgba } else { ::webp::PixelLayout::Rgb };
+        let encoded = ::webp::Encoder::new(&colours, kind, width, height).encode_simple(false, quality.into());
+        plain.extend(&*encoded.map_err(|error| Error::new(format!("the WebP cannot be encoded: {error:?}")))?);
+    } else {
+        let colours = [ColorType::L8, ColorType::La8, ColorType::Rgb8, ColorType::Rgba8][layout.bands - 1];
+        WebPEncoder::new(&mut plain).encode(pixels, width, height, colours).map_err(Error::new)?;
+    }
+    Ok(draft.file().write_all(&with_metadata(&plain, layout, metadata))?)
+}
+
+/// Puts the chunks of a file that has no metadata into the extended format.
+fn with_metadata(plain: &[u8], layout: &Layout, Metadata { icc, exif, xmp, .. }: &Metadata) -> Vec<u8> {
+    const FILE_HEADER_BYTES: usize = 12;
+    const EXTENDED_HEADER_BYTES: usize = 18;
+    let chunk = |name: &[u8; 4], data: &[u8]| match data.len() {
+        0 => Vec::new(),
+        length => [name, &(length as u32).to_le_bytes(), data, &[0][..length % 2]].concat(),
+    };
+    let image = &plain[FILE_HEADER_BYTES..];
+    let image = if image.starts_with(b"VP8X") { &image[EXTENDED_HEADER_BYTES..] } else { image };
+    let present =
+        [(!icc.is_empty(), 0x20), (layout.alpha.is_some(), 0x10), (!exif.is_empty(), 0x08), (!xmp.is_empty(), 0x04)];
+    let flags: u32 = present.iter().filter(|(is_present, _)| *is_present).map(|(_, flag)| flag).sum();
+    let [width, height] = [layout.width, layout.height].map(|side| (side as u32 - 1).to_le_bytes());
+    let header = chunk(b"VP8X", &[&flags.to_le_bytes(), &width[..3], &height[..3]].concat());
+    chunk(
+        b"RIFF",
+        &[&b"WEBP"[..], &header, &chunk(b"ICCP", icc), image, &chunk(b"EXIF", exif), &chunk(b"XMP ", xmp)].concat(),
+    )
 }
 
 fn open(source: &Source, reading: Reading) -> Result<Decoder> {
@@ -69,14 +114,15 @@ fn open(source: &Source, reading: Reading) -> Result<Decoder> {
     Ok(decoder)
 }
 
-fn decode(decoder: &mut Decoder) -> Result<Rows> {
+fn decode(decoder: &mut Decoder) -> Result<Rows<'static>> {
     let (width, height) = decoder.dimensions();
     let alpha = decoder.has_alpha().then_some(3);
     let layout = Layout::new(width as usize, height as usize, Sample::U8, 3 + alpha.iter().len(), 8);
     let mut pixels = zeroed(layout.width * layout.height * layout.bands)?;
     check_memory(layout.width * layout.height * WORKING_BYTES_A_PIXEL)?;
     decoder.read_image(&mut pixels).map_err(invalid)?;
-    Ok(Rows::held(Layout { alpha, ..layout }, pixels))
+    let compression = if decoder.is_lossy() { Compression::OtherLossy } else { Compression::Lossless };
+    Ok(Rows::held(Layout { alpha, compression, ..layout }, pixels))
 }
 
 fn invalid(error: DecodingError) -> Error {

@@ -38,15 +38,21 @@ impl WorldFile {
         image.with_extension(&extensions(image)[0])
     }
 
-    /// `rect` is in the coordinates of the mask.
+    /// `rect` is in the coordinates of the mask, and its pixels are stored as the image's are.
     pub fn write_for_crop(&self, rect: Rect, draft: &Draft) -> Result<()> {
         let [width, height] = self.stored_size;
         let Rect { x: columns, y: rows, .. } = self.orientation.stored(rect, width, height)?;
-        let [[x, x_by_column, x_by_row], [y, y_by_column, y_by_row]] =
-            moved(self.transform, columns as f64, rows as f64);
-        let lines = [x_by_column, y_by_column, x_by_row, y_by_row, x, y].map(|number| format!("{number}\n"));
-        draft.checked(draft.file().write_all(lines.concat().as_bytes()).map_err(Error::from))
+        write(moved(self.transform, columns as f64, rows as f64), draft)
     }
+
+    pub fn write_for_map(map: &Georeference, draft: &Draft) -> Result<()> {
+        write(moved(map.transform, 0.5, 0.5), draft)
+    }
+}
+
+fn write([[x, x_by_column, x_by_row], [y, y_by_column, y_by_row]]: [[f64; 3]; 2], draft: &Draft) -> Result<()> {
+    let lines = [x_by_column, y_by_column, x_by_row, y_by_row, x, y].map(|number| format!("{number}\n"));
+    draft.checked(draft.file().write_all(lines.concat().as_bytes()).map_err(Error::from))
 }
 
 /// Puts a grid on the map by the world file beside its source, if there is one.
@@ -110,6 +116,6 @@ fn read(path: &Path) -> Result<[[f64; 3]; 2]> {
 }
 
 /// The same transform, for pixels that are counted from another point.
-fn moved(transform: [[f64; 3]; 2], columns: f64, rows: f64) -> [[f64; 3]; 2] {
+pub(super) fn moved(transform: [[f64; 3]; 2], columns: f64, rows: f64) -> [[f64; 3]; 2] {
     transform.map(|[origin, by_column, by_row]| [origin + columns * by_column + rows * by_row, by_column, by_row])
 }

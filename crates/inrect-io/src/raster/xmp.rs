@@ -32,6 +32,12 @@ pub(super) fn for_crop(packet: &[u8], rect: Rect, old_size: [usize; 2]) -> Cow<'
     edited_for_crop(packet, rect, old_size).map_or(packet.into(), Cow::from)
 }
 
+/// For pixels that have been turned as the packet says.
+pub(super) fn upright(packet: &[u8]) -> Vec<u8> {
+    let reset = |text| edited(text, |property, _| (property == (TIFF, "Orientation")).then_some(1.0));
+    std::str::from_utf8(packet).ok().and_then(reset).unwrap_or_else(|| packet.into())
+}
+
 fn edited_for_crop(packet: &[u8], rect: Rect, [old_width, old_height]: [usize; 2]) -> Option<Vec<u8>> {
     let packet = std::str::from_utf8(packet).ok()?;
     // A panorama that was resized still states its place in the pixels that it had before.

@@ -6,14 +6,16 @@
 //! declared pixel goes into it, or else at the end. Neither the order of the rows nor their bands can matter.
 
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
 
-use inrect::grid::Mask;
+use inrect::grid::{Labels, Mask};
 
 use super::classify::{Finder, Test};
 use super::criteria::Criteria;
-use super::{Judged, Layout, Rule, Sample};
+use super::rim::Rim;
+use super::{Background, Judged, Layout, Meaning, Rule, Sample};
 use crate::memory::zeroed;
-use crate::{Limits, Result};
+use crate::{Error, Limits, Result, Warning};
 
 /// How to read an image.
 #[derive(Clone, Copy)]
@@ -33,14 +35,26 @@ pub struct MaskBuilder {
     stride: usize,
     /// For each row, whether it holds black pixels on the guess that nothing is declared.
     is_guess: Vec<bool>,
+    gathered: Gathered,
+}
+
+/// What is kept of the pixels besides the mask, where the rule needs it.
+struct Gathered {
+    rim: Option<Rim>,
+    labels: Option<Mutex<Labels>>,
 }
 
 impl MaskBuilder {
     pub fn new(layout: Layout, reading: Reading) -> Result<Self> {
         reading.limits.check_pixels(layout.width as u64, layout.height as u64)?;
         let (stride, height) = (layout.width.div_ceil(64), layout.height);
+        let Rule { background, border, is_crop, meaning, .. } = reading.rule;
+        let needs_rim = (*is_crop || *background == Some(Background::Auto)) && border.is_none();
+        let labels = (*meaning == Meaning::Labels).then(Mutex::default);
+        let gathered = Gathered { rim: needs_rim.then(|| Rim::new(&layout)), labels };
         let criteria = Criteria::new(layout, reading.rule)?;
         Ok(Self {
+            gathered,
             is_declared: AtomicBool::new(criteria.is_declared_by_header()),
             criteria,
             outside: zeroed(stride * height)?,
@@ -71,16 +85,20 @@ impl MaskBuilder {
 
     /// All rows as one band.
     pub fn whole(&mut self) -> Band<'_> {
-        let Self { criteria, is_declared, outside, stride, is_guess } = self;
-        Band { criteria, is_declared, outside, stride: *stride, is_guess, finder: Finder::default() }
+        let Self { criteria, is_declared, outside, stride, is_guess, gathered } = self;
+        Band { criteria, is_declared, outside, stride: *stride, is_guess, gathered, top: 0, finder: Finder::default() }
     }
 
     /// Bands of this many rows from the top down, each of which a thread can fill by itself.
     pub fn bands(&mut self, rows: usize) -> Vec<Band<'_>> {
-        let (criteria, is_declared, stride) = (&self.criteria, &self.is_declared, self.stride);
+        let (criteria, is_declared, gathered, stride) =
+            (&self.criteria, &self.is_declared, &self.gathered, self.stride);
         let parts = self.outside.chunks_mut(rows * stride).zip(self.is_guess.chunks_mut(rows));
         parts
-            .map(move |(outside, is_guess)| Band {
+            .zip((0..).step_by(rows))
+            .map(move |((outside, is_guess), top)| Band {
+                gathered,
+                top,
                 criteria,
                 is_declared,
                 outside,
@@ -101,8 +119,24 @@ impl MaskBuilder {
         let Layout { width, height, .. } = self.criteria.layout;
         let mut mask = Mask::from_words(width, height, self.outside)?;
         mask.invert();
-        let (rule, warning) = (self.criteria.describe(is_declared), self.criteria.warning(is_declared));
-        Ok(Judged { mask, rule, declared: is_declared, warning })
+        let Criteria { layout, rule, .. } = &self.criteria;
+        let border = self.gathered.rim.and_then(|rim| rim.border(layout, &mask));
+        let hint = match (&border, rule.background) {
+            (None, Some(Background::Auto)) if rule.border.is_none() => Some(Warning::NoBorder),
+            (Some(border), None | Some(Background::Black | Background::White))
+                if border.was_missed && !is_declared && !rule.invert =>
+            {
+                Some(Warning::FlatRim { colour: border.name.clone() })
+            }
+            _ => None,
+        };
+        Ok(Judged {
+            warnings: self.criteria.warning(is_declared).into_iter().chain(hint).collect(),
+            labels: self.gathered.labels.map(|labels| labels.into_inner().unwrap_or_else(PoisonError::into_inner)),
+            compression: layout.compression,
+            border,
+            ..Judged::new(mask, self.criteria.describe(is_declared), is_declared)
+        })
     }
 }
 
@@ -113,13 +147,16 @@ pub struct Band<'a> {
     outside: &'a mut [u64],
     stride: usize,
     is_guess: &'a mut [bool],
+    gathered: &'a Gathered,
+    /// Its first row in the image.
+    top: usize,
     finder: Finder,
 }
 
 impl Band<'_> {
     /// Takes pixels from column `x` on, of row `y` of the band. The parts of a row come from left to right.
     pub fn put(&mut self, x: usize, y: usize, pixels: &[u8]) -> Result<()> {
-        let Criteria { layout, rule, declarations, background } = self.criteria;
+        let Criteria { layout, declarations, background, is_fallback, .. } = self.criteria;
         let (sample, count) = (layout.sample, pixels.len() / layout.pixel_bytes());
         let row = &mut self.outside[y * self.stride..][..self.stride];
         if x == 0 {
@@ -138,9 +175,19 @@ impl Band<'_> {
                 add(row, x, found);
             }
         }
-        if rule.background.is_some() || !is_declared {
+        if let Some((background, _)) = background.as_ref().filter(|_| !(*is_fallback && is_declared)) {
             add(row, x, self.finder.find(background, sample, pixels, count)?);
-            self.is_guess[y] = rule.background.is_none();
+            self.is_guess[y] = *is_fallback;
+        }
+        self.gathered.rim.iter().for_each(|rim| rim.see(layout, x, self.top + y, pixels));
+        if let Some(labels) = &self.gathered.labels {
+            let label_at = |index: usize| match row[(x + index) / 64] >> ((x + index) % 64) & 1 {
+                0 => sample.whole(pixels, index * layout.bands),
+                _ => Some(0),
+            };
+            let values: Option<Vec<i64>> = (0..count).map(label_at).collect();
+            let values = values.ok_or_else(|| Error::option("each_label", "a label is 2^63 or more"))?;
+            labels.lock().unwrap_or_else(PoisonError::into_inner).add_row(x, self.top + y, &values);
         }
         Ok(())
     }

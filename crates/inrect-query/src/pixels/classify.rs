@@ -2,6 +2,7 @@
 
 use inrect::grid::pack;
 
+use super::layout::with_type;
 use super::{Layout, NoData, Sample};
 use crate::Result;
 use crate::memory::resize;
@@ -15,6 +16,8 @@ pub(super) enum Test {
     AnyRange(Vec<[f64; 2]>),
     /// Pixels without data in every colour band, or in any: NaN, or near this value.
     NoData { value: f64, fuzz: f64, alpha: Option<usize>, bands: usize, in_any: bool },
+    /// Pixels whose first band has none of these values.
+    NoneOf { values: Vec<f64>, bands: usize },
     /// For each palette index, whether it is found. The index is the first of the bands.
     Indices { is_found: Vec<bool>, bands: usize },
 }
@@ -106,16 +109,7 @@ impl Test {
                 Some([low, high]) => return pack(pixels, low..=high, words),
                 None => flags.fill(1),
             },
-            (_, Sample::U8) => self.flag_others::<u8>(pixels, flags),
-            (_, Sample::I8) => self.flag_others::<i8>(pixels, flags),
-            (_, Sample::U16) => self.flag_others::<u16>(pixels, flags),
-            (_, Sample::I16) => self.flag_others::<i16>(pixels, flags),
-            (_, Sample::U32) => self.flag_others::<u32>(pixels, flags),
-            (_, Sample::I32) => self.flag_others::<i32>(pixels, flags),
-            (_, Sample::U64) => self.flag_others::<u64>(pixels, flags),
-            (_, Sample::I64) => self.flag_others::<i64>(pixels, flags),
-            (_, Sample::F32) => self.flag_others::<f32>(pixels, flags),
-            (_, Sample::F64) => self.flag_others::<f64>(pixels, flags),
+            _ => with_type!(sample, T => self.flag_others::<T>(pixels, flags)),
         }
         pack(flags, 0..=0, words);
     }
@@ -139,6 +133,12 @@ impl Test {
                     (1, None) => flag_with_data(1, None, in_any, is_missing, pixels, flags),
                     (3, None) => flag_with_data(3, None, in_any, is_missing, pixels, flags),
                     _ => flag_with_data(bands, alpha, in_any, is_missing, pixels, flags),
+                }
+            }
+            Self::NoneOf { values: ref listed, bands } => {
+                let ranges: Vec<_> = listed.iter().filter_map(|&value| T::within([value; 2])).collect();
+                for (flag, value) in flags.iter_mut().zip(values::<T>(pixels).step_by(bands)) {
+                    *flag = u8::from(ranges.iter().any(|&range| value.lies_in(range)));
                 }
             }
             Self::Indices { ref is_found, bands } => {

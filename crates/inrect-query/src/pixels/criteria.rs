@@ -1,20 +1,24 @@
 //! What the user's rule means for one image: the tests that put a pixel outside, and the words for them.
 
 use super::classify::Test;
-use super::{Background, Layout, Rule};
+use super::{Background, Compression, Layout, Meaning, Rule};
 use crate::{Error, Result, Warning};
+
+const LOSSY_FUZZ: f64 = 8.0;
 
 pub(super) struct Criteria {
     pub layout: Layout,
     pub rule: Rule,
     /// The pixels that the file declares to be outside.
     pub declarations: Vec<Test>,
-    /// The background that was asked for, or else black.
-    pub background: Test,
+    /// The background that was asked for, or else black, with its words. `None` if no colour is outside.
+    pub background: Option<(Test, String)>,
+    /// Whether the background holds only if the file declares nothing.
+    pub is_fallback: bool,
 }
 
 impl Criteria {
-    pub fn new(layout: Layout, rule: &Rule) -> Result<Self> {
+    pub fn new(mut layout: Layout, rule: &Rule) -> Result<Self> {
         if rule.inside.is_some() {
             return Err(Error::inapplicable("inside", "an image").advise("background", "does"));
         }
@@ -26,15 +30,21 @@ impl Criteria {
         if rule.all_bands && no_data.is_empty() {
             return Err(Error::inapplicable("all_bands", "an image that declares no nodata value"));
         }
-        let (bands, white) =
-            if layout.palette.is_some() { (3, 255.0) } else { (layout.colour_bands().count(), layout.white) };
-        let values = rule.background.unwrap_or(Background::Black).values(bands, white)?;
-        Ok(Self {
-            declarations: transparent.into_iter().chain(no_data).collect(),
-            background: Test::near(&layout, &values, rule.fuzz.unwrap_or(layout.default_fuzz)),
-            rule: rule.clone(),
-            layout,
-        })
+        let mut declarations = transparent.into_iter().chain(no_data).collect();
+        layout.palette.take_if(|_| rule.meaning != Meaning::Colours);
+        let is_one_band = layout.colour_bands().eq([0]);
+        match &rule.meaning {
+            Meaning::Labels
+                if !is_one_band || layout.sample.is_float() || layout.compression != Compression::Lossless =>
+            {
+                return Err(Error::option("each_label", "needs one band of whole numbers, stored without loss"));
+            }
+            Meaning::Valid(_) if !is_one_band => return Err(Error::option("valid", "needs a mask of one band")),
+            Meaning::Valid(values) => declarations = vec![Test::NoneOf { values: values.clone(), bands: layout.bands }],
+            _ => {}
+        }
+        let is_fallback = rule.background.is_none() && rule.meaning == Meaning::Colours;
+        Ok(Self { declarations, background: background(&layout, rule)?, is_fallback, rule: rule.clone(), layout })
     }
 
     /// Whether black is not the rule, whatever the pixels turn out to be.
@@ -58,17 +68,39 @@ impl Criteria {
         if layout.has_mask {
             outside.push("what the file's mask hides".into());
         }
-        if rule.background.is_some() || !is_declared {
-            let background = rule.background.unwrap_or(Background::Black);
-            outside.push(with_fuzz(background, rule.fuzz.unwrap_or(layout.default_fuzz)));
+        if !(self.is_fallback && is_declared) {
+            outside.extend(self.background.iter().map(|(_, words)| words.clone()));
+        }
+        match rule.meaning {
+            Meaning::Labels => outside.push("0".into()),
+            _ if outside.is_empty() => outside.push("nothing".into()),
+            _ => {}
         }
         format!("{} is outside", outside.join(" or "))
     }
 
     pub fn warning(&self, is_declared: bool) -> Option<Warning> {
-        let has_use_for_fuzz = !is_declared || self.rule.background.is_some() || self.layout.nodata.is_some();
+        let has_use_for_fuzz =
+            !is_declared && self.is_fallback || self.rule.background.is_some() || self.layout.nodata.is_some();
         (self.rule.fuzz.is_some() && !has_use_for_fuzz).then_some(Warning::IdleFuzz)
     }
+}
+
+fn background(layout: &Layout, rule: &Rule) -> Result<Option<(Test, String)>> {
+    let is_smeared =
+        layout.compression == Compression::Jpeg || rule.is_crop && layout.compression != Compression::Lossless;
+    let (values, name, usual_fuzz) = match (rule.background, &rule.border, &rule.meaning) {
+        (_, Some(border), _) => (border.values.clone(), border.name.clone(), border.fuzz),
+        (Some(Background::Auto), ..) | (None, _, Meaning::Labels | Meaning::Valid(_)) => return Ok(None),
+        (background, ..) => {
+            let background = background.unwrap_or(Background::Black);
+            let bands = if layout.palette.is_some() { 3 } else { layout.colour_bands().count() };
+            let values = background.values(bands, layout.white_of_colours())?;
+            (values, background.to_string(), if is_smeared { LOSSY_FUZZ } else { 0.0 })
+        }
+    };
+    let fuzz = rule.fuzz.unwrap_or(usual_fuzz);
+    Ok(Some((Test::near(layout, &values, fuzz), with_fuzz(name, fuzz))))
 }
 
 /// Without a background, a fuzz can only be meant for the value of no data.

@@ -13,6 +13,22 @@ pub enum Sample {
     F64,
 }
 
+/// Evaluates an expression with a name for the sample's own type.
+macro_rules! with_type {
+    ($sample:expr, $name:ident => $body:expr) => {
+        with_type!($sample, $name, $body, U8 u8 I8 i8 U16 u16 I16 i16 U32 u32 I32 i32 U64 u64 I64 i64 F32 f32 F64 f64)
+    };
+    ($sample:expr, $name:ident, $body:expr, $($variant:ident $type:ident)*) => {
+        match $sample {
+            $(Sample::$variant => {
+                type $name = $type;
+                $body
+            })*
+        }
+    };
+}
+pub(super) use with_type;
+
 impl Sample {
     pub fn bytes(self) -> usize {
         match self {
@@ -26,6 +42,29 @@ impl Sample {
     pub fn is_float(self) -> bool {
         matches!(self, Self::F32 | Self::F64)
     }
+
+    /// The sample at this index.
+    #[inline(always)]
+    pub fn get(self, samples: &[u8], index: usize) -> f64 {
+        with_type!(self, T => nth::<T>(samples, index) as f64)
+    }
+
+    /// An integer takes the nearest value that it can hold.
+    #[inline(always)]
+    pub fn set(self, samples: &mut [u8], index: usize, value: f64) {
+        let value = if self.is_float() { value } else { value + 0.5f64.copysign(value) };
+        with_type!(self, T => samples[index * size_of::<T>()..][..size_of::<T>()].copy_from_slice(&(value as T).to_ne_bytes()))
+    }
+
+    /// Without the rounding of a float. `None` if it is too great.
+    pub(super) fn whole(self, samples: &[u8], index: usize) -> Option<i64> {
+        with_type!(self, T => i64::try_from(nth::<T>(samples, index) as i128).ok())
+    }
+}
+
+#[inline(always)]
+fn nth<T: bytemuck::Pod>(samples: &[u8], index: usize) -> T {
+    bytemuck::pod_read_unaligned(&samples[index * size_of::<T>()..][..size_of::<T>()])
 }
 
 /// The values that a file gives to samples without data.
@@ -48,6 +87,15 @@ impl std::fmt::Display for NoData {
     }
 }
 
+/// Lossy compression leaves a flat border a few levels off its colour, and smears the picture into it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Compression {
+    #[default]
+    Lossless,
+    Jpeg,
+    OtherLossy,
+}
+
 /// What a decoder's pixels mean. The bands of a pixel are side by side.
 #[derive(Clone, Debug)]
 pub struct Layout {
@@ -68,8 +116,7 @@ pub struct Layout {
     pub nodata: Option<NoData>,
     /// Whether the file has a mask of its own, which the decoder gives to `Band::put_mask`.
     pub has_mask: bool,
-    /// The fuzz to use if none was asked for.
-    pub default_fuzz: f64,
+    pub compression: Compression,
 }
 
 impl Layout {
@@ -88,13 +135,44 @@ impl Layout {
             transparent_colour: None,
             nodata: None,
             has_mask: false,
-            default_fuzz: 0.0,
+            compression: Compression::Lossless,
         }
     }
 
     pub fn colour_bands(&self) -> impl Iterator<Item = usize> + use<> {
         let alpha = self.alpha;
         (0..self.bands).filter(move |&band| Some(band) != alpha)
+    }
+
+    /// After the palette.
+    pub fn white_of_colours(&self) -> f64 {
+        if self.palette.is_some() { 255.0 } else { self.white }
+    }
+
+    /// The colour of the first of these pixels, after the palette, and then its alpha. No alpha is white.
+    pub fn colour_and_alpha(&self, pixel: &[u8], values: &mut Vec<f64>) {
+        let (value, white) = (|band| self.sample.get(pixel, band), self.white_of_colours());
+        values.clear();
+        match &self.palette {
+            Some(palette) => values.extend(palette.get(value(0) as usize).unwrap_or(&[0; 4]).map(f64::from)),
+            None => {
+                values.extend(self.colour_bands().map(value));
+                values.push(if self.transparent_colour.as_ref() == Some(values) { 0.0 } else { white });
+            }
+        }
+        if let Some((alpha, last)) = self.alpha.zip(values.last_mut()) {
+            *last = value(alpha) * (white / self.white);
+        }
+    }
+
+    /// NaN if it is transparent.
+    pub(super) fn colour_of(&self, pixel: &[u8]) -> Vec<f64> {
+        let mut values = Vec::new();
+        self.colour_and_alpha(pixel, &mut values);
+        if values.pop() == Some(0.0) {
+            values.fill(f64::NAN);
+        }
+        values
     }
 
     pub fn has_transparency(&self) -> bool {

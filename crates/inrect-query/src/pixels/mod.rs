@@ -4,22 +4,39 @@
 mod builder;
 mod classify;
 mod criteria;
+mod georeference;
 mod judged;
 mod layout;
+mod rim;
 mod rule;
+mod straighten;
 
 pub use builder::{Band, MaskBuilder, Reading};
+pub use georeference::Georeference;
 pub use judged::Judged;
-pub use layout::{Layout, NoData, Sample};
-pub use rule::{Background, Rule};
+pub use layout::{Compression, Layout, NoData, Sample};
+pub use rim::Border;
+pub use rule::{Background, Meaning, Rule};
+pub use straighten::{Cut, Patch};
 
 use crate::{Error, Result};
 
-/// For an image that is in memory already, row by row.
-pub fn judge(layout: Layout, pixels: &[u8], reading: Reading) -> Result<Judged> {
-    let mut rows = pixels.chunks_exact((layout.width * layout.pixel_bytes()).max(1));
-    let next_row = |row: &mut [u8]| rows.next().map(|next| row.copy_from_slice(next)).ok_or_else(Error::cut_off);
-    let mut image = MaskBuilder::from_rows(layout, reading, next_row)?;
-    image.invert_if_asked(reading.rule);
+/// Reads an image by the whole rule. A background from the rim takes two readings.
+pub fn read_by_rule<T: AsMut<Judged>>(reading: Reading, mut read: impl FnMut(Reading) -> Result<T>) -> Result<T> {
+    let mut image = read(reading)?;
+    if let Some(border) = image.as_mut().border.take().filter(|_| reading.rule.background == Some(Background::Auto)) {
+        drop(image);
+        image = read(Reading { rule: &Rule { border: Some(border), ..reading.rule.clone() }, ..reading })?;
+    }
+    image.as_mut().invert_if_asked(reading.rule);
     Ok(image)
+}
+
+/// For an image that is in memory already, row by row.
+pub fn judge(layout: &Layout, pixels: &[u8], reading: Reading) -> Result<Judged> {
+    read_by_rule(reading, |reading| {
+        let mut rows = pixels.chunks_exact((layout.width * layout.pixel_bytes()).max(1));
+        let next_row = |row: &mut [u8]| rows.next().map(|next| row.copy_from_slice(next)).ok_or_else(Error::cut_off);
+        MaskBuilder::from_rows(layout.clone(), reading, next_row)
+    })
 }

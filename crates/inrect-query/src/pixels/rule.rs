@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::Border;
+use crate::request::first_given;
 use crate::{Error, Result};
 
 #[derive(Clone, Debug, Default)]
@@ -15,18 +17,35 @@ pub struct Rule {
     pub invert: bool,
     /// For text: the inside characters.
     pub inside: Option<String>,
+    pub is_crop: bool,
+    pub meaning: Meaning,
+    /// What [`Background::Auto`] stands for, once the image has been read for it.
+    pub border: Option<Border>,
+}
+
+/// What the values of an image are. All but colours are taken as they are stored, whatever the palette.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Meaning {
+    #[default]
+    Colours,
+    Labels,
+    /// 0 is outside.
+    Flags,
+    /// All other values are outside.
+    Valid(Vec<f64>),
 }
 
 impl Rule {
     /// The first option that was given of those that speak of pixel values.
     fn pixel_option(&self) -> Option<&'static str> {
-        let given = [
+        first_given([
             (self.background.is_some(), "background"),
             (self.fuzz.is_some(), "fuzz"),
             (self.min_alpha.is_some(), "min_alpha"),
             (self.all_bands, "all_bands"),
-        ];
-        given.into_iter().find_map(|(is_given, name)| is_given.then_some(name))
+            (self.meaning == Meaning::Labels, "each_label"),
+            (matches!(self.meaning, Meaning::Valid(_)), "valid"),
+        ])
     }
 
     /// The first option that was given, of all.
@@ -41,6 +60,8 @@ impl Rule {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Background {
+    /// The colour of the rim.
+    Auto,
     Black,
     White,
     /// From 0 to 255, whatever the file's depth.
@@ -57,7 +78,7 @@ impl Background {
             if white > 1.0 { value.round() } else { value }
         };
         Ok(match self {
-            Self::Black => vec![0.0; bands],
+            Self::Auto | Self::Black => vec![0.0; bands],
             Self::White => vec![white; bands],
             Self::Value(value) => vec![value; bands],
             Self::Colour([red, green, blue]) if red == green && green == blue => vec![scaled(red); bands],
@@ -76,6 +97,7 @@ impl FromStr for Background {
         let hex =
             text.strip_prefix('#').filter(|hex| hex.len() == 6 && hex.bytes().all(|digit| digit.is_ascii_hexdigit()));
         match (text.to_lowercase().as_str(), hex.and_then(|hex| u32::from_str_radix(hex, 16).ok())) {
+            ("auto", _) => Ok(Self::Auto),
             ("black", _) => Ok(Self::Black),
             ("white", _) => Ok(Self::White),
             (_, Some(rgb)) => Ok(Self::Colour([16, 8, 0].map(|shift| (rgb >> shift) as u8))),
@@ -84,7 +106,7 @@ impl FromStr for Background {
                 .ok()
                 .filter(|value: &f64| !value.is_nan())
                 .map(Self::Value)
-                .ok_or_else(|| Error::option("background", "give black, white, #RRGGBB or a number")),
+                .ok_or_else(|| Error::option("background", "give auto, black, white, #RRGGBB or a number")),
         }
     }
 }
@@ -92,6 +114,7 @@ impl FromStr for Background {
 impl fmt::Display for Background {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
+            Self::Auto => write!(out, "auto"),
             Self::Black => write!(out, "black"),
             Self::White => write!(out, "white"),
             Self::Colour([red, green, blue]) => write!(out, "#{red:02X}{green:02X}{blue:02X}"),

@@ -64,7 +64,8 @@ impl Labels {
             let (mask, corner) = parts::patch(rects);
             super::solve_at(&mask, corner, options)
         };
-        let is_one_best = options.count == 1 && !options.each_part && !options.centered && options.fit.placement.is_none();
+        let is_one_best =
+            options.count == 1 && !options.each_part && !options.centered && options.fit.placement.is_none();
         let of_label = |rects: &Vec<Rect>| {
             if options.cancel.is_wanted() {
                 return Err(Error::Cancelled);

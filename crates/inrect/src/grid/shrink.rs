@@ -27,7 +27,8 @@ impl Mask {
     pub(super) fn grow_inside(&mut self, pixels: usize) {
         let pixels = pixels.min(self.width().max(self.height()));
         let steps = || {
-            let reaches = std::iter::successors(Some(0), move |&reach| (reach < pixels).then(|| pixels.min(2 * reach + 1)));
+            let reaches =
+                std::iter::successors(Some(0), move |&reach| (reach < pixels).then(|| pixels.min(2 * reach + 1)));
             reaches.clone().zip(reaches.skip(1)).map(|(before, after)| after - before)
         };
         let mut before = vec![0; self.stride()];
@@ -58,7 +59,10 @@ impl Mask {
         touched.invert();
         touched.grow_inside(1);
         let rim = distance.ceil() as usize;
-        clear.fill(Rect { x: rim, y: rim, width: width.saturating_sub(2 * rim), height: height.saturating_sub(2 * rim) }, true);
+        clear.fill(
+            Rect { x: rim, y: rim, width: width.saturating_sub(2 * rim), height: height.saturating_sub(2 * rim) },
+            true,
+        );
         let reach_at = |rows: usize| {
             let is_near = |columns: &usize| (*columns as f64).hypot(rows as f64) < distance;
             let guess = (distance * distance - (rows * rows) as f64).sqrt() as usize;

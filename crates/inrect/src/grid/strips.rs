@@ -21,7 +21,9 @@ pub(crate) fn solve(mask: &Mask, plan: &Plan, options: &Options) -> Result<Vec<L
     options.check()?;
     plan.check_limit(mask.count_in(Rect { x: 0, y: 0, width: mask.width(), height: mask.height() }) as f64, 0.0)?;
     match options.each_part {
-        true => parts::cut_out(mask).map(|(part, corner)| pack(&options.room_in(&part), corner, plan, &options.cancel)).collect(),
+        true => parts::cut_out(mask)
+            .map(|(part, corner)| pack(&options.room_in(&part), corner, plan, &options.cancel))
+            .collect(),
         false => Ok(vec![pack(&options.room_in(mask), [0; 2], plan, &options.cancel)?]),
     }
 }

@@ -99,12 +99,13 @@ impl Plan {
     /// Time and memory grow with the pieces, and with the rows that are tried.
     pub(crate) fn check_limit(&self, area: f64, diameter: f64) -> Result<(), Error> {
         let (pieces, across) = (self.pieces_in(area), diameter / self.size[0].min(self.size[1]));
+        let roughly = |count: f64| if count < 1e9 { format!("{count:.0}") } else { "over a billion".into() };
         let cause = match self.max_pieces {
             limit if pieces > limit as f64 => {
-                format!("the region's area could hold {pieces:.0} pieces, and the limit is {limit}")
+                format!("the region's area could hold {} pieces, and the limit is {limit}", roughly(pieces))
             }
             limit if across > limit.max(Self::new(1.0, 1.0).max_pieces) as f64 => {
-                format!("the region is {across:.0} pieces across, and the limit is {limit}")
+                format!("the region is {} pieces across, and the limit is {limit}", roughly(across))
             }
             _ => return Ok(()),
         };

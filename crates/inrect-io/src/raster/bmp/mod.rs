@@ -12,18 +12,14 @@ use inrect::grid::Rect;
 use self::header::{Header, invalid, little_endian};
 use super::rows::unpack_bits;
 use super::rows::{Rows, check_indices, check_within, pack_samples};
-use super::{Grid, Layout, Reading, Sample};
+use super::{Layout, Metadata, Reading, Sample};
 use crate::memory::{resize, zeroed};
 use crate::output::Draft;
 use crate::source::Stream;
 use crate::{Error, Result, Source};
 
-pub(super) fn read(source: &Source, reading: Reading) -> Result<Grid> {
-    rows(source, reading)?.into_grid(reading)
-}
-
 /// Bands are widened to 8 bits, or to 16 if one has more than 8.
-pub(super) fn rows(source: &Source, reading: Reading) -> Result<Rows> {
+pub(super) fn rows(source: &Source, reading: Reading) -> Result<Rows<'static>> {
     let mut decoder = Decoder::open(source, reading)?;
     let Header { width, height, is_top_down, bits, .. } = decoder.header;
     let masks = decoder.header.masks.clone();
@@ -57,6 +53,15 @@ pub(super) fn rows(source: &Source, reading: Reading) -> Result<Rows> {
         Ok(())
     };
     Ok(Rows { layout, next: Box::new(next) })
+}
+
+pub(super) fn metadata(source: &Source, reading: Reading) -> Result<Metadata> {
+    let (Decoder { header, mut stream, .. }, mut icc) = (Decoder::open(source, reading)?, Vec::new());
+    if let Some((start, length)) = header.profile {
+        stream.seek(SeekFrom::Start(start))?;
+        stream.take(length).read_to_end(&mut icc)?;
+    }
+    Ok(Metadata { icc, ..Metadata::default() })
 }
 
 fn widened_levels(bits: u32, depth: u32) -> Vec<u16> {

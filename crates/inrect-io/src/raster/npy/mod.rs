@@ -10,24 +10,29 @@ use inrect::grid::Rect;
 
 use self::header::Header;
 use super::orientation::Orientation;
-use super::rows::too_short_for;
+use super::rows::{Rows, too_short_for};
 use super::{Grid, Layout, Reading, Sample};
 use crate::error::quoted;
 use crate::memory::zeroed;
 use crate::output::Draft;
 use crate::source::Stream;
 use crate::{Error, Result, Source};
-use inrect_query::pixels::{Judged, MaskBuilder};
 
 /// As many as a TIFF can have.
 const MOST_BANDS: u64 = 65_535;
 
 pub(super) fn read(source: &Source, reading: Reading) -> Result<Grid> {
+    let (rows, orientation) = rows(source, reading)?;
+    Ok(orientation.turn(rows.into_grid(reading)?.image)?.into())
+}
+
+pub(super) fn rows(source: &Source, reading: Reading) -> Result<(Rows<'static>, Orientation)> {
     let (array, mut stream) = Array::open(source, reading)?;
     let Array { item_bytes, planes, .. } = array;
+    let (layout, orientation) = (array.layout.clone(), array.orientation());
     let (mut raw, mut y) = (zeroed(array.row_bytes())?, 0);
     let sample_bytes = array.layout.sample.bytes();
-    let image = MaskBuilder::from_rows(array.layout.clone(), reading, |row| {
+    let next = move |row: &mut [u8]| {
         for plane in 0..planes {
             if planes > 1 {
                 stream.seek(array.start_of(plane, y))?;
@@ -52,8 +57,8 @@ pub(super) fn read(source: &Source, reading: Reading) -> Result<Grid> {
         }
         y += 1;
         Ok(())
-    })?;
-    Ok(Judged { mask: array.orientation().turn(image.mask)?, ..image }.into())
+    };
+    Ok((Rows { layout, next: Box::new(next) }, orientation))
 }
 
 pub(super) fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft) -> Result<()> {

@@ -13,7 +13,7 @@ use super::samples::{Coding, Predictor, copy_samples};
 use super::tag::{self, photometric, subfile};
 use super::writer::{Fields, Writer};
 use crate::memory::zeroed;
-use crate::output::Draft;
+use crate::output::{Draft, DraftFile};
 use crate::raster::Reading;
 use crate::{Result, Source};
 
@@ -43,7 +43,14 @@ pub fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft) -> Res
         let colours = if image.bands() == 1 { photometric::BLACK_IS_ZERO } else { photometric::RGB };
         fields.values.insert(tag::PHOTOMETRIC, Field::short(colours));
     }
-    storage.write(Window::new(image, rect), &mut writer, &mut fields, &mut advance)?;
+    let mut copy = |storage: &Storage, image, fields: &mut Fields| {
+        let mut window = Window::new(image, rect);
+        let row_bytes = window.row_bytes();
+        let batches = std::iter::from_fn(|| window.next_batch(storage.shape.chunk_height).transpose());
+        let batches = batches.inspect(|batch| advance(batch.as_ref().map_or(0, Vec::len) / row_bytes));
+        storage.write(batches, row_bytes, &mut writer, fields)
+    };
+    copy(&storage, image, &mut fields)?;
     let mut directories = vec![fields];
 
     if let Some(mask) = &page.mask {
@@ -59,17 +66,22 @@ pub fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft) -> Res
             coding: Coding { bits: 1, bands: 1, predictor: Predictor::None, is_big_endian: false },
             compression: Compression::Deflate,
         };
-        storage.write(Window::new(mask, rect), &mut writer, &mut fields, &mut advance)?;
+        copy(&storage, mask, &mut fields)?;
         directories.push(fields);
     }
     writer.finish(directories)
 }
 
 /// How the pixels of a crop are stored.
-struct Storage {
-    shape: Shape,
-    coding: Coding,
-    compression: Compression,
+pub struct Storage {
+    pub shape: Shape,
+    pub coding: Coding,
+    pub compression: Compression,
+}
+
+pub fn strips(width: usize, height: usize, pixel_bytes: usize) -> Shape {
+    let chunk_height = (STRIP_BYTES / (width * pixel_bytes)).clamp(1, height);
+    Shape { width, height, chunk_width: width, chunk_height, planes: 1, is_tiled: false }
 }
 
 impl Storage {
@@ -77,7 +89,7 @@ impl Storage {
         let (chunk_width, chunk_height) = if image.shape.is_tiled {
             (TILE_SIDE, TILE_SIDE)
         } else {
-            (width, (STRIP_BYTES / (width * image.pixel_bytes())).clamp(1, height))
+            (width, strips(width, height, image.pixel_bytes()).chunk_height)
         };
         Self {
             shape: Shape { width, height, chunk_width, chunk_height, ..image.shape },
@@ -86,20 +98,20 @@ impl Storage {
         }
     }
 
-    /// Writes the chunks, and adds the fields that describe them.
-    fn write(
+    /// Writes the chunks, and adds the fields that describe them. A batch is whole rows of chunks.
+    pub fn write(
         &self,
-        mut window: Window,
-        writer: &mut Writer,
+        batches: impl Iterator<Item = Result<impl AsRef<[u8]>>>,
+        row_bytes: usize,
+        writer: &mut Writer<&DraftFile>,
         fields: &mut Fields,
-        advance: &mut impl FnMut(usize),
     ) -> Result<()> {
-        let (shape, row_bytes) = (self.shape, window.row_bytes());
+        let shape = self.shape;
         let (mut offsets, mut lengths) = (zeroed(shape.chunks())?, zeroed(shape.chunks())?);
         let mut next_row = 0;
-        while let Some(batch) = window.next_batch(shape.chunk_height)? {
-            let mut jobs = Vec::new();
-            for rows in batch.chunks(shape.chunk_height * row_bytes) {
+        for batch in batches {
+            let (batch, mut jobs) = (batch?, Vec::new());
+            for rows in batch.as_ref().chunks(shape.chunk_height * row_bytes) {
                 for column in 0..shape.across() {
                     jobs.extend(
                         (0..shape.planes).map(|plane| (shape.index(plane, column, next_row), rows, column, plane)),
@@ -111,7 +123,6 @@ impl Storage {
             for (&(index, ..), chunk) in jobs.iter().zip(chunks.collect::<Result<Vec<_>>>()?) {
                 (offsets[index], lengths[index]) = (writer.append(&chunk)?, chunk.len() as u64);
             }
-            advance(batch.len() / row_bytes);
         }
         fields.offsets.extend(shape.chunk_tags().into_iter().zip([offsets, lengths]));
         let mut sizes = vec![(tag::WIDTH, shape.width), (tag::HEIGHT, shape.height)];

@@ -183,16 +183,19 @@ fn wrong_type(tag: u16) -> Error {
 }
 
 /// The values of one tag, little-endian whatever the file is.
+#[derive(Clone)]
 pub struct Field {
     pub kind: u16,
     pub bytes: Vec<u8>,
 }
 
 impl Field {
+    pub const BYTE: u16 = 1;
     pub const ASCII: u16 = 2;
     pub const SHORT: u16 = 3;
     pub const LONG: u16 = 4;
     const RATIONAL: u16 = 5;
+    pub const UNDEFINED: u16 = 7;
     const SIGNED_RATIONAL: u16 = 10;
     const FLOAT: u16 = 11;
     const DOUBLE: u16 = 12;
@@ -201,7 +204,11 @@ impl Field {
     const DIRECTORY8: u16 = 18;
 
     pub fn short(value: u64) -> Self {
-        Self { kind: Self::SHORT, bytes: (value as u16).to_le_bytes().into() }
+        Self::shorts(&[value])
+    }
+
+    pub fn shorts(values: &[u64]) -> Self {
+        Self { kind: Self::SHORT, bytes: values.iter().flat_map(|&value| (value as u16).to_le_bytes()).collect() }
     }
 
     pub fn long(value: usize) -> Self {

@@ -23,10 +23,14 @@ pub fn georeference(directory: &Directory) -> Result<Option<Georeference>> {
     if !transform.as_flattened().iter().all(|value| value.is_finite()) {
         return Err(invalid("its georeferencing is not finite"));
     }
-    if Keys::read(directory)?.short(keys::RASTER_TYPE) == Some(PIXEL_IS_POINT) {
+    if is_pixel_a_point(directory)? {
         transform.iter_mut().for_each(|[origin, by_column, by_row]| *origin -= (*by_column + *by_row) / 2.0);
     }
     Ok(Some(Georeference { transform, crs: crs(directory)? }))
+}
+
+pub fn is_pixel_a_point(directory: &Directory) -> Result<bool> {
+    Ok(Keys::read(directory)?.short(keys::RASTER_TYPE) == Some(PIXEL_IS_POINT))
 }
 
 pub fn crs(directory: &Directory) -> Result<Crs> {

@@ -227,9 +227,9 @@ fn shared(directory: &Directory, tag: u16) -> Result<u64> {
     }
 }
 
-const UNSIGNED: u64 = 1;
-const SIGNED: u64 = 2;
-const FLOAT: u64 = 3;
+pub const UNSIGNED: u64 = 1;
+pub const SIGNED: u64 = 2;
+pub const FLOAT: u64 = 3;
 const UNTYPED: u64 = 4;
 
 fn sample(bits: u64, format: u64) -> Result<Sample> {

@@ -79,7 +79,7 @@ fn positions(fields: &Fields, rect: Rect) -> Vec<(u16, Field)> {
     axes.into_iter().filter_map(shifted).collect()
 }
 
-fn mend_exif(fields: &mut Fields, rect: Rect) {
+pub fn mend_exif(fields: &mut Fields, rect: Rect) {
     fields.values.retain(|tag, _| !exif::STALE.contains(tag));
     for (tag, size) in [(tag::EXIF_WIDTH, rect.width), (tag::EXIF_HEIGHT, rect.height)] {
         fields.values.entry(tag).and_modify(|field| *field = Field::long(size));
@@ -88,7 +88,7 @@ fn mend_exif(fields: &mut Fields, rect: Rect) {
 }
 
 /// Copies the wanted fields, and the directories that the tags in `children` point to.
-fn copy(directory: &Directory, is_wanted: &dyn Fn(u16) -> bool, children: &[u16]) -> Result<Fields> {
+pub fn copy(directory: &Directory, is_wanted: &dyn Fn(u16) -> bool, children: &[u16]) -> Result<Fields> {
     let (mut fields, mut bytes) = (Fields::default(), 0);
     for tag in directory.tags().filter(|&tag| is_wanted(tag)) {
         if children.contains(&tag) {

@@ -1,5 +1,6 @@
 //! TIFF, BigTIFF and GeoTIFF, a row at a time however large the strips and tiles are.
 
+mod carried;
 mod chunks;
 mod codec;
 mod colour;
@@ -13,6 +14,7 @@ mod image;
 mod metadata;
 mod nodata;
 mod page;
+mod picture;
 mod samples;
 mod tag;
 mod whole;
@@ -24,7 +26,9 @@ use half::f16;
 use inrect::grid::Rect;
 use rayon::prelude::*;
 
+pub(super) use carried::{Tags, metadata_of};
 pub(super) use cut::crop;
+pub(super) use picture::write;
 
 use self::chunks::{Chunk, Window};
 use self::codec::Compression;
@@ -35,16 +39,16 @@ use self::tag::photometric;
 use super::rows::Rows;
 use super::{Georeference, Grid, Layout, NoData, Reading, Sample, world_file};
 use crate::format::with_suffix;
-use crate::memory::{reserve, resize};
-use crate::{Result, Source};
-use inrect_query::pixels::{Band, MaskBuilder};
-
-/// What JPEG's ringing does to a black border.
-const JPEG_FUZZ: f64 = 8.0;
+use crate::memory::resize;
+use crate::{Error, Result, Source};
+use inrect_query::pixels::{self, Band, MaskBuilder, Meaning};
 
 pub(super) fn read(source: &Source, reading: Reading) -> Result<Grid> {
     let files = Files::open(source)?;
-    let page = files.first_page(reading.limits)?;
+    let mut page = files.first_page(reading.limits)?;
+    if reading.rule.meaning != Meaning::Colours && is_negative(&page.image) {
+        page.image.photometric = photometric::BLACK_IS_ZERO;
+    }
     let georeference = geo::georeference(&page.directory)?;
     let shape = page.image.shape;
     let mut notes = Vec::new();
@@ -74,19 +78,21 @@ pub(super) fn read(source: &Source, reading: Reading) -> Result<Grid> {
     }
 }
 
-/// The stored pixels, all held.
-pub(super) fn rows(source: &Source, reading: Reading) -> Result<Rows> {
+pub(super) fn with_rows<T>(source: &Source, reading: Reading, work: impl FnOnce(Rows) -> Result<T>) -> Result<T> {
     let files = Files::open(source)?;
     let page = files.first_page(reading.limits)?;
     let layout = Layout { has_mask: false, ..layout(&page, &mut Vec::new())? };
     let mut window = Window::new(&page.image, Rect { x: 0, y: 0, width: layout.width, height: layout.height });
-    let (mut pixels, mut converted) = (Vec::new(), Vec::new());
-    while let Some(mut batch) = window.next_batch(1)? {
-        let judged = as_judged(&page.image, &mut batch, &mut converted)?;
-        reserve(&mut pixels, judged.len())?;
-        pixels.extend(judged);
-    }
-    Ok(Rows::held(layout, pixels))
+    let (mut batch, mut start, mut converted) = (Vec::new(), 0, Vec::new());
+    let next = |row: &mut [u8]| {
+        if start == batch.len() {
+            (batch, start) = (window.next_batch(1)?.ok_or_else(Error::cut_off)?, 0);
+        }
+        row.copy_from_slice(as_judged(&page.image, &mut batch[start..][..window.row_bytes()], &mut converted)?);
+        start += window.row_bytes();
+        Ok(())
+    };
+    work(Rows { layout, next: Box::new(next) })
 }
 
 /// Decodes one row of strips or tiles.
@@ -180,7 +186,13 @@ fn layout(Page { directory, image, mask, .. }: &Page, notes: &mut Vec<String>) -
     let nodata = nodata::declared(directory, image, notes)?;
     layout.nodata = if is_negative(image) { nodata.map(|nodata| inverted(nodata, &layout)) } else { nodata };
     let is_jpeg = image.compression == Compression::Jpeg;
-    layout.default_fuzz = if is_jpeg { JPEG_FUZZ } else { 0.0 };
+    layout.compression = match image.compression {
+        Compression::Jpeg => pixels::Compression::Jpeg,
+        Compression::WebP if !directory.text(tag::GDAL_METADATA)?.contains(">LOSSLESS<") => {
+            pixels::Compression::OtherLossy
+        }
+        _ => pixels::Compression::Lossless,
+    };
     match image.photometric {
         photometric::WHITE_IS_ZERO | photometric::BLACK_IS_ZERO | photometric::RGB | photometric::MASK => {}
         photometric::YCBCR if bands == 1 || !is_jpeg || image.coding.bands == 3 => {}

@@ -19,6 +19,7 @@ pub const PLANAR_CONFIGURATION: u16 = 284;
 pub const X_POSITION: u16 = 286;
 pub const Y_POSITION: u16 = 287;
 pub const GROUP_3_OPTIONS: u16 = 292;
+pub const RESOLUTION_UNIT: u16 = 296;
 pub const PREDICTOR: u16 = 317;
 pub const COLOUR_MAP: u16 = 320;
 pub const TILE_WIDTH: u16 = 322;
@@ -34,10 +35,12 @@ pub const YCBCR_SUBSAMPLING: u16 = 530;
 pub const REFERENCE_BLACK_WHITE: u16 = 532;
 pub const XMP: u16 = 700;
 pub const PIXEL_SCALE: u16 = 33550;
+pub const IPTC: u16 = 33723;
 pub const TIEPOINTS: u16 = 33922;
 pub const TRANSFORMATION: u16 = 34264;
 pub const PHOTOSHOP: u16 = 34377;
 pub const EXIF: u16 = 34665;
+pub const ICC_PROFILE: u16 = 34675;
 pub const GEO_KEYS: u16 = 34735;
 pub const GEO_DOUBLES: u16 = 34736;
 pub const GEO_TEXT: u16 = 34737;
@@ -49,6 +52,22 @@ pub const GDAL_METADATA: u16 = 42112;
 pub const GDAL_NODATA: u16 = 42113;
 pub const LERC_PARAMETERS: u16 = 50674;
 pub const RPC: u16 = 50844;
+
+/// Those that say what the samples mean.
+pub const OF_PIXELS: [u16; 10] = [
+    BITS_PER_SAMPLE,
+    PHOTOMETRIC,
+    ORIENTATION,
+    SAMPLES_PER_PIXEL,
+    PLANAR_CONFIGURATION,
+    COLOUR_MAP,
+    INK_SET,
+    EXTRA_SAMPLES,
+    SAMPLE_FORMAT,
+    GDAL_NODATA,
+];
+/// Those that say where the pixels lie.
+pub const OF_PLACE: [u16; 6] = [X_POSITION, Y_POSITION, PIXEL_SCALE, TIEPOINTS, TRANSFORMATION, RPC];
 
 /// The bits of `SUBFILE_TYPE`.
 pub mod subfile {

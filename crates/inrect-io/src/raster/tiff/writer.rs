@@ -5,11 +5,10 @@ use std::collections::BTreeMap;
 use std::io::{BufWriter, Seek, Write};
 
 use super::directory::Field;
-use crate::output::DraftFile;
 use crate::{Error, Result};
 
 /// A directory to be written.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Fields {
     pub values: BTreeMap<u16, Field>,
     /// Offsets and lengths, whose type depends on the kind of TIFF.
@@ -28,15 +27,15 @@ impl Fields {
     }
 }
 
-pub struct Writer<'a> {
-    output: BufWriter<&'a DraftFile>,
+pub struct Writer<W: Write> {
+    output: BufWriter<W>,
     position: u64,
     is_bigtiff: bool,
 }
 
-impl<'a> Writer<'a> {
+impl<W: Write + Seek> Writer<W> {
     /// The file becomes a BigTIFF in any case if it has to.
-    pub fn new(file: &'a DraftFile, is_bigtiff: bool) -> Result<Self> {
+    pub fn new(file: W, is_bigtiff: bool) -> Result<Self> {
         const LONGEST_HEADER: usize = 16;
         let mut writer = Self { output: BufWriter::with_capacity(1 << 16, file), position: 0, is_bigtiff };
         writer.append(&[0; LONGEST_HEADER])?;

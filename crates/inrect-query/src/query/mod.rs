@@ -1,5 +1,7 @@
 //! A request that is checked and ready, and the one way from a region to its records.
 
+mod images;
+
 use std::borrow::Cow;
 use std::iter::once;
 use std::panic::RefUnwindSafe;
@@ -12,7 +14,7 @@ use inrect::polygon::{self, Angles, Answer, Ground, Obstacle, Obstacles, Region}
 use crate::crs::{Crs, Space};
 use crate::geometry::curve::bounds_of;
 use crate::geometry::{Point, Polygon, Shape, looks_like_lon_lat};
-use crate::pixels::{Judged, Rule};
+use crate::pixels::{Georeference, Judged, Rule};
 use crate::values::Templates;
 use crate::{Beside, Error, Found, Limits, Lookup, Packing, Record, Request, Result, Role, Warning};
 
@@ -53,11 +55,14 @@ pub struct Measure {
 #[derive(Clone, Copy)]
 pub enum Subject<'a> {
     Mask(&'a Mask),
+    /// One that has been [prepared](Query::prepare).
+    Image(&'a Judged, Option<&'a Georeference>),
     Shape(&'a Shape, &'a Measure),
 }
 
+#[derive(Default)]
 pub struct Solution {
-    /// At least one.
+    /// At least one, unless they are for labels.
     pub records: Vec<Record>,
     pub warnings: Vec<Warning>,
 }
@@ -123,8 +128,13 @@ impl Query {
         let mut request = Request { allows_idle_tolerance: true, ..self.request.clone() };
         request.templates = Templates::default();
         request.fill(&self.request.templates, lookup)?;
+        self.with(request).map(Some)
+    }
+
+    /// The same for another request.
+    pub fn with(&self, request: Request) -> Result<Self> {
         let query = Self::new(request, self.limits)?.beside(self.beside.clone())?;
-        Ok(Some(self.cancel.iter().cloned().fold(query, Self::cancelled_when)))
+        Ok(self.cancel.iter().cloned().fold(query, Self::cancelled_when))
     }
 
     pub fn request(&self) -> &Request {
@@ -143,25 +153,6 @@ impl Query {
     /// All that is beside the regions, to draw.
     pub fn obstacles(&self) -> impl Iterator<Item = &Obstacle> {
         self.beside.iter().flat_map(|layer| layer.things.as_slice())
-    }
-
-    /// Fails if the options make no sense for a mask. [`solve`](Self::solve) checks too, but only after the reading.
-    pub fn check_for_masks(&self) -> Result<()> {
-        self.request.check_columns(&[])?;
-        match self.request.polygon_option().or(self.beside.first().map(|layer| layer.role.option())) {
-            Some(name @ "clearance") => Err(Error::inapplicable(name, "a mask").advise("margin", "does")),
-            Some(name) => Err(Error::inapplicable(name, "a mask")),
-            None if self.is_turned => Ok(self.for_polygons.check()?),
-            None => Ok(self.plan.map_or_else(|| self.for_pixels.check(), |plan| plan.check_for_pixels())?),
-        }
-    }
-
-    /// Fills an image's holes, if that is asked for or is what a crop does by itself.
-    pub fn prepare(&self, image: &mut Judged) {
-        let Request { fill_holes, keep_holes, is_crop, .. } = self.request;
-        if fill_holes || (is_crop && !keep_holes && !image.declared) {
-            image.fill_holes();
-        }
     }
 
     /// For polygons in this CRS. Fails if a layer beside them is in another.
@@ -187,7 +178,7 @@ impl Query {
 
     /// Fails if the options make no sense for polygons. [`solve`](Self::solve) checks too, but for each feature.
     pub fn check_for_polygons(&self) -> Result<()> {
-        match self.rule.given().or(self.request.fill_holes.then_some("fill_holes")) {
+        match self.rule.given().or(self.request.reshaping_option()).or(self.request.image_option()) {
             Some(name) => Err(Error::inapplicable(name, "polygons")),
             None => Ok(self.for_polygons.check()?),
         }
@@ -195,7 +186,8 @@ impl Query {
 
     pub fn solve(&self, subject: Subject) -> Result<Solution> {
         match subject {
-            Subject::Mask(mask) => self.solve_mask(mask),
+            Subject::Mask(mask) => self.solve_bare_mask(mask),
+            Subject::Image(image, map) => self.solve_image(image, map),
             Subject::Shape(shape, measure) => self.solve_shape(shape, measure),
         }
     }
@@ -203,28 +195,6 @@ impl Query {
     /// What is to be said once all regions are solved.
     pub fn closing_warnings(&self) -> impl Iterator<Item = Warning> {
         self.beside.iter().filter_map(Beside::closing_warning)
-    }
-
-    fn solve_mask(&self, mask: &Mask) -> Result<Solution> {
-        self.check_for_masks()?;
-        if self.is_turned {
-            self.limits.check_vertices(mask.count_corners()).map_err(|error| error.within("the mask's outline"))?;
-            let options = self.for_polygons.clone().fit(self.request.outline_fit()?);
-            let measure = Measure { units: Some("px".into()), ..Measure::default() };
-            let mut solution = self.solve_region(&Region::from_mask(mask), &options, &measure)?;
-            let follows_edges = [Angles::EDGES, Angles::LONGEST_EDGE].contains(&self.request.angles()?);
-            solution.warnings.extend(follows_edges.then_some(Warning::PixelEdges));
-            return Ok(solution);
-        }
-        if let Some(plan) = &self.plan {
-            let layouts = layout::in_mask(mask, plan, &self.for_pixels)?;
-            let miss = Record::of(found_of(Packing::Pixels(Layout::default())));
-            let found = layouts.into_iter().map(|layout| once(found_of(Packing::Pixels(layout))));
-            return Ok(Solution { records: self.records(found, miss), warnings: Vec::new() });
-        }
-        let lists = grid::solve(mask, &self.for_pixels)?;
-        let found = lists.into_iter().map(|rects| rects.into_iter().map(|rect| Found::Pixels(Some(rect))));
-        Ok(Solution { records: self.records(found, Record::of(Found::Pixels(None))), warnings: Vec::new() })
     }
 
     fn solve_shape(&self, Shape { polygons, cuts }: &Shape, measure: &Measure) -> Result<Solution> {

@@ -1,0 +1,202 @@
+//! Which images are cut, and where their crops go.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use inrect_io::Format;
+use inrect_io::raster::{self, COMMON_FORMATS, Export, WorldFile};
+use inrect_query::{Error, Query, Result};
+
+use crate::args::Crop;
+
+/// An input, and where its crop goes unless this is a dry run.
+pub struct Task {
+    pub input: PathBuf,
+    pub output: Option<PathBuf>,
+}
+
+pub struct Names<'a> {
+    args: &'a Crop,
+    pub inputs: Vec<PathBuf>,
+    is_turned: bool,
+    /// Whether an image may give several crops.
+    pub is_numbered: bool,
+}
+
+impl<'a> Names<'a> {
+    pub fn new(args: &'a Crop, query: &Query) -> Result<Self> {
+        let is_numbered = query.request().each_part || query.request().has_count();
+        Ok(Self { args, inputs: images_in(&args.files)?, is_turned: query.is_turned(), is_numbered })
+    }
+
+    fn output(&self) -> Option<&PathBuf> {
+        self.args.output.as_ref().filter(|_| !self.args.dry_run)
+    }
+
+    /// The output, if it stands for a folder.
+    fn folder(&self) -> Option<&PathBuf> {
+        let is_one_file = self.inputs == self.args.files && self.inputs.len() == 1 && !self.is_numbered;
+        self.output().filter(|output| !is_one_file || is_folder(output))
+    }
+
+    /// Returns the folders that are new, the innermost first.
+    pub fn make_folder(&self) -> Result<Vec<&Path>> {
+        let Some(folder) = self.folder() else { return Ok(Vec::new()) };
+        let new = folder.ancestors().take_while(|folder| folder.symlink_metadata().is_err()).collect();
+        std::fs::create_dir_all(folder)
+            .map_err(|error| Error::from(error).within(format_args!("-o {} must be a folder", folder.display())))?;
+        Ok(new)
+    }
+
+    pub fn tasks(&self) -> Result<Vec<Task>> {
+        let Some(folder) = self.folder() else {
+            let task = |input: &PathBuf| Task { input: input.clone(), output: self.output().cloned() };
+            return checked(self.inputs.iter().map(task).collect());
+        };
+        if folder.as_os_str() == "-" || self.is_numbered && !is_folder(folder) && format_by_name(folder).is_some() {
+            return Err(Error::new(format!("-o {}: several crops need a folder", folder.display())));
+        }
+        let (mut names, mut tasks) = (HashSet::new(), Vec::new());
+        for input in &self.inputs {
+            let name = self.name_for(input)?;
+            if !names.insert(name.clone()) {
+                let name = name.display();
+                return Err(Error::new(format!("two crops would be named {name}, and one folder cannot hold both")));
+            }
+            tasks.push(Task { input: input.clone(), output: Some(folder.join(name)) });
+        }
+        checked(tasks)
+    }
+
+    fn name_for(&self, input: &Path) -> Result<PathBuf> {
+        let name = input.file_name().filter(|name| *name != "-");
+        let name = Path::new(name.ok_or_else(|| Error::new("standard input has no name, so -o must name a file"))?);
+        let own = format_by_name(name);
+        let instead = match own {
+            Some(Format::Bmp | Format::Pnm) if self.is_turned => Some(Format::Png),
+            Some(Format::Npy) if self.is_turned => Some(Format::Tiff),
+            _ => None,
+        };
+        let other = self.args.output_format.or(instead).filter(|&format| Some(format) != own);
+        let extension = COMMON_FORMATS.iter().find(|(format, _)| Some(*format) == other);
+        Ok(extension.map_or(name.into(), |(_, extension)| name.with_extension(extension)))
+    }
+
+    /// That of the image, unless the output has another extension than the input, or a format was asked for.
+    pub fn format_of(&self, output: &Path, input: &Path, own: Format) -> Result<Format> {
+        match (self.args.output_format, format_by_name(output)) {
+            (Some(asked), Some(named)) if asked != named => {
+                Err(Error::option("output_format", format!("it is not that of {}", output.display())))
+            }
+            (asked, named) => Ok(asked.or(named.filter(|_| output.extension() != input.extension())).unwrap_or(own)),
+        }
+    }
+
+    /// `number` counts from 1.
+    pub fn numbered(&self, output: &Path, number: usize) -> PathBuf {
+        let mut name = output.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-{number}"));
+        output.extension().iter().for_each(|&extension| name.extend([".".as_ref(), extension]));
+        if self.is_numbered { output.with_file_name(name) } else { output.into() }
+    }
+}
+
+fn is_folder(output: &Path) -> bool {
+    output.as_os_str() != "-" && (output.to_string_lossy().ends_with(std::path::is_separator) || output.is_dir())
+}
+
+fn checked(tasks: Vec<Task>) -> Result<Vec<Task>> {
+    check_world_files_differ(&tasks)?;
+    check_no_other_image_moves(&tasks)?;
+    Ok(tasks)
+}
+
+/// A folder stands for the images directly in it, by name.
+fn images_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut images = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            images.push(path.clone());
+            continue;
+        }
+        let entries = path
+            .read_dir()
+            .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>());
+        let mut found = entries.map_err(|error| Error::from(error).within(path.display()))?;
+        let is_hidden = |file: &Path| file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        found.retain(|file| !is_hidden(file) && is_image(file));
+        if found.is_empty() {
+            return Err(Error::new("the folder holds no image").within(path.display()));
+        }
+        found.sort();
+        images.extend(found);
+    }
+    Ok(images)
+}
+
+/// The crops a.jpg and a.jpeg would both be placed by a.jgw.
+fn check_world_files_differ(tasks: &[Task]) -> Result<()> {
+    let mut owners = HashMap::new();
+    for Task { input, output } in tasks {
+        let Some(path) = output.as_deref().map(WorldFile::path_for) else { continue };
+        if let Some(other) = owners.insert(path.clone(), input)
+            && [other, input].into_iter().any(|image| WorldFile::path_beside(image).is_some())
+        {
+            let [other, input, path] = [other, input, &path].map(|path| path.display());
+            return Err(Error::new(format!("the crops of {other} and {input} would share the world file {path}")));
+        }
+    }
+    Ok(())
+}
+
+/// The world file of the crop a.jpeg would also place an a.jpg beside it.
+fn check_no_other_image_moves(tasks: &[Task]) -> Result<()> {
+    let placed = tasks.iter().filter(|task| WorldFile::path_beside(&task.input).is_some());
+    let outputs: Vec<_> = placed.filter_map(|task| in_real_folder(task.output.as_ref()?)).collect();
+    // All crops go into one folder.
+    let Some(folder) = outputs.first().and_then(|output| output.parent()) else { return Ok(()) };
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let neighbours = entries.map(|entry| entry.path()).filter(|path| is_image(path));
+    // An input is an image whatever its name.
+    let inputs = tasks.iter().filter_map(|task| in_real_folder(&task.input));
+    let mut by_stem = HashMap::<_, Vec<_>>::new();
+    for image in inputs.chain(neighbours) {
+        by_stem.entry(image.with_extension("")).or_default().push(image);
+    }
+    for output in &outputs {
+        let path = WorldFile::path_for(output);
+        let mut namesakes = by_stem.get(&output.with_extension("")).into_iter().flatten();
+        if let Some(other) = namesakes.find(|&image| image != output && WorldFile::would_place(&path, image)) {
+            let [path, other] = [&path, other].map(|path| path.file_name().unwrap_or_default().display());
+            return Err(Error::new(format!(
+                "the crop's world file {path} would also place {other}: give the crop another name or folder"
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// The file's own name stays, even if it is a link, because a world file is sought under that name.
+fn in_real_folder(path: &Path) -> Option<PathBuf> {
+    let folder = std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?;
+    Some(folder.join(path.file_name()?))
+}
+
+/// The files from before that lie beside a crop, and beside the real file if the crop's name is a link.
+pub fn leftovers(output: &Path, world_file: Option<&Path>) -> Vec<PathBuf> {
+    let mut found = raster::sidecars(output);
+    if output.is_symlink() {
+        found.extend(output.canonicalize().iter().flat_map(|real| raster::sidecars(real)));
+    }
+    let mut seen: HashSet<_> = world_file.and_then(|path| path.canonicalize().ok()).into_iter().collect();
+    found.retain(|path| path.canonicalize().is_ok_and(|real| seen.insert(real)));
+    found
+}
+
+fn is_image(path: &Path) -> bool {
+    format_by_name(path).is_some_and(Export::can_crop) && path.is_file()
+}
+
+fn format_by_name(path: &Path) -> Option<Format> {
+    Format::named(path.extension()?.to_str()?)
+}

@@ -1,0 +1,77 @@
+//! From an image's file to the mask that is searched.
+
+use std::borrow::Cow;
+
+use inrect::grid::Mask;
+use inrect_io::raster::{self, Grid};
+use inrect_io::{Format, Source};
+use inrect_query::pixels::{Background, Reading};
+use inrect_query::{Error, Limits, Query, Result};
+
+use crate::args::Pixels;
+use crate::progress::Bar;
+use crate::report::Entry;
+
+pub type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);
+
+pub struct Images {
+    limits: Limits,
+    /// What `--mask` names.
+    valid: Option<Grid>,
+    /// Whether images may cover other parts of the map than that does.
+    extents_may_differ: bool,
+}
+
+impl Images {
+    pub fn new(pixels: &Pixels, query: &Query, limits: Limits, extents_may_differ: bool) -> Result<Self> {
+        let read = |path| {
+            let source = Source::new(path)?;
+            let reading = Reading { rule: &query.request().rule_of_mask(), limits, progress: &|_, _| () };
+            raster::read(&source, inrect_io::detect(&source)?, reading)
+        };
+        let valid = pixels
+            .mask
+            .as_deref()
+            .map(|path| read(path).map_err(|error| error.within(path.display()).of_option("mask")));
+        Ok(Self { limits, valid: valid.transpose()?, extents_may_differ })
+    }
+
+    pub fn reading<'a>(&self, query: &'a Query, progress: Progress<'a>) -> Reading<'a> {
+        Reading { rule: query.rule(), limits: self.limits, progress }
+    }
+
+    pub fn read(
+        &self,
+        query: &Query,
+        name: &str,
+        source: &Source,
+        format: Format,
+        bar: &Bar,
+        entry: &mut Entry,
+    ) -> Result<Grid> {
+        let mut grid = raster::read(source, format, self.reading(query, &|done, total| bar.set(done, total)))?;
+        grid.image.warnings.iter().for_each(|warning| entry.warn(format_args!("{name}: "), warning));
+        grid.notes.iter().for_each(|note| entry.note(name, note));
+        // Results in words name the rule themselves.
+        if query.rule().background == Some(Background::Auto) && !entry.style().is_in_words() {
+            entry.note(name, &grid.image.rule);
+        }
+        let valid = self.valid.as_ref().map(|valid| self.fitted(valid, &grid).map_err(|error| error.of_option("mask")));
+        query.prepare(&mut grid.image, valid.transpose()?.as_deref())?;
+        Ok(grid)
+    }
+
+    fn fitted<'a>(&self, valid: &'a Grid, grid: &Grid) -> Result<Cow<'a, Mask>> {
+        let (mask, own) = (&valid.image.mask, &grid.image.mask);
+        let Some((ours, theirs)) = grid.georeference.as_ref().zip(valid.georeference.as_ref()) else {
+            return Ok(Cow::Borrowed(mask));
+        };
+        match ours.offset_of(theirs, [mask.width(), mask.height()])? {
+            [0, 0] if mask.bounds() == own.bounds() || !self.extents_may_differ => Ok(Cow::Borrowed(mask)),
+            offset if self.extents_may_differ => {
+                Ok(Cow::Owned(mask.window(offset.map(isize::saturating_neg), own.width(), own.height())))
+            }
+            [x, y] => Err(Error::new(format!("it is not on the same grid: it starts at pixel {x},{y} of the image"))),
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Pixels that are held, as they are shown: for a crop that is turned or changes its format, and for a plot.
+
+mod convert;
+mod metadata;
+
+use inrect::grid::{Mask, Rect};
+use inrect_query::pixels::{Cut, Patch};
+use rayon::prelude::*;
+
+use super::orientation::Orientation;
+use super::rows::Rows;
+use super::{Layout, Reading, Sample, metadata_of, with_rows};
+use crate::memory::zeroed;
+use crate::{Format, Result, Source};
+
+pub(super) use convert::Capacity;
+pub(super) use metadata::{Metadata, Own};
+
+/// It has no palette and no transparent colour.
+pub struct Picture {
+    pub(super) layout: Layout,
+    pub(super) pixels: Vec<u8>,
+}
+
+impl Picture {
+    /// Every `step`th pixel of a rectangle as it is shown.
+    pub(super) fn read(
+        rows: Rows,
+        orientation: Orientation,
+        shown: Rect,
+        step: usize,
+        reading: Reading,
+    ) -> Result<Self> {
+        let old = rows.layout.clone();
+        let stored = orientation.stored(shown, old.width, old.height)?;
+        let size = [stored.width, stored.height].map(|side| side.div_ceil(step));
+        let [width, height] = orientation.swapped(size);
+        let layout = Layout { width, height, ..spelt_out(&old) };
+        let (old_bytes, new_bytes) = (old.pixel_bytes(), layout.pixel_bytes());
+        let mut pixels = zeroed((width * height).saturating_mul(new_bytes))?;
+        let (mut y, mut values) = (0usize, Vec::new());
+        rows.cut(stored, reading, |row| {
+            for (x, pixel) in
+                row.chunks_exact(old_bytes).step_by(step).enumerate().take_while(|_| y.is_multiple_of(step))
+            {
+                let to = orientation.shown(Rect { x, y: y / step, width: 1, height: 1 }, size);
+                let target = &mut pixels[(to.y * width + to.x) * new_bytes..][..new_bytes];
+                if layout.bands == old.bands {
+                    target.copy_from_slice(pixel);
+                } else {
+                    old.colour_and_alpha(pixel, &mut values);
+                    (0..layout.bands).for_each(|band| layout.sample.set(target, band, values[band]));
+                }
+            }
+            y += 1;
+            Ok(())
+        })?;
+        Ok(Self { layout, pixels })
+    }
+
+    /// From a picture of the cut's bounds.
+    pub(super) fn straightened(self, cut: &Cut, mask: &Mask) -> Result<Self> {
+        if cut.upright().is_some() {
+            return Ok(self);
+        }
+        let (Rect { x, y, .. }, [width, height]) = (cut.bounds_in(mask), cut.size);
+        let patch = Patch { layout: &self.layout, pixels: &self.pixels, corner: [x, y] };
+        let row_bytes = width * self.layout.pixel_bytes();
+        let mut pixels = zeroed(row_bytes * height)?;
+        pixels.par_chunks_mut(row_bytes).enumerate().for_each(|(y, row)| cut.fill_row(y, patch, mask, row));
+        Ok(Self { layout: Layout { width, height, ..self.layout }, pixels })
+    }
+
+    /// The whole image in 8 bits, with at most so many pixels on a side.
+    pub fn thumbnail(source: &Source, format: Format, reading: Reading, mask: &Mask, side: usize) -> Result<Self> {
+        let (orientation, step) =
+            (metadata_of(source, format, reading)?.orientation, mask.width().max(mask.height()).div_ceil(side));
+        let picture =
+            with_rows(source, format, reading, |rows| Self::read(rows, orientation, mask.bounds(), step, reading))?;
+        picture.within(Capacity::PLOT, &mut Vec::new())
+    }
+
+    pub fn size(&self) -> [usize; 2] {
+        [self.layout.width, self.layout.height]
+    }
+
+    /// For a thumbnail.
+    pub fn rgb_at(&self, x: usize, y: usize) -> [u8; 3] {
+        let bands = self.layout.bands;
+        [0, 1, 2].map(|band| self.pixels[(y * self.layout.width + x) * bands + band % bands])
+    }
+}
+
+fn spelt_out(layout: &Layout) -> Layout {
+    let Layout { width, height, bands, .. } = *layout;
+    let alpha = layout.has_transparency().then_some(3);
+    match (&layout.palette, &layout.transparent_colour) {
+        (Some(_), _) => Layout { alpha, ..Layout::new(width, height, Sample::U8, 3 + alpha.iter().len(), 8) },
+        (_, Some(_)) => Layout { bands: bands + 1, alpha: Some(bands), transparent_colour: None, ..layout.clone() },
+        _ => layout.clone(),
+    }
+}

@@ -1,0 +1,94 @@
+//! Metadata into and out of a TIFF whose pixels are stored anew. EXIF data is itself a small TIFF.
+
+use std::io::Cursor;
+
+use inrect::grid::Rect;
+
+use super::directory::{Field, File};
+use super::page::Files;
+use super::writer::{Fields, Writer};
+use super::{geo, metadata, tag};
+use crate::raster::Reading;
+use crate::raster::picture::{Metadata, Own};
+use crate::{Format, Result, Source};
+
+/// What EXIF keeps in its first directory: the description, make, model, software, date, artist and copyright.
+const OF_EXIF: [u16; 7] = [tag::DESCRIPTION, 271, 272, 305, 306, 315, 33432];
+const RESOLUTION: [u16; 2] = [tag::X_RESOLUTION, tag::Y_RESOLUTION];
+const INCH: u64 = 2;
+const CENTIMETRE: u64 = 3;
+
+/// Those of the source, less the ones that describe its pixels or their place.
+pub struct Tags {
+    pub(super) fields: Fields,
+    pub(super) is_pixel_a_point: bool,
+    has_control_points: bool,
+}
+
+impl Tags {
+    pub fn loss_in(&self, format: Format) -> Option<&'static str> {
+        let has_more =
+            [tag::GDAL_METADATA, tag::PHOTOSHOP, tag::IPTC].iter().any(|tag| self.fields.values.contains_key(tag));
+        match self.has_control_points {
+            true => Some("its control points and RPCs"),
+            false => (has_more && format != Format::Tiff).then_some("the tags that only a TIFF can hold"),
+        }
+    }
+}
+
+pub fn metadata_of(source: &Source, reading: Reading) -> Result<Metadata> {
+    let files = Files::open(source)?;
+    let page = files.first_page(reading.limits)?;
+    let (directory, shape) = (&page.directory, page.image.shape);
+    let mut fields = metadata::for_crop(&page, Rect { x: 0, y: 0, width: shape.width, height: shape.height })?;
+    let units_per_inch = match directory.integer(tag::RESOLUTION_UNIT)?.unwrap_or(INCH) {
+        INCH => Some(1.0),
+        CENTIMETRE => Some(2.54),
+        _ => None,
+    };
+    let [x, y] = RESOLUTION.map(|tag| Some(fields.values.get(&tag)?.fractions().first()? * units_per_inch?));
+    let [icc, xmp] =
+        [tag::ICC_PROFILE, tag::XMP].map(|tag| fields.values.remove(&tag).map(|field| field.bytes).unwrap_or_default());
+    fields.values.retain(|tag, _| !tag::OF_PIXELS.contains(tag) && !tag::OF_PLACE.contains(tag));
+    let values =
+        fields.values.iter().filter(|(tag, _)| OF_EXIF.contains(tag)).map(|(tag, field)| (*tag, field.clone()));
+    let exif = Fields { values: values.collect(), children: fields.children.clone(), ..Fields::default() };
+    let mut bytes = Cursor::new(Vec::new());
+    if !exif.values.is_empty() || !exif.children.is_empty() {
+        Writer::new(&mut bytes, false)?.finish(vec![exif])?;
+    }
+    let has_control_points =
+        directory.has(tag::RPC) || directory.has(tag::TIEPOINTS) && !directory.has(tag::PIXEL_SCALE);
+    let own = Own::Tiff(Tags { fields, is_pixel_a_point: geo::is_pixel_a_point(directory)?, has_control_points });
+    let dots_per_inch = x.zip(y).map(Into::into);
+    Ok(Metadata { orientation: page.orientation, icc, exif: bytes.into_inner(), xmp, dots_per_inch, own })
+}
+
+/// The tags for the metadata of any format.
+pub(super) fn fields_of(
+    Metadata { icc, exif, xmp, dots_per_inch, own, .. }: Metadata,
+    losses: &mut Vec<String>,
+) -> Fields {
+    let mut fields = match own {
+        Own::Tiff(tags) => tags.fields,
+        _ if exif.is_empty() => Fields::default(),
+        _ => of_exif(exif).unwrap_or_else(|_| {
+            losses.push("its EXIF data, which is damaged".into());
+            Fields::default()
+        }),
+    };
+    let blobs = [(tag::ICC_PROFILE, Field::UNDEFINED, icc), (tag::XMP, Field::BYTE, xmp)].into_iter();
+    fields
+        .values
+        .extend(blobs.filter(|(.., bytes)| !bytes.is_empty()).map(|(tag, kind, bytes)| (tag, Field { kind, bytes })));
+    if let Some([Some(x), Some(y)]) = dots_per_inch.map(|dots| dots.map(Field::fraction)) {
+        fields.values.extend(RESOLUTION.into_iter().zip([x, y]).chain([(tag::RESOLUTION_UNIT, Field::short(INCH))]));
+    }
+    fields
+}
+
+fn of_exif(exif: Vec<u8>) -> Result<Fields> {
+    let file = File::open(&Source::from_bytes("EXIF", exif))?;
+    let children = [tag::EXIF, tag::GPS];
+    metadata::copy(&file.first_directory()?, &|tag| OF_EXIF.contains(&tag) || children.contains(&tag), &children)
+}

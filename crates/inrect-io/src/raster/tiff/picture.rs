@@ -1,0 +1,82 @@
+//! Writes pixels that are held, in strips with deflate.
+
+use inrect::grid::Rect;
+
+use super::codec::Compression;
+use super::cut::{Storage, strips};
+use super::directory::Field;
+use super::image::{FLOAT, SIGNED, UNSIGNED};
+use super::samples::{Coding, Predictor};
+use super::tag::{self, photometric};
+use super::writer::Writer;
+use super::{carried, metadata};
+use crate::Result;
+use crate::output::Draft;
+use crate::raster::picture::{Metadata, Own, Picture};
+use crate::raster::world_file::moved;
+use crate::raster::{Georeference, Layout, NoData, Sample};
+
+const STRIPS_AT_ONCE: usize = 64;
+const ALPHA: u64 = 2;
+
+pub fn write(
+    Picture { layout, mut pixels }: Picture,
+    metadata: Metadata,
+    map: Option<&Georeference>,
+    losses: &mut Vec<String>,
+    draft: &Draft,
+) -> Result<()> {
+    let Layout { width, height, sample, bands, white, .. } = layout;
+    let is_pixel_a_point = matches!(&metadata.own, Own::Tiff(tags) if tags.is_pixel_a_point);
+    let mut fields = carried::fields_of(metadata, losses);
+    metadata::mend_exif(&mut fields, Rect { x: 0, y: 0, width, height });
+    let is_unsigned = matches!(sample, Sample::U8 | Sample::U16 | Sample::U32 | Sample::U64);
+    let bits = if is_unsigned { (white + 1.0).log2().ceil() as usize } else { 8 * sample.bytes() };
+    // A PGM may have any level for its white.
+    let scale = if is_unsigned { (2f64.powi(bits as i32) - 1.0) / white } else { 1.0 };
+    for index in (0..width * height * bands).take_while(|_| scale != 1.0) {
+        let value = sample.get(&pixels, index);
+        sample.set(&mut pixels, index, value * scale);
+    }
+    let colours = if layout.colour_bands().count() == 3 && matches!(sample, Sample::U8 | Sample::U16) { 3 } else { 1 };
+    let format = if is_unsigned {
+        UNSIGNED
+    } else if sample.is_float() {
+        FLOAT
+    } else {
+        SIGNED
+    };
+    let extras: Vec<u64> = (colours..bands).map(|band| if Some(band) == layout.alpha { ALPHA } else { 0 }).collect();
+    let described = [
+        (tag::BITS_PER_SAMPLE, vec![bits as u64; bands]),
+        (tag::SAMPLE_FORMAT, vec![format; bands]),
+        (tag::SAMPLES_PER_PIXEL, vec![bands as u64]),
+        (tag::PHOTOMETRIC, vec![if colours == 3 { photometric::RGB } else { photometric::BLACK_IS_ZERO }]),
+        (tag::EXTRA_SAMPLES, extras),
+    ];
+    fields.values.extend(
+        described.iter().filter(|(_, values)| !values.is_empty()).map(|(tag, values)| (*tag, Field::shorts(values))),
+    );
+    if let Some(NoData::Shared(value)) = layout.nodata {
+        fields.values.insert(tag::GDAL_NODATA, Field::text(value.to_string().to_lowercase().as_bytes()));
+    }
+    if let Some(map) = map {
+        let shift = if is_pixel_a_point { 0.5 } else { 0.0 };
+        let [x, y] =
+            moved(map.transform, shift, shift).map(|[origin, by_column, by_row]| [by_column, by_row, 0.0, origin]);
+        fields
+            .values
+            .insert(tag::TRANSFORMATION, Field::doubles([x, y, [0.0; 4], [0.0, 0.0, 0.0, 1.0]].as_flattened()));
+    }
+    let predictor =
+        if bits == 8 * sample.bytes() && !sample.is_float() { Predictor::Horizontal } else { Predictor::None };
+    let storage = Storage {
+        shape: strips(width, height, layout.pixel_bytes()),
+        coding: Coding { bits, bands, predictor, is_big_endian: false },
+        compression: Compression::Deflate,
+    };
+    let (mut writer, row_bytes) = (Writer::new(draft.file(), false)?, width * layout.pixel_bytes());
+    let batches = pixels.chunks(STRIPS_AT_ONCE * storage.shape.chunk_height * row_bytes);
+    storage.write(batches.map(Ok), row_bytes, &mut writer, &mut fields)?;
+    writer.finish(vec![fields])
+}

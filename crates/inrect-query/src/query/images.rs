@@ -1,0 +1,185 @@
+//! The search of pixels: a mask is reshaped, lengths become pixels, and a crop gets its hint.
+
+use std::iter::once;
+
+use inrect::grid::{self, Labels, Mask, Rect};
+use inrect::layout::{self, Layout};
+use inrect::polygon::{Angles, Region};
+
+use super::{Measure, Query, Solution, found_of};
+use crate::geometry::Point;
+use crate::pixels::{Compression, Georeference, Judged};
+use crate::{Error, Found, Packing, Record, Result, Units, Warning};
+
+/// So far a lossy image smears into its border, and a hull further, as it goes by the outermost pixels.
+const LOSSY_GUARD: usize = 2;
+const LOSSY_HULL_GUARD: usize = 4;
+/// Before a hull is taken, whatever cannot hold 5×5 pixels is dropped.
+const SPECK_REACH: usize = 2;
+/// The hull is suggested if it gains this share, and a quadrilateral fills this share of it.
+const HULL_GAIN: f64 = 0.1;
+const QUADRILATERAL: f64 = 0.95;
+
+impl Query {
+    /// Fails if the options make no sense for a mask. [`solve`](Self::solve) checks too, but only after the reading.
+    pub fn check_for_masks(&self) -> Result<()> {
+        let request = &self.request;
+        request.check_columns(&[])?;
+        let of_polygons = (request.geographic == Some(true)).then_some("geographic");
+        if let Some(name) = of_polygons.or(self.beside.first().map(|layer| layer.role.option())) {
+            return Err(Error::inapplicable(name, "a mask"));
+        }
+        let checked = match self.plan {
+            _ if self.is_turned || request.units == Some(Units::Map) => self.for_polygons.check(),
+            Some(plan) => plan.check_for_pixels(),
+            None => self.for_pixels.check(),
+        };
+        checked.map_err(|error| match request.units.is_none() && request.lengths().any(|length| length.fract() > 0.0) {
+            true => Error::from(error).advise("map_units", "takes lengths on a map"),
+            false => error.into(),
+        })
+    }
+
+    /// Reshapes an image's mask. What a second raster puts outside stays so, whatever is filled.
+    pub fn prepare(&self, image: &mut Judged, valid: Option<&Mask>) -> Result<()> {
+        let request = &self.request;
+        if request.fill_holes || (request.is_crop && !request.keep_holes && !image.declared) {
+            image.mask.fill_holes();
+            image.rule += ", with holes filled";
+        }
+        if request.convex {
+            take_hulls(&mut image.mask);
+            image.rule += ", as convex hulls";
+        }
+        if let Some(valid) = valid {
+            image.mask.intersect(valid).map_err(|error| Error::option("mask", error))?;
+            image.rule += ", and so is what the mask rules out";
+        }
+        let guard = self.guard_of(image, request.convex);
+        if guard > 0 {
+            image.mask.grow_outside(guard);
+            image.rule += &format!(", with a guard of {guard}");
+        }
+        image.labels.iter_mut().for_each(|labels| labels.intersect(&image.mask));
+        Ok(())
+    }
+
+    fn guard_of(&self, image: &Judged, is_convex: bool) -> usize {
+        let is_smeared = self.request.is_crop && image.compression != Compression::Lossless;
+        let usual = if is_convex { LOSSY_HULL_GUARD } else { LOSSY_GUARD };
+        self.request.guard.unwrap_or(if is_smeared { usual } else { 0 })
+    }
+
+    pub(super) fn solve_bare_mask(&self, mask: &Mask) -> Result<Solution> {
+        if self.request.reshaping_option().or(self.request.image_option()).is_none() {
+            return self.solve_mask(mask);
+        }
+        let mut image = Judged::new(mask.clone(), String::new(), true);
+        self.prepare(&mut image, None)?;
+        self.solve_image(&image, None)
+    }
+
+    pub(super) fn solve_image(&self, image: &Judged, map: Option<&Georeference>) -> Result<Solution> {
+        if self.request.units == Some(Units::Map) {
+            return self.with(self.request.in_pixels(map, self.is_turned)?)?.solve_image(image, map);
+        }
+        let mut solution = match &image.labels {
+            Some(labels) => self.solve_labels(labels)?,
+            None => self.solve_mask(&image.mask)?,
+        };
+        if map.is_some() && self.request.units.is_none() && self.request.lengths().next().is_some() {
+            solution.warnings.push(Warning::LengthsInPixels);
+        }
+        let is_photo = self.request.is_crop && !image.declared && map.is_none() && !self.request.has_mask;
+        if is_photo && !self.request.convex && !self.request.keep_holes {
+            solution.warnings.extend(self.hint_at_hull(image, &solution)?);
+        }
+        Ok(solution)
+    }
+
+    fn solve_mask(&self, mask: &Mask) -> Result<Solution> {
+        self.check_for_masks()?;
+        if self.is_turned {
+            self.limits.check_vertices(mask.count_corners()).map_err(|error| error.within("the mask's outline"))?;
+            return self.solve_outline(&Region::from_mask(mask));
+        }
+        let records = match &self.plan {
+            Some(plan) => {
+                let layouts = layout::in_mask(mask, plan, &self.for_pixels)?.into_iter();
+                let miss = Record::of(found_of(Packing::Pixels(Layout::default())));
+                self.records(layouts.map(|layout| once(found_of(Packing::Pixels(layout)))), miss)
+            }
+            None => self.records_of_pixels(grid::solve(mask, &self.for_pixels)?),
+        };
+        Ok(Solution { records, warnings: Vec::new() })
+    }
+
+    fn solve_outline(&self, outline: &Region) -> Result<Solution> {
+        let options = self.for_polygons.clone().fit(self.request.outline_fit()?);
+        let measure = Measure { units: Some("px".into()), ..Measure::default() };
+        let mut solution = self.solve_region(outline, &options, &measure)?;
+        let follows_edges = [Angles::EDGES, Angles::LONGEST_EDGE].contains(&self.request.angles()?);
+        solution.warnings.extend(follows_edges.then_some(Warning::PixelEdges));
+        Ok(solution)
+    }
+
+    fn solve_labels(&self, labels: &Labels) -> Result<Solution> {
+        self.check_for_masks()?;
+        let mut all = Solution::default();
+        let mut add = |label, Solution { records, warnings }| {
+            all.records.extend(records.into_iter().map(|record| Record { label: Some(label), ..record }));
+            all.warnings.extend(warnings);
+            all.warnings.dedup();
+        };
+        if self.is_turned {
+            for (label, outline) in labels.regions() {
+                add(label, self.solve_outline(&outline)?);
+            }
+        } else {
+            for (label, lists) in labels.solve(&self.for_pixels)? {
+                add(label, Solution { records: self.records_of_pixels(lists), warnings: Vec::new() });
+            }
+        }
+        Ok(all)
+    }
+
+    fn records_of_pixels(&self, lists: Vec<Vec<Rect>>) -> Vec<Record> {
+        let found = lists.into_iter().map(|rects| rects.into_iter().map(|rect| Found::Pixels(Some(rect))));
+        self.records(found, Record::of(Found::Pixels(None)))
+    }
+
+    fn hint_at_hull(&self, image: &Judged, solution: &Solution) -> Result<Option<Warning>> {
+        let area_of = |solution: &Solution| solution.records.iter().map(Record::area).sum::<f64>();
+        let kept = area_of(solution);
+        if kept == 0.0 || kept * (1.0 + HULL_GAIN) > image.mask.bounds().area() as f64 {
+            return Ok(None);
+        }
+        let mut hulls = image.mask.clone();
+        take_hulls(&mut hulls);
+        let outlines = Region::from_mask(&hulls).polygons();
+        let quadrilaterals: f64 = outlines.iter().map(|rings| quadrilateral_in(&rings[0])).sum();
+        if quadrilaterals < QUADRILATERAL * hulls.count_in(hulls.bounds()) as f64 {
+            return Ok(None);
+        }
+        hulls.grow_outside(self.guard_of(image, true) - self.guard_of(image, false));
+        let share = area_of(&self.solve_mask(&hulls)?) / kept - 1.0;
+        Ok((share > HULL_GAIN).then_some(Warning::HullGains { share }))
+    }
+}
+
+fn take_hulls(mask: &mut Mask) {
+    mask.drop_specks(SPECK_REACH);
+    mask.fill_hulls();
+}
+
+/// The area of a large quadrilateral on a convex ring: two points far apart, and the farthest on either side of them.
+fn quadrilateral_in(ring: &[Point]) -> f64 {
+    let farthest = |from: Point| {
+        let distance = |point: &Point| (point[0] - from[0]).hypot(point[1] - from[1]);
+        ring.iter().copied().max_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(from)
+    };
+    let start = farthest(ring[0]);
+    let end = farthest(start);
+    let sides = ring.iter().map(|[x, y]| (end[0] - start[0]) * (y - start[1]) - (end[1] - start[1]) * (x - start[0]));
+    (sides.clone().fold(0.0, f64::max) - sides.fold(0.0, f64::min)) / 2.0
+}
