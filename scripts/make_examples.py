@@ -113,9 +113,22 @@ def islands() -> str:
     return layer(features)
 
 
+def tilted_photo() -> Image.Image:
+    """Hills under an evening sky, turned on a black ground."""
+    y, x = np.mgrid[:420, :640] / 420
+    pixels = np.array([250, 214, 165]) + (0.6 - y)[..., None] * np.array([-260, -110, 80])
+    sun = np.clip((0.085 - np.hypot(x - 1.05, y - 0.4)) * 300, 0, 1)[..., None]
+    pixels += sun * (np.array([255, 243, 205]) - pixels)
+    for ridge, colour in enumerate([(140, 140, 170), (92, 115, 140), (58, 98, 100), (44, 80, 62)]):
+        top = 0.5 + 0.11 * ridge + 0.05 * np.sin((4 - ridge / 2) * x + 2 * ridge) + 0.018 * np.sin(13 * x + ridge)
+        pixels += np.clip((y - top) * 420, 0, 1)[..., None] * (np.array(colour) - pixels)
+    return Image.fromarray(pixels.clip(0, 255).astype(np.uint8)).rotate(7, Image.Resampling.BICUBIC, expand=True)
+
+
 if __name__ == "__main__":
     (EXAMPLES / "slotted-circle.txt").write_text(slotted_circle())
     for file, text in {**street(), "islands.geojson": islands()}.items():
         (EXAMPLES / file).write_text(text)
     Image.fromarray(panorama_mask()).save(EXAMPLES / "panorama-mask.png")
     Image.fromarray(blobs_mask()).save(EXAMPLES / "blobs.png")
+    tilted_photo().save(EXAMPLES / "tilted.jpg", quality=85)

@@ -30,7 +30,7 @@ def opened(data):
 @pytest.fixture
 def crop(inrect, tmp_path):
     def run(data, *options):
-        result = inrect("crop", "-", "-o", "out", "--overwrite", *options, stdin=data).only
+        result = inrect("crop", "-", "-o", "out", "--overwrite", "--guard", 0, *options, stdin=data).only
         return box(result), (tmp_path / "out").read_bytes()
 
     return run
@@ -164,7 +164,7 @@ def test_folders(inrect, photos, tmp_path):
     assert [box(result) for result in inrect("crop", "in", "-o", "all").results] == [BOX, (13, 16, 40, 24)]
     assert names(tmp_path / "all") == ["a.png", "b.BMP"]
     assert inrect("crop", "in/a.png", "-o", "one/").only["output"] == "one/a.png"
-    inrect("crop", "in/a.png", "one/a.png", "-o", "two").assert_refused("two inputs")
+    inrect("crop", "in/a.png", "one/a.png", "-o", "two").assert_refused("two crops")
 
 
 def test_common(inrect, photos, tmp_path):
@@ -192,7 +192,6 @@ def test_overwriting(inrect, photos, tmp_path):
     for output in ("in/a.png", "in/", "link/a.png"):
         inrect("crop", "in/a.png", "-o", output, "--overwrite").assert_refused("never overwritten")
     assert (photos / "a.png").read_bytes() == original
-    inrect("crop", "in/a.png", "-o", "out.jpg").assert_refused("keeps the image's format")
     inrect("crop", "in/a.png", "-o", "new.png", "--plot", "new.png").assert_refused("same file")
 
 

@@ -16,7 +16,7 @@ SUBJECT_AREA, SUBJECT_LOCATION, LENS = 0x9214, 0xA214, 0xA434
 def crop(inrect, tmp_path):
     def run(kind, **options):
         data = saved(picture(), kind, lossless=True, **options)
-        assert box(inrect("crop", "-", "-o", "out", "--overwrite", stdin=data).only) == BOX
+        assert box(inrect("crop", "-", "-o", "out", "--overwrite", "--guard", 0, stdin=data).only) == BOX
         return Image.open(io.BytesIO((tmp_path / "out").read_bytes()))
 
     return run

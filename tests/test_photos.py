@@ -102,7 +102,7 @@ def test_any_format_becomes_any_other_with_its_profile_and_exif(source, target, 
     original = photo(3)
     stored = framed(original, 4)[0].transpose(Image.ROTATE_90)
     fine = {"quality": 95} if source == "jpg" else {"lossless": True}
-    stored.save(tmp_path / f"in.{source}", exif=exif, icc_profile=PROFILE, **fine)
+    stored.save(tmp_path / f"in.{source}", exif=exif.tobytes(), icc_profile=PROFILE, **fine)
     assert not inrect("crop", f"in.{source}", "--angle", "-4", "--guard", 2, "-o", f"out.{target}").stderr
     crop = Image.open(tmp_path / f"out.{target}")
     assert crop.format == FORMATS[target] and crop.info["icc_profile"] == PROFILE
@@ -150,3 +150,9 @@ def test_the_plots_show_the_picture_and_a_white_square(inrect, tmp_path):
     inrect("flip", "-", "--plot", "flip.png", stdin=b"BBW\nWWW\n")
     board = Image.open(tmp_path / "flip.png")
     assert board.getpixel((60, 60)) == board.getpixel((140, 140)) == (255, 255, 255) != board.getpixel((220, 60))
+
+
+def test_a_sky_is_no_bar():
+    sky = np.linspace(230, 60, 300).astype(np.uint8)[:, None].repeat(400, axis=1)
+    with pytest.warns(library.InputWarning, match="not of one colour"):
+        assert library.crop(sky, background="auto").shape == sky.shape

@@ -228,7 +228,7 @@ BAD = [
     (lambda: inrect.find(L, min_size=(5, 5), max_size=(2, 2)), inrect.OptionError, "min_size"),
     (lambda: inrect.find(L, obstacles=[(1, 2)]), TypeError, "shapely.Point"),
     (lambda: inrect.find(MASK, margin=0.5), inrect.OptionError, "whole"),
-    (lambda: inrect.find(MASK, clearance=1), inrect.OptionError, "margin"),
+    (lambda: inrect.find(L, guard=1), inrect.OptionError, "guard"),
     (lambda: inrect.find_disjoint(L, 0), inrect.OptionError, "count"),
     (lambda: inrect.find_many(L), TypeError, "inrect.find"),
     (lambda: inrect.find_many([L, L], margin=-1), inrect.OptionError, "margin"),

@@ -44,7 +44,7 @@ def assert_crops(inrect, path, tolerance=0):
     """Both commands give RECT, and the crop holds what GDAL sees there."""
     output = path.with_name("out.tif")
     assert rect(inrect("find", path).only) == RECT
-    assert rect(inrect("crop", path, "-o", output).only) == RECT
+    assert rect(inrect("crop", path, "--guard", 0, "-o", output).only) == RECT
     with rasterio.open(path) as old, rasterio.open(output) as new:
         if tolerance:
             assert np.abs(new.read().astype(int) - old.read()[INSIDE]).max() <= tolerance
@@ -248,7 +248,7 @@ def test_inks_are_judged_as_colours_and_kept(inrect, tmp_path, compression):
     inks = np.moveaxis(scene(bands=4), 0, -1).copy()
     inks[..., 3][inks[..., 3] == 0] = 255
     Image.fromarray(inks, "CMYK").save(tmp_path / "a.tif", compression=compression)
-    assert rect(inrect("crop", "a.tif", "--fuzz", 40, "-o", "b.tif").only) == RECT
+    assert rect(inrect("crop", "a.tif", "--fuzz", 40, "--guard", 0, "-o", "b.tif").only) == RECT
     old, new = (np.asarray(Image.open(tmp_path / name), int) for name in ("a.tif", "b.tif"))
     assert np.abs(new - old[INSIDE[1:]]).max() <= 2
 

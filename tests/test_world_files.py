@@ -42,7 +42,7 @@ def test_each_format_and_name(inrect, tmp_path, extension, read, written):
     picture().save(tmp_path / f"a.{extension}", lossless=True)
     (tmp_path / f"a.{read}").write_text(WORLD)
     assert sorted(inrect("find", f"a.{extension}").only["map_corners"]) == CORNERS
-    assert sorted(inrect("crop", f"a.{extension}", "-o", "out/").only["map_corners"]) == CORNERS
+    assert sorted(inrect("crop", f"a.{extension}", "--guard", 0, "-o", "out/").only["map_corners"]) == CORNERS
     assert names(tmp_path / "out") == sorted([f"a.{extension}", f"a.{written}"])
     assert (tmp_path / f"out/a.{written}").read_text() == WORLD_OF_CROP
     if extension == "webp":  # GDAL does not place these

@@ -100,9 +100,8 @@ class _Search:
         self.is_pil = is_instance(image, "PIL.Image", "Image")
         if self.is_pil and channel_axis is not None:
             raise OptionError("channel_axis: does not apply to a PIL image")
-        self.image, array = (
-            _of_pil(image) if self.is_pil else [as_array(image, "an array of pixels or a PIL image")] * 2
-        )
+        self.image: Any = _as_shown(image) if self.is_pil else as_array(image, "an array of pixels or a PIL image")
+        array: Any = _pixels_of(self.image) if self.is_pil else self.image
         self.axis = axis_of_bands(array, channel_axis)
         self.array = array = array[:, :, np.newaxis] if array.ndim == 2 else np.moveaxis(array, self.axis, 2)
         self.records: list[dict[str, Any]] = []
@@ -159,14 +158,15 @@ class _Search:
         return picture
 
 
-def _of_pil(image: Any) -> tuple[Any, Any]:
-    """The image as it is shown, and its pixels."""
+def _as_shown(image: Any) -> Any:
     from PIL import ImageOps
 
-    image = ImageOps.exif_transpose(image)
-    if image.mode[0] in "IF" or image.mode in ("L", "LA", "RGB", "RGBA") and "transparency" not in image.info:
-        return image, np.asarray(image)
-    return image, np.asarray(image.convert("RGBA"))
+    return ImageOps.exif_transpose(image)
+
+
+def _pixels_of(image: Any) -> NDArray[Any]:
+    is_plain = image.mode in ("L", "LA", "RGB", "RGBA") and "transparency" not in image.info
+    return np.asarray(image if is_plain or image.mode[0] in "IF" else image.convert("RGBA"))
 
 
 def _valid_pixels(mask: Any, valid: Sequence[float] | None) -> NDArray[np.uint8] | None:

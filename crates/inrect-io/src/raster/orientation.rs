@@ -38,6 +38,7 @@ impl Orientation {
         if self != Self::default() {
             let size = [image.mask.width(), image.mask.height()];
             image.labels.iter_mut().for_each(|labels| labels.move_each(|rect| self.shown(rect, size)));
+            image.faint = image.faint.map(|faint| self.turned(&faint)).transpose()?;
             image.mask = self.turned(&image.mask)?;
         }
         Ok(image)

@@ -42,6 +42,8 @@ pub struct MaskBuilder {
 struct Gathered {
     rim: Option<Rim>,
     labels: Option<Mutex<Labels>>,
+    /// The faint pixels, laid out as the outside ones.
+    faint: Option<Mutex<Vec<u64>>>,
 }
 
 impl MaskBuilder {
@@ -51,8 +53,10 @@ impl MaskBuilder {
         let Rule { background, border, is_crop, meaning, .. } = reading.rule;
         let needs_rim = (*is_crop || *background == Some(Background::Auto)) && border.is_none();
         let labels = (*meaning == Meaning::Labels).then(Mutex::default);
-        let gathered = Gathered { rim: needs_rim.then(|| Rim::new(&layout)), labels };
         let criteria = Criteria::new(layout, reading.rule)?;
+        let has_faint = criteria.background.as_ref().is_some_and(|background| background.faint.is_some());
+        let faint = has_faint.then(|| zeroed(stride * height)).transpose()?.map(Mutex::new);
+        let gathered = Gathered { rim: needs_rim.then(|| Rim::new(&criteria.layout)), labels, faint };
         Ok(Self {
             gathered,
             is_declared: AtomicBool::new(criteria.is_declared_by_header()),
@@ -130,7 +134,10 @@ impl MaskBuilder {
             }
             _ => None,
         };
+        let faint = self.gathered.faint.filter(|_| !(self.criteria.is_fallback && is_declared));
+        let faint = faint.map(|words| words.into_inner().unwrap_or_else(PoisonError::into_inner));
         Ok(Judged {
+            faint: faint.map(|words| Mask::from_words(width, height, words)).transpose()?,
             warnings: self.criteria.warning(is_declared).into_iter().chain(hint).collect(),
             labels: self.gathered.labels.map(|labels| labels.into_inner().unwrap_or_else(PoisonError::into_inner)),
             compression: layout.compression,
@@ -175,8 +182,12 @@ impl Band<'_> {
                 add(row, x, found);
             }
         }
-        if let Some((background, _)) = background.as_ref().filter(|_| !(*is_fallback && is_declared)) {
-            add(row, x, self.finder.find(background, sample, pixels, count)?);
+        if let Some(background) = background.as_ref().filter(|_| !(*is_fallback && is_declared)) {
+            add(row, x, self.finder.find(&background.test, sample, pixels, count)?);
+            if let Some((test, faint)) = background.faint.as_ref().zip(self.gathered.faint.as_ref()) {
+                let (found, start) = (self.finder.find(test, sample, pixels, count)?, (self.top + y) * self.stride);
+                add(&mut faint.lock().unwrap_or_else(PoisonError::into_inner)[start..][..self.stride], x, found);
+            }
             self.is_guess[y] = *is_fallback;
         }
         self.gathered.rim.iter().for_each(|rim| rim.see(layout, x, self.top + y, pixels));

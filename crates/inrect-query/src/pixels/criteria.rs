@@ -5,16 +5,25 @@ use super::{Background, Compression, Layout, Meaning, Rule};
 use crate::{Error, Result, Warning};
 
 const LOSSY_FUZZ: f64 = 8.0;
+/// Beside the picture, ringing takes a border this much further off its colour.
+const RINGING: f64 = 16.0;
 
 pub(super) struct Criteria {
     pub layout: Layout,
     pub rule: Rule,
     /// The pixels that the file declares to be outside.
     pub declarations: Vec<Test>,
-    /// The background that was asked for, or else black, with its words. `None` if no colour is outside.
-    pub background: Option<(Test, String)>,
+    /// The background that was asked for, or else black. `None` if no colour is outside.
+    pub background: Option<Backing>,
     /// Whether the background holds only if the file declares nothing.
     pub is_fallback: bool,
+}
+
+pub(super) struct Backing {
+    pub test: Test,
+    /// For the crop of a lossy image: a wider test, for pixels that lie beside the others.
+    pub faint: Option<Test>,
+    words: String,
 }
 
 impl Criteria {
@@ -69,7 +78,7 @@ impl Criteria {
             outside.push("what the file's mask hides".into());
         }
         if !(self.is_fallback && is_declared) {
-            outside.extend(self.background.iter().map(|(_, words)| words.clone()));
+            outside.extend(self.background.iter().map(|background| background.words.clone()));
         }
         match rule.meaning {
             Meaning::Labels => outside.push("0".into()),
@@ -86,7 +95,7 @@ impl Criteria {
     }
 }
 
-fn background(layout: &Layout, rule: &Rule) -> Result<Option<(Test, String)>> {
+fn background(layout: &Layout, rule: &Rule) -> Result<Option<Backing>> {
     let is_smeared =
         layout.compression == Compression::Jpeg || rule.is_crop && layout.compression != Compression::Lossless;
     let (values, name, usual_fuzz) = match (rule.background, &rule.border, &rule.meaning) {
@@ -100,7 +109,8 @@ fn background(layout: &Layout, rule: &Rule) -> Result<Option<(Test, String)>> {
         }
     };
     let fuzz = rule.fuzz.unwrap_or(usual_fuzz);
-    Ok(Some((Test::near(layout, &values, fuzz), with_fuzz(name, fuzz))))
+    let faint = (is_smeared && rule.is_crop && !rule.invert).then(|| Test::near(layout, &values, fuzz + RINGING));
+    Ok(Some(Backing { test: Test::near(layout, &values, fuzz), faint, words: with_fuzz(name, fuzz) }))
 }
 
 /// Without a background, a fuzz can only be meant for the value of no data.

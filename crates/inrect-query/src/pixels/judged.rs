@@ -14,6 +14,8 @@ pub struct Judged {
     pub warnings: Vec<Warning>,
     /// If the rule asked for them.
     pub labels: Option<Labels>,
+    /// Pixels that may be border, though compression has moved them off its colour.
+    pub faint: Option<Mask>,
     pub(crate) compression: Compression,
     pub(super) border: Option<Border>,
 }
@@ -21,7 +23,7 @@ pub struct Judged {
 impl Judged {
     pub fn new(mask: Mask, rule: String, declared: bool) -> Self {
         let compression = Compression::Lossless;
-        Self { mask, rule, declared, warnings: Vec::new(), labels: None, compression, border: None }
+        Self { mask, rule, declared, warnings: Vec::new(), labels: None, faint: None, compression, border: None }
     }
 
     pub(super) fn invert_if_asked(&mut self, rule: &Rule) {
@@ -29,6 +31,18 @@ impl Judged {
             self.mask.invert();
             self.rule.push_str(", then inverted");
         }
+    }
+
+    /// Puts outside the faint pixels that lie beside outside ones.
+    pub(crate) fn drop_fringe(&mut self) -> crate::Result<()> {
+        const REACH: usize = 2;
+        let Some(mut faint) = self.faint.take() else { return Ok(()) };
+        let mut beside = self.mask.clone();
+        beside.grow_outside(REACH);
+        beside.invert();
+        faint.intersect(&beside)?;
+        faint.invert();
+        Ok(self.mask.intersect(&faint)?)
     }
 
     /// The rule, and a remark if it left every pixel inside.

@@ -63,9 +63,10 @@ impl Rim {
         let of_corner = |&(_, start): &Spot| {
             let (values, fuzz) = measure(&rim, start, layout)?;
             let has_it = |spot: &Spot| deviation(spot.1, &values) <= fuzz;
+            let is_far = |spot: &Spot| deviation(spot.1, &values) > 2.5 * fuzz;
             let (own, others): (Vec<Spot>, Vec<Spot>) = rim.iter().copied().partition(has_it);
             let surrounds = corners.iter().copied().filter(has_it).count() >= 3 && 10 * own.len() >= rim.len();
-            let is_border = surrounds || own.len() >= 3 * others.len() || is_bar(&own, &others, self.size);
+            let is_border = surrounds || own.len() >= 3 * others.len() || is_bar(&own, &others, is_far, self.size);
             let missed = own.iter().filter(|&&(&[x, y], _)| mask.get(x, y)).count();
             let was_missed = 2 * missed > own.len() && !inner.iter().all(has_it);
             let name = name_of(&values, layout);
@@ -84,9 +85,9 @@ fn depths([x, y]: [usize; 2], [width, height]: [usize; 2]) -> [usize; 4] {
 fn measure(rim: &[Spot], start: &[f64], layout: &Layout) -> Option<(Vec<f64>, f64)> {
     let brightest = start.iter().fold(0.0, |most, value| value.abs().max(most));
     let white = layout.white_of_colours();
-    // A scene may use little of its type's range, so there the least fuzz goes by the border's own level.
+    // A scene may use little of its type's range, so there the fuzz goes by the border's own level.
     let least = LEAST_FUZZ * if (2.0..=255.0).contains(&white) { white } else { brightest } / 255.0;
-    let greatest = GREATEST_FUZZ * white.max(brightest) / 255.0;
+    let greatest = GREATEST_FUZZ * if white <= 255.0 { white } else { white / 16.0 }.max(brightest) / 255.0;
     let alike = || rim.iter().map(|spot| spot.1).filter(|colour| deviation(colour, start) <= greatest);
     let median_of = |band: usize| percentile(alike().map(|colour| colour[band]), 50);
     let values: Vec<f64> = (0..start.len()).map(median_of).collect::<Option<_>>()?;
@@ -96,13 +97,18 @@ fn measure(rim: &[Spot], start: &[f64], layout: &Layout) -> Option<(Vec<f64>, f6
     (fuzz <= greatest).then(|| (values, if layout.sample.is_float() { fuzz } else { fuzz.floor() }))
 }
 
-/// Whether the colour takes one whole side, and ends as far from it at both ends. A sky seldom does.
-fn is_bar(own: &[Spot], others: &[Spot], size: [usize; 2]) -> bool {
+/// Whether the colour takes one whole side, and ends in a step, as far from it at both ends. A sky seldom does.
+fn is_bar(own: &[Spot], others: &[Spot], is_far: impl Fn(&Spot) -> bool, size: [usize; 2]) -> bool {
     /// A block of a JPEG.
     const BLUR: usize = 8;
     (0..4).any(|side| {
-        let depth = others.iter().map(|(at, _)| depths(**at, size)[side]).min().unwrap_or(0);
-        depth > 0 && 100 * own.iter().filter(|(at, _)| depths(**at, size)[side] > depth + BLUR).count() <= own.len()
+        let (depth_of, mut others) = (|(at, _): &Spot| depths(**at, size)[side], others.to_vec());
+        others.sort_by_key(depth_of);
+        let depth = others.first().map_or(0, depth_of);
+        let strays = own.iter().filter(|spot| depth_of(spot) > depth + BLUR).count();
+        depth > 0
+            && 100 * strays <= own.len()
+            && others.iter().take(BLUR).filter(|spot| is_far(spot)).count() >= BLUR / 2
     })
 }
 

@@ -47,6 +47,10 @@ impl Query {
             image.mask.fill_holes();
             image.rule += ", with holes filled";
         }
+        let guard = self.guard_of(image, request.convex);
+        if guard > 0 {
+            image.drop_fringe()?;
+        }
         if request.convex {
             take_hulls(&mut image.mask);
             image.rule += ", as convex hulls";
@@ -55,7 +59,6 @@ impl Query {
             image.mask.intersect(valid).map_err(|error| Error::option("mask", error))?;
             image.rule += ", and so is what the mask rules out";
         }
-        let guard = self.guard_of(image, request.convex);
         if guard > 0 {
             image.mask.grow_outside(guard);
             image.rule += &format!(", with a guard of {guard}");
