@@ -62,7 +62,7 @@ def test_a_photo_without_a_border_loses_nothing(flags, inrect, tmp_path):
     for seed in range(4):
         photo(seed).save(tmp_path / "a.jpg")
         run = inrect("crop", "a.jpg", "-o", f"{seed}.png", *flags.split())
-        assert Image.open(tmp_path / f"{seed}.png").size == (480, 320) and "--" not in run.stderr
+        assert Image.open(tmp_path / f"{seed}.png").size == (480, 320) and (not run.stderr or "no background" in run.stderr)
 
 
 def test_each_photo_on_a_scanner_comes_out_upright(inrect, tmp_path):
@@ -156,3 +156,16 @@ def test_a_sky_is_no_bar():
     sky = np.linspace(230, 60, 300).astype(np.uint8)[:, None].repeat(400, axis=1)
     with pytest.warns(library.InputWarning, match="not of one colour"):
         assert library.crop(sky, background="auto").shape == sky.shape
+
+
+def test_what_may_be_no_border_and_a_hull_that_swallows_the_bed_get_a_word(inrect, tmp_path):
+    with_shadow(photo(0)).save(tmp_path / "shadow.jpg")
+    assert "--background auto" in inrect("crop", "shadow.jpg", "--dry-run").stderr
+    assert inrect("crop", "shadow.jpg", "--dry-run", "--background", "auto").only["area"] == 480 * 320
+    bed = np.full((600, 800), 245, np.uint8)
+    bed[:6], bed[:, :6], bed[100:250, 100:300] = 40, 40, 120
+    Image.fromarray(bed).save(tmp_path / "bed.png")
+    assert "scanner's edge" in inrect("crop", "bed.png", "--dry-run", "--background", "auto", "--each-part").stderr
+    assert "twice" in inrect("crop", "bed.png", "--dry-run", "--background", 245, "--convex").stderr
+    photo(0).convert("CMYK").save(tmp_path / "inks.jpg")
+    assert "inks" in inrect("crop", "inks.jpg", "-o", "inks.png").stderr

@@ -125,3 +125,21 @@ def test_many_masks_give_their_pixels():
     results, alone = library.find_many(masks), library.find(masks[0])
     assert results.slices == [alone.slices, None] and (results[0].x, results[0].y) == (alone.x, alone.y)
     assert np.array_equal([results.x, results.y], [[alone.x, np.nan], [alone.y, np.nan]], equal_nan=True)
+
+
+def test_a_turned_crop_neither_mixes_nodata_in_nor_makes_more(scene, inrect, tmp_path):
+    stripes = np.where(np.arange(100) % 6 < 3, 3, 250).astype(np.uint8) * np.ones((100, 1), np.uint8)
+    level = np.full((100, 100), 1000, np.int16)
+    level[40:50, 40:50] = -9999
+    for name, pixels, nodata in [("stripes", stripes, 0), ("level", level, -9999)]:
+        inrect("crop", scene(f"{name}.tif", pixels, nodata=nodata), "--angle", 20, "--fill-holes", "-o", "out/")
+    with rasterio.open(tmp_path / "out/stripes.tif") as one, rasterio.open(tmp_path / "out/level.tif") as other:
+        assert one.read().all() and np.unique(other.read()).tolist() == [-9999, 1000]
+
+
+def test_an_image_on_no_map_does_not_hide_that_scenes_differ(scene, inrect, tmp_path):
+    Image.fromarray(WORLD).save(tmp_path / "quicklook.png")
+    scenes = [scene("a.tif", WORLD), scene("b.tif", WORLD, 30)]
+    assert inrect("crop", "quicklook.png", scenes[0], "--common", "--dry-run").status == 0
+    for images in ["quicklook.png", *scenes], [*scenes, "quicklook.png"]:
+        inrect("crop", *images, "--common", "--dry-run").assert_refused("different ground")

@@ -3,6 +3,7 @@
 usage: compare.py SCRATCH CHART [FOLDER]   (`scripts/benchmark` prepares the environment, and calls it)
 """
 
+import subprocess
 import sys
 from pathlib import Path
 
@@ -37,6 +38,10 @@ def main(scratch: Path, picture: Path, *real: Path) -> None:
     files = [file for folder in (*real, generated) for file in sorted(folder.rglob("*"))]
     on_masks = masks.compare([file for file in files if file.suffix.lower() in (".png", ".pgm", ".pbm")])
     on_polygons = polygons.compare([file for file in files if file.suffix.lower() == ".geojson"], scratch)
+    plots = [
+        str(file) for file in files if file.suffix.lower() == ".geojson" and len(on_polygons.get(file.stem, ())) > 2
+    ]
+    subprocess.run(["node", "javascript.mjs", *plots], cwd=scratch, check=True)
     layouts.compare()
     commands.compare(scratch, generated)
     commands.python_costs()

@@ -15,6 +15,9 @@ from inrect._pixels import axis_of_bands, described, plain
 from inrect._regions import as_array, as_mask, is_instance
 from inrect._results import result_of
 
+# Pillow does not say whether a WebP is lossy.
+LOSSY = ("JPEG", "MPO", "WEBP", "jpeg")
+
 SWITCHES = ("invert", "fill_holes", "keep_holes", "all_bands", "each_part")
 
 
@@ -65,7 +68,7 @@ def crop(
         alpha: Whether the last band is alpha. By default it is of 2 or 4 bands.
         angle: As for `find`. The rectangle is straightened by the smallest turn, bicubic, into a new array.
         convex: Drop specks, and take each part as its convex hull: for a photo with dark content at its edge.
-        guard: Grow the outside by so many pixels. The default is 0, but 2 for a JPEG, and 4 for one with `convex`.
+        guard: Grow the outside by so many pixels. For a JPEG or WebP the default is 2, or 4 with `convex`.
         mask: Also outside: where this array of the same height and width is 0.
         valid: Instead, where that has none of these values.
         count: Give a list of up to so many crops.
@@ -93,7 +96,7 @@ class _Search:
         for name in ("fuzz", "min_alpha"):
             request[name] = None if (value := options.pop(name, None)) is None else number(name, value)
         request["count"] = None if count is None else positive_integer("count", count)
-        request["valid"] = None if valid is None else [number("valid", value) for value in valid]
+        request["valid"] = None if valid is None else [number("valid", value) for value in np.ravel(valid)]
         query = make_query(options, is_crop=True, has_mask=mask is not None, **request)
         self.is_list = request["each_part"] or count is not None
 
@@ -114,7 +117,7 @@ class _Search:
         pixels = described(
             np.where(array.mask, np.nan, values) if has_gaps else values,
             alpha=array.shape[2] in (2, 4) if alpha is None else bool(alpha),
-            is_jpeg=self.is_pil and image.format in ("JPEG", "MPO"),
+            is_jpeg=self.is_pil and (image.format in LOSSY or image.info.get("compression") in LOSSY),
             like=values,
         )
         (self.records, warnings), self.cuts = _native.search_image(query, pixels, _valid_pixels(mask, valid))
@@ -153,8 +156,8 @@ class _Search:
         from PIL import Image
 
         picture = Image.fromarray(pixels[:, :, 0] if pixels.shape[2] == 1 else pixels)
-        if picture.mode == self.image.mode:
-            picture.info = dict(self.image.info)
+        stale = ("transparency", "icc_profile" if self.image.mode == "CMYK" else None)
+        picture.info = {key: value for key, value in self.image.info.items() if key not in stale}
         return picture
 
 
@@ -166,7 +169,10 @@ def _as_shown(image: Any) -> Any:
 
 def _pixels_of(image: Any) -> NDArray[Any]:
     is_plain = image.mode in ("L", "LA", "RGB", "RGBA") and "transparency" not in image.info
-    return np.asarray(image if is_plain or image.mode[0] in "IF" else image.convert("RGBA"))
+    if is_plain or image.mode[0] in "IF":
+        return np.asarray(image)
+    is_opaque = image.mode in ("1", "P", "CMYK", "YCbCr") and not getattr(image, "has_transparency_data", True)
+    return np.asarray(image.convert(("L" if image.mode == "1" else "RGB") if is_opaque else "RGBA"))
 
 
 def _valid_pixels(mask: Any, valid: Sequence[float] | None) -> NDArray[np.uint8] | None:
@@ -175,7 +181,7 @@ def _valid_pixels(mask: Any, valid: Sequence[float] | None) -> NDArray[np.uint8]
     array = as_array(mask, "an array for the mask")
     if array.ndim != 2:
         raise OptionError(f"mask: pass an array of shape (height, width), not {array.shape}")
-    return as_mask(array if valid is None else np.isin(array, list(valid)))
+    return as_mask(array if valid is None else np.isin(array, valid) & ~np.ma.getmaskarray(array))
 
 
 def _background(value: Any) -> str | None:

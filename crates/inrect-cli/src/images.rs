@@ -50,7 +50,6 @@ impl Images {
         entry: &mut Entry,
     ) -> Result<Grid> {
         let mut grid = raster::read(source, format, self.reading(query, &|done, total| bar.set(done, total)))?;
-        grid.image.warnings.iter().for_each(|warning| entry.warn(format_args!("{name}: "), warning));
         grid.notes.iter().for_each(|note| entry.note(name, note));
         // Results in words name the rule themselves.
         if query.rule().background == Some(Background::Auto) && !entry.style().is_in_words() {
@@ -58,6 +57,7 @@ impl Images {
         }
         let valid = self.valid.as_ref().map(|valid| self.fitted(valid, &grid).map_err(|error| error.of_option("mask")));
         query.prepare(&mut grid.image, valid.transpose()?.as_deref())?;
+        grid.image.warnings.iter().for_each(|warning| entry.warn(format_args!("{name}: "), warning));
         Ok(grid)
     }
 

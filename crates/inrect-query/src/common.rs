@@ -8,21 +8,32 @@ use crate::{Error, Result};
 /// In the pixels of the first image.
 pub struct Common {
     pub image: Judged,
-    pub map: Option<Georeference>,
+    map: Option<Georeference>,
+    /// Whether some image is on no map, and whether some lies elsewhere on it than the first.
+    has_unplaced: bool,
+    has_moved: bool,
 }
 
 impl Common {
-    /// Returns the pixel at which the other image starts. Unless both are on a map, they must have one size.
+    pub fn new(image: Judged, map: Option<Georeference>) -> Self {
+        Self { image, has_unplaced: map.is_none(), map, has_moved: false }
+    }
+
+    /// Returns the pixel at which the other image starts. If any is on no map, all must have one size and one place.
     pub fn add(&mut self, mask: &Mask, map: Option<&Georeference>) -> Result<[isize; 2]> {
-        let shared = &mut self.image.mask;
-        let Some((ours, theirs)) = self.map.as_ref().zip(map) else {
-            shared
+        let (shared, size) = (&mut self.image.mask, [mask.width(), mask.height()]);
+        let offset = map.map_or(Ok([0; 2]), |map| self.map.get_or_insert_with(|| map.clone()).offset_of(map, size))?;
+        self.has_unplaced |= map.is_none();
+        self.has_moved |= offset != [0; 2];
+        match (self.has_unplaced, self.has_moved) {
+            (true, true) => return Err(Error::new("the images cover different ground, and one of them is on no map")),
+            (true, false) => shared
                 .intersect(mask)
-                .map_err(|error| Error::from(error).within("images that are not on a map need one size"))?;
-            return Ok([0; 2]);
-        };
-        let offset = ours.offset_of(theirs, [mask.width(), mask.height()])?;
-        shared.intersect(&mask.window(offset.map(isize::saturating_neg), shared.width(), shared.height()))?;
+                .map_err(|error| Error::from(error).within("images that are on no map need one size"))?,
+            (false, _) => {
+                shared.intersect(&mask.window(offset.map(isize::saturating_neg), shared.width(), shared.height()))?
+            }
+        }
         Ok(offset)
     }
 

@@ -33,6 +33,9 @@ pub enum Warning {
     IdleFuzz,
     PixelEdges,
     NoBorder,
+    DarkEdge,
+    ThinBorder,
+    LooseHull,
     FlatRim {
         colour: String,
     },
@@ -45,7 +48,11 @@ pub enum Warning {
 impl Warning {
     /// Whether a result may be wrong for the user's purpose. The others are mere notes.
     pub fn is_grave(&self) -> bool {
-        self.is_cap() || matches!(self, Self::Distorted { .. } | Self::NothingNear { .. } | Self::TooWideToWrite)
+        self.is_cap()
+            || matches!(
+                self,
+                Self::Distorted { .. } | Self::NothingNear { .. } | Self::TooWideToWrite | Self::LooseHull
+            )
     }
 
     pub fn is_cap(&self) -> bool {
@@ -106,7 +113,24 @@ impl Warning {
             Self::PixelEdges => {
                 format!("a mask's edges are those of its pixels, at 0° and 90°; {} takes any", option("angle"))
             }
-            Self::NoBorder => "the rim is not of one colour, so no background was taken".into(),
+            Self::NoBorder => {
+                format!(
+                    "the rim is not of one colour, so no background was taken; give {} its colour",
+                    option("background")
+                )
+            }
+            Self::DarkEdge => format!(
+                "black at the edge was taken for a border, though it makes none all round; if it is part of the picture, {} keeps it",
+                option("auto_background")
+            ),
+            Self::ThinBorder => format!(
+                "the rim's colour covers very little, and may be a line along a scanner's edge; give {} the bed's colour",
+                option("background")
+            ),
+            Self::LooseHull => format!(
+                "the hulls are over twice as large as the parts, so they may take in the background; try without {}",
+                option("convex")
+            ),
             Self::FlatRim { colour } => {
                 format!(
                     "no border was found, but the rim is all about {colour}; {} takes that",

@@ -99,15 +99,9 @@ impl Job<'_> {
                 let (map, mut offset) = (image.georeference.clone(), [0; 2]);
                 match &mut shared {
                     Some(shared) => {
-                        offset = shared.add(&judged.mask, map.as_ref()).map_err(|error| error.of_option("common"))?;
-                        if shared.map.is_some() != map.is_some() {
-                            entry.note(
-                                &name,
-                                "either this or the first image is on no map, so their pixels are matched",
-                            );
-                        }
+                        offset = shared.add(&judged.mask, map.as_ref()).map_err(|error| error.of_option("common"))?
                     }
-                    None => shared = Some(inrect_query::Common { image: judged, map }),
+                    None => shared = Some(inrect_query::Common::new(judged, map)),
                 }
                 if !is_empty && shared.as_ref().is_some_and(inrect_query::Common::is_empty) {
                     entry.note(&name, "warning: with this image, no pixel is common to all");
@@ -139,6 +133,12 @@ impl Job<'_> {
             self.common.draft(&self.names.numbered(output, 1))?;
         }
         let grid = self.images.read(&self.query, &task.input.to_string_lossy(), &source, format, bar, entry)?;
+        if self.args.common && grid.has_control_points {
+            entry.note(
+                &task.input.to_string_lossy(),
+                "warning: control points are not followed, so --common matches its pixels",
+            );
+        }
         let rule = if self.common.json { String::new() } else { grid.image.describe_rule() };
         let size = [grid.image.mask.width(), grid.image.mask.height()];
         Ok((

@@ -67,6 +67,9 @@ impl Job<'_> {
                 format!("{name}: {} ({}){written}", describe(record), image.rule)
             });
         }
+        if let Some(stale) = outputs.next().filter(|next| self.names.is_numbered && next.exists()) {
+            entry.note(name, format!("{} was there before, and is no crop of this run", stale.display()));
+        }
         Ok(())
     }
 
@@ -100,6 +103,10 @@ impl Job<'_> {
                 if draft.is_standard_output() { Path::new("the crop") } else { output }.display(),
                 losses.join("; ")
             ));
+        }
+        let extension = draft.extension();
+        if !extension.is_empty() && extension != image.source.extension() && Format::named(&extension).is_none() {
+            note(format!("warning: .{extension} is no format that is written, so the crop is a {}", export.to.name()));
         }
         draft.commit()?;
         let world_file = world_draft.as_ref().map(|draft| draft.destination().to_owned());

@@ -34,7 +34,8 @@ impl Export<'_> {
         if (self.is_turned || self.from != self.to) && !COMMON_FORMATS.iter().any(|&(format, _)| format == self.to) {
             return Err(Error::new(
                 "a crop that is turned, or changes its format, is written as PNG, JPEG, TIFF or WebP",
-            ));
+            )
+            .advise("output_format", "chooses"));
         }
         if self.quality.is_some() && !matches!(self.to, Format::Jpeg | Format::WebP) {
             return Err(Error::inapplicable("quality", "a crop other than JPEG or WebP")

@@ -94,6 +94,7 @@ pub(super) fn metadata(source: &Source) -> Result<Metadata> {
         exif: all(exif::PREFIX).next().unwrap_or_default().into(),
         xmp: all(XMP_PREFIX).next().unwrap_or_default().into(),
         dots_per_inch,
+        losses: Vec::from_iter(segments.iter().any(Segment::starts_four_bands).then_some(Metadata::INKS)),
         own: Own::Jpeg(own.map(|segment| (segment.marker, segment.data_for_any_crop())).collect()),
     })
 }
@@ -208,6 +209,11 @@ struct Segment<'a> {
 }
 
 impl Segment<'_> {
+    /// A frame's header has the depth, the height, the width, and then the number of bands.
+    fn starts_four_bands(&self) -> bool {
+        matches!((self.marker, self.data), (0xc0..=0xc2, [_, _, _, _, _, 4, ..]))
+    }
+
     fn is_exif(&self) -> bool {
         self.marker == APP1 && self.data.starts_with(exif::PREFIX)
     }

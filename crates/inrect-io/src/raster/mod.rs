@@ -46,13 +46,22 @@ pub struct Grid {
     pub georeference: Option<Georeference>,
     /// Where the georeference came from, if not from the image itself.
     pub world_file: Option<WorldFile>,
+    /// Whether those alone place it.
+    pub has_control_points: bool,
     /// How the mask was turned to show the image as its EXIF data says.
     orientation: Orientation,
 }
 
 impl From<Judged> for Grid {
     fn from(image: Judged) -> Self {
-        Self { image, notes: Vec::new(), georeference: None, world_file: None, orientation: Orientation::default() }
+        Self {
+            image,
+            notes: Vec::new(),
+            georeference: None,
+            world_file: None,
+            has_control_points: false,
+            orientation: Orientation::default(),
+        }
     }
 }
 

@@ -119,7 +119,7 @@ pub(super) fn metadata(source: &Source) -> Result<Metadata> {
         xmp: first(chunk::iTXt, XMP_PREFIX).unwrap_or_default().into(),
         dots_per_inch: density
             .map(|density| [density.xppu, density.yppu].map(|dots| f64::from(dots) * METRES_IN_AN_INCH)),
-        own: Own::Nothing,
+        ..Metadata::default()
     };
     chunks.retain(|chunk| TRUE_OF_ANY_PIXELS.contains(&&chunk.kind.0) && !chunk.data.starts_with(XMP_PREFIX));
     Ok(Metadata { own: Own::Png(chunks), ..metadata })

@@ -78,6 +78,10 @@ impl Crs {
         Self { standing: Standing::Guessed, ..Self::epsg(4326) }
     }
 
+    pub fn of_geojson(declared: Option<Self>, is_in_lon_lat_range: bool) -> Self {
+        declared.unwrap_or_else(|| if is_in_lon_lat_range { Self::guessed_lon_lat() } else { Self::default() })
+    }
+
     /// For a file that gives both a code and a definition. Either may say nothing.
     pub fn with_definition(self, wkt: &str) -> Self {
         let defined = Self::from_wkt(wkt);

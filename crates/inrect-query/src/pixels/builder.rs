@@ -8,12 +8,12 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use inrect::grid::{Labels, Mask};
+use inrect::grid::{Labels, Mask, Rect};
 
 use super::classify::{Finder, Test};
 use super::criteria::Criteria;
 use super::rim::Rim;
-use super::{Background, Judged, Layout, Meaning, Rule, Sample};
+use super::{Background, Compression, Judged, Layout, Meaning, Rule, Sample};
 use crate::memory::zeroed;
 use crate::{Error, Limits, Result, Warning};
 
@@ -132,6 +132,11 @@ impl MaskBuilder {
             {
                 Some(Warning::FlatRim { colour: border.name.clone() })
             }
+            (None, None)
+                if rule.is_crop && layout.compression != Compression::Lossless && !is_declared && !rule.invert =>
+            {
+                reaches_edge(&mask).then_some(Warning::DarkEdge)
+            }
             _ => None,
         };
         let faint = self.gathered.faint.filter(|_| !(self.criteria.is_fallback && is_declared));
@@ -209,6 +214,12 @@ impl Band<'_> {
         add(&mut self.outside[y * self.stride..][..self.stride], 0, hidden);
         Ok(())
     }
+}
+
+fn reaches_edge(mask: &Mask) -> bool {
+    let (width, height) = (mask.width(), mask.height());
+    let inner = Rect { x: 1, y: 1, width: width.saturating_sub(2), height: height.saturating_sub(2) };
+    mask.count_in(mask.bounds()) - mask.count_in(inner) < mask.bounds().area() - inner.area()
 }
 
 fn withdraw_guess(row: &mut [u64], is_guess: &mut bool) {

@@ -14,10 +14,14 @@ pub struct Georeference {
     pub crs: Crs,
 }
 
+pub(super) fn transformed(transform: [[f64; 3]; 2], [x, y]: Point) -> Point {
+    transform.map(|[origin, by_column, by_row]| origin + x * by_column + y * by_row)
+}
+
 impl Georeference {
     /// From pixels to the map.
-    pub fn place(&self, [x, y]: Point) -> Point {
-        self.transform.map(|[origin, by_column, by_row]| origin + x * by_column + y * by_row)
+    pub fn place(&self, point: Point) -> Point {
+        transformed(self.transform, point)
     }
 
     /// From the map to pixels.

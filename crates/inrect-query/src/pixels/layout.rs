@@ -144,6 +144,15 @@ impl Layout {
         (0..self.bands).filter(move |&band| Some(band) != alpha)
     }
 
+    /// NaN if it has none.
+    pub fn nodata_of(&self, band: usize) -> f64 {
+        match &self.nodata {
+            Some(NoData::Shared(value)) if Some(band) != self.alpha => *value,
+            Some(NoData::PerBand(values)) => values[band].unwrap_or(f64::NAN),
+            _ => f64::NAN,
+        }
+    }
+
     /// After the palette.
     pub fn white_of_colours(&self) -> f64 {
         if self.palette.is_some() { 255.0 } else { self.white }

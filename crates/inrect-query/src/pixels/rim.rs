@@ -13,6 +13,13 @@ const INNER_STEPS: usize = 16;
 /// In 255ths of white.
 const LEAST_FUZZ: f64 = 8.0;
 const GREATEST_FUZZ: f64 = 32.0;
+/// A scene of 16 bits often uses only 12.
+const UNUSED_RANGE: f64 = 16.0;
+/// The percentage of the rim that a border has, with three of the corners and without.
+const WITH_CORNERS: usize = 10;
+const WITHOUT_CORNERS: usize = 75;
+/// A bar ends in a step of so many times the fuzz.
+const STEP: f64 = 2.5;
 
 /// Samples by their x and y. What the file declares to be outside is NaN.
 pub(super) struct Rim {
@@ -63,10 +70,11 @@ impl Rim {
         let of_corner = |&(_, start): &Spot| {
             let (values, fuzz) = measure(&rim, start, layout)?;
             let has_it = |spot: &Spot| deviation(spot.1, &values) <= fuzz;
-            let is_far = |spot: &Spot| deviation(spot.1, &values) > 2.5 * fuzz;
+            let is_far = |spot: &Spot| deviation(spot.1, &values) > STEP * fuzz;
             let (own, others): (Vec<Spot>, Vec<Spot>) = rim.iter().copied().partition(has_it);
-            let surrounds = corners.iter().copied().filter(has_it).count() >= 3 && 10 * own.len() >= rim.len();
-            let is_border = surrounds || own.len() >= 3 * others.len() || is_bar(&own, &others, is_far, self.size);
+            let percent = 100 * own.len() / rim.len();
+            let surrounds = corners.iter().copied().filter(has_it).count() >= 3 && percent >= WITH_CORNERS;
+            let is_border = surrounds || percent >= WITHOUT_CORNERS || is_bar(&own, &others, is_far, self.size);
             let missed = own.iter().filter(|&&(&[x, y], _)| mask.get(x, y)).count();
             let was_missed = 2 * missed > own.len() && !inner.iter().all(has_it);
             let name = name_of(&values, layout);
@@ -87,7 +95,7 @@ fn measure(rim: &[Spot], start: &[f64], layout: &Layout) -> Option<(Vec<f64>, f6
     let white = layout.white_of_colours();
     // A scene may use little of its type's range, so there the fuzz goes by the border's own level.
     let least = LEAST_FUZZ * if (2.0..=255.0).contains(&white) { white } else { brightest } / 255.0;
-    let greatest = GREATEST_FUZZ * if white <= 255.0 { white } else { white / 16.0 }.max(brightest) / 255.0;
+    let greatest = GREATEST_FUZZ * if white <= 255.0 { white } else { white / UNUSED_RANGE }.max(brightest) / 255.0;
     let alike = || rim.iter().map(|spot| spot.1).filter(|colour| deviation(colour, start) <= greatest);
     let median_of = |band: usize| percentile(alike().map(|colour| colour[band]), 50);
     let values: Vec<f64> = (0..start.len()).map(median_of).collect::<Option<_>>()?;
@@ -106,7 +114,7 @@ fn is_bar(own: &[Spot], others: &[Spot], is_far: impl Fn(&Spot) -> bool, size: [
         others.sort_by_key(depth_of);
         let depth = others.first().map_or(0, depth_of);
         let strays = own.iter().filter(|spot| depth_of(spot) > depth + BLUR).count();
-        depth > 0
+        depth > 2
             && 100 * strays <= own.len()
             && others.iter().take(BLUR).filter(|spot| is_far(spot)).count() >= BLUR / 2
     })
@@ -120,7 +128,8 @@ fn deviation(colour: &[f64], other: &[f64]) -> f64 {
 fn percentile(values: impl Iterator<Item = f64>, percent: usize) -> Option<f64> {
     let mut values: Vec<f64> = values.collect();
     let rank = values.len().checked_sub(1)? * percent / 100;
-    Some(*values.select_nth_unstable_by(rank, f64::total_cmp).1)
+    values.sort_by(f64::total_cmp);
+    Some(values[rank])
 }
 
 fn name_of(values: &[f64], layout: &Layout) -> String {

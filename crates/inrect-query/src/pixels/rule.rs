@@ -49,7 +49,7 @@ impl Rule {
     }
 
     /// The first option that was given, of all.
-    pub(crate) fn given(&self) -> Option<&'static str> {
+    pub fn given(&self) -> Option<&'static str> {
         self.pixel_option().or(self.invert.then_some("invert")).or(self.inside.as_ref().map(|_| "inside"))
     }
 

@@ -2,10 +2,13 @@
 
 use inrect::grid::{Mask, Rect};
 
+use super::georeference::transformed;
 use super::{Georeference, Layout, Sample};
 use crate::Record;
-use crate::geometry::Point;
 use crate::geometry::curve::bounds_of;
+
+/// A float's nodata is often written to six digits.
+const ROUNDED_NODATA: f64 = 1e-5;
 
 /// Where the pixels of a crop lie in the image.
 #[derive(Clone, Copy, Debug)]
@@ -66,7 +69,8 @@ impl Cut {
     /// The pixels of an image that it is made from.
     pub fn bounds_in(&self, mask: &Mask) -> Rect {
         let [width, height] = self.size.map(|side| side as f64);
-        let corners = [[0.0; 2], [width, 0.0], [0.0, height], [width, height]].map(|corner| self.place(corner));
+        let corners =
+            [[0.0; 2], [width, 0.0], [0.0, height], [width, height]].map(|corner| transformed(self.transform, corner));
         let [min, max] = bounds_of(corners.into_iter());
         let ([x, y], [right, bottom]) = (min.map(|c| (c - 2.0) as usize), max.map(|c| (c + 3.0) as usize));
         self.upright().unwrap_or(Rect {
@@ -85,10 +89,6 @@ impl Cut {
         Georeference { transform: map.transform.map(after), crs: map.crs.clone() }
     }
 
-    fn place(&self, [x, y]: Point) -> Point {
-        self.transform.map(|[origin, by_column, by_row]| origin + x * by_column + y * by_row)
-    }
-
     /// One row of the crop. The patch covers [`bounds_in`](Self::bounds_in).
     pub fn fill_row(&self, y: usize, patch: Patch, mask: &Mask, row: &mut [u8]) {
         // The usual type gets code of its own.
@@ -98,7 +98,8 @@ impl Cut {
         }
     }
 
-    /// Bicubic, or else bilinear among the inside pixels, so that no border or nodata bleeds in.
+    /// Bicubic, or else bilinear among the inside pixels, so that no border bleeds in. Where a band would mix with its
+    /// nodata, or turn into it, it takes the nearest pixel's value.
     #[inline(always)]
     fn interpolate(
         &self,
@@ -109,10 +110,12 @@ impl Cut {
         row: &mut [u8],
     ) {
         let ceiling = if matches!(sample, Sample::U8 | Sample::U16) { layout.white } else { f64::INFINITY };
+        let nodata: Vec<f64> = (0..layout.bands).map(|band| layout.nodata_of(band)).collect();
+        let has_gaps = layout.nodata.is_some() || sample.is_float();
         // The index of each pixel's first sample, and its weight.
         let mut taps = Vec::with_capacity(16);
         for (x, target) in row.chunks_exact_mut(layout.pixel_bytes()).enumerate() {
-            let point = self.place([x as f64 + 0.5, y as f64 + 0.5]).map(|c| c - 0.5);
+            let point = transformed(self.transform, [x as f64 + 0.5, y as f64 + 0.5]).map(|c| c - 0.5);
             let [left, top] = point.map(|c| (c.floor() as isize - 1) as usize);
             let is_clear = mask.count_in(Rect { x: left, y: top, width: 4, height: 4 }) == 16;
             let [across, down] =
@@ -129,6 +132,15 @@ impl Cut {
                 let value =
                     taps.iter().map(|&(index, weight)| weight * sample.get(pixels, index + band)).sum::<f64>() / total;
                 sample.set(target, band, if value > ceiling { ceiling } else { value });
+                let is_missing = |value: f64| {
+                    let tolerance = if sample.is_float() { ROUNDED_NODATA * nodata[band].abs() } else { 0.0 };
+                    !value.is_finite() || (value - nodata[band]).abs() <= tolerance
+                };
+                let value_at = |&(index, _): &(usize, f64)| sample.get(pixels, index + band);
+                if has_gaps && (is_missing(sample.get(target, band)) || taps.iter().map(value_at).any(is_missing)) {
+                    let nearest = taps.iter().max_by(|a, b| a.1.total_cmp(&b.1));
+                    sample.set(target, band, nearest.map_or(value, value_at));
+                }
             }
         }
     }

@@ -8,7 +8,7 @@ use inrect::polygon::{Angles, Region};
 
 use super::{Measure, Query, Solution, found_of};
 use crate::geometry::Point;
-use crate::pixels::{Compression, Georeference, Judged};
+use crate::pixels::{Background, Compression, Georeference, Judged};
 use crate::{Error, Found, Packing, Record, Result, Units, Warning};
 
 /// So far a lossy image smears into its border, and a hull further, as it goes by the outermost pixels.
@@ -19,6 +19,8 @@ const SPECK_REACH: usize = 2;
 /// The hull is suggested if it gains this share, and a quadrilateral fills this share of it.
 const HULL_GAIN: f64 = 0.1;
 const QUADRILATERAL: f64 = 0.95;
+/// A background with less than this share of the pixels can hardly lie between several photos.
+const THIN_BORDER: f64 = 0.03;
 
 impl Query {
     /// Fails if the options make no sense for a mask. [`solve`](Self::solve) checks too, but only after the reading.
@@ -47,12 +49,18 @@ impl Query {
             image.mask.fill_holes();
             image.rule += ", with holes filled";
         }
+        if request.each_part && self.rule.background == Some(Background::Auto) {
+            let outside = 1.0 - inside_of(&image.mask) / image.mask.bounds().area() as f64;
+            image.warnings.extend((outside > 0.0 && outside < THIN_BORDER).then_some(Warning::ThinBorder));
+        }
         let guard = self.guard_of(image, request.convex);
         if guard > 0 {
             image.drop_fringe()?;
         }
         if request.convex {
+            let before = inside_of(&image.mask);
             take_hulls(&mut image.mask);
+            image.warnings.extend((inside_of(&image.mask) > 2.0 * before).then_some(Warning::LooseHull));
             image.rule += ", as convex hulls";
         }
         if let Some(valid) = valid {
@@ -84,7 +92,8 @@ impl Query {
 
     pub(super) fn solve_image(&self, image: &Judged, map: Option<&Georeference>) -> Result<Solution> {
         if self.request.units == Some(Units::Map) {
-            return self.with(self.request.in_pixels(map, self.is_turned)?)?.solve_image(image, map);
+            let query = self.with(self.request.in_pixels(map, self.is_turned)?);
+            return query.map_err(|error| error.within("once rounded to whole pixels"))?.solve_image(image, map);
         }
         let mut solution = match &image.labels {
             Some(labels) => self.solve_labels(labels)?,
@@ -161,13 +170,17 @@ impl Query {
         take_hulls(&mut hulls);
         let outlines = Region::from_mask(&hulls).polygons();
         let quadrilaterals: f64 = outlines.iter().map(|rings| quadrilateral_in(&rings[0])).sum();
-        if quadrilaterals < QUADRILATERAL * hulls.count_in(hulls.bounds()) as f64 {
+        if quadrilaterals < QUADRILATERAL * inside_of(&hulls) {
             return Ok(None);
         }
         hulls.grow_outside(self.guard_of(image, true) - self.guard_of(image, false));
         let share = area_of(&self.solve_mask(&hulls)?) / kept - 1.0;
         Ok((share > HULL_GAIN).then_some(Warning::HullGains { share }))
     }
+}
+
+fn inside_of(mask: &Mask) -> f64 {
+    mask.count_in(mask.bounds()) as f64
 }
 
 fn take_hulls(mask: &mut Mask) {

@@ -8,6 +8,7 @@ use super::runs::Row;
 use super::sizing::Sizing;
 use super::{Mask, Rect, search};
 use crate::fit::Placement;
+use crate::order::Order;
 
 /// A placement in one mask.
 #[derive(Clone, Copy)]
@@ -78,7 +79,7 @@ fn nearest(mask: &Mask, sizing: &Sizing, rect: Rect, point: [f64; 2]) -> Option<
     });
     let offset = |axis: usize, corner: i64| (corner as f64 - ideal[axis]).powi(2);
     let mut rows: Vec<i64> = rows.collect();
-    rows.sort_by(|&a, &b| offset(1, a).total_cmp(&offset(1, b)));
+    rows.order_stably_by(|&a, &b| offset(1, a).total_cmp(&offset(1, b)));
     let (blocks, mut best) = (Blocks::new(mask), (f64::INFINITY, 0, 0));
     for y in rows {
         if offset(1, y) > best.0 {

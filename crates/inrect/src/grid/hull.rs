@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::parts::Parts;
 use super::{Mask, Rect};
+use crate::order::Order;
 
 impl Mask {
     /// Puts outside whatever is too thin for a square that reaches so many pixels from its middle. The square may
@@ -33,7 +34,7 @@ impl Mask {
         }
         // Hulls may overlap, and each pixel is to be written once.
         for (y, mut row) in spans.into_iter().enumerate() {
-            row.sort_unstable_by_key(|span| span.start);
+            row.order_by_key(|span| span.start);
             row.into_iter().fold(0, |filled, span| {
                 self.fill(Rect::of_run(span.start.max(filled)..span.end, y), true);
                 span.end.max(filled)

@@ -6,6 +6,7 @@ use super::best::rank;
 use super::runs::Row;
 use super::{Mask, Options, Rect, parts};
 use crate::Error;
+use crate::order::Order;
 use crate::polygon::Region;
 
 /// The pixels of each label. Each is searched within its own bounds, so many labels cost about as much as one mask.
@@ -96,7 +97,7 @@ impl Labels {
 
 /// Groups that empty lines keep apart along one axis. `along` gives a start and a length.
 fn clusters(rects: &mut [Rect], along: impl Fn(&Rect) -> [usize; 2]) -> impl Iterator<Item = &mut [Rect]> {
-    rects.sort_by_key(&along);
+    rects.order_by_key(&along);
     let mut end = 0;
     rects.chunk_by_mut(move |last, next| {
         end = end.max(along(last).iter().sum());

@@ -9,6 +9,7 @@ use std::collections::BinaryHeap;
 
 use super::arrangement::{Row, Run};
 use super::floor::{Floor, Interval, Tile};
+use crate::order::Order;
 
 struct Sweep<'a, F> {
     floor: &'a mut F,
@@ -101,8 +102,8 @@ impl<'a, F: Floor> Sweep<'a, F> {
                 self.ends.push(last.1 - last.0 * pitch);
             }
         }
-        self.starts.sort_unstable_by(f64::total_cmp);
-        self.ends.sort_unstable_by(f64::total_cmp);
+        self.starts.order_by(f64::total_cmp);
+        self.ends.order_by(f64::total_cmp);
         let (mut best, mut ended) = ((0, 0.0, 0.0), 0);
         for (started, &start) in (1..).zip(&self.starts) {
             ended += self.ends[ended..].iter().take_while(|&&end| end < start).count();

@@ -4,6 +4,7 @@ use super::Point;
 use super::angles::within_half_turn;
 use super::chains::squared_length;
 use super::region::Part;
+use crate::order::Order;
 
 /// A shorter edge, as a share of the longest, is a detail and gives no direction.
 pub(super) const SIGNIFICANT: f64 = 0.25;
@@ -31,8 +32,8 @@ pub(super) fn of_shells(parts: &[Part], scale: [f64; 2], share: f64, are_crossed
             found.extend(are_crossed.then(|| (degrees_of([-y, x]), -1.0 / length)));
         }
     }
-    found.sort_by(|a, b| a.0.total_cmp(&b.0).then(b.1.total_cmp(&a.1)));
+    found.order_stably_by(|a, b| a.0.total_cmp(&b.0).then(b.1.total_cmp(&a.1)));
     found.dedup_by_key(|(degrees, _)| *degrees);
-    found.sort_by(|a, b| b.1.total_cmp(&a.1));
+    found.order_stably_by(|a, b| b.1.total_cmp(&a.1));
     found.into_iter().map(|(degrees, _)| degrees).collect()
 }

@@ -18,6 +18,7 @@ use super::discs::Discs;
 use super::free_box::FreeBox;
 use super::spans::Span;
 use super::{Point, exact};
+use crate::order::Order;
 
 /// A wedge is tested this many slacks from the point, which is clear of its own edges.
 const TEST_SLACKS: f64 = 4.0;
@@ -57,7 +58,7 @@ impl Corner {
                 }
             });
         });
-        rays.sort_by(|a, b| a.degrees.total_cmp(&b.degrees));
+        rays.order_stably_by(|a, b| a.degrees.total_cmp(&b.degrees));
         rays.push(rays.first().map(|&first| Ray { degrees: first.degrees + 360.0, ..first })?);
         let is_free = |degrees: f64| {
             let (sin, cos) = degrees.to_radians().sin_cos();

@@ -2,6 +2,7 @@
 //!
 //! That rectangle never shrinks as the room grows, which is all that the searches' bounds rely on.
 
+use super::extremes::{max, min};
 use crate::{Error, Fit};
 
 /// By how much a side may fall short of its minimum, so that an exact fit survives rounding. Half the promised 1e-9.
@@ -69,16 +70,16 @@ impl Limits {
     /// The widest and tallest size within `room` that meets the maximum and the ratio.
     #[inline]
     fn largest_within(&self, room: [f64; 2]) -> [f64; 2] {
-        let [width, height] = [room[0].min(self.max[0]), room[1].min(self.max[1])];
-        [width.min(height * self.ratio[1]), height.min(width / self.ratio[0])]
+        let [width, height] = [min(room[0], self.max[0]), min(room[1], self.max[1])];
+        [min(height * self.ratio[1], width), min(width / self.ratio[0], height)]
     }
 
     /// That size, where a side that is too short counts as its minimum. Through the ratio, the slack of a short side
     /// would otherwise cost the long side many times as much.
     #[inline]
     pub fn nominal_size_in(&self, room: [f64; 2]) -> [f64; 2] {
-        let size = self.largest_within([room[0].max(self.min[0]), room[1].max(self.min[1])]);
-        [size[0].max(self.min[0]), size[1].max(self.min[1])]
+        let size = self.largest_within([max(room[0], self.min[0]), max(room[1], self.min[1])]);
+        [max(size[0], self.min[0]), max(size[1], self.min[1])]
     }
 
     /// As much of the nominal size as the room holds.

@@ -30,6 +30,7 @@ mod clearance;
 mod corner;
 mod discs;
 mod exact;
+mod extremes;
 mod frame;
 mod free_box;
 #[cfg(feature = "geo-types")]

@@ -12,6 +12,7 @@
 //! a piece of it just longer than R would lie within one band. An outline's error comes off the step, and closes gaps.
 
 use super::rows::{Levelled, Piece};
+use crate::order::Order;
 
 /// A reach above this share of the diameter gains too little for the narrower turn that it costs.
 const USEFUL_SHARE: f64 = 0.7;
@@ -47,7 +48,7 @@ impl Reach {
 /// Gaps up to `bridged` do not end a run.
 fn longest_run(mut pieces: Vec<Piece>, axis: usize, bridged: f64) -> f64 {
     for row in pieces.chunk_by_mut(|a, b| a.row == b.row) {
-        row.sort_unstable_by(|a, b| a.shadow[0].total_cmp(&b.shadow[0]));
+        row.order_by(|a, b| a.shadow[0].total_cmp(&b.shadow[0]));
     }
     // A ring that falls has its inside to the right, and swapping the axes mirrors the plane.
     let falling = if axis == 0 { 1 } else { -1 };

@@ -11,6 +11,7 @@ use super::site::Site;
 use super::tiling::Tiling;
 use super::{Answer, Options, Rectangle, Region, exact};
 use crate::Error;
+use crate::order::Order;
 
 /// A further rectangle below this share of the first is a crumb that rounding left.
 const CRUMB: f64 = 1e-9;
@@ -86,7 +87,7 @@ fn several(parts: &mut [Known], options: &Options, search: &mut Search) -> Resul
 fn round(parts: &mut [Known], least: f64, search: &mut Search) -> Result<(Answer, Option<usize>), Error> {
     // Solved parts first, and then the most promising.
     let promise = |known: &Known| (known.answer.area(), known.answer.upper_bound);
-    parts.sort_by(|a, b| promise(b).partial_cmp(&promise(a)).unwrap_or(std::cmp::Ordering::Equal));
+    parts.order_stably_by(|a, b| promise(b).partial_cmp(&promise(a)).unwrap_or(std::cmp::Ordering::Equal));
     let (mut best, mut winner) = (Answer::NOTHING, None);
     for (index, known) in parts.iter_mut().enumerate() {
         let to_beat = best.area().max(least);

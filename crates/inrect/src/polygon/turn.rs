@@ -19,6 +19,7 @@ use super::rules::Rules;
 use super::search::{Best, Search};
 use super::spans::{self, Span, Spans};
 use super::stage::Stage;
+use crate::order::Order;
 
 /// The proof that was asked for may use this share of the budget, and each weaker one this share of what is left.
 const FIRST_SHARE: f64 = 7.0 / 8.0;
@@ -183,7 +184,7 @@ impl<'a> Turner<'a> {
         for along in self.stage.chains.edges().map(|(a, b, _)| [b[0] - a[0], b[1] - a[1]]) {
             if squared_length(along) > longest[SEEDS - 1].0 {
                 longest[SEEDS - 1] = (squared_length(along), along);
-                longest.sort_by(|a, b| b.0.total_cmp(&a.0));
+                longest.order_stably_by(|a, b| b.0.total_cmp(&a.0));
             }
         }
         let first = longest.map(|(_, [x, y])| low + (y.atan2(x).to_degrees() - low).rem_euclid(90.0));

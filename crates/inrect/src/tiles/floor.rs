@@ -10,6 +10,7 @@ use super::rank_set::RankSet;
 use super::{Pair, Tile, check, order_by, pairs};
 use crate::Error;
 use crate::box_tree::Bounds;
+use crate::order::Order;
 
 /// Each crossing can add a box. This many take about a gigabyte.
 const MAX_CROSSING_BOXES: usize = 1 << 24;
@@ -139,7 +140,7 @@ impl Sweep {
         let mut order = order_by(stretches.iter().map(|stretch| stretch.y));
         for row in order.chunk_by_mut(|&a, &b| stretch(a).y == stretch(b).y) {
             if row.len() > 1 {
-                row.sort_unstable_by_key(|&index| stretch(index).span[0]);
+                row.order_by_key(|&index| stretch(index).span[0]);
             }
             let (mut rest, mut free_from) = (&*row, i64::MIN);
             while let Some(first) = rest.first().map(|&index| stretch(index)) {

@@ -21,6 +21,7 @@ use std::cmp::Reverse;
 pub use floor::Floor;
 
 use crate::Error;
+use crate::order::Order;
 
 /// The greatest size of a coordinate, of either sign.
 pub const MAX_COORDINATE: i64 = 1 << 53;
@@ -101,10 +102,10 @@ fn order_by(tiles: impl ExactSizeIterator<Item = i64> + Clone) -> Vec<u32> {
     if most.abs_diff(least) >> 32 == 0 {
         // Single words sort several times faster than pairs.
         let mut keys: Vec<u64> = tiles.zip(0..).map(|(c, index): (i64, u64)| c.abs_diff(least) << 32 | index).collect();
-        keys.sort_unstable();
+        keys.order_by(Ord::cmp);
         return keys.into_iter().map(|key| key as u32).collect();
     }
     let mut keys: Vec<(i64, u32)> = tiles.zip(0..).collect();
-    keys.sort_unstable();
+    keys.order_by(Ord::cmp);
     keys.into_iter().map(|(_, index)| index).collect()
 }

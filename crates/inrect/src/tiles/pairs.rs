@@ -18,6 +18,7 @@ use std::collections::BTreeSet;
 use super::box_index::BoxIndex;
 use super::{Pair, Tile, order_by};
 use crate::box_tree::{Bounds, Span, Tree, kd_order};
+use crate::order::Order;
 
 type Boxes = Tree<Bounds<i64>>;
 
@@ -41,7 +42,7 @@ fn search_with_reach(tiles: &[Tile], outside: &BoxIndex, best: &mut Pair) {
     kd_order(&mut boxes, &|bounds| [bounds.min[0], bounds.min[1], bounds.max[0], bounds.max[1]].map(|c| c as f64));
     let outside = BoxIndex::new(boxes.len(), boxes.iter().copied());
     let mut tiles = tiles.to_vec();
-    tiles.sort_unstable();
+    tiles.order_by(Ord::cmp);
     tiles.dedup();
     kd_order(&mut tiles, &|tile| tile.map(|c| c as f64));
     let reaches = Tree::new(reaches(&boxes, &tiles), |one, other| {

@@ -15,13 +15,18 @@ pub(in crate::raster) struct Capacity {
     has_16_bits: bool,
     has_alpha: bool,
     longest_side: usize,
+    /// Whether 16 bits are stretched, so that a dark scene shows.
+    is_for_show: bool,
 }
 
 impl Capacity {
-    pub const PNG: Self = Self { name: "PNG", has_16_bits: true, has_alpha: true, longest_side: usize::MAX };
-    pub const JPEG: Self = Self { name: "JPEG", has_16_bits: false, has_alpha: false, longest_side: 65_500 };
-    pub const WEBP: Self = Self { name: "WebP", has_16_bits: false, has_alpha: true, longest_side: 16_383 };
-    pub const PLOT: Self = Self { name: "plot", ..Self::JPEG };
+    pub const PNG: Self =
+        Self { name: "PNG", has_16_bits: true, has_alpha: true, longest_side: usize::MAX, is_for_show: false };
+    pub const JPEG: Self =
+        Self { name: "JPEG", has_16_bits: false, has_alpha: false, longest_side: 65_500, is_for_show: false };
+    pub const WEBP: Self =
+        Self { name: "WebP", has_16_bits: false, has_alpha: true, longest_side: 16_383, is_for_show: false };
+    pub const PLOT: Self = Self { name: "plot", is_for_show: true, ..Self::JPEG };
 }
 
 impl Picture {
@@ -35,7 +40,10 @@ impl Picture {
         }
         let mut bands: Vec<usize> = old.colour_bands().collect();
         let colours = if bands.len() < 3 { 1 } else { 3 };
-        losses.extend((bands.drain(colours..).len() > 0).then(|| format!("all bands after the first {colours}")));
+        if bands.len() > colours {
+            bands.truncate(colours);
+            losses.push(format!("all bands after the first {colours}"));
+        }
         let (sample, range) = self.depth_in(capacity, &bands, losses);
         let alpha = old.alpha.filter(|_| capacity.has_alpha);
         let is_opaque = |band: usize| self.values_of(&[band]).all(|value| value == old.white);
@@ -65,8 +73,7 @@ impl Picture {
     fn depth_in(&self, capacity: Capacity, bands: &[usize], losses: &mut Vec<String>) -> (Sample, [f64; 2]) {
         let Layout { sample, white, ref nodata, .. } = self.layout;
         let deepest = if capacity.has_16_bits { Sample::U16 } else { Sample::U8 };
-        if matches!(sample, Sample::U8 | Sample::U16) && (sample == Sample::U8 || capacity.name != Capacity::PLOT.name)
-        {
+        if sample == Sample::U8 || sample == Sample::U16 && !capacity.is_for_show {
             losses.extend((sample.bytes() > deepest.bytes()).then(|| "its depth above 8 bits".into()));
             return (if sample == Sample::U8 { sample } else { deepest }, [0.0, white]);
         }

@@ -16,6 +16,8 @@ pub(in crate::raster) struct Metadata {
     pub xmp: Vec<u8>,
     pub dots_per_inch: Option<[f64; 2]>,
     pub own: Own,
+    /// What no pixels that are stored anew can keep.
+    pub losses: Vec<&'static str>,
 }
 
 /// What only the source's format can hold.
@@ -30,6 +32,8 @@ pub(in crate::raster) enum Own {
 }
 
 impl Metadata {
+    pub const INKS: &str = "its inks, which become RGB";
+
     /// For the pixels of `rect`, as they are shown in an image of `old_size`.
     pub fn for_crop(mut self, rect: Rect, old_size: [usize; 2]) -> Self {
         self.exif = exif::upright(exif::for_crop(&self.exif, rect));
@@ -42,6 +46,7 @@ impl Metadata {
     pub fn suit(&mut self, layout: &Layout, format: Format, losses: &mut Vec<String>) {
         /// Where a profile names its colour space.
         const SPACE: std::ops::Range<usize> = 16..20;
+        losses.extend(self.losses.iter().map(|&loss| loss.into()));
         let space = if layout.colour_bands().count() < 3 && format != Format::WebP { b"GRAY" } else { b"RGB " };
         if self.icc.get(SPACE).is_some_and(|own| own != space) {
             self.icc.clear();
@@ -54,7 +59,9 @@ impl Metadata {
             Own::Png(chunks) if !chunks.is_empty() && format != Format::Png => {
                 Some("the texts and colour chunks of PNG".into())
             }
-            Own::Tiff(tags) => tags.loss_in(format).map(Into::into),
+            Own::Tiff(tags) if tags.has_more() && format != Format::Tiff => {
+                Some("the tags that only a TIFF can hold".into())
+            }
             _ => None,
         });
     }

@@ -6,11 +6,12 @@ use inrect::grid::Rect;
 
 use super::directory::{Field, File};
 use super::page::Files;
+use super::tag::{self, photometric};
 use super::writer::{Fields, Writer};
-use super::{geo, metadata, tag};
+use super::{geo, metadata};
 use crate::raster::Reading;
 use crate::raster::picture::{Metadata, Own};
-use crate::{Format, Result, Source};
+use crate::{Result, Source};
 
 /// What EXIF keeps in its first directory: the description, make, model, software, date, artist and copyright.
 const OF_EXIF: [u16; 7] = [tag::DESCRIPTION, 271, 272, 305, 306, 315, 33432];
@@ -22,17 +23,12 @@ const CENTIMETRE: u64 = 3;
 pub struct Tags {
     pub(super) fields: Fields,
     pub(super) is_pixel_a_point: bool,
-    has_control_points: bool,
 }
 
 impl Tags {
-    pub fn loss_in(&self, format: Format) -> Option<&'static str> {
-        let has_more =
-            [tag::GDAL_METADATA, tag::PHOTOSHOP, tag::IPTC].iter().any(|tag| self.fields.values.contains_key(tag));
-        match self.has_control_points {
-            true => Some("its control points and RPCs"),
-            false => (has_more && format != Format::Tiff).then_some("the tags that only a TIFF can hold"),
-        }
+    /// Whether any is more than EXIF or a CRS.
+    pub fn has_more(&self) -> bool {
+        [tag::GDAL_METADATA, tag::PHOTOSHOP, tag::IPTC].iter().any(|tag| self.fields.values.contains_key(tag))
     }
 }
 
@@ -57,11 +53,16 @@ pub fn metadata_of(source: &Source, reading: Reading) -> Result<Metadata> {
     if !exif.values.is_empty() || !exif.children.is_empty() {
         Writer::new(&mut bytes, false)?.finish(vec![exif])?;
     }
-    let has_control_points =
-        directory.has(tag::RPC) || directory.has(tag::TIEPOINTS) && !directory.has(tag::PIXEL_SCALE);
-    let own = Own::Tiff(Tags { fields, is_pixel_a_point: geo::is_pixel_a_point(directory)?, has_control_points });
+    let own = Own::Tiff(Tags { fields, is_pixel_a_point: geo::is_pixel_a_point(directory)? });
+    let losses = [
+        (geo::has_control_points(directory), "its control points and RPCs"),
+        (page.mask.is_some(), "its mask"),
+        (page.image.photometric == photometric::CMYK, Metadata::INKS),
+        (super::is_negative(&page.image), "its values, which are inverted so that 0 is black"),
+    ];
+    let losses = losses.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(what)).collect();
     let dots_per_inch = x.zip(y).map(Into::into);
-    Ok(Metadata { orientation: page.orientation, icc, exif: bytes.into_inner(), xmp, dots_per_inch, own })
+    Ok(Metadata { orientation: page.orientation, icc, exif: bytes.into_inner(), xmp, dots_per_inch, own, losses })
 }
 
 /// The tags for the metadata of any format.

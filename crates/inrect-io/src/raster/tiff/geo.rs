@@ -33,6 +33,10 @@ pub fn is_pixel_a_point(directory: &Directory) -> Result<bool> {
     Ok(Keys::read(directory)?.short(keys::RASTER_TYPE) == Some(PIXEL_IS_POINT))
 }
 
+pub fn has_control_points(directory: &Directory) -> bool {
+    directory.has(tag::RPC) || directory.has(tag::TIEPOINTS) && !directory.has(tag::PIXEL_SCALE)
+}
+
 pub fn crs(directory: &Directory) -> Result<Crs> {
     Ok(super::crs::read(&Keys::read(directory)?))
 }

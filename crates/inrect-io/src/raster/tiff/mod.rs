@@ -74,7 +74,13 @@ pub(super) fn read(source: &Source, reading: Reading) -> Result<Grid> {
             let transform = page.orientation.shown_transform(transform, [shape.width, shape.height]);
             Ok(Grid { georeference: Some(Georeference { transform, crs }), ..grid })
         }
-        None => world_file::apply(source, || geo::crs(&page.directory), grid),
+        None => {
+            let grid = world_file::apply(source, || geo::crs(&page.directory), grid)?;
+            Ok(Grid {
+                has_control_points: grid.georeference.is_none() && geo::has_control_points(&page.directory),
+                ..grid
+            })
+        }
     }
 }
 

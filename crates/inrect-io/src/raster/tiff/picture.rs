@@ -14,7 +14,7 @@ use crate::Result;
 use crate::output::Draft;
 use crate::raster::picture::{Metadata, Own, Picture};
 use crate::raster::world_file::moved;
-use crate::raster::{Georeference, Layout, NoData, Sample};
+use crate::raster::{Georeference, Layout, Sample};
 
 const STRIPS_AT_ONCE: usize = 64;
 const ALPHA: u64 = 2;
@@ -34,9 +34,8 @@ pub fn write(
     let bits = if is_unsigned { (white + 1.0).log2().ceil() as usize } else { 8 * sample.bytes() };
     // A PGM may have any level for its white.
     let scale = if is_unsigned { (2f64.powi(bits as i32) - 1.0) / white } else { 1.0 };
-    for index in (0..width * height * bands).take_while(|_| scale != 1.0) {
-        let value = sample.get(&pixels, index);
-        sample.set(&mut pixels, index, value * scale);
+    if scale != 1.0 {
+        pixels.chunks_exact_mut(sample.bytes()).for_each(|one| sample.set(one, 0, sample.get(one, 0) * scale));
     }
     let colours = if layout.colour_bands().count() == 3 && matches!(sample, Sample::U8 | Sample::U16) { 3 } else { 1 };
     let format = if is_unsigned {
@@ -57,7 +56,8 @@ pub fn write(
     fields.values.extend(
         described.iter().filter(|(_, values)| !values.is_empty()).map(|(tag, values)| (*tag, Field::shorts(values))),
     );
-    if let Some(NoData::Shared(value)) = layout.nodata {
+    let value = layout.nodata_of(0);
+    if layout.nodata.is_some() && layout.colour_bands().all(|band| layout.nodata_of(band).total_cmp(&value).is_eq()) {
         fields.values.insert(tag::GDAL_NODATA, Field::text(value.to_string().to_lowercase().as_bytes()));
     }
     if let Some(map) = map {

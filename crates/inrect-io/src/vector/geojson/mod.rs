@@ -40,7 +40,7 @@ pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
         }
         batch = if in_range || request.all_fields { next_batch(&mut all).0 } else { Vec::new() };
     }
-    let crs = declared.unwrap_or_else(|| if in_range { Crs::guessed_lon_lat() } else { Crs::default() });
+    let crs = Crs::of_geojson(declared, in_range);
     Ok(Layer { crs, fields: fields.finish(), ..Layer::new(records(source, request)?) })
 }
 

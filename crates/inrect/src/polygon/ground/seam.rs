@@ -11,6 +11,7 @@
 
 use super::ROUNDING;
 use crate::Error;
+use crate::order::Order;
 use crate::polygon::Point;
 
 /// An edge that spans more than this share of the world goes the short way.
@@ -109,7 +110,7 @@ pub(in crate::polygon) fn gather(polygons: &mut [Polygon], period: f64) {
     let spans: Vec<[f64; 2]> = polygons.iter().map(|rings| span_of(&rings[0])).collect();
     let in_first_turn = |&[west, east]: &[f64; 2]| [west.rem_euclid(period), west.rem_euclid(period) + (east - west)];
     let mut arcs: Vec<[f64; 2]> = spans.iter().map(in_first_turn).collect();
-    arcs.sort_by(|a, b| a[0].total_cmp(&b[0]));
+    arcs.order_stably_by(|a, b| a[0].total_cmp(&b[0]));
     let mut covered_to = arcs.iter().map(|arc| arc[1] - period).fold(f64::NEG_INFINITY, f64::max);
     let (mut widest, mut cut) = (0.0, period / 2.0);
     for [west, east] in arcs {

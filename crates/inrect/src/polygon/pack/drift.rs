@@ -9,6 +9,7 @@ use std::ops::{Add, Sub};
 use super::capsule::Capsule;
 use super::steps::walls_after;
 use crate::layout::floor::{Interval, Step, Tile};
+use crate::order::Order;
 
 /// An x at the middle height, and how it changes with the height.
 #[derive(Clone, Copy)]
@@ -53,7 +54,7 @@ impl Drift {
 
     /// As [`Tile::fill`], between shadows.
     fn fill(&mut self, start: f64, mut shadows: Vec<[Line; 2]>) -> usize {
-        shadows.sort_unstable_by(|a, b| a[0].x.total_cmp(&b[0].x));
+        shadows.order_by(|a, b| a[0].x.total_cmp(&b[0].x));
         let (mut next, mut filled_to, mut total) = (Line::still(start), None, 0);
         for [left, right] in shadows {
             let count = self.tile.count_in((left - next).x);

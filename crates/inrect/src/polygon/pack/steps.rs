@@ -9,6 +9,7 @@ use super::capsule::Capsule;
 use super::drift::Drift;
 use super::strips::Strips;
 use crate::layout::floor::{Floor, Interval, Step, Tile, push_step};
+use crate::order::Order;
 
 /// The first ranges are this share of a piece high, so that their positions share a strip.
 const FIRST_SHARE: f64 = 0.75;
@@ -36,7 +37,7 @@ pub(super) fn all(floor: &mut Strips, tile: Tile) -> Vec<Step> {
         if !intervals.is_empty() {
             finder.by_groups(range, &intervals, &finder.floor.meeting(finder.swept(range)));
         }
-        finder.changes.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        finder.changes.order_by(|a, b| a.0.total_cmp(&b.0));
         let mut count = 0;
         for pair in finder.changes.windows(2) {
             count += pair[0].1;
@@ -73,7 +74,7 @@ impl Finder<'_, '_> {
         let mut shadows = Vec::with_capacity(capsules.len() + intervals.len());
         shadows.extend(capsules.iter().filter(|capsule| capsule.meets(strip)).map(|capsule| capsule.shadow(strip)));
         shadows.extend(walls_after(intervals));
-        shadows.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]));
+        shadows.order_by(|a, b| a[0].total_cmp(&b[0]));
         let mut blocked_to = intervals[0][0];
         shadows.retain_mut(|shadow| {
             (*shadow, blocked_to) = ([blocked_to, shadow[0]], blocked_to.max(shadow[1]));

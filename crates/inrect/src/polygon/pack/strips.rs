@@ -7,6 +7,7 @@ use super::capsule::Capsule;
 use super::steps;
 use crate::box_tree::{Bounds, Tree};
 use crate::layout::floor::{Floor, Interval, Step, Tile};
+use crate::order::Order;
 use crate::polygon::angles::Direction;
 use crate::polygon::budget::Budget;
 use crate::polygon::chains::Chains;
@@ -66,7 +67,7 @@ impl<'a> Strips<'a> {
             |bounds| overlap(bounds, strip),
             |index| self.shadows.push((self.capsules[index].shadow(strip), self.capsules[index].winding_at(middle))),
         );
-        self.shadows.sort_unstable_by(|a, b| a.0[0].total_cmp(&b.0[0]));
+        self.shadows.order_by(|a, b| a.0[0].total_cmp(&b.0[0]));
         let (mut blocked_to, mut winding) = (f64::MIN, 0);
         intervals.clear();
         for &([left, right], change) in &self.shadows {

@@ -12,6 +12,7 @@
 //! A vertex is compared at most once upwards and once downwards. Whatever is not proven is left to the full check.
 
 use super::{Part, precedes};
+use crate::order::Order;
 use crate::polygon::Point;
 use crate::polygon::exact::side;
 
@@ -57,7 +58,7 @@ pub(super) fn is_plainly_valid(parts: &[Part]) -> bool {
             sweep.add_ring(ring, polygon, &mut turns);
         }
     }
-    turns.sort_unstable_by(|a, b| a.point[0].total_cmp(&b.point[0]).then_with(|| a.point[1].total_cmp(&b.point[1])));
+    turns.order_by(|a, b| a.point[0].total_cmp(&b.point[0]).then_with(|| a.point[1].total_cmp(&b.point[1])));
     turns.windows(2).all(|pair| pair[0].point != pair[1].point) && turns.iter().all(|turn| sweep.pass(turn))
 }
 

@@ -10,6 +10,7 @@
 //! Most input never comes this far, since [`apart`] proves it valid sooner.
 
 use super::{Part, apart};
+use crate::order::Order;
 use crate::polygon::Point;
 use crate::polygon::exact::side;
 use crate::union_find::UnionFind;
@@ -53,7 +54,7 @@ fn is_valid_sharing_from(parts: &[Part], shared_vertices: usize) -> bool {
     } else {
         let step = vertices.len().div_ceil(255);
         let mut sample: Vec<i64> = vertices.iter().step_by(step).map(|vertex| vertex.0).collect();
-        sample.sort_unstable();
+        sample.order_by(Ord::cmp);
         let half = |is_right: bool| {
             let mine = vertices.iter().filter(|vertex| (vertex.0 > sample[sample.len() / 2]) == is_right);
             let mut half: Vec<Vertex> =
@@ -91,12 +92,12 @@ impl<'a> Sweep<'a> {
     /// The rings that touch, or `None` if there is a fault.
     fn run(rings: &'a [(usize, &'a [Point])], vertices: &mut [Vertex], way: f64) -> Option<Vec<[u32; 2]>> {
         let point_of = |&(_, ring, place): &Vertex| rings[ring as usize].1[place as usize].map(|c| way * c);
-        vertices.sort_unstable_by_key(|vertex| vertex.0);
+        vertices.order_by_key(|vertex| vertex.0);
         let mut sweep =
             Self { rings, chunks: vec![Vec::new()], way, touches: Vec::new(), leaving: Vec::new(), met: Vec::new() };
         let is_sound = vertices.chunk_by_mut(|a, b| a.0 == b.0).all(|column| {
             if column.len() > 1 {
-                column.sort_unstable_by_key(|vertex| sortable(point_of(vertex)[1]));
+                column.order_by_key(|vertex| sortable(point_of(vertex)[1]));
             }
             column.chunk_by(|a, b| point_of(a) == point_of(b)).all(|same| sweep.pass(point_of(&same[0]), same))
         });
@@ -143,8 +144,7 @@ impl<'a> Sweep<'a> {
                 }
             }
         }
-        self.leaving
-            .sort_unstable_by(|a, b| 0.0.partial_cmp(&side(point, a.to, b.to)).unwrap_or(std::cmp::Ordering::Equal));
+        self.leaving.order_by(|a, b| 0.0.partial_cmp(&side(point, a.to, b.to)).unwrap_or(std::cmp::Ordering::Equal));
         if self.leaving.windows(2).any(|pair| side(point, pair[0].to, pair[1].to) == 0.0) {
             return false;
         }
@@ -176,7 +176,7 @@ impl<'a> Sweep<'a> {
     fn note_touches(&mut self, vertices: &[Vertex]) {
         self.met.clear();
         self.met.extend(vertices.iter().map(|vertex| vertex.1).chain(self.leaving.iter().map(|edge| edge.ring)));
-        self.met.sort_unstable();
+        self.met.order_by(Ord::cmp);
         let polygon = |ring: u32| self.rings[ring as usize].0;
         self.touches.extend(
             self.met.windows(2).filter(|pair| polygon(pair[0]) == polygon(pair[1])).map(|pair| [pair[0], pair[1]]),

@@ -6,6 +6,7 @@
 use i_overlay::i_float::int::point::IntPoint;
 
 use crate::box_tree::{Bounds, Tree, kd_order};
+use crate::order::Order;
 
 pub(super) type Ring = Vec<IntPoint<i64>>;
 
@@ -14,7 +15,7 @@ type Vertex = [i64; 2];
 /// Merges vertices that are within `reach` of each other, and adds to each edge the vertices within `reach` of it.
 pub(super) fn weld(rings: &mut [Ring], reach: i64) {
     let mut all: Vec<Vertex> = rings.iter().flatten().map(|point| [point.x, point.y]).collect();
-    all.sort_unstable();
+    all.order_by(Ord::cmp);
     all.dedup();
     let index = Index::new(all, reach);
     let merged = index.merge();
@@ -25,7 +26,7 @@ pub(super) fn weld(rings: &mut [Ring], reach: i64) {
         for (&from, &to) in vertices.iter().zip(vertices.iter().cycle().skip(1)) {
             index.for_each_on(from, to, |place| on_edge.push(index.vertices[merged[place]]));
             on_edge.retain(|&vertex| vertex != from && vertex != to);
-            on_edge.sort_unstable_by_key(|&vertex| (dot(step(from, to), step(from, vertex)), vertex));
+            on_edge.order_by_key(|&vertex| (dot(step(from, to), step(from, vertex)), vertex));
             on_edge.dedup();
             ring.extend([from].into_iter().chain(on_edge.drain(..)).map(|[x, y]| IntPoint::new(x, y)));
         }
@@ -59,7 +60,9 @@ impl Index {
     /// For each vertex, the one that takes its place. The roundest wins, as it is the likeliest to be an original.
     fn merge(&self) -> Vec<usize> {
         let mut order: Vec<usize> = (0..self.vertices.len()).collect();
-        order.sort_by_key(|&place| std::cmp::Reverse(self.vertices[place].map(i64::trailing_zeros).into_iter().min()));
+        order.order_by_key(|&place| {
+            (std::cmp::Reverse(self.vertices[place].map(i64::trailing_zeros).into_iter().min()), place)
+        });
         let mut merged = vec![None; order.len()];
         for place in order {
             if merged[place].is_none() {

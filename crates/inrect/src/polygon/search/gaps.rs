@@ -19,6 +19,7 @@ use super::goal::Goal;
 use super::judge::Intrusion;
 use super::leaf::Leaf;
 use super::{Judge, List, Search, Task, max, min};
+use crate::order::Order;
 use crate::polygon::Point;
 
 /// More gaps than this, on a list of more edges than this, are halved first, so that none scans a long list.
@@ -149,7 +150,7 @@ impl Search {
             self.crowds.extend(&self.gaps);
             return self.push_halves(self.gaps.len(), list);
         }
-        self.gaps.sort_unstable_by(|a, b| a.area().total_cmp(&b.area()));
+        self.gaps.order_by(|a, b| a.area().total_cmp(&b.area()));
         for index in 0..self.gaps.len() {
             self.push(Task::Gap(self.gaps[index]), list.clone());
         }

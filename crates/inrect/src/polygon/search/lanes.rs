@@ -5,6 +5,23 @@ use fearless_simd::prelude::*;
 
 use super::gaps::Gap;
 
+/// WebAssembly's own minimum and maximum care for NaN and -0, and take many instructions.
+pub(super) trait Extremes<S: Simd>: SimdFloat<S, Element = f64> {
+    #[inline(always)]
+    fn lesser(self, other: impl SimdInto<Self, S>) -> Self {
+        let other = other.simd_into(self.token());
+        if cfg!(target_family = "wasm") { self.simd_lt(other).select(self, other) } else { self.min(other) }
+    }
+
+    #[inline(always)]
+    fn greater(self, other: impl SimdInto<Self, S>) -> Self {
+        let other = other.simd_into(self.token());
+        if cfg!(target_family = "wasm") { self.simd_gt(other).select(self, other) } else { self.max(other) }
+    }
+}
+
+impl<S: Simd, V: SimdFloat<S, Element = f64>> Extremes<S> for V {}
+
 /// A vector of [`Edge`](super::edge::Edge)s.
 #[derive(Clone, Copy)]
 pub(super) struct Edges<S: Simd> {
@@ -41,7 +58,7 @@ impl<S: Simd> Edges<S> {
     #[inline(always)]
     pub fn shadow(&self, low: f64, high: f64) -> [S::f64s; 2] {
         let [start, end] = self.ends_within(low, high);
-        [start.min(end), start.max(end)]
+        [start.lesser(end), start.greater(end)]
     }
 
     /// Lowers `limit` to where these edges, seen from this end, block the sure columns. Returns those in the box.
@@ -56,13 +73,14 @@ impl<S: Simd> Edges<S> {
     ) -> S::mask64s {
         let (low, high) = (gap.core[end], gap.ends[end]);
         let [from, to] = self.ends_within(low, high);
-        let (left, right) = (from.min(to), from.max(to));
+        let (left, right) = (from.lesser(to), from.greater(to));
         let in_box = listed & self.reach(low, high) & right.simd_gt(-gap.sides[0]) & left.simd_lt(gap.sides[1]);
-        let blocks_at = to.simd_ge(from).select(from.max(starts_before), from.min(ends_after));
-        let (low, high) = (self.y[0].max(low), self.y[1].min(high));
+        let blocks_at = to.simd_ge(from).select(from.greater(starts_before), from.lesser(ends_after));
+        let (low, high) = (self.y[0].greater(low), self.y[1].lesser(high));
         let height =
-            blocks_at.simd_eq(from).select(low, high.min(low + (high - low) * (blocks_at - from) / (to - from)));
-        *limit = (in_box & left.simd_le(ends_after) & right.simd_ge(starts_before)).select(limit.min(height), *limit);
+            blocks_at.simd_eq(from).select(low, high.lesser(low + (high - low) * (blocks_at - from) / (to - from)));
+        *limit =
+            (in_box & left.simd_le(ends_after) & right.simd_ge(starts_before)).select(limit.lesser(height), *limit);
         in_box
     }
 }
@@ -88,8 +106,8 @@ impl<S: Simd> Middlemost<S> {
 
     #[inline(always)]
     pub fn offer(&mut self, heights: S::f64s, counts: S::mask64s) {
-        self.below = (counts & heights.simd_le(self.middle)).select(self.below.max(heights), self.below);
-        self.above = (counts & heights.simd_gt(self.middle)).select(self.above.min(heights), self.above);
+        self.below = (counts & heights.simd_le(self.middle)).select(self.below.greater(heights), self.below);
+        self.above = (counts & heights.simd_gt(self.middle)).select(self.above.lesser(heights), self.above);
     }
 
     #[inline(always)]

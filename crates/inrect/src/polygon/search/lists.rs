@@ -10,7 +10,8 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::edge::Edge;
 use super::gaps::Gap;
-use super::lanes::{Edges, Middlemost};
+use super::lanes::{Edges, Extremes, Middlemost};
+use crate::order::Order;
 use crate::polygon::angles::Direction;
 use crate::polygon::chains::Chains;
 use crate::simd::lanes;
@@ -119,7 +120,7 @@ impl Lists {
     pub fn crossings(&self, list: &List, line: f64, crossings: &mut Vec<(f64, usize)>) {
         crossings.clear();
         dispatch!(self.level, simd => self.crossings_with(simd, list, line, crossings));
-        crossings.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        crossings.order_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
     }
 
     /// Casts the shadows of the edges in a gap's core. One that leaves at most `width` on a side just moves that side,
@@ -127,7 +128,7 @@ impl Lists {
     pub fn shadows(&self, list: &List, gap: &Gap, width: f64, others: &mut Vec<[f64; 2]>) -> [f64; 2] {
         others.clear();
         let sides = dispatch!(self.level, simd => self.shadows_with(simd, list, gap, width, others));
-        others.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]));
+        others.order_by(|a, b| a[0].total_cmp(&b[0]));
         sides
     }
 
@@ -221,7 +222,7 @@ impl Lists {
                 winding: falls.select(kind, -kind),
             };
             let is_edge = kind.simd_gt(NO_EDGE);
-            (low, high) = (is_edge.select(low.min(edges.y[0]), low), is_edge.select(high.max(edges.y[1]), high));
+            (low, high) = (is_edge.select(low.lesser(edges.y[0]), low), is_edge.select(high.greater(edges.y[1]), high));
             self.write(&edges, is_edge);
         }
         self.heights = [low.reduce_min(), high.reduce_max()];
@@ -234,7 +235,7 @@ impl Lists {
         for index in list.clone().step_by(S::f64s::LEN) {
             let (edges, listed) = self.read(simd, index, &list);
             let (kept, shadow) = (listed & edges.reach(low, high), edges.shadow(low, high));
-            (left, right) = (kept.select(left.min(shadow[0]), left), kept.select(right.max(shadow[1]), right));
+            (left, right) = (kept.select(left.lesser(shadow[0]), left), kept.select(right.greater(shadow[1]), right));
             vertex.offer(edges.y[0], listed);
             vertex.offer(edges.y[1], listed);
             self.write(&edges, kept);
@@ -269,8 +270,8 @@ impl Lists {
             let (casts, [start, end]) =
                 (listed & edges.y[0].simd_le(high) & edges.y[1].simd_ge(low), edges.shadow(low, high));
             let (moves_left, moves_right) = (start.simd_le(width - gap.sides[0]), end.simd_ge(gap.sides[1] - width));
-            left = (casts & moves_left).select(left.max(end), left);
-            right = (casts & moves_right).select(right.min(start), right);
+            left = (casts & moves_left).select(left.greater(end), left);
+            right = (casts & moves_right).select(right.lesser(start), right);
             for lane in lanes((casts & !moves_left & !moves_right).to_bitmask()) {
                 others.push([start.as_slice()[lane], end.as_slice()[lane]]);
             }
@@ -360,7 +361,7 @@ mod tests {
                 lists.crossings(&list, 1.0, &mut crossings);
                 let (sides, vertices) = (lists.shadows(&list, &gap, 2.0, &mut shadows), lists.vertices(&list, &gap));
                 let (near, stopped) = (lists.within(list.clone(), &gap), lists.stop(list, &mut gap, [-1.0, 1.0]));
-                shadows.sort_by(|a, b| a.partial_cmp(b).unwrap());
+                shadows.order_stably_by(|a, b| a.partial_cmp(b).unwrap());
                 (width, vertex, crossings, shadows, sides, vertices, near, stopped, gap.ends)
             };
             let expected = passes(Level::new());

@@ -29,6 +29,7 @@ pub(super) use spots::Allowance;
 
 use super::Point;
 use super::budget::Budget;
+use super::extremes::{max, min};
 use bands::Band;
 use edge::Edge;
 use gaps::Gap;
@@ -125,17 +126,6 @@ impl Search {
         self.budget.spend(TASK_WORK + list.len() as u64);
         self
     }
-}
-
-/// Unlike `f64::min` and `f64::max`, these are one instruction each: they need not care for NaN.
-#[inline(always)]
-fn min(a: f64, b: f64) -> f64 {
-    if a < b { a } else { b }
-}
-
-#[inline(always)]
-fn max(a: f64, b: f64) -> f64 {
-    if a > b { a } else { b }
 }
 
 #[cfg(test)]

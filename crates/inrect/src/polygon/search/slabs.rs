@@ -7,6 +7,7 @@
 
 use super::bands::Band;
 use super::{List, Search, Task};
+use crate::order::Order;
 
 /// With fewer walls, the slabs are not worth their lists.
 const FEW_WALLS: usize = 4;
@@ -42,7 +43,7 @@ impl Search {
             return false;
         }
         walls.truncate(standing);
-        others.sort_unstable_by_key(|&(slab, index)| (merged[slab], index));
+        others.order_by_key(|&(slab, index)| (merged[slab], index));
         self.budget.spend(SORTING_WORK * list.len() as u64);
 
         let (mut winding, mut others) = (band.winding, &others[..]);
@@ -74,7 +75,7 @@ impl Search {
                 others.push((0, index));
             }
         }
-        spanning.sort_unstable_by(|a, b| a.0[0].total_cmp(&b.0[0]).then(a.0[1].total_cmp(&b.0[1])));
+        spanning.order_by(|a, b| a.0[0].total_cmp(&b.0[0]).then(a.0[1].total_cmp(&b.0[1])));
         let mut least_after = vec![f64::INFINITY; spanning.len() + 1];
         for (place, (ends, _)) in spanning.iter().enumerate().rev() {
             least_after[place] = least_after[place + 1].min(ends[1]);

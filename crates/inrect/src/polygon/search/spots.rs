@@ -7,6 +7,7 @@
 //! some leaf that reaches the goal. So it lies within that leaf's box, grown by what [`Goal::window`] allows for.
 
 use super::goal::Goal;
+use crate::order::Order;
 use crate::polygon::free_box::FreeBox;
 
 /// Leaves that lie close together.
@@ -76,7 +77,7 @@ impl Spots {
     pub fn windows(&self, goal: &Goal) -> Vec<(FreeBox, f64)> {
         let open = self.spots.iter().filter(|spot| spot.sin < goal.sin);
         let mut windows: Vec<_> = open.map(|spot| (spot.window(goal), spot.sin)).collect();
-        windows.sort_by(|a, b| a.1.total_cmp(&b.1));
+        windows.order_stably_by(|a, b| a.1.total_cmp(&b.1));
         windows
     }
 }

@@ -1,0 +1,48 @@
+//! What goes back to JavaScript, in its spelling.
+
+use inrect_query::{Fault, Record, Result, Solution, Spelling};
+use serde::Serialize;
+
+struct CamelCase;
+
+impl Spelling for CamelCase {
+    fn option(&self, name: &str) -> Option<String> {
+        Some(match (name, name.split_once('_')) {
+            ("planar", _) => "geographic: false".into(),
+            ("geographic", _) => "geographic: true".into(),
+            ("auto_background", _) => r#"background: "auto""#.into(),
+            ("max_pixels" | "max_vertices" | "max_nesting" | "columns" | "inside" | "map_units", _) => return None,
+            (_, Some((first, rest))) => format!("{first}{}{}", rest[..1].to_ascii_uppercase(), &rest[1..]),
+            _ => name.into(),
+        })
+    }
+}
+
+#[derive(Serialize)]
+pub struct Reply<T> {
+    pub value: T,
+    pub warnings: Vec<String>,
+}
+
+impl Reply<Vec<Record>> {
+    pub fn of(Solution { records, warnings }: Solution) -> Self {
+        Self { value: records, warnings: warnings.iter().map(|warning| warning.worded(&CamelCase)).collect() }
+    }
+}
+
+/// A reply, or an error and the option that is to blame.
+pub fn reply_to<T: Serialize>(work: impl FnOnce() -> Result<Reply<T>>) -> String {
+    #[derive(Serialize)]
+    struct Failure {
+        error: String,
+        option: Option<String>,
+    }
+    let json = match work() {
+        Ok(reply) => serde_json::to_string(&reply),
+        Err(error) => {
+            let option = if let Fault::Option(name) = error.fault { CamelCase.option(name) } else { None };
+            serde_json::to_string(&Failure { error: error.worded(&CamelCase), option })
+        }
+    };
+    json.unwrap_or_default()
+}

@@ -1,0 +1,7 @@
+// The largest rectangle that fits, in a mask, an image or a polygon: always inside, and provably the largest.
+
+export { InrectError } from "./errors.js";
+export { type LargestRect, type LargestRectOptions, largestRect } from "./largest-rect.js";
+export { type CornersResult, corners, type FlipOptions, type FlipResult, flip, type Pair } from "./puzzles.js";
+export { crop, find, findCrop, findDisjoint, findEachLabel, findEachPart, pack } from "./search.js";
+export type * from "./types.js";

@@ -1,0 +1,127 @@
+// From whatever the caller passes to what the engine takes.
+
+import { InrectError } from "./errors.js";
+import type { Pixels } from "./types.js";
+
+export interface Encoded {
+  texts: string[];
+  /** If they are GeoJSON, an object with just its `crs`. */
+  geojson?: string;
+}
+
+export function isPixels(region: unknown): region is Pixels {
+  return typeof region === "object" && region !== null && "data" in region;
+}
+
+function depthOf(value: unknown): number {
+  return Array.isArray(value) ? 1 + depthOf(value[0]) : 0;
+}
+
+function isBare(value: unknown): boolean {
+  return Array.isArray(value) && (Array.isArray(value[0]) ? isBare(value[0]) : !/object|string/.test(typeof value[0]));
+}
+
+function finite(_: string, value: unknown): unknown {
+  if (typeof value === "number" && !Number.isFinite(value)) {
+    throw new InrectError(`a coordinate is ${value}, and must be finite`);
+  }
+  return value;
+}
+
+function textOf(geometry: unknown): string {
+  const text = JSON.stringify(geometry);
+  // That is how NaN and Infinity are written.
+  return text.includes("null") ? JSON.stringify(geometry, finite) : text;
+}
+
+function add(thing: unknown, encoded: Encoded): void {
+  if (typeof thing === "string") {
+    if (thing.trimStart().startsWith("{")) add(JSON.parse(thing), encoded);
+    else encoded.texts.push(thing);
+  } else if (Array.isArray(thing)) {
+    throw new TypeError("pass a ring as [[x, y], …], or a polygon as a list of rings");
+  } else if (typeof thing === "object" && thing !== null && "type" in thing) {
+    const { crs, features, geometry } = thing as { crs?: unknown; features?: unknown; geometry?: unknown };
+    if (crs || !encoded.geojson) encoded.geojson = JSON.stringify({ crs });
+    if (Array.isArray(features)) for (const feature of features) add(feature, encoded);
+    else if (thing.type !== "Feature") encoded.texts.push(textOf(thing));
+    else if (geometry) add(geometry, encoded);
+    else encoded.texts.push("POLYGON EMPTY");
+  } else {
+    throw new TypeError(`pass points, rings, GeoJSON or WKT, not ${thing === null ? "null" : typeof thing}`);
+  }
+}
+
+function addBare(coordinates: unknown[], encoded: Encoded): void {
+  const depth = depthOf(coordinates);
+  const type = ["Point", "Polygon", "Polygon", "MultiPolygon"][depth - 1];
+  encoded.texts.push(textOf({ type, coordinates: depth === 2 ? [coordinates] : coordinates }));
+}
+
+/** Each ring as its number of points, and their x and y. Nothing unless the region is a ring, or a list of them. */
+export function flatRings(region: unknown): Float64Array | undefined {
+  const depth = depthOf(region);
+  if (!isBare(region) || depth < 2 || depth > 3) return undefined;
+  const rings = (depth === 2 ? [region] : region) as unknown[][][];
+  if (!rings.every(Array.isArray)) throw new TypeError("a polygon is a list of rings, and each a list of points");
+  const flat = new Float64Array(rings.reduce((count, ring) => count + 1 + 2 * ring.length, 0));
+  let next = 0;
+  for (const ring of rings) {
+    flat[next++] = ring.length;
+    for (let index = 0; index < ring.length; index++) {
+      const [x, y] = [ring[index]?.[0], ring[index]?.[1]];
+      if (typeof x !== "number" || typeof y !== "number") throw new TypeError(`point ${index} is not two numbers`);
+      flat[next++] = x;
+      flat[next++] = y;
+    }
+  }
+  return flat;
+}
+
+export function encodeRegion(region: unknown): Encoded {
+  const encoded: Encoded = { texts: [] };
+  if (Array.isArray(region) && region.length === 0) encoded.texts.push("POLYGON EMPTY");
+  else if (isBare(region) && depthOf(region) > 1) addBare(region as unknown[], encoded);
+  else add(region, encoded);
+  return encoded;
+}
+
+/** Among obstacles, a list of rings is so many polygons: to take the later ones for holes would open them up. */
+export function encodeThings(things: unknown): Encoded {
+  const encoded: Encoded = { texts: [] };
+  const isOne = !Array.isArray(things) || (things.length > 0 && isBare(things) && depthOf(things) <= 2);
+  for (const thing of isOne ? [things] : things) {
+    if (!isBare(thing)) add(thing, encoded);
+    else if (depthOf(thing) === 2 && thing.length < 3)
+      throw new TypeError("a ring needs three points; pass points and lines as GeoJSON");
+    else addBare(thing, encoded);
+  }
+  return encoded;
+}
+
+/** 1, or 4 if `allowsColour`. */
+export function bandsOf({ data, width, height }: Pixels, allowsColour: boolean): number {
+  if (![width, height].every((side) => Number.isInteger(side) && side >= 0 && side <= 2 ** 30)) {
+    throw new InrectError(`the width and the height must be whole numbers, not ${width} and ${height}`);
+  }
+  if (data?.length === width * height) return 1;
+  if (allowsColour && data?.length === 4 * width * height && isBytes(data)) return 4;
+  throw new InrectError(
+    `data has ${data?.length} values for ${width}×${height} pixels: pass one for each${allowsColour ? ", or four bytes" : ""}`,
+  );
+}
+
+function isBytes(data: unknown): data is Uint8Array | Uint8ClampedArray {
+  return (
+    ArrayBuffer.isView(data) && /^Uint8(Clamped)?Array$/.test(data.constructor.name.replace("Buffer", "Uint8Array"))
+  );
+}
+
+/** Bytes stay as they are. Any other value counts only as zero or not. */
+export function bytesOf({ data }: Pixels): Uint8Array {
+  if (isBytes(data)) return new Uint8Array(data.buffer, data.byteOffset, data.length);
+  return Uint8Array.from(data, (value) => {
+    if (typeof value === "string") throw new TypeError("a mask holds numbers or booleans, not strings");
+    return value ? 255 : 0;
+  });
+}

@@ -1,0 +1,208 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { corners, crop, find, findCrop, findEachLabel, flip, largestRect, pack } from "inrect";
+
+const box = (x, y, right, top) => [
+  [x, y],
+  [right, y],
+  [right, top],
+  [x, top],
+];
+const BOX = box(0, 0, 10, 6);
+const polygon = (ring) => ({ type: "Polygon", coordinates: [[...ring, ring[0]]] });
+
+test("the examples of the docs run", () => {
+  for (const page of ["README.md", "docs/javascript.md"]) {
+    const blocks = [...readFileSync(page, "utf8").matchAll(/```js\n(.*?)```/gs)].map(([, code]) => code).join("");
+    const checked = blocks.replace(/^(.+); +\/\/ → (.+)$/gm, "assert.deepEqual($1, $2);");
+    assert(checked !== blocks);
+    execFileSync(process.execPath, ["--input-type=module"], {
+      input: `import assert from "node:assert/strict"; ${checked}`,
+    });
+  }
+});
+
+test("random rings get the command's areas, by both ways into the engine", () => {
+  let state = 1;
+  const random = () => {
+    state = (state * 48271) % 2147483647;
+    return state / 2147483647;
+  };
+  const star = (count) =>
+    Array.from({ length: count }, (_, step) =>
+      [Math.cos, Math.sin].map((along) => 4e5 + (9 + 9 * random()) * along((2 * Math.PI * step) / count)),
+    );
+  const rings = Array.from({ length: 60 }, (_, index) => star(4 + index * 3));
+  const input = JSON.stringify({
+    type: "FeatureCollection",
+    features: rings.map((ring) => ({ type: "Feature", geometry: polygon(ring) })),
+  });
+  for (const [flags, options, tolerance] of [
+    ["--angle 20", { angle: 20 }, 1e-9],
+    ["--angle any --clearance 1", { angle: "any", clearance: 1 }, 2e-3],
+  ]) {
+    const printed = execFileSync(
+      process.env.INRECT_BINARY ?? "target/debug/inrect",
+      `find - --json -q ${flags}`.split(" "),
+      { input, encoding: "utf8" },
+    );
+    for (const { feature, area } of printed.trim().split("\n").map(JSON.parse)) {
+      const found = find(rings[feature], options);
+      assert(Math.abs(found.area / area - 1) < tolerance);
+      assert.deepEqual(find(polygon(rings[feature]), options), found);
+    }
+  }
+});
+
+test("arrays are planar, and GeoJSON follows the command's rule", () => {
+  const plot = box(14, 50, 14.001, 50.001);
+  assert.deepEqual([find(plot).geographic, find(plot, { geographic: true }).units], [undefined, "m"]);
+  const feature = { type: "Feature", properties: null, geometry: polygon(plot) };
+  assert.equal(Math.round(find(feature).area), 7975);
+  assert.equal(find(feature, { geographic: false }).geographic, undefined);
+  const crs = { type: "name", properties: { name: "urn:ogc:def:crs:EPSG::2263" } };
+  assert.equal(find({ type: "FeatureCollection", crs, features: [feature] }).units, "us-ft");
+  assert.throws(() => find({ type: "FeatureCollection", features: [feature, feature] }), /one by one/);
+});
+
+test("holes and obstacles come in any form", () => {
+  assert.equal(find([BOX, box(2, 1, 3, 5)]).area, 42);
+  for (const obstacles of [
+    [3, 3],
+    [
+      [3, 3],
+      [1, 1],
+    ].map((coordinates) => ({ type: "Point", coordinates })),
+    box(2, 1, 3, 5),
+    [box(0, 0, 1, 1), box(2, 1, 3, 5)],
+  ]) {
+    assert.equal(find(BOX, { obstacles }).area, 42);
+  }
+  assert.equal(find(BOX, { maxSize: [Number.POSITIVE_INFINITY, 2] }).area, 20);
+});
+
+test("a layout has its pieces", () => {
+  const { count, upperBound, pieces } = pack(box(0, 0, 304, 122), { size: [100, 60], gap: 2 });
+  assert.deepEqual([count, upperBound, pieces[5]], [6, 6, { row: 1, column: 2, corners: box(204, 62, 304, 122) }]);
+  const mask = { data: [1, 1, 0, 1, 1, 1, 0, 1], width: 4, height: 2 };
+  assert.deepEqual(
+    pack(mask, { size: [1, 2], eachPart: true }).map((layout) => layout.count),
+    [2, 1],
+  );
+});
+
+test("images, crops and labels", () => {
+  const data = new Uint8ClampedArray(4 * 8 * 6).map((_, at) =>
+    at % 4 === 3 ? 255 : (at >> 2) % 8 < 2 ? 0 : 9 + (at >> 2),
+  );
+  const image = { data, width: 8, height: 6 };
+  assert.deepEqual(find(image), { x: 2, y: 0, width: 6, height: 6, area: 36 });
+  assert.equal(findCrop(image, { guard: 1, aspect: 1 }).area, 25);
+  assert.deepEqual([crop(image).width, ...crop(image).data.slice(0, 4)], [6, 11, 11, 11, 255]);
+  const labels = { data: new Int32Array([7, 7, 0, -256, 7, 7, 0, 0]), width: 4, height: 2 };
+  assert.deepEqual(
+    [...findEachLabel(labels)].map(([label, found]) => [label, found.area]),
+    [
+      [-256, 1],
+      [7, 4],
+    ],
+  );
+  assert.equal(find(labels, { mask: labels, valid: [-256] }).x, 3);
+});
+
+test("the puzzles", () => {
+  const { anywhere, inside } = corners(readFileSync("examples/loop.txt", "utf8"));
+  assert.deepEqual([anywhere.area, inside.area], [117, 54]);
+  assert.equal(
+    corners(
+      [
+        [0, 0],
+        [2 ** 40, 2 ** 40],
+      ],
+      { anywhere: true },
+    ).anywhere.area,
+    (2n ** 40n + 1n) ** 2n,
+  );
+  for (const board of [
+    ["BB", "WW"],
+    "BB\nWW",
+    [
+      [0, 0],
+      [1, 1],
+    ],
+    { data: [0, 0, 1, 1], width: 2, height: 2 },
+  ]) {
+    assert.deepEqual(flip(board), { x: 0, y: 0, width: 2, height: 2, area: 4, rows: [0], columns: [] });
+  }
+});
+
+test("largestRect has d3plus's arguments, defaults and result", () => {
+  const [cos, sin] = [Math.cos(Math.PI / 6), Math.sin(Math.PI / 6)];
+  const turned = BOX.map(([x, y]) => [x * cos - y * sin, x * sin + y * cos]);
+  const rounded = ({ width, height, angle }) => [width, height, angle].map((number) => Math.round(number * 1e6) / 1e6);
+  const found = largestRect(turned);
+  assert.deepEqual(Object.keys(found), ["area", "cx", "cy", "width", "height", "angle", "points"]);
+  assert.deepEqual([rounded(found), found.points.length, found.points[4]], [[10, 6, 30], 5, found.points[0]]);
+  assert.deepEqual(rounded(largestRect(turned, { angle: "-30", aspectRatio: [1, 2], cache: false })), [10, 5, 30]);
+  assert.deepEqual(rounded(largestRect(box(0, 0, 100, 1))), [15, 1, 0]);
+  assert.equal(largestRect(box(0, 0, 100, 1), { origin: [70, 0.5] }).cx, 70);
+  for (const nothing of [largestRect([]), largestRect(box(0, 0, 5, 0)), largestRect(BOX, { minHeight: 7 })])
+    assert.equal(nothing, null);
+});
+
+test("bad input names its cause, and the module stays usable", () => {
+  for (const [call, cause] of [
+    [
+      () =>
+        find([
+          [0, 0],
+          [1, Number.NaN],
+          [0, 1],
+        ]),
+      /finite|NaN/,
+    ],
+    [
+      () =>
+        find([
+          [0, 0],
+          [1, "1"],
+          [0, 1],
+        ]),
+      /point 1/,
+    ],
+    [
+      () =>
+        find(
+          polygon([
+            [0, 0],
+            [1, 1 / 0],
+            [0, 1],
+          ]),
+        ),
+      /Infinity/,
+    ],
+    [() => find(null), /not null/],
+    [() => find({ data: [1, 1, 1], width: 2, height: 2 }), /3 values/],
+    [() => find(BOX, { min_size: [1, 1] }), /camelCase/],
+    [() => find(BOX, { minSize: 3 }), /minSize: pass two numbers/],
+    [() => find(BOX, { minSize: [-1, 1] }), /minSize/],
+    [() => find(BOX, { gap: 1 }), /gap: does not apply/],
+    [() => pack(BOX), /size/],
+    [() => pack(BOX, { size: [1e-4, 1e-4] }), /maxPieces/],
+    [() => pack(BOX, { size: [5e-4, 5e-4], maxPieces: 1e9 }), /memory/],
+    [
+      () =>
+        corners([
+          [0, 0],
+          [1.5, 2],
+        ]),
+      /tile 1/,
+    ],
+    [() => flip(["BB", "W"]), /cells|row/],
+  ]) {
+    assert.throws(call, cause);
+    assert.equal(find(BOX).area, 60);
+  }
+});

@@ -1,0 +1,110 @@
+// The pointer and the keyboard on the drawing.
+
+import type { Editor } from "./editor.js";
+import { apart, handleAt } from "./handles.js";
+import { boundsOf, type Point, type Shape } from "./model.js";
+
+/** In pixels. */
+const CLICK_SLIP = 4;
+const KEY_STEP = 10;
+const ARROWS: Record<string, Point> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+export const ZOOM_STEP = 1.4;
+
+function stepBetween({ camera }: Editor, from: Point, to: Point): Point {
+  return camera.rounded([(to[0] - from[0]) / camera.scale[0], (to[1] - from[1]) / camera.scale[1]]);
+}
+
+export function followPointers(stage: SVGElement, editor: Editor): void {
+  const { camera } = editor;
+  const fingers = new Map<number, Point>();
+  let press: { pixel: Point; grabbed?: Shape; hasMoved: boolean; isNewStep: boolean } | undefined;
+  const pixelOf = ({ clientX, clientY }: MouseEvent): Point => [
+    clientX - stage.getBoundingClientRect().x,
+    clientY - stage.getBoundingClientRect().y,
+  ];
+  const reachOf = (event: PointerEvent) => (event.pointerType === "touch" ? 22 : 10);
+
+  stage.onpointerdown = (event) => {
+    if (event.button !== 0) return;
+    const pixel = pixelOf(event);
+    stage.setPointerCapture(event.pointerId);
+    fingers.set(event.pointerId, pixel);
+    const handle = fingers.size === 1 ? handleAt(editor, pixel, reachOf(event)) : undefined;
+    editor.chosen = handle;
+    if (!editor.shape) editor.cursor = undefined;
+    if (handle?.isMiddle) editor.addCornerAfter(handle);
+    press = { pixel, grabbed: handle && editor.shape, hasMoved: fingers.size > 1, isNewStep: !handle?.isMiddle };
+    editor.changed(false);
+  };
+  stage.onpointermove = (event) => {
+    const [pixel, last] = [pixelOf(event), fingers.get(event.pointerId)];
+    if (editor.tool !== "move") editor.cursor = camera.toWorld(pixel);
+    if (press && last && (press.hasMoved || apart(press.pixel, pixel) > CLICK_SLIP)) {
+      const other = [...fingers].find(([id]) => id !== event.pointerId)?.[1];
+      if (other) camera.zoom(apart(pixel, other) / apart(last, other) || 1, other);
+      else if (press.grabbed) editor.move(press.grabbed, stepBetween(editor, press.pixel, pixel), press.isNewStep);
+      else camera.pan([pixel[0] - last[0], pixel[1] - last[1]]);
+      Object.assign(press, { hasMoved: true, isNewStep: false });
+      fingers.set(event.pointerId, pixel);
+    }
+    if (press || editor.cursor) editor.changed(false);
+  };
+  stage.onpointerup = stage.onpointercancel = (event) => {
+    const isClick =
+      fingers.delete(event.pointerId) && event.type === "pointerup" && press && !press.hasMoved && !press.grabbed;
+    if (fingers.size === 0) press = undefined;
+    if (!isClick) return;
+    const ends = editor.sketch.length >= 3 ? [editor.sketch[0], editor.sketch[editor.sketch.length - 1]] : [];
+    if (ends.some((end) => apart(camera.toScreen(end), pixelOf(event)) <= reachOf(event))) editor.finishSketch();
+    else editor.mark(camera.toWorld(pixelOf(event)));
+  };
+  const onWheel = (event: WheelEvent) => {
+    event.preventDefault();
+    camera.zoom(ZOOM_STEP ** -Math.max(-1, Math.min(1, event.deltaY / (event.deltaMode ? 3 : 100))), pixelOf(event));
+    editor.changed(false);
+  };
+  stage.addEventListener("wheel", onWheel, { passive: false });
+}
+
+function onArrow(editor: Editor, [x, y]: Point, pixels: number): void {
+  const { camera, subject, shape } = editor;
+  const step = stepBetween(editor, [0, 0], [x * pixels, y * pixels]);
+  if ("rows" in subject) {
+    const { width, height } = boundsOf(subject);
+    const [column, row] = editor.cursor ? [editor.cursor[0] + x, editor.cursor[1] + y] : [0, 0];
+    editor.cursor = [(column + width) % width, (row + height) % height];
+  } else if (editor.tool !== "move") {
+    const [left, top] = editor.cursor ?? camera.toWorld([camera.size[0] / 2, camera.size[1] / 2]);
+    editor.cursor = [left + step[0], top + step[1]];
+  } else if (shape && editor.chosen) {
+    editor.move(shape, step, true);
+  } else {
+    camera.pan([-4 * x * pixels, -4 * y * pixels]);
+  }
+}
+
+export function followKeys(stage: SVGElement, editor: Editor): void {
+  const actions: Record<string, () => unknown> = {
+    n: () => editor.chooseNext(1),
+    p: () => editor.chooseNext(-1),
+    a: () => editor.chosen && editor.addCornerAfter(editor.chosen),
+    Delete: () => editor.remove(),
+    Backspace: () => editor.remove(),
+    " ": () => editor.cursor && editor.mark(editor.cursor),
+    Enter: () => editor.finishSketch(),
+    Escape: () => editor.use("move"),
+    "+": () => editor.camera.zoom(ZOOM_STEP),
+    "=": () => editor.camera.zoom(ZOOM_STEP),
+    "-": () => editor.camera.zoom(1 / ZOOM_STEP),
+    0: () => editor.camera.fit(editor.subject),
+  };
+  stage.onkeydown = (event) => {
+    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    if (event.ctrlKey || event.metaKey || event.altKey || !(key in ARROWS || key in actions)) return;
+    event.preventDefault();
+    if (key in ARROWS) onArrow(editor, ARROWS[key], event.shiftKey ? 1 : KEY_STEP);
+    else actions[key]();
+    editor.changed(false);
+  };
+}
