@@ -23,7 +23,7 @@ pub struct File {
 }
 
 pub enum Content {
-    Mask(Mask, Option<Georeference>),
+    Mask(Mask, Option<Box<Georeference>>),
     Geometries(Vec<Geometry>),
 }
 
@@ -44,7 +44,7 @@ fn read(path: &Path, as_obstacles: bool) -> Result<File> {
         let reading = Reading { rule: &Rule::default(), limits: Limits::DEFAULT, progress: &|_, _| () };
         let grid = raster::read(&source, format, reading)?;
         return Ok(File {
-            content: Content::Mask(grid.image.mask, grid.georeference),
+            content: Content::Mask(grid.image.mask, grid.georeference.map(Box::new)),
             crs: Crs::default(),
             units: None,
             notes: grid.notes,

@@ -44,6 +44,7 @@ impl Sample {
     }
 
     /// The sample at this index.
+    #[allow(clippy::unnecessary_cast, reason = "it is needed for the other types")]
     #[inline(always)]
     pub fn get(self, samples: &[u8], index: usize) -> f64 {
         with_type!(self, T => nth::<T>(samples, index) as f64)

@@ -128,13 +128,13 @@ impl Cut {
                 }
             }
             let total: f64 = taps.iter().map(|(_, weight)| weight).sum();
-            for band in 0..layout.bands {
+            for (band, nodata) in nodata.iter().enumerate() {
                 let value =
                     taps.iter().map(|&(index, weight)| weight * sample.get(pixels, index + band)).sum::<f64>() / total;
                 sample.set(target, band, if value > ceiling { ceiling } else { value });
                 let is_missing = |value: f64| {
-                    let tolerance = if sample.is_float() { ROUNDED_NODATA * nodata[band].abs() } else { 0.0 };
-                    !value.is_finite() || (value - nodata[band]).abs() <= tolerance
+                    let tolerance = if sample.is_float() { ROUNDED_NODATA * nodata.abs() } else { 0.0 };
+                    !value.is_finite() || (value - nodata).abs() <= tolerance
                 };
                 let value_at = |&(index, _): &(usize, f64)| sample.get(pixels, index + band);
                 if has_gaps && (is_missing(sample.get(target, band)) || taps.iter().map(value_at).any(is_missing)) {
