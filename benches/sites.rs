@@ -64,7 +64,8 @@ fn main() {
     [("size", "{w}x{h}"), ("angle", "{azimuth}")].into_iter().for_each(|(name, text)| request.set(name, text).unwrap());
     let query = Query::new(request, Limits::DEFAULT).unwrap();
     let lookup = |name: &str| Some(Cow::Owned(black_box(name.len() as f64 * 6.123_456_789).to_string()));
-    let (seconds, size) = time(|| (0..1000).filter_map(|_| query.varied(&lookup).unwrap()?.request().size).last());
+    let (seconds, size) =
+        time(|| (0..1000).filter_map(|_| query.varied(&lookup).unwrap()?.request().size).reduce(|_, size| size));
     assert_eq!(size, Some([6.123_456_789; 2]));
     println!("| `--size '{{w}}x{{h}}' --angle '{{azimuth}}'` | {:.2} µs |", seconds * 1e3);
 }

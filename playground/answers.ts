@@ -7,14 +7,11 @@ import type { Layout, PackOptions, Reporting, Result } from "../js/src/types.js"
 import {
   type Answer,
   type Cells,
-  closed,
   cornersOf,
-  crsMember,
   type Floor,
+  multiPolygonOf,
   type Photo,
   type Question,
-  type Ring,
-  type Shape,
   type Subject,
 } from "./model.js";
 import { optionsOf } from "./question.js";
@@ -67,7 +64,7 @@ function ofResult(result: Result | null, question: Question, isUndecided: boolea
     ["Size", `${digits(result.width)} × ${digits(result.height)}${place}`],
     ["Proven", question.goal === "size" ? "Inside, and it keeps its distances" : proof],
   ];
-  if ("repaired" in result) facts.push(["Repaired", "The outline crosses itself"]);
+  if ("repaired" in result) facts.push(["Repaired", "Outlines or holes cross, or a hole lies outside"]);
   const area = areaOf(result.area, units);
   return {
     headline: question.goal === "size" ? `It fits, with area ${area}` : `Area ${area}`,
@@ -135,12 +132,8 @@ function ofFloor(floor: Floor, reporting: Reporting): Answer {
   };
 }
 
-function geoJsonOf(polygons: Ring[][], shape: Shape) {
-  return { type: "MultiPolygon", coordinates: polygons.map((rings) => rings.map(closed)), ...crsMember(shape) };
-}
-
 function cropOptions(photo: Photo, question: Question): object {
-  return { ...optionsOf(question, photo), lossy: photo.file.type === "image/jpeg" || photo.file.type === "image/webp" };
+  return { ...optionsOf(question, photo), lossy: photo.isLossy };
 }
 
 export function answer(subject: Subject, question: Question, pixels: ImageData | undefined, notes: string[]): Answer {
@@ -159,14 +152,14 @@ export function answer(subject: Subject, question: Question, pixels: ImageData |
   if (subject.kind === "shape") {
     const obstacles =
       subject.obstacles.length > 0
-        ? geoJsonOf(
+        ? multiPolygonOf(
             subject.obstacles.map((ring) => [ring]),
             subject,
           )
         : undefined;
     Object.assign(options, { obstacles, geographic: subject.crs ? undefined : false });
   }
-  const region = subject.kind === "shape" ? geoJsonOf(subject.polygons, subject) : maskOf(subject.rows);
+  const region = subject.kind === "shape" ? multiPolygonOf(subject.polygons, subject) : maskOf(subject.rows);
   if (question.goal !== "pack") return finished(find(region, options));
   return ofLayout(pack(region, { ...options, maxPieces: MOST_PIECES } as unknown as PackOptions));
 }

@@ -23,8 +23,10 @@ export class Camera {
     this.scale = [this.fitted * across, subject.kind === "shape" ? -this.fitted : this.fitted];
   }
 
-  toScreen = (point: Point): Point =>
-    [0, 1].map((axis) => (point[axis] - this.centre[axis]) * this.scale[axis] + this.size[axis] / 2) as Point;
+  toScreen = ([x, y]: Point): Point => [
+    (x - this.centre[0]) * this.scale[0] + this.size[0] / 2,
+    (y - this.centre[1]) * this.scale[1] + this.size[1] / 2,
+  ];
 
   toWorld = (pixel: Point): Point =>
     [0, 1].map((axis) => (pixel[axis] - this.size[axis] / 2) / this.scale[axis] + this.centre[axis]) as Point;

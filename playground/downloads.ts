@@ -7,7 +7,7 @@ import { type Answer, boundsOf, closed, crsMember, type Subject } from "./model.
 /** Says "planar, and no CRS", as the command does, where silence would mean longitude and latitude. */
 const PLANAR = { crs: { type: "name", properties: { name: 'LOCAL_CS["Undefined Cartesian SRS",UNIT["unknown",1]]' } } };
 
-const SVG_STYLE = `path { fill: none } .region { fill: #dde5dc; fill-rule: evenodd; stroke: #2b333b } .lines { stroke: #9aa3ab }
+const SVG_STYLE = `path { fill: none } .region { fill: #dde5dc; stroke: #2b333b } .hole { fill: white; stroke: #2b333b } .lines { stroke: #9aa3ab }
 .obstacle, .tiles { fill: #59636c } .result, .pieces { fill: #e66100; fill-opacity: .35; stroke: #e66100 }
 .second { fill: #0072b2; fill-opacity: .12; stroke: #0072b2 } .frame { fill: none; stroke-width: 4 } .whitened { fill: white; fill-opacity: .65 } .solid { fill-opacity: 1 }`;
 

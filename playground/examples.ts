@@ -18,6 +18,7 @@ export const PHOTO: Photo = {
   kind: "image",
   name: "tilted.jpg",
   file: new Blob([tilted], { type: "image/jpeg" }),
+  isLossy: true,
   size: [688, 496],
   id: -1,
 };

@@ -1,7 +1,7 @@
 // The pointer and the keyboard on the drawing.
 
 import type { Editor } from "./editor.js";
-import { apart, handleAt } from "./handles.js";
+import { apart, type Handle, handleAt } from "./handles.js";
 import { boundsOf, type Point, type Shape } from "./model.js";
 
 /** In pixels. */
@@ -18,7 +18,7 @@ function stepBetween({ camera }: Editor, from: Point, to: Point): Point {
 export function followPointers(stage: SVGElement, editor: Editor): void {
   const { camera } = editor;
   const fingers = new Map<number, Point>();
-  let press: { pixel: Point; grabbed?: Shape; hasMoved: boolean; isNewStep: boolean } | undefined;
+  let press: { pixel: Point; edge?: Handle; grabbed?: Shape; hasMoved: boolean; isNewStep: boolean } | undefined;
   const pixelOf = ({ clientX, clientY }: MouseEvent): Point => [
     clientX - stage.getBoundingClientRect().x,
     clientY - stage.getBoundingClientRect().y,
@@ -31,16 +31,26 @@ export function followPointers(stage: SVGElement, editor: Editor): void {
     stage.setPointerCapture(event.pointerId);
     fingers.set(event.pointerId, pixel);
     const handle = fingers.size === 1 ? handleAt(editor, pixel, reachOf(event)) : undefined;
-    editor.chosen = handle;
+    editor.chosen = handle?.isMiddle ? undefined : handle;
     if (!editor.shape) editor.cursor = undefined;
-    if (handle?.isMiddle) editor.addCornerAfter(handle);
-    press = { pixel, grabbed: handle && editor.shape, hasMoved: fingers.size > 1, isNewStep: !handle?.isMiddle };
+    press = {
+      pixel,
+      edge: handle?.isMiddle ? handle : undefined,
+      grabbed: editor.chosen && editor.shape,
+      hasMoved: fingers.size > 1,
+      isNewStep: true,
+    };
     editor.changed(false);
   };
   stage.onpointermove = (event) => {
     const [pixel, last] = [pixelOf(event), fingers.get(event.pointerId)];
     if (editor.tool !== "move") editor.cursor = camera.toWorld(pixel);
     if (press && last && (press.hasMoved || apart(press.pixel, pixel) > CLICK_SLIP)) {
+      // An edge gets its corner only now, since its finger may have been the first of a pinch.
+      if (press.edge) {
+        editor.addCornerAfter(press.edge);
+        Object.assign(press, { edge: undefined, grabbed: editor.shape, isNewStep: false });
+      }
       const other = [...fingers].find(([id]) => id !== event.pointerId)?.[1];
       if (other) camera.zoom(apart(pixel, other) / apart(last, other) || 1, other);
       else if (press.grabbed) editor.move(press.grabbed, stepBetween(editor, press.pixel, pixel), press.isNewStep);
@@ -53,8 +63,10 @@ export function followPointers(stage: SVGElement, editor: Editor): void {
   stage.onpointerup = stage.onpointercancel = (event) => {
     const isClick =
       fingers.delete(event.pointerId) && event.type === "pointerup" && press && !press.hasMoved && !press.grabbed;
+    const edge = press?.edge;
     if (fingers.size === 0) press = undefined;
     if (!isClick) return;
+    if (edge) return editor.addCornerAfter(edge);
     const ends = editor.sketch.length >= 3 ? [editor.sketch[0], editor.sketch[editor.sketch.length - 1]] : [];
     if (ends.some((end) => apart(camera.toScreen(end), pixelOf(event)) <= reachOf(event))) editor.finishSketch();
     else editor.mark(camera.toWorld(pixelOf(event)));

@@ -28,7 +28,10 @@ export function followInputs(shown: () => Subject, load: (subject: Subject) => v
       say("", notes);
       features.replaceChildren(...subjects.map((subject) => withText("option", subject.name)));
       features.hidden = subjects.length < 2;
-      features.onchange = () => load(subjects[features.selectedIndex]);
+      features.onchange = () => {
+        load(subjects[features.selectedIndex]);
+        features.hidden = false;
+      };
     } catch (failure) {
       say(`${name}: ${(failure as Failure).message}`, []);
     }

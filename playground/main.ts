@@ -9,7 +9,7 @@ import { followInputs } from "./inputs.js";
 import { type Failure, Runner } from "./jobs.js";
 import { fromLink, linkTo } from "./link.js";
 import { marksOf, pictureOf } from "./marks.js";
-import type { Answer, Question, Subject } from "./model.js";
+import type { Answer, Photo, Question, Subject } from "./model.js";
 import {
   ask,
   byId,
@@ -21,18 +21,17 @@ import {
   showHelp,
   withText,
 } from "./panel.js";
-import { commandOf } from "./question.js";
-
-/** Of the data in the command that is shown. All of it is copied. */
-const SHOWN_LETTERS = 36;
+import { commandOf, previewOf } from "./question.js";
 
 const [stage, backdrop] = [byId<SVGElement>("stage"), byId<SVGElement>("backdrop")];
 const [searcher, cropper] = [new Runner(), new Runner()];
-const editor = new Editor(EXAMPLES[0].subject, (isEdit) => (isEdit ? search() : draw()));
+const editor = new Editor(EXAMPLES[0].subject, (isEdit) => (isEdit ? change() : draw()));
 /** The last good one, with what it answers. */
 let solved: { subject: Subject; question: Question; answer: Answer } | undefined;
 let pictured: Subject | undefined;
 let frame = 0;
+/** Whether a link has set the options for an image that the user is yet to open. */
+let awaitsImage = false;
 
 function showPixels(subject: Subject): void {
   if (pictured !== subject) {
@@ -66,10 +65,8 @@ function draw(): void {
 
 async function search(): Promise<void> {
   const [subject, question] = [editor.subject, questionAsked()];
-  const shortened = (data: string) =>
-    (data.length > SHOWN_LETTERS ? `${data.slice(0, SHOWN_LETTERS)}…` : data).replace(/\s+/g, " ");
   showControlsFor(subject.kind, question.goal);
-  byId("command").textContent = commandOf(question, subject, shortened);
+  byId("command").textContent = previewOf(question, subject);
   byId("keep-note").textContent = "";
   byId("answer").ariaBusy = "true";
   draw();
@@ -87,12 +84,25 @@ async function search(): Promise<void> {
   }
   byId("answer").ariaBusy = "false";
   for (const button of document.querySelectorAll<HTMLButtonElement>("[id^=save-]"))
-    button.disabled = !solved?.answer.rectangles.length;
+    button.disabled = solved?.question !== question || solved.answer.rectangles.length === 0;
   draw();
+}
+
+/** From here on, the page shows no example, and no link. */
+function change(): void {
+  for (const button of byId("examples").children) button.ariaPressed = "false";
+  forgetLink();
+  search();
+}
+
+function forgetLink(): void {
+  if (location.hash) history.replaceState(null, "", location.href.split("#")[0]);
 }
 
 function load(subject: Subject, question: Partial<Question>): void {
   solved = undefined;
+  awaitsImage = false;
+  byId("feature").hidden = true;
   ask(subject.kind === "image" && question.goal === "pack" ? { ...question, goal: "largest" } : question);
   showAnswer("", [], []);
   showControlsFor(subject.kind, questionAsked().goal);
@@ -106,9 +116,9 @@ function load(subject: Subject, question: Partial<Question>): void {
 
 /** The options stay, unless they are an example's or for another kind of subject. A link's are for the user's image. */
 function loadOwn(subject: Subject): void {
-  const isLinked = subject.kind === "image" && location.hash !== "";
-  const keeps = subject.kind === editor.subject.kind && (isLinked || !byId("examples [aria-pressed=true]"));
+  const keeps = subject.kind === editor.subject.kind && (awaitsImage || !byId("examples [aria-pressed=true]"));
   load(subject, keeps ? questionAsked() : { angle: subject.kind === "shape" ? "any" : "" });
+  forgetLink();
 }
 
 function measure(): void {
@@ -119,7 +129,9 @@ function follow(hash: string): void {
   try {
     const { subject, question } = fromLink(hash);
     load(subject ?? EXAMPLES[3].subject, question);
-    if (!subject) byId("text-note").textContent = "A link holds no image. Open yours, and these options apply to it.";
+    awaitsImage = !subject;
+    if (awaitsImage)
+      byId("text-note").textContent = "A link holds no image. Open yours, and these options apply to it.";
   } catch (error) {
     byId("text-error").textContent = sentence((error as Error).message);
     byId("text-error").scrollIntoView({ block: "nearest" });
@@ -131,6 +143,13 @@ function onClick(id: string, action: () => Promise<string | undefined>): void {
   byId(id).onclick = async () => {
     byId("keep-note").textContent = (await action().catch((failure: Failure) => sentence(failure.message))) ?? "";
   };
+}
+
+function onSave(id: string, name: string, fileOf: (shown: NonNullable<typeof solved>) => Blob | Promise<Blob>): void {
+  onClick(id, async () => {
+    if (solved) save(name, await fileOf(solved));
+    return undefined;
+  });
 }
 
 async function pictureUrl(subject: Subject): Promise<string | undefined> {
@@ -153,20 +172,9 @@ onClick("copy-link", async () => {
   );
   return `The link is ${where}.${editor.subject.kind === "image" ? " It holds the options, but no image of yours." : ""}`;
 });
-onClick("save-geojson", async () => void (solved && save("inrect.geojson", geoJsonOf(solved.subject, solved.answer))));
-onClick(
-  "save-svg",
-  async () =>
-    void (solved && save("inrect.svg", svgOf(solved.subject, solved.answer, await pictureUrl(solved.subject)))),
-);
-onClick(
-  "save-image",
-  async () =>
-    void (
-      solved?.subject.kind === "image" &&
-      save("cropped.png", await cropper.run("cropped", solved.subject, solved.question))
-    ),
-);
+onSave("save-geojson", "inrect.geojson", ({ subject, answer }) => geoJsonOf(subject, answer));
+onSave("save-svg", "inrect.svg", async ({ subject, answer }) => svgOf(subject, answer, await pictureUrl(subject)));
+onSave("save-image", "cropped.png", ({ subject, question }) => cropper.run("cropped", subject as Photo, question));
 
 const BUTTONS = {
   remove: () => editor.remove(),
@@ -181,10 +189,13 @@ for (const [id, action] of Object.entries(BUTTONS)) {
   byId(id).addEventListener("click", draw);
 }
 for (const { title, subject, question } of EXAMPLES) {
-  byId("examples").appendChild(withText("button", title)).onclick = () => load(subject, question);
+  byId("examples").appendChild(withText("button", title)).onclick = () => {
+    load(subject, question);
+    forgetLink();
+  };
 }
 byId("tools").onchange = (event) => editor.use((event.target as HTMLInputElement).value);
-byId("question").oninput = search;
+byId("question").oninput = change;
 byId("question").onsubmit = (event) => event.preventDefault();
 document.addEventListener("keydown", (event) => {
   const isTyping = (event.target as Element).matches("textarea, input:not([type=radio])");

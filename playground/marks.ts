@@ -13,8 +13,19 @@ export function element(name: string, attributes: Record<string, string | number
 }
 
 export function pathOf(rings: Ring[], style: string, camera: Camera, end = "Z"): SVGElement {
-  const pointOf = (point: Point) => camera.toScreen(point).map((pixels) => Math.round(pixels * 10) / 10);
-  return element("path", { class: style, d: rings.map((ring) => `M${ring.map(pointOf).join("L")}${end}`).join("") });
+  const steps: string[] = [];
+  for (const ring of rings) {
+    let last: Point | undefined;
+    for (const point of ring) {
+      const [x, y] = camera.toScreen(point);
+      // Detail below a pixel would only take time.
+      if (last && Math.abs(x - last[0]) + Math.abs(y - last[1]) < 0.7) continue;
+      steps.push(`${last ? "L" : "M"}${Math.round(x * 10) / 10},${Math.round(y * 10) / 10}`);
+      last = [x, y];
+    }
+    if (last) steps.push(end);
+  }
+  return element("path", { class: style, d: steps.join("") });
 }
 
 export function pictureOf({ rows }: Cells): string {
@@ -70,7 +81,12 @@ export function marksOf(subject: Subject, answer: Answer | undefined, camera: Ca
     );
   };
   if (subject.kind === "shape") {
-    marks.push(...subject.polygons.map((rings) => pathOf(rings, "region", camera)));
+    // An island comes after the hole that it lies in, as that hole's shell starts further left.
+    const leftOf = ([shell]: Ring[]) => shell.reduce((left, [x]) => Math.min(left, x), Number.POSITIVE_INFINITY);
+    for (const [shell, ...holes] of subject.polygons.toSorted((a, b) => leftOf(a) - leftOf(b))) {
+      marks.push(pathOf([shell], "region", camera));
+      for (const hole of holes) marks.push(pathOf([hole], "hole", camera));
+    }
     marks.push(...subject.obstacles.map((ring) => pathOf([ring], "obstacle", camera)));
   } else if (subject.kind === "floor") {
     marks.push(pathOf([subject.tiles.map(([x, y]) => [x + 0.5, y + 0.5])], "region", camera));

@@ -34,6 +34,7 @@ export interface Photo {
   kind: "image";
   name: string;
   file: Blob;
+  isLossy: boolean;
   size: Point;
   /** Tells the worker whether it has the pixels already. */
   id: number;
@@ -97,4 +98,8 @@ export function closed(ring: Ring): Ring {
 
 export function crsMember(subject: Subject): object {
   return subject.kind === "shape" && subject.crs ? { crs: { type: "name", properties: { name: subject.crs } } } : {};
+}
+
+export function multiPolygonOf(polygons: Ring[][], shape: Shape) {
+  return { type: "MultiPolygon", coordinates: polygons.map((rings) => rings.map(closed)), ...crsMember(shape) };
 }

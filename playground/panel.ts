@@ -34,7 +34,8 @@ export function showControlsFor(kind: Subject["kind"], goal: string): void {
 }
 
 export function sentence(text: string): string {
-  return text && `${text[0].toUpperCase()}${text.slice(1)}`;
+  // The package's advice on `geographic` has no control here.
+  return text && `${text[0].toUpperCase()}${text.slice(1)}`.replace(/(, or use|;) geographic: .*/, "");
 }
 
 /** Beside the control that is to blame, or else under the answer. Without a failure, it clears them all. */

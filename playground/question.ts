@@ -1,6 +1,6 @@
 // A question as options for the package, and as a command.
 
-import { closed, type Question, type Ring, type Subject } from "./model.js";
+import { closed, multiPolygonOf, type Question, type Ring, type Subject } from "./model.js";
 
 type Name = keyof Question;
 
@@ -34,7 +34,7 @@ export function optionsOf(question: Question, subject: Subject): Record<string, 
     if (name === "size") return [name, numbersIn(name, text, [2], "a width and a height, such as 9x6")];
     if (name === "clearance" || name === "margin")
       return [name, numbersIn(name, text, [1], "a number, such as 1.5")[0]];
-    if (name !== "gap") return name === "outline" ? ["convex", true] : [name, text];
+    if (name !== "gap") return name === "outline" ? [text === "keep" ? "keepHoles" : "convex", true] : [name, text];
     const [inRow, betweenRows = inRow] = numbersIn(name, text, [1, 2], "a number, or two such as 0.02x1");
     return [name, [inRow, betweenRows]];
   };
@@ -53,18 +53,19 @@ function wktOf(polygons: Ring[][]): string {
 /** For bash or zsh. `shortened` may cut the data short, to show it. */
 export function commandOf(question: Question, subject: Subject, shortened = (data: string) => data): string {
   const flags = givenIn(question, subject)
-    .map(([name, text]) => (name === "outline" ? " --convex" : ` --${name} ${quoted(text)}`))
+    .map(([name, text]) =>
+      name === "outline" ? (text === "keep" ? " --keep-holes" : " --convex") : ` --${name} ${quoted(text)}`,
+    )
     .join("");
   const echoed = (data: string) => `echo ${quoted(shortened(data))}`;
   const search = question.goal === "pack" ? "pack" : "find";
   switch (subject.kind) {
     case "shape": {
-      const code = subject.crs?.match(/EPSG\D.*?(\d+)$/i)?.[1];
-      const srid = code ? `SRID=${code};` : "";
-      const ground = !code && subject.isInDegrees ? " --geographic" : "";
-      const things = wktOf(subject.obstacles.map((ring) => [ring]));
-      const obstacles = subject.obstacles.length > 0 ? ` --obstacles <(${echoed(srid + things)})` : "";
-      return `${echoed(srid + wktOf(subject.polygons))} | inrect ${search} -${flags}${ground}${obstacles}`;
+      const textOf = (polygons: Ring[][]) =>
+        subject.crs ? JSON.stringify(multiPolygonOf(polygons, subject)) : wktOf(polygons);
+      const things = subject.obstacles.map((ring) => [ring]);
+      const obstacles = things.length > 0 ? ` --obstacles <(${echoed(textOf(things))})` : "";
+      return `${echoed(textOf(subject.polygons))} | inrect ${search} -${flags}${obstacles}`;
     }
     case "mask":
       return `${echoed(subject.rows.join("\n"))} | inrect ${search} - --format grid${flags}`;
@@ -75,4 +76,17 @@ export function commandOf(question: Question, subject: Subject, shortened = (dat
     case "image":
       return `inrect crop ${quoted(subject.name.replace(/^-/, "./-"))}${flags} -o cropped.png`;
   }
+}
+
+/** With just the start of its data. */
+export function previewOf(question: Question, subject: Subject): string {
+  const SHOWN_LETTERS = 24;
+  const start = (rings: Ring[]) => rings.slice(0, 1).map((ring) => ring.slice(0, SHOWN_LETTERS));
+  const small =
+    subject.kind === "shape"
+      ? { ...subject, polygons: subject.polygons.slice(0, 1).map(start), obstacles: start(subject.obstacles) }
+      : subject;
+  return commandOf(question, small, (data) =>
+    (data.length > SHOWN_LETTERS ? `${data.slice(0, SHOWN_LETTERS)}…` : data).replace(/\s+/g, " "),
+  );
 }

@@ -10,6 +10,10 @@ const MOST_FEATURES = 1000;
 const MOST_TEXT_BYTES = 50e6;
 const MOST_PIXELS = 64e6;
 const LONGEST_GRID_SIDE = 4096;
+/** As in the puzzle's own example. */
+const FEWEST_PUZZLE_TILES = 8;
+
+const SILENT = { onWarning: () => {} };
 
 interface Member {
   type?: string;
@@ -19,13 +23,13 @@ interface Member {
   crs?: { properties?: { name?: string; code?: number } };
 }
 
-function opened(ring: Ring): Ring {
+function unclosed(ring: Ring): Ring {
   return ring.length > 1 && String(ring[0]) === String(ring.at(-1)) ? ring.slice(0, -1) : ring;
 }
 
 function shapeOf(name: string, rings: Ring[][], crs?: string): Shape {
   const polygons = rings
-    .map((polygon) => polygon.map(opened).filter((ring) => ring.length > 0))
+    .map((polygon) => polygon.map(unclosed).filter((ring) => ring.length > 0))
     .filter((polygon) => polygon.length > 0);
   const shape: Shape = { kind: "shape", name, polygons, obstacles: [], crs };
   if (!crs || polygons.length === 0) return shape;
@@ -41,7 +45,16 @@ function shapeOf(name: string, rings: Ring[][], crs?: string): Shape {
     ],
     ...crsMember(shape),
   };
-  return { ...shape, isInDegrees: (find(probe, { onWarning: () => {} })?.area ?? 0) > 1 };
+  if ((find(probe, SILENT)?.area ?? 0) < 1) return shape;
+  // What lies across the antimeridian goes on past it, to be drawn in one piece.
+  const crosses = (ring: Ring) =>
+    ring.some(([x], corner) => Math.abs(x - ring[(corner + 1) % ring.length][0]) % 360 > 270);
+  const past = (ring: Ring): Ring => ring.map(([x, y]) => [x < 0 ? x + 360 : x, y]);
+  return {
+    ...shape,
+    isInDegrees: true,
+    polygons: polygons.flat().some(crosses) ? polygons.map((rings) => rings.map(past)) : polygons,
+  };
 }
 
 function ofGeoJson(name: string, text: string, reporting: Required<Reporting>): Shape[] {
@@ -69,23 +82,40 @@ function ofGeoJson(name: string, text: string, reporting: Required<Reporting>): 
   });
 }
 
-/** What the text is most like. Ambiguous cells stay what is on show. */
-function kindOf(text: string, shown: Subject["kind"]): Subject["kind"] {
-  if (/^\s*(\d+,\d+\s+){3,}\d+,\d+\s*$/.test(text) || (shown === "floor" && text.includes("#"))) {
-    try {
-      floorOf(text, false, { onWarning: () => {} });
-      return "floor";
-    } catch {
-      return shown === "floor" ? "floor" : "shape";
-    }
+function succeeds(attempt: () => unknown): boolean {
+  try {
+    attempt();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** What the text is most like. Where it could be two things, it stays what is on show, and a note says so. */
+function kindOf(text: string, shown: Subject["kind"], notes: string[]): Subject["kind"] {
+  if (shown === "floor" && text.includes("#")) return "floor";
+  if (
+    text
+      .trim()
+      .split("\n")
+      .every((line) => /^\s*(\d+,\d+\s*)?$/.test(line))
+  ) {
+    const isLoop = succeeds(() => floorOf(text, false, SILENT));
+    const isFloor = isLoop && (shown === "floor" || text.split(",").length > FEWEST_PUZZLE_TILES);
+    if (isFloor) notes.push("this is read as a loop of tiles; for a polygon, choose that kind");
+    else if (isLoop || shown === "floor")
+      notes.push("this is read as a polygon; for a loop of tiles, choose that kind");
+    return isFloor ? "floor" : "shape";
   }
   if (/^[\s{}"',[\]BW]+$/i.test(text)) return "board";
-  if (/[2-9]|\d\.\d|polygon/i.test(text)) return "shape";
-  return shown === "board" ? "board" : "mask";
+  const isGrid =
+    !/[2-9]/.test(text.slice(-200)) &&
+    (succeeds(() => readGrid(text, SILENT)) || !/\d\d[ ,\]]|[ ,]\d\d|polygon/i.test(text));
+  return isGrid ? (shown === "board" ? "board" : "mask") : "shape";
 }
 
 function ofText(name: string, text: string, kind: Subject["kind"], reporting: Required<Reporting>): Subject[] {
-  if (kind === "floor") return [{ kind, name, text, tiles: floorOf(text, false, reporting).tiles }];
+  if (kind === "floor") return [{ kind, name, text, tiles: floorOf(text, false, SILENT).tiles }];
   if (kind === "mask" || kind === "board") {
     const rows = readGrid(text, reporting);
     if (Math.max(rows.length, rows[0].length) > LONGEST_GRID_SIDE)
@@ -111,13 +141,16 @@ export async function read(
     );
     if (width * height > MOST_PIXELS)
       throw new Error(`this page takes images of up to ${MOST_PIXELS / 1e6} megapixels`);
-    return [{ kind: "image", name, file, size: [width, height], id: Math.random() }];
+    const isLossy =
+      file.type === "image/jpeg" ||
+      (file.type === "image/webp" && !(await file.slice(0, 1 << 16).text()).includes("VP8L"));
+    return [{ kind: "image", name, file, isLossy, size: [width, height], id: Math.random() }];
   }
   if (file.size > MOST_TEXT_BYTES) throw new Error(`this page takes text of up to ${MOST_TEXT_BYTES / 1e6} MB`);
   const text = await file.text();
   if (text.includes("\0"))
     throw new Error("this is neither an image nor text in UTF-8; the command reads more formats");
-  const subjects = ofText(name, text, asked || kindOf(text, shown), { onWarning: (note) => notes.push(note) });
+  const subjects = ofText(name, text, asked || kindOf(text, shown, notes), { onWarning: (note) => notes.push(note) });
   if (subjects.length === 0) throw new Error("this holds no polygon");
   return subjects;
 }

@@ -62,7 +62,9 @@ def test_a_photo_without_a_border_loses_nothing(flags, inrect, tmp_path):
     for seed in range(4):
         photo(seed).save(tmp_path / "a.jpg")
         run = inrect("crop", "a.jpg", "-o", f"{seed}.png", *flags.split())
-        assert Image.open(tmp_path / f"{seed}.png").size == (480, 320) and (not run.stderr or "no background" in run.stderr)
+        assert Image.open(tmp_path / f"{seed}.png").size == (480, 320) and (
+            not run.stderr or "no background" in run.stderr
+        )
 
 
 def test_each_photo_on_a_scanner_comes_out_upright(inrect, tmp_path):

@@ -56,16 +56,10 @@ fn mask(source: &Source) -> Result<Value> {
 }
 
 fn layer(source: &Source, angle: &str) -> Result<Value> {
-    let request = vector::Request {
-        layer: None,
-        as_obstacles: false,
-        snap: None,
-        limits: Limits::DEFAULT,
-        attributes: false,
-        guess_crs: false,
-    };
+    let request = vector::Request { guess_crs: false, ..vector::Request::plain(Limits::DEFAULT) };
     let records = vector::open(source, detect(source)?, request)?.records;
-    let features = records.map(|record| record?.decode().geometry?.into_polygons()).collect::<Result<Vec<_>>>()?;
+    let features =
+        records.map(|record| Ok(record?.decode().geometry?.into_shape()?.polygons)).collect::<Result<Vec<_>>>()?;
     let options = Options::new().angles(angle.parse()?);
     let solve = |polygons| polygon::find(&Region::new(polygons)?, &options);
     let (seconds, answers) =

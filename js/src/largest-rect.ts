@@ -37,7 +37,11 @@ export interface LargestRect {
   points: Point[];
 }
 
-const EVERY_FIVE_DEGREES = Array.from({ length: 36 }, (_, step) => 90 - 5 * step).join();
+/** The first to fit wins a tie, so the most level come first. */
+const EVERY_FIVE_DEGREES = Array.from(
+  { length: 36 },
+  (_, step) => 5 * Math.ceil(step / 2) * (step % 2 ? 1 : -1),
+).join();
 
 function listOf(numbers: Numbers): number[] {
   return typeof numbers === "object" ? numbers.map(Number) : [Number(numbers)];
@@ -45,19 +49,27 @@ function listOf(numbers: Numbers): number[] {
 
 /** The largest rectangle in a ring that meets the options, or null. It is always inside, and always the same. */
 export function largestRect(points: readonly Position[], options: LargestRectOptions = {}): LargestRect | null {
-  const { angle, aspectRatio = [], origin = [], minWidth = 0, minHeight = 0 } = options;
-  const { minAspectRatio = 1, maxAspectRatio = 15 } = options;
+  const {
+    angle,
+    aspectRatio: ratios,
+    origin: centres,
+    minWidth,
+    minHeight,
+    minAspectRatio,
+    maxAspectRatio,
+  } = options ?? {};
+  const [aspectRatio, origin, least, most] = [ratios ?? [], centres ?? [], minAspectRatio ?? 1, maxAspectRatio ?? 15];
   const angles =
-    angle === undefined
+    angle == null
       ? EVERY_FIVE_DEGREES
       : listOf(angle)
           .map((degrees) => -degrees)
           .join();
-  if (points.length < 3 || !angles) return null;
-  const range = [minAspectRatio, maxAspectRatio].map((ratio) => Math.min(Math.max(ratio, 1e-9), 1e9).toFixed(12));
+  if (points.length < 3 || !angles || (least > most && listOf(aspectRatio).length === 0)) return null;
+  const range = [least, most].map((ratio) => Math.min(Math.max(ratio, 1e-9), 1e9).toFixed(12));
   const aspects = listOf(aspectRatio).length > 0 ? listOf(aspectRatio) : [range.join("..")];
   const origins = (typeof origin[0] === "number" ? [origin] : origin) as readonly Position[];
-  const shared = { angle: angles, minSize: [minWidth, minHeight], geographic: false };
+  const shared = { angle: angles, minSize: [minWidth ?? 0, minHeight ?? 0], geographic: false };
   let best: PolygonResult | null = null;
   for (const aspect of aspects) {
     for (const point of origins.length > 0 ? origins : [undefined]) {

@@ -114,7 +114,7 @@ const HINTS = new Map([
 
 /** `request` has the fields that the function itself sets. */
 export function callOf(options: object, request: Record<string, unknown>): Call {
-  if (typeof options !== "object" || Array.isArray(options)) refuse("options", "an object");
+  if (typeof options !== "object" || options === null || Array.isArray(options)) refuse("options", "an object");
   const call: Call = { request: { allows_idle_tolerance: true, ...request }, written: [], avoided: [] };
   for (const [name, value] of Object.entries(options)) {
     if (!Object.hasOwn(SETTERS, name)) {

@@ -10,7 +10,7 @@ export interface Encoded {
 }
 
 export function isPixels(region: unknown): region is Pixels {
-  return typeof region === "object" && region !== null && "data" in region;
+  return typeof region === "object" && region !== null && "data" in region && !("type" in region);
 }
 
 function depthOf(value: unknown): number {
@@ -34,15 +34,25 @@ function textOf(geometry: unknown): string {
   return text.includes("null") ? JSON.stringify(geometry, finite) : text;
 }
 
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new InrectError(`not valid GeoJSON: ${(error as Error).message}`);
+  }
+}
+
 function add(thing: unknown, encoded: Encoded): void {
   if (typeof thing === "string") {
-    if (thing.trimStart().startsWith("{")) add(JSON.parse(thing), encoded);
+    if (thing.trimStart().startsWith("{")) add(parsed(thing), encoded);
     else encoded.texts.push(thing);
   } else if (Array.isArray(thing)) {
     throw new TypeError("pass a ring as [[x, y], …], or a polygon as a list of rings");
   } else if (typeof thing === "object" && thing !== null && "type" in thing) {
     const { crs, features, geometry } = thing as { crs?: unknown; features?: unknown; geometry?: unknown };
-    if (crs || !encoded.geojson) encoded.geojson = JSON.stringify({ crs });
+    const [known, own] = [encoded.geojson ?? "{}", JSON.stringify({ crs: crs ?? undefined })];
+    if (known !== "{}" && crs && own !== known) throw new InrectError("the geometries differ in their CRS");
+    encoded.geojson = crs ? own : known;
     if (Array.isArray(features)) for (const feature of features) add(feature, encoded);
     else if (thing.type !== "Feature") encoded.texts.push(textOf(thing));
     else if (geometry) add(geometry, encoded);
@@ -63,6 +73,10 @@ export function flatRings(region: unknown): Float64Array | undefined {
   const depth = depthOf(region);
   if (!isBare(region) || depth < 2 || depth > 3) return undefined;
   const rings = (depth === 2 ? [region] : region) as unknown[][][];
+  const isCell = (value: unknown) => value === 0 || value === 1 || typeof value === "boolean";
+  const isRow = (point: unknown[]) => point?.length > 4 || (point?.length > 2 && point.every(isCell));
+  if (depth === 2 && rings[0].every(isRow))
+    throw new TypeError("these look like a mask's rows: pass a mask as { data, width, height }");
   if (!rings.every(Array.isArray)) throw new TypeError("a polygon is a list of rings, and each a list of points");
   const flat = new Float64Array(rings.reduce((count, ring) => count + 1 + 2 * ring.length, 0));
   let next = 0;
@@ -117,11 +131,14 @@ function isBytes(data: unknown): data is Uint8Array | Uint8ClampedArray {
   );
 }
 
-/** Bytes stay as they are. Any other value counts only as zero or not. */
-export function bytesOf({ data }: Pixels): Uint8Array {
+/** Unless they are `levels`, values count only as zero or not. */
+export function bytesOf({ data }: Pixels, areLevels = false): Uint8Array {
   if (isBytes(data)) return new Uint8Array(data.buffer, data.byteOffset, data.length);
   return Uint8Array.from(data, (value) => {
     if (typeof value === "string") throw new TypeError("a mask holds numbers or booleans, not strings");
-    return value ? 255 : 0;
+    if (!areLevels || typeof value === "boolean") return value ? 255 : 0;
+    if ((value & 255) !== value)
+      throw new InrectError(`a crop, background or fuzz needs levels from 0 to 255, not ${value}`);
+    return value;
   });
 }

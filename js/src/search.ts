@@ -41,8 +41,9 @@ function inPixels<R, T>(
     bandsOf(pixels, true),
     validPixels(pixels, options),
   ];
+  const bytes = bytesOf(pixels, Boolean(request.is_crop) || (options.background ?? options.fuzz ?? null) !== null);
   return withEngine((engine) => {
-    const image = new engine.Image(bytesOf(pixels), pixels.width, pixels.height, bands, lossy);
+    const image = new engine.Image(bytes, pixels.width, pixels.height, bands, lossy);
     let isSound = true;
     try {
       return use(opened(image.solve(call, valid, labels), options), image);

@@ -101,6 +101,7 @@ test("images, crops and labels", () => {
   assert.deepEqual(find(image), { x: 2, y: 0, width: 6, height: 6, area: 36 });
   assert.equal(findCrop(image, { guard: 1, aspect: 1 }).area, 25);
   assert.deepEqual([crop(image).width, ...crop(image).data.slice(0, 4)], [6, 11, 11, 11, 255]);
+  assert.equal(find({ data: Uint16Array.of(5, 5, 9, 9, 9, 9), width: 3, height: 2 }, { background: 5 }).area, 3);
   const labels = { data: new Int32Array([7, 7, 0, -256, 7, 7, 0, 0]), width: 4, height: 2 };
   assert.deepEqual(
     [...findEachLabel(labels)].map(([label, found]) => [label, found.area]),
@@ -148,7 +149,16 @@ test("largestRect has d3plus's arguments, defaults and result", () => {
   assert.deepEqual(rounded(largestRect(turned, { angle: "-30", aspectRatio: [1, 2], cache: false })), [10, 5, 30]);
   assert.deepEqual(rounded(largestRect(box(0, 0, 100, 1))), [15, 1, 0]);
   assert.equal(largestRect(box(0, 0, 100, 1), { origin: [70, 0.5] }).cx, 70);
-  for (const nothing of [largestRect([]), largestRect(box(0, 0, 5, 0)), largestRect(BOX, { minHeight: 7 })])
+  assert.deepEqual(
+    rounded(largestRect(box(0, 0, 4, 4), { origin: null, aspectRatio: null, minWidth: null })),
+    [4, 4, 0],
+  );
+  for (const nothing of [
+    largestRect(BOX, { minAspectRatio: 20 }),
+    largestRect([]),
+    largestRect(box(0, 0, 5, 0)),
+    largestRect(BOX, { minHeight: 7 }),
+  ])
     assert.equal(nothing, null);
 });
 
@@ -183,6 +193,17 @@ test("bad input names its cause, and the module stays usable", () => {
         ),
       /Infinity/,
     ],
+    [
+      () =>
+        find([
+          [0, 1, 1],
+          [1, 1, 1],
+          [1, 1, 0],
+        ]),
+      /mask/,
+    ],
+    [() => crop({ data: [300], width: 1, height: 1 }), /0 to 255/],
+    [() => find(BOX, { obstacles: [4326, 28992].map((code) => ({ ...polygon(BOX), crs: `EPSG:${code}` })) }), /CRS/],
     [() => find(null), /not null/],
     [() => find({ data: [1, 1, 1], width: 2, height: 2 }), /3 values/],
     [() => find(BOX, { min_size: [1, 1] }), /camelCase/],

@@ -144,6 +144,9 @@ onPage("the keyboard alone edits, draws and repaints", async (page) => {
 
 onPage("it reads points, grids, tiles and GeoJSON, and shows names as text", async (page) => {
   await enter(page, "[[0, 0], [7, 0], [7, 3], [0, 3]]", "Area 21");
+  await enter(page, "0,0\n10,0\n10,6\n0,6", "Area 60");
+  await enter(page, "0 0\n10 0\n10 10\n0 10", "Area 100");
+  await enter(page, "0,0 20,0 20,10 0,10", "Area 200");
   await enter(page, "0111\n1111", "3 × 2");
   await enter(page, readFileSync("examples/loop.txt", "utf8"), /Area 54.*117/s);
   const name = "<img src=x onerror=alert(1)>";
@@ -189,6 +192,7 @@ onPage("bad input is named beside its control, and the drawing stays", async (pa
   await page.fill("#text", "POLYGON((0 0, 1");
   await shows(page, "Your text", "#text-error");
   assert.deepEqual(await drawn(), before);
+  assert(await page.isDisabled("#save-svg"));
 });
 
 onPage("a newer search ends a long one", async (page) => {

@@ -40,7 +40,11 @@ pub fn reply_to<T: Serialize>(work: impl FnOnce() -> Result<Reply<T>>) -> String
     let json = match work() {
         Ok(reply) => serde_json::to_string(&reply),
         Err(error) => {
-            let option = if let Fault::Option(name) = error.fault { CamelCase.option(name) } else { None };
+            let option = if let Fault::Option(name) = error.fault {
+                CamelCase.option(name).map(|spelt| spelt.replace(": true", ""))
+            } else {
+                None
+            };
             serde_json::to_string(&Failure { error: error.worded(&CamelCase), option })
         }
     };
