@@ -34,7 +34,7 @@ fn main() {
 }
 
 fn solve(text: &str) -> (u128, u128) {
-    let list = read_tiles(text).unwrap().value.tiles;
+    let list = read_tiles(text, None).unwrap().value.tiles;
     (tiles::anywhere(&list).unwrap().area(), tiles::inside(&list).unwrap().area())
 }
 

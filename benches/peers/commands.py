@@ -25,7 +25,7 @@ print(time.perf_counter() - start, usage.ru_maxrss * (1 if sys.platform == "darw
 
 def run(scratch: Path, *arguments: object) -> tuple[float, float, str]:
     """The least seconds of three runs, the peak bytes, and the output."""
-    command = [sys.executable, "-S", "-c", METER, scratch / "out", RELEASE / "inrect", *arguments, "--json"]
+    command = [sys.executable, "-S", "-c", METER, scratch / "out", RELEASE / "inrect", *arguments, "--json", "--quiet"]
     runs = [[float(word) for word in subprocess.check_output(list(map(str, command))).split()] for _ in range(3)]
     assert all(status == 0 for _, _, status in runs)
     return min(runs)[0], runs[0][1], (scratch / "out").read_text()

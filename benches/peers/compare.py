@@ -3,6 +3,7 @@
 usage: compare.py SCRATCH CHART [FOLDER]   (`scripts/benchmark` prepares the environment, and calls it)
 """
 
+import gzip
 import subprocess
 import sys
 from pathlib import Path
@@ -12,8 +13,9 @@ import layouts
 import masks
 import polygons
 from matplotlib.figure import Figure
-from measure import harness
+from measure import harness, table
 
+MODULE = "node_modules/inrect/dist/index.js"
 COLOURS = ["#e66100", "#0072b2", "#56b4e9", "#7f7f7f"]
 
 
@@ -38,10 +40,12 @@ def main(scratch: Path, picture: Path, *real: Path) -> None:
     files = [file for folder in (*real, generated) for file in sorted(folder.rglob("*"))]
     on_masks = masks.compare([file for file in files if file.suffix.lower() in (".png", ".pgm", ".pbm")])
     on_polygons = polygons.compare([file for file in files if file.suffix.lower() == ".geojson"], scratch)
-    plots = [
-        str(file) for file in files if file.suffix.lower() == ".geojson" and len(on_polygons.get(file.stem, ())) > 2
-    ]
-    subprocess.run(["node", "javascript.mjs", *plots], cwd=scratch, check=True)
+    print(f"\nThe JavaScript module has {len(gzip.compress((scratch / MODULE).read_bytes())) / 1000:.0f} kB gzipped.")
+    table("in Node.js", "d3plus", "÷ `largestRect`", "÷ `find` at any angle", "÷ `find` at one")
+    # One process for each file: d3plus gets slower in one that has seen other data.
+    for file in files:
+        if file.suffix.lower() == ".geojson" and "d3plus, default" in on_polygons.get(file.stem, ()):
+            subprocess.run(["node", "javascript.mjs", file], cwd=scratch, check=True)
     layouts.compare()
     commands.compare(scratch, generated)
     commands.python_costs()

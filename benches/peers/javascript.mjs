@@ -1,8 +1,7 @@
-// The npm package against d3plus in one Node.js, on the shells of GeoJSON files. usage: node javascript.mjs FILE...
+// The npm package against d3plus in one Node.js, on the shells of a GeoJSON file. usage: node javascript.mjs FILE
 import assert from "node:assert";
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
-import { gzipSync } from "node:zlib";
 import * as d3plus from "d3plus-shape";
 import { find, largestRect } from "inrect";
 
@@ -14,26 +13,19 @@ const TOOLS = [
   (ring) => find(ring),
 ];
 
-console.log(`\ngzipped: ${Math.round(gzipSync(readFileSync("node_modules/inrect/dist/index.js")).length / 1000)} kB\n`);
-console.log(
-  "| in Node.js | d3plus | ÷ `largestRect` | ÷ `find` at any angle | ÷ `find` at one |\n|---|---|---|---|---|",
-);
-for (const file of process.argv.slice(2)) {
-  const shellOf = ({ geometry }) => (geometry.type === "Polygon" ? geometry.coordinates : geometry.coordinates[0])[0];
-  const rings = JSON.parse(readFileSync(file, "utf8")).features.map(shellOf);
-  const least = TOOLS.map(() => Number.POSITIVE_INFINITY);
-  for (let round = 0; round < ROUNDS; round++) {
-    const [, stepped, turned, upright] = TOOLS.map((tool, index) => {
-      const start = performance.now();
-      const found = rings.map(tool);
-      least[index] = Math.min(least[index], performance.now() - start);
-      return found;
-    });
-    assert(
-      turned.every(({ upperBound }, at) => Math.max(stepped[at].area, upright[at].area) <= upperBound * (1 + 1e-9)),
-    );
-  }
-  const [theirs, ...ours] = least;
-  const cells = [`${Math.round((1000 * theirs) / rings.length)} µs`, ...ours.map((time) => (theirs / time).toFixed(1))];
-  console.log(`| ${basename(file, ".geojson")} | ${cells.join(" | ")} |`);
+const file = process.argv[2];
+const shellOf = ({ geometry }) => (geometry.type === "Polygon" ? geometry.coordinates : geometry.coordinates[0])[0];
+const rings = JSON.parse(readFileSync(file, "utf8")).features.map(shellOf);
+const least = TOOLS.map(() => Number.POSITIVE_INFINITY);
+for (let round = 0; round < ROUNDS; round++) {
+  const [, stepped, turned, upright] = TOOLS.map((tool, index) => {
+    const start = performance.now();
+    const found = rings.map(tool);
+    least[index] = Math.min(least[index], performance.now() - start);
+    return found;
+  });
+  assert(turned.every(({ upperBound }, at) => Math.max(stepped[at].area, upright[at].area) <= upperBound * (1 + 1e-9)));
 }
+const [theirs, ...ours] = least;
+const cells = [`${Math.round((1000 * theirs) / rings.length)} µs`, ...ours.map((time) => (theirs / time).toFixed(1))];
+console.log(`| ${basename(file, ".geojson")} | ${cells.join(" | ")} |`);
