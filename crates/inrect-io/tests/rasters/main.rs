@@ -70,7 +70,7 @@ fn pixels_in_memory() {
         let Picture { width, height, sample, bands, has_alpha, .. } = picture;
         let layout = Layout { alpha: has_alpha.then(|| bands - 1), ..Layout::new(width, height, sample, bands, 8) };
         let rule = picture.random_rule(random);
-        let grid = pixels::judge(layout, &picture.bytes(cfg!(target_endian = "big")), reading(&rule)).unwrap();
+        let grid = pixels::judge(&layout, &picture.bytes(cfg!(target_endian = "big")), reading(&rule)).unwrap();
         assert!((grid.mask, grid.declared) == picture.expected(&rule), "{rule:?}");
     });
 }

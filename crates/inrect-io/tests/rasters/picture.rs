@@ -96,7 +96,7 @@ impl Picture {
             min_alpha: pick(random, &[None, None, None, Some(2.0)]).filter(|_| self.has_alpha),
             all_bands: can_lack_data && random.u8(..4) == 0,
             invert: random.u8(..4) == 0,
-            inside: None,
+            ..Rule::default()
         }
     }
 
