@@ -102,7 +102,7 @@ fn meaningless_options_are_refused_by_name() {
         ("--angle any --tolerance 0.5", L, "--tolerance"),
         ("--fill-holes", L, "--fill-holes"),
         ("--invert", L, "--invert"),
-        ("--clearance 1", "111\n", "--clearance"),
+        ("--guard 1", L, "--guard"),
         ("--margin 0.5", "111\n", "--margin"),
         ("--contains 0.5,0", "111\n", "--contains"),
     ];
