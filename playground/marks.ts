@@ -97,7 +97,7 @@ export function marksOf(subject: Subject, answer: Answer | undefined, camera: Ca
   const styles: Record<string, string> = { image: "result frame", board: "result frame whitened" };
   const cornersWhere = (isSecond: boolean) =>
     (answer?.rectangles ?? []).filter((one) => !!one.isSecond === isSecond).map((one) => one.corners);
-  marks.push(pathOf(cornersWhere(true), "second anywhere", camera));
+  marks.push(pathOf(cornersWhere(true), "second", camera));
   marks.push(pathOf(cornersWhere(false), answer?.isLayout ? "pieces" : (styles[subject.kind] ?? "result"), camera));
   for (const [index, tiles] of (answer?.tiles ?? []).entries())
     marks.push(pathOf(dots(tiles, 11 - 3 * index), `${index ? "result" : "second"} solid`, camera));

@@ -5,8 +5,6 @@ import type { Pixels, Point, Reporting } from "./types.js";
 
 export interface Geometry {
   polygons: Point[][][];
-  lines: Point[][];
-  points: Point[];
   srid: number | null;
 }
 

@@ -151,18 +151,22 @@ impl Batch {
         attributes: &HashMap<String, Values>,
     ) -> PyResult<Vec<Result<Solution>>> {
         let (Query { engine, interrupt }, measure, srid) = (self.query.get(), &self.measure, self.srid);
-        let solve_with = |engine: &inrect_query::Query, view: View| match view.solve_pixels(engine) {
-            _ if interrupt.poll() => Err(Error::from(inrect::Error::Cancelled)),
-            Some(_) if measure.units.is_some() => Err(Error::new("a mask cannot join regions that have a CRS")),
-            Some(solution) => solution,
-            None => {
-                let geometry = view.geometry()?;
-                if matches!(view, View::File(file) if engine.measure(&file.crs)?.crs != measure.crs) {
-                    return Err(Error::new("the file's CRS differs from that of the first region"));
-                }
-                let geometry = if let Some(srid) = srid { geometry.in_layer_of(srid)? } else { geometry };
-                engine.solve(Subject::Shape(&geometry.into_shape()?, measure))
+        let solve_with = |engine: &inrect_query::Query, view: View| {
+            if interrupt.poll() {
+                return Err(Error::from(inrect::Error::Cancelled));
             }
+            if view.is_mask() && measure.units.is_some() {
+                return Err(Error::new("a mask cannot join regions that have a CRS"));
+            }
+            if let Some(solution) = view.solve_pixels(engine) {
+                return solution;
+            }
+            let geometry = view.geometry()?;
+            if matches!(view, View::File(file) if engine.measure(&file.crs)?.crs != measure.crs) {
+                return Err(Error::new("the file's CRS differs from that of the first region"));
+            }
+            let geometry = if let Some(srid) = srid { geometry.in_layer_of(srid)? } else { geometry };
+            engine.solve(Subject::Shape(&geometry.into_shape()?, measure))
         };
         let solve = |(index, &view): (usize, &View)| {
             let own = engine.varied(&|name| attributes.get(name)?.text_at(index))?;

@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use inrect::grid::Mask;
 use inrect_query::crs::Crs;
 use inrect_query::geometry::{self, Geometry, Point};
-use inrect_query::pixels::Judged;
 use inrect_query::{Limits, Query, Result, Solution, Subject};
 use numpy::PyReadonlyArray2;
 use numpy::ndarray::ArrayView2;
@@ -77,6 +76,10 @@ impl Given<'_> {
 }
 
 impl<'a> View<'a> {
+    pub fn is_mask(self) -> bool {
+        matches!(self, Self::Mask(_) | Self::File(File { content: Content::Mask(..), .. }))
+    }
+
     /// `None` for a geometry.
     pub fn mask(self) -> Option<Result<Cow<'a, Mask>>> {
         match self {
@@ -88,11 +91,11 @@ impl<'a> View<'a> {
 
     /// `None` for a geometry.
     pub fn solve_pixels(self, engine: &Query) -> Option<Result<Solution>> {
-        let Self::File(File { content: Content::Mask(mask, Some(map)), .. }) = self else {
-            return Some(self.mask()?.and_then(|mask| engine.solve(Subject::Mask(&mask))));
+        let map = match self {
+            Self::File(File { content: Content::Mask(_, map), .. }) => map.as_deref(),
+            _ => None,
         };
-        let mut image = Judged::new(mask.clone(), String::new(), true);
-        Some(engine.prepare(&mut image, None).and_then(|()| engine.solve(Subject::Image(&image, Some(map)))))
+        Some(self.mask()?.and_then(|mask| engine.solve(Subject::Mask(&mask, map))))
     }
 
     /// A file's, or else that of its geometry's SRID.

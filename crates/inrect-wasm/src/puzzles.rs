@@ -1,7 +1,7 @@
 //! `corners` and `flip`, and regions as text.
 
 use inrect::grid::{self, Lines, Mask, Rect, Shape};
-use inrect_query::geometry::{self, Geometry, Point, Polygon};
+use inrect_query::geometry::{self, Geometry, Polygon};
 use inrect_query::text::{self, Parsed};
 use inrect_query::{Corners, Error, Limits};
 use serde::Serialize;
@@ -50,17 +50,15 @@ pub fn read_geometry(text: &str, is_list: bool) -> String {
     #[derive(Serialize)]
     struct Keys {
         polygons: Vec<Polygon>,
-        lines: Vec<Vec<Point>>,
-        points: Vec<Point>,
         srid: Option<u32>,
     }
     reply_to(|| {
-        let (Geometry { polygons, lines, points, srid, .. }, warnings) = if is_list {
+        let (Geometry { polygons, srid, .. }, warnings) = if is_list {
             let Parsed { value: polygons, notes } = text::points::read_polygons(text, None, Limits::DEFAULT)?;
             (Geometry { polygons, ..Geometry::default() }, notes)
         } else {
             (geometry::parse_text(text, Limits::DEFAULT)?, Vec::new())
         };
-        Ok(Reply { value: Keys { polygons, lines, points, srid }, warnings })
+        Ok(Reply { value: Keys { polygons, srid }, warnings })
     })
 }

@@ -75,7 +75,7 @@ impl Job<'_> {
                 let outcome = self.read(task, &bar, &mut entry).and_then(|(image, judged)| {
                     let records = self.choose(task, &image, &judged, &mut entry)?;
                     plot = self.plot(&image, &judged.mask, &records)?;
-                    self.write(task, &image, judged.mask, &records, &bar, &mut entry)
+                    self.write(task, &image, &judged.mask, &records, &bar, &mut entry)
                 });
                 outcome.unwrap_or_else(|error| entry.error(&task.input.to_string_lossy(), None, &error));
                 (entry, plot)
@@ -120,7 +120,7 @@ impl Job<'_> {
             let (name, [width, height]) = (task.input.to_string_lossy(), image.size);
             let records: Vec<Record> = records.iter().map(|record| record.seen_from(*offset)).collect();
             let mask = shared.mask.window(*offset, width, height);
-            report.file(&name, |entry| self.write(task, image, mask, &records, &Bar::new(&name), entry));
+            report.file(&name, |entry| self.write(task, image, &mask, &records, &Bar::new(&name), entry));
         }
         self.plot(&images[0].0, &shared.mask, &records)
     }

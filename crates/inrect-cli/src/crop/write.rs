@@ -33,7 +33,7 @@ impl Job<'_> {
         &self,
         task: &Task,
         image: &Image,
-        mask: Mask,
+        mask: &Mask,
         records: &[Record],
         bar: &Bar,
         entry: &mut Entry,
@@ -48,7 +48,7 @@ impl Job<'_> {
         for (record, crop) in records.iter().zip(crops) {
             let mut written = String::new();
             if let Some((cut, output)) = &crop {
-                let world_file = self.save(image, export, cut, &mask, output, &mut |note| entry.note(name, note))?;
+                let world_file = self.save(image, export, cut, mask, output, &mut |note| entry.note(name, note))?;
                 written = format!(" → {}", output.display());
                 written.extend(world_file.map(|path| format!(", world file {}", path.display())));
             } else if task.output.is_some() && record.count() > 0 {

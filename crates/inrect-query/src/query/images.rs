@@ -81,13 +81,13 @@ impl Query {
         self.request.guard.unwrap_or(if is_smeared { usual } else { 0 })
     }
 
-    pub(super) fn solve_bare_mask(&self, mask: &Mask) -> Result<Solution> {
-        if self.request.reshaping_option().or(self.request.image_option()).is_none() {
+    pub(super) fn solve_bare_mask(&self, mask: &Mask, map: Option<&Georeference>) -> Result<Solution> {
+        if map.is_none() && self.request.reshaping_option().or(self.request.image_option()).is_none() {
             return self.solve_mask(mask);
         }
         let mut image = Judged::new(mask.clone(), String::new(), true);
         self.prepare(&mut image, None)?;
-        self.solve_image(&image, None)
+        self.solve_image(&image, map)
     }
 
     pub(super) fn solve_image(&self, image: &Judged, map: Option<&Georeference>) -> Result<Solution> {

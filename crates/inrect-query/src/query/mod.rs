@@ -54,7 +54,7 @@ pub struct Measure {
 
 #[derive(Clone, Copy)]
 pub enum Subject<'a> {
-    Mask(&'a Mask),
+    Mask(&'a Mask, Option<&'a Georeference>),
     /// One that has been [prepared](Query::prepare).
     Image(&'a Judged, Option<&'a Georeference>),
     Shape(&'a Shape, &'a Measure),
@@ -186,7 +186,7 @@ impl Query {
 
     pub fn solve(&self, subject: Subject) -> Result<Solution> {
         match subject {
-            Subject::Mask(mask) => self.solve_bare_mask(mask),
+            Subject::Mask(mask, map) => self.solve_bare_mask(mask, map),
             Subject::Image(image, map) => self.solve_image(image, map),
             Subject::Shape(shape, measure) => self.solve_shape(shape, measure),
         }

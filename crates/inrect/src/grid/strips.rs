@@ -19,7 +19,7 @@ pub(crate) fn solve(mask: &Mask, plan: &Plan, options: &Options) -> Result<Vec<L
     plan.check_beside(&options.fit, options.count)?;
     plan.check_for_pixels()?;
     options.check()?;
-    plan.check_limit(mask.count_in(Rect { x: 0, y: 0, width: mask.width(), height: mask.height() }) as f64, 0.0)?;
+    plan.check_limit(mask.count_in(mask.bounds()) as f64, 0.0)?;
     match options.each_part {
         true => parts::cut_out(mask)
             .map(|(part, corner)| pack(&options.room_in(&part), corner, plan, &options.cancel))
