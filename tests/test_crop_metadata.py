@@ -114,8 +114,9 @@ def test_xmp(crop, kind):
         "CroppedAreaImageHeightPixels": "24",
         "FullPanoWidthPixels": "400",
     }
-    for other in "<a  b='1'>&amp;<!-- c --><d/></a>", "<a></b>":
-        assert crop(kind, **with_xmp(kind, other)).info["xmp"] == other.encode()
+    other = "<a  b='1'>&amp;<!-- c --><d/></a>"
+    assert crop(kind, **with_xmp(kind, other)).info["xmp"] == other.encode()
+    assert "xmp" not in crop(kind, **with_xmp(kind, "<a></b>")).info
 
 
 def test_png_texts_that_repeat_the_size_are_dropped(crop):
@@ -129,8 +130,9 @@ def test_photoshop_keeps_iptc_and_loses_thumbnail_and_paths(crop):
     def resource(number, name, data):
         return b"8BIM" + struct.pack(">H", number) + name + struct.pack(">I", len(data)) + data + bytes(len(data) % 2)
 
-    iptc = resource(1028, b"\0\0", b"words")
+    caption = b"\x1c\2\x78\0\4word"
+    iptc = resource(1028, b"\0\0", caption)
     old = resource(1036, b"\0\0", b"thumbnail") + iptc + resource(2000, b"\4path\0", b"points")
     assert crop("TIFF", tiffinfo={PHOTOSHOP: old}).tag_v2[PHOTOSHOP] == iptc
     segment = b"\xff\xed" + struct.pack(">H", 16 + len(old)) + b"Photoshop 3.0\0" + old
-    assert crop("JPEG", extra=segment).info["photoshop"] == {1028: b"words"}
+    assert crop("JPEG", extra=segment).info["photoshop"] == {1028: caption}

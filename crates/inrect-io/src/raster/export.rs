@@ -3,8 +3,9 @@
 use inrect::grid::{Mask, Rect};
 use inrect_query::pixels::Cut;
 
+use super::metadata::Filter;
 use super::picture::{Capacity, Picture};
-use super::{Georeference, Reading, bmp, jpeg, metadata_of, npy, png, pnm, tiff, webp, with_rows};
+use super::{Georeference, Reading, bmp, jpeg, kept_metadata, npy, png, pnm, tiff, webp, with_rows};
 use crate::output::Draft;
 use crate::{Error, Format, Result, Source};
 
@@ -61,24 +62,24 @@ impl Export<'_> {
             Format::Jpeg => jpeg::crop(source, reading, rect, quality, draft),
             Format::WebP => webp::crop(source, reading, rect, quality, draft),
             Format::Bmp => bmp::crop(source, reading, rect, draft),
-            _ => npy::crop(source, reading, rect, draft),
-        })?;
-        Ok(Vec::new())
+            _ => npy::crop(source, reading, rect, draft).map(|()| Vec::new()),
+        })
     }
 
     fn convert(&self, cut: &Cut, mask: &Mask, map: Option<&Georeference>, draft: &Draft) -> Result<Vec<String>> {
-        let (Self { source, from, to, reading, quality, .. }, mut losses) = (*self, Vec::new());
+        let Self { source, from, to, reading, quality, .. } = *self;
         if from == Format::Png {
             png::refuse_animation(source, reading)?;
         }
-        let (metadata, bounds) = (metadata_of(source, from, reading)?, cut.bounds_in(mask));
+        let (bounds, [width, height]) = (cut.bounds_in(mask), cut.size);
+        let mut filter = Filter::as_shown(Rect { width, height, ..bounds }, [mask.width(), mask.height()]);
+        let mut metadata = kept_metadata(source, from, reading, &mut filter)?.shown();
+        let mut losses = filter.losses();
         let picture = with_rows(source, from, reading, |rows| {
             losses.extend(rows.layout.palette.iter().map(|_| "its palette, for the colours themselves".into()));
             Picture::read(rows, metadata.orientation, bounds, 1, reading)
         })?;
         let mut picture = picture.straightened(cut, mask)?;
-        let [width, height] = cut.size;
-        let mut metadata = metadata.for_crop(Rect { width, height, ..bounds }, [mask.width(), mask.height()]);
         let capacity = match to {
             Format::Png => Some(Capacity::PNG),
             Format::Jpeg => Some(Capacity::JPEG),
@@ -94,7 +95,7 @@ impl Export<'_> {
             Format::Png => png::write(&picture, &metadata, draft),
             Format::Jpeg => jpeg::write(&picture, &metadata, quality, &mut losses, draft),
             Format::WebP => webp::write(&picture, &metadata, quality, draft),
-            _ => tiff::write(picture, metadata, map, &mut losses, draft),
+            _ => tiff::write(picture, metadata, map, draft),
         }?;
         Ok(losses)
     }

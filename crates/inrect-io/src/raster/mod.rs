@@ -6,10 +6,10 @@ mod bmp;
 mod exif;
 mod export;
 mod jpeg;
+mod metadata;
 mod npy;
 mod number;
 mod orientation;
-mod photoshop;
 mod picture;
 mod png;
 mod pnm;
@@ -20,11 +20,11 @@ mod tiff;
 mod webp;
 mod world_file;
 mod xml;
-mod xmp;
 
 use inrect_query::pixels::{Compression, Georeference, Judged, Layout, NoData, Reading, Rule, Sample, read_by_rule};
 
 pub use export::{COMMON_FORMATS, Export};
+pub use metadata::{Filter, Loss};
 pub use picture::Picture;
 pub use sidecars::{sidecars, uncopied_sidecars};
 pub use world_file::WorldFile;
@@ -101,13 +101,20 @@ fn with_rows<T>(source: &Source, format: Format, reading: Reading, work: impl Fn
     }
 }
 
+/// For a caller that needs only the orientation, which does not depend on the crop.
 fn metadata_of(source: &Source, format: Format, reading: Reading) -> Result<Metadata> {
+    kept_metadata(source, format, reading, &mut Filter::default())
+}
+
+/// The metadata that the filter lets a crop keep.
+fn kept_metadata(source: &Source, format: Format, reading: Reading, filter: &mut Filter) -> Result<Metadata> {
     match format {
-        Format::Png => png::metadata(source),
-        Format::Tiff => tiff::metadata_of(source, reading),
-        Format::Jpeg => jpeg::metadata(source),
-        Format::WebP => webp::metadata(source, reading),
-        Format::Bmp => bmp::metadata(source, reading),
+        Format::Png => png::metadata(source, filter),
+        Format::Pnm => pnm::metadata(source, reading),
+        Format::Tiff => tiff::metadata_of(source, reading, filter),
+        Format::Jpeg => jpeg::metadata(source, filter),
+        Format::WebP => webp::metadata(source, reading, filter),
+        Format::Bmp => bmp::metadata(source, reading, filter),
         Format::Npy => Ok(Metadata { orientation: npy::rows(source, reading)?.1, ..Metadata::default() }),
         _ => Ok(Metadata::default()),
     }

@@ -4,9 +4,10 @@ use std::io::{BufRead, BufWriter, Read, Write};
 
 use inrect::grid::Rect;
 
+use super::metadata::Filter;
 use super::rows::{Rows, pack_samples, too_short_for};
 use super::rows::{from_big_endian, unpack_bits};
-use super::{Layout, Reading, Sample};
+use super::{Layout, Metadata, Reading, Sample};
 use crate::memory::{reserve, zeroed};
 use crate::output::Draft;
 use crate::source::Stream;
@@ -17,12 +18,16 @@ pub(super) fn rows(source: &Source, reading: Reading) -> Result<Rows<'static>> {
     Ok(decoder.into_rows(layout))
 }
 
-pub(super) fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft) -> Result<()> {
+/// Returns what the crop loses.
+pub(super) fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft) -> Result<Vec<String>> {
     let (decoder, layout) = Decoder::open(source, reading)?;
     let (kind, is_bitmap, sample_bytes) = (decoder.kind, decoder.is_bitmap(), layout.sample.bytes());
     let mut file = BufWriter::new(draft.file());
     writeln!(file, "P{kind}")?;
-    file.write_all(&decoder.comments)?;
+    let mut filter = Filter::new(rect, [layout.width, layout.height]);
+    if filter.keeps_text(&decoder.comments) {
+        file.write_all(&decoder.comments)?;
+    }
     writeln!(file, "{} {}", rect.width, rect.height)?;
     if !is_bitmap {
         writeln!(file, "{}", decoder.white)?;
@@ -41,7 +46,15 @@ pub(super) fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft)
         pack_samples(row, if kind == 4 { 1 } else { 8 * sample_bytes }, &mut packed)?;
         if kind <= 3 { write_plain(&packed, sample_bytes, &mut file) } else { Ok(file.write_all(&packed)?) }
     })?;
-    Ok(file.flush()?)
+    file.flush()?;
+    Ok(filter.losses())
+}
+
+/// No other format takes over the header's comments.
+pub(super) fn metadata(source: &Source, reading: Reading) -> Result<Metadata> {
+    let (decoder, _) = Decoder::open(source, reading)?;
+    let losses = if decoder.comments.is_empty() { Vec::new() } else { vec!["its comments"] };
+    Ok(Metadata { losses, ..Metadata::default() })
 }
 
 fn write_plain(big_endian: &[u8], sample_bytes: usize, file: &mut impl Write) -> Result<()> {

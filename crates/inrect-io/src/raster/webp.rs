@@ -1,13 +1,14 @@
-//! WebP. The image is held.
+//! WebP. The image is held. A crop is encoded anew, unless it is the whole image.
 
 use std::io::Write;
 
 use image_webp::{ColorType, DecodingError, WebPDecoder, WebPEncoder};
 use inrect::grid::Rect;
 
+use super::metadata::{Filter, Loss};
 use super::picture::{Metadata, Picture};
 use super::rows::Rows;
-use super::{Compression, Grid, Layout, Reading, Sample, exif, xmp};
+use super::{Compression, Grid, Layout, Reading, Sample, exif};
 use crate::memory::{check_memory, zeroed};
 use crate::output::Draft;
 use crate::source::Stream;
@@ -33,26 +34,45 @@ pub(super) fn rows(source: &Source, reading: Reading) -> Result<Rows<'static>> {
     decode(&mut open(source, reading)?)
 }
 
-pub(super) fn metadata(source: &Source, reading: Reading) -> Result<Metadata> {
-    let mut decoder = open(source, reading)?;
-    let exif = decoder.exif_metadata().map_err(invalid)?;
-    Ok(Metadata {
-        orientation: exif::orientation(exif.as_deref()),
-        icc: decoder.icc_profile().map_err(invalid)?.unwrap_or_default(),
-        exif: exif::without_prefix(&exif.unwrap_or_default()),
-        xmp: decoder.xmp_metadata().map_err(invalid)?.unwrap_or_default(),
-        ..Metadata::default()
-    })
+pub(super) fn metadata(source: &Source, reading: Reading, filter: &mut Filter) -> Result<Metadata> {
+    let orientation = exif::orientation(open(source, reading)?.exif_metadata().map_err(invalid)?.as_deref());
+    let (mut metadata, bytes) = (Metadata { orientation, ..Metadata::default() }, source.bytes()?);
+    let (chunks, trailer) = split(&bytes);
+    for Chunk { name, data } in chunks {
+        match name {
+            b"VP8X" | b"ALPH" | b"VP8 " | b"VP8L" => {}
+            b"ICCP" if metadata.icc.is_empty() => metadata.icc = filter.icc(data),
+            b"EXIF" if metadata.exif.is_empty() => metadata.exif = filter.exif(exif::without_prefix(data)),
+            b"XMP " if metadata.xmp.is_empty() => metadata.xmp = filter.xmp(data),
+            _ => filter.lose(Loss::PrivateData),
+        }
+    }
+    filter.lose_unless_padding(trailer, Loss::TrailingData);
+    Ok(metadata)
 }
 
-pub(super) fn crop(source: &Source, reading: Reading, rect: Rect, quality: Option<u8>, draft: &Draft) -> Result<()> {
-    let (rows, mut metadata) = (rows(source, reading)?, metadata(source, reading)?);
+/// Returns what the crop loses.
+pub(super) fn crop(
+    source: &Source,
+    reading: Reading,
+    rect: Rect,
+    quality: Option<u8>,
+    draft: &Draft,
+) -> Result<Vec<String>> {
+    let mut decoder = open(source, reading)?;
+    let orientation = exif::orientation(decoder.exif_metadata().map_err(invalid)?.as_deref());
+    let rows = decode(&mut decoder)?;
     let old_size @ [width, height] = [rows.layout.width, rows.layout.height];
-    let rect = metadata.orientation.stored(rect, width, height)?;
-    metadata.exif = exif::for_crop(&metadata.exif, rect);
-    metadata.xmp = xmp::for_crop(&metadata.xmp, rect, old_size).into();
+    let rect = orientation.stored(rect, width, height)?;
+    let mut filter = Filter::new(rect, old_size);
+    let metadata = metadata(source, reading, &mut filter)?;
     let layout = Layout { width: rect.width, height: rect.height, ..rows.layout.clone() };
-    write(&Picture { layout, pixels: rows.collect(rect, reading)? }, &metadata, quality, draft)
+    if filter.is_uncut() && quality.is_none() {
+        draft.file().write_all(&with_metadata(&source.bytes()?, &layout, &metadata))?;
+    } else {
+        write(&Picture { layout, pixels: rows.collect(rect, reading)? }, &metadata, quality, draft)?;
+    }
+    Ok(filter.losses())
 }
 
 /// Without a quality, nothing is lost.
@@ -74,16 +94,45 @@ pub(super) fn write(picture: &Picture, metadata: &Metadata, quality: Option<u8>,
     Ok(draft.file().write_all(&with_metadata(&plain, layout, metadata))?)
 }
 
-/// Puts the chunks of a file that has no metadata into the extended format.
-fn with_metadata(plain: &[u8], layout: &Layout, Metadata { icc, exif, xmp, .. }: &Metadata) -> Vec<u8> {
-    const FILE_HEADER_BYTES: usize = 12;
-    const EXTENDED_HEADER_BYTES: usize = 18;
+struct Chunk<'a> {
+    name: &'a [u8; 4],
+    data: &'a [u8],
+}
+
+/// The chunks of a file, and the bytes that follow the last whole one.
+fn split(file: &[u8]) -> (Vec<Chunk<'_>>, &[u8]) {
+    const FORM_TYPE_BYTES: usize = 4;
+    // The file is itself one chunk, which holds the others.
+    let mut after_form = file;
+    let form = take_chunk(&mut after_form).and_then(|form| form.data.get(FORM_TYPE_BYTES..));
+    let mut rest = form.unwrap_or_default();
+    let chunks = std::iter::from_fn(|| take_chunk(&mut rest)).collect();
+    (chunks, if rest.is_empty() { after_form } else { rest })
+}
+
+/// Splits the first chunk off. Its data is padded to an even length.
+fn take_chunk<'a>(bytes: &mut &'a [u8]) -> Option<Chunk<'a>> {
+    let (name, rest) = bytes.split_first_chunk()?;
+    let (length, rest) = rest.split_first_chunk()?;
+    let data = rest.get(..u32::from_le_bytes(*length) as usize)?;
+    *bytes = rest.get(data.len().next_multiple_of(2)..).unwrap_or_default();
+    Some(Chunk { name, data })
+}
+
+/// A file with the coded pixels of `file`, and with this metadata in place of its own.
+fn with_metadata(file: &[u8], layout: &Layout, Metadata { icc, exif, xmp, .. }: &Metadata) -> Vec<u8> {
     let chunk = |name: &[u8; 4], data: &[u8]| match data.len() {
         0 => Vec::new(),
         length => [name, &(length as u32).to_le_bytes(), data, &[0][..length % 2]].concat(),
     };
-    let image = &plain[FILE_HEADER_BYTES..];
-    let image = if image.starts_with(b"VP8X") { &image[EXTENDED_HEADER_BYTES..] } else { image };
+    let (chunks, _) = split(file);
+    let first = |name: &[u8; 4]| chunks.iter().find(|old| old.name == name).map(|old| chunk(name, old.data));
+    // Only lossy pixels have their alpha in a chunk of its own.
+    let alpha = first(b"ALPH").filter(|_| layout.alpha.is_some()).unwrap_or_default();
+    let image = first(b"VP8 ").map(|lossy| [alpha, lossy].concat()).or_else(|| first(b"VP8L")).unwrap_or_default();
+    if !image.starts_with(b"ALPH") && icc.is_empty() && exif.is_empty() && xmp.is_empty() {
+        return chunk(b"RIFF", &[&b"WEBP"[..], &image].concat());
+    }
     let present =
         [(!icc.is_empty(), 0x20), (layout.alpha.is_some(), 0x10), (!exif.is_empty(), 0x08), (!xmp.is_empty(), 0x04)];
     let flags: u32 = present.iter().filter(|(is_present, _)| *is_present).map(|(_, flag)| flag).sum();
@@ -91,7 +140,7 @@ fn with_metadata(plain: &[u8], layout: &Layout, Metadata { icc, exif, xmp, .. }:
     let header = chunk(b"VP8X", &[&flags.to_le_bytes(), &width[..3], &height[..3]].concat());
     chunk(
         b"RIFF",
-        &[&b"WEBP"[..], &header, &chunk(b"ICCP", icc), image, &chunk(b"EXIF", exif), &chunk(b"XMP ", xmp)].concat(),
+        &[&b"WEBP"[..], &header, &chunk(b"ICCP", icc), &image, &chunk(b"EXIF", exif), &chunk(b"XMP ", xmp)].concat(),
     )
 }
 

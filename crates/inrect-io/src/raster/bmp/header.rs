@@ -15,9 +15,9 @@ pub const COMPRESSION: usize = 30;
 pub const PIXELS_SIZE: usize = 34;
 const COLOURS_USED: usize = 46;
 const MASKS: usize = 54;
-const COLOUR_SPACE: usize = 70;
+pub const COLOUR_SPACE: usize = 70;
 pub const PROFILE_START: usize = 126;
-const PROFILE_SIZE: usize = 130;
+pub const PROFILE_SIZE: usize = 130;
 
 /// The longest headers and the longest palette.
 const MOST_BYTES: u64 = 14 + 124 + 256 * 4;
@@ -117,6 +117,18 @@ impl Header {
             return Err(too_short_for(header.width, header.height));
         }
         Ok(header)
+    }
+
+    /// Whether the file holds the name of a profile's file, and not the profile.
+    pub fn links_to_profile(&self) -> bool {
+        self.profile.is_some() && &little_endian(&self.bytes[COLOUR_SPACE..][..4]).to_be_bytes() == b"LINK"
+    }
+
+    /// How many bytes of a file of this length belong to neither the headers, the pixels nor the profile.
+    pub fn unused_bytes(&self, file_length: u64) -> u64 {
+        let stored_rows = (self.stride(self.width) * self.height) as u64;
+        let pixels = if self.is_run_length { file_length - self.pixels_start } else { stored_rows };
+        file_length.saturating_sub(self.bytes.len() as u64 + pixels + self.profile.map_or(0, |(_, length)| length))
     }
 
     /// The bytes in a row of this many pixels, with its padding.

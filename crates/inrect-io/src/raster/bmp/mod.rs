@@ -10,6 +10,7 @@ use std::io::{BufWriter, Read, Seek, SeekFrom, Write};
 use inrect::grid::Rect;
 
 use self::header::{Header, invalid, little_endian};
+use super::metadata::{Filter, Loss, PICTURE_BYTES};
 use super::rows::unpack_bits;
 use super::rows::{Rows, check_indices, check_within, pack_samples};
 use super::{Layout, Metadata, Reading, Sample};
@@ -55,11 +56,12 @@ pub(super) fn rows(source: &Source, reading: Reading) -> Result<Rows<'static>> {
     Ok(Rows { layout, next: Box::new(next) })
 }
 
-pub(super) fn metadata(source: &Source, reading: Reading) -> Result<Metadata> {
-    let (Decoder { header, mut stream, .. }, mut icc) = (Decoder::open(source, reading)?, Vec::new());
-    if let Some((start, length)) = header.profile {
-        stream.seek(SeekFrom::Start(start))?;
-        stream.take(length).read_to_end(&mut icc)?;
+pub(super) fn metadata(source: &Source, reading: Reading, filter: &mut Filter) -> Result<Metadata> {
+    let mut decoder = Decoder::open(source, reading)?;
+    let mut icc = decoder.kept_profile(filter)?;
+    if decoder.header.links_to_profile() {
+        filter.lose(Loss::PrivateData);
+        icc.clear();
     }
     Ok(Metadata { icc, ..Metadata::default() })
 }
@@ -69,12 +71,18 @@ fn widened_levels(bits: u32, depth: u32) -> Vec<u16> {
     (0..=greatest).map(|level| ((level * white + greatest / 2) / greatest) as u16).collect()
 }
 
-pub(super) fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft) -> Result<()> {
+/// Returns what the crop loses.
+pub(super) fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft) -> Result<Vec<String>> {
     let mut decoder = Decoder::open(source, reading)?;
-    let Header { width, height, is_top_down, bits, profile, .. } = decoder.header;
+    let Header { width, height, is_top_down, bits, .. } = decoder.header;
     check_within(rect, width, height)?;
+    let mut filter = Filter::new(rect, [width, height]);
+    let profile = decoder.kept_profile(&mut filter)?;
+    if decoder.header.unused_bytes(source.length()) >= PICTURE_BYTES as u64 {
+        filter.lose(Loss::PrivateData);
+    }
     let mut file = BufWriter::new(draft.file());
-    file.write_all(&header_of_crop(&decoder.header, rect)?)?;
+    file.write_all(&header_of_crop(&decoder.header, rect, profile.len())?)?;
     let first = if is_top_down { rect.y } else { height - rect.y - rect.height };
     let (stride, pixel_bytes, mut packed) = (decoder.header.stride(rect.width), bits.div_ceil(8), Vec::new());
     for y in 0..rect.height {
@@ -87,16 +95,14 @@ pub(super) fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft)
             (reading.progress)(y as u64, rect.height as u64);
         }
     }
-    if let Some((start, length)) = profile {
-        decoder.stream.seek(SeekFrom::Start(start))?;
-        std::io::copy(&mut decoder.stream.take(length), &mut file)?;
-    }
-    Ok(file.flush()?)
+    file.write_all(&profile)?;
+    file.flush()?;
+    Ok(filter.losses())
 }
 
-fn header_of_crop(old: &Header, rect: Rect) -> Result<Vec<u8>> {
+fn header_of_crop(old: &Header, rect: Rect, profile_size: usize) -> Result<Vec<u8>> {
     let (start, pixels_size) = (old.bytes.len(), old.stride(rect.width) * rect.height);
-    let file_size = (start + pixels_size) as u64 + old.profile.map_or(0, |(_, length)| length);
+    let file_size = start + pixels_size + profile_size;
     let file_size = u32::try_from(file_size).map_err(|_| Error::new("the crop is above the 4 GB that a BMP holds"))?;
     let mut bytes = old.bytes.clone();
     let mut set = |at: usize, value: u32| bytes[at..at + 4].copy_from_slice(&value.to_le_bytes());
@@ -113,8 +119,13 @@ fn header_of_crop(old: &Header, rect: Rect) -> Result<Vec<u8>> {
     if old.is_run_length {
         set(header::COMPRESSION, 0);
     }
-    if old.profile.is_some() {
+    if profile_size > 0 {
         set(header::PROFILE_START, (start + pixels_size - header::INFO) as u32);
+        set(header::PROFILE_SIZE, profile_size as u32);
+    } else if old.profile.is_some() {
+        set(header::COLOUR_SPACE, u32::from_be_bytes(*b"sRGB"));
+        set(header::PROFILE_START, 0);
+        set(header::PROFILE_SIZE, 0);
     }
     Ok(bytes)
 }
@@ -133,6 +144,19 @@ impl Decoder {
         stream.seek(SeekFrom::Start(header.pixels_start))?;
         let indices = if header.is_run_length { expand_runs(&header, &mut stream)? } else { zeroed(header.width)? };
         Ok(Self { raw: zeroed(header.stride(header.width))?, header, stream, indices })
+    }
+
+    /// The colour profile, or the name of its file, if a crop may keep it.
+    fn kept_profile(&mut self, filter: &mut Filter) -> Result<Vec<u8>> {
+        let mut profile = Vec::new();
+        if let Some((start, length)) = self.header.profile {
+            self.stream.seek(SeekFrom::Start(start))?;
+            self.stream.by_ref().take(length).read_to_end(&mut profile)?;
+        }
+        if !self.header.links_to_profile() {
+            return Ok(filter.icc(&profile));
+        }
+        Ok(if filter.keeps_text(&profile) { profile } else { Vec::new() })
     }
 
     /// A row by its place in the file, with a byte for each index, or else as it is stored.

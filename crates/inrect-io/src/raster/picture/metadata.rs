@@ -1,12 +1,10 @@
 //! What goes with the pixels from one format into another.
 
-use inrect::grid::Rect;
-
 use crate::Format;
 use crate::raster::orientation::Orientation;
-use crate::raster::{Layout, exif, png, tiff, xmp};
+use crate::raster::{Layout, jpeg, png, tiff};
 
-/// What an image lacks is empty.
+/// The metadata that a crop keeps, after filtering. What an image lacks is empty.
 #[derive(Default)]
 pub(in crate::raster) struct Metadata {
     pub orientation: Orientation,
@@ -25,19 +23,28 @@ pub(in crate::raster) struct Metadata {
 pub(in crate::raster) enum Own {
     #[default]
     Nothing,
-    /// Segments with their markers.
-    Jpeg(Vec<(u8, Vec<u8>)>),
+    Jpeg(Box<jpeg::Extras>),
     Png(Vec<png::Chunk>),
     Tiff(tiff::Tags),
+}
+
+impl Own {
+    pub fn jpeg(&self) -> Option<&jpeg::Extras> {
+        match self {
+            Self::Jpeg(extras) => Some(extras),
+            _ => None,
+        }
+    }
 }
 
 impl Metadata {
     pub const INKS: &str = "its inks, which become RGB";
 
-    /// For the pixels of `rect`, as they are shown in an image of `old_size`.
-    pub fn for_crop(mut self, rect: Rect, old_size: [usize; 2]) -> Self {
-        self.exif = exif::upright(exif::for_crop(&self.exif, rect));
-        self.xmp = xmp::upright(&xmp::for_crop(&self.xmp, rect, old_size));
+    /// Adapts what depends on the axes to pixels that are stored as they are shown.
+    pub fn shown(mut self) -> Self {
+        if let Own::Jpeg(extras) = &mut self.own {
+            extras.show(self.orientation);
+        }
         self.dots_per_inch = self.dots_per_inch.map(|density| self.orientation.swapped(density));
         self
     }
@@ -53,8 +60,8 @@ impl Metadata {
             losses.push("its colour profile, which is for other bands".into());
         }
         losses.extend(match &self.own {
-            Own::Jpeg(segments) if !segments.is_empty() && format != Format::Jpeg => {
-                Some("its comments and IPTC data".into())
+            Own::Jpeg(extras) if extras.has_text() && format != Format::Jpeg => {
+                Some("its comments, IPTC data and Photoshop settings".into())
             }
             Own::Png(chunks) if !chunks.is_empty() && format != Format::Png => {
                 Some("the texts and colour chunks of PNG".into())

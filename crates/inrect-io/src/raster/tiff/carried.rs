@@ -1,20 +1,15 @@
-//! Metadata into and out of a TIFF whose pixels are stored anew. EXIF data is itself a small TIFF.
+//! Metadata into and out of a TIFF whose pixels are stored anew.
 
-use std::io::Cursor;
-
-use inrect::grid::Rect;
-
-use super::directory::{Field, File};
+use super::allowed::is_descriptive;
+use super::directory::Field;
 use super::page::Files;
 use super::tag::{self, photometric};
-use super::writer::{Fields, Writer};
-use super::{geo, metadata};
-use crate::raster::Reading;
+use super::writer::Fields;
+use super::{exif, geo, metadata};
 use crate::raster::picture::{Metadata, Own};
+use crate::raster::{Filter, Reading};
 use crate::{Result, Source};
 
-/// What EXIF keeps in its first directory: the description, make, model, software, date, artist and copyright.
-const OF_EXIF: [u16; 7] = [tag::DESCRIPTION, 271, 272, 305, 306, 315, 33432];
 const RESOLUTION: [u16; 2] = [tag::X_RESOLUTION, tag::Y_RESOLUTION];
 const INCH: u64 = 2;
 const CENTIMETRE: u64 = 3;
@@ -32,11 +27,11 @@ impl Tags {
     }
 }
 
-pub fn metadata_of(source: &Source, reading: Reading) -> Result<Metadata> {
+pub fn metadata_of(source: &Source, reading: Reading, filter: &mut Filter) -> Result<Metadata> {
     let files = Files::open(source)?;
     let page = files.first_page(reading.limits)?;
-    let (directory, shape) = (&page.directory, page.image.shape);
-    let mut fields = metadata::for_crop(&page, Rect { x: 0, y: 0, width: shape.width, height: shape.height })?;
+    let directory = &page.directory;
+    let mut fields = metadata::for_crop(&page, filter)?;
     let units_per_inch = match directory.integer(tag::RESOLUTION_UNIT)?.unwrap_or(INCH) {
         INCH => Some(1.0),
         CENTIMETRE => Some(2.54),
@@ -46,13 +41,9 @@ pub fn metadata_of(source: &Source, reading: Reading) -> Result<Metadata> {
     let [icc, xmp] =
         [tag::ICC_PROFILE, tag::XMP].map(|tag| fields.values.remove(&tag).map(|field| field.bytes).unwrap_or_default());
     fields.values.retain(|tag, _| !tag::OF_PIXELS.contains(tag) && !tag::OF_PLACE.contains(tag));
-    let values =
-        fields.values.iter().filter(|(tag, _)| OF_EXIF.contains(tag)).map(|(tag, field)| (*tag, field.clone()));
-    let exif = Fields { values: values.collect(), children: fields.children.clone(), ..Fields::default() };
-    let mut bytes = Cursor::new(Vec::new());
-    if !exif.values.is_empty() || !exif.children.is_empty() {
-        Writer::new(&mut bytes, false)?.finish(vec![exif])?;
-    }
+    let mut described = fields.clone();
+    described.values.retain(|&tag, _| is_descriptive(tag));
+    let exif = exif::written(described, false)?;
     let own = Own::Tiff(Tags { fields, is_pixel_a_point: geo::is_pixel_a_point(directory)? });
     let losses = [
         (geo::has_control_points(directory), "its control points and RPCs"),
@@ -62,21 +53,14 @@ pub fn metadata_of(source: &Source, reading: Reading) -> Result<Metadata> {
     ];
     let losses = losses.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(what)).collect();
     let dots_per_inch = x.zip(y).map(Into::into);
-    Ok(Metadata { orientation: page.orientation, icc, exif: bytes.into_inner(), xmp, dots_per_inch, own, losses })
+    Ok(Metadata { orientation: page.orientation, icc, exif, xmp, dots_per_inch, own, losses })
 }
 
 /// The tags for the metadata of any format.
-pub(super) fn fields_of(
-    Metadata { icc, exif, xmp, dots_per_inch, own, .. }: Metadata,
-    losses: &mut Vec<String>,
-) -> Fields {
+pub(super) fn fields_of(Metadata { icc, exif, xmp, dots_per_inch, own, .. }: Metadata) -> Fields {
     let mut fields = match own {
         Own::Tiff(tags) => tags.fields,
-        _ if exif.is_empty() => Fields::default(),
-        _ => of_exif(exif).unwrap_or_else(|_| {
-            losses.push("its EXIF data, which is damaged".into());
-            Fields::default()
-        }),
+        _ => of_exif(&exif),
     };
     let blobs = [(tag::ICC_PROFILE, Field::UNDEFINED, icc), (tag::XMP, Field::BYTE, xmp)].into_iter();
     fields
@@ -88,8 +72,9 @@ pub(super) fn fields_of(
     fields
 }
 
-fn of_exif(exif: Vec<u8>) -> Result<Fields> {
-    let file = File::open(&Source::from_bytes("EXIF", exif))?;
-    let children = [tag::EXIF, tag::GPS];
-    metadata::copy(&file.first_directory()?, &|tag| OF_EXIF.contains(&tag) || children.contains(&tag), &children)
+/// The fields of a filtered EXIF block that are true of a TIFF too.
+fn of_exif(block: &[u8]) -> Fields {
+    let mut fields = exif::read(block, &mut Filter::default());
+    fields.values.retain(|&tag, _| is_descriptive(tag) || RESOLUTION.contains(&tag) || tag == tag::RESOLUTION_UNIT);
+    fields
 }

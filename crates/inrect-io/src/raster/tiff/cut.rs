@@ -14,7 +14,7 @@ use super::tag::{self, photometric, subfile};
 use super::writer::{Fields, Writer};
 use crate::memory::zeroed;
 use crate::output::{Draft, DraftFile};
-use crate::raster::Reading;
+use crate::raster::{Filter, Reading};
 use crate::{Result, Source};
 
 /// GDAL's default.
@@ -22,7 +22,8 @@ const TILE_SIDE: usize = 256;
 /// Enough to compress well, and little to decode for one row.
 const STRIP_BYTES: usize = 1 << 17;
 
-pub fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft) -> Result<()> {
+/// Returns what the crop loses.
+pub fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft) -> Result<Vec<String>> {
     let files = Files::open(source)?;
     let page = files.first_page(reading.limits)?;
     let image = &page.image;
@@ -34,7 +35,8 @@ pub fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft) -> Res
         (reading.progress)(done as u64, total as u64);
     };
 
-    let mut fields = metadata::for_crop(&page, rect)?;
+    let mut filter = Filter::new(rect, [image.shape.width, image.shape.height]);
+    let mut fields = metadata::for_crop(&page, &mut filter)?;
     let mut storage = Storage::like(image, rect);
     if matches!(image.compression, Compression::Jpeg | Compression::WebP) {
         storage.coding.predictor = Predictor::Horizontal;
@@ -69,7 +71,8 @@ pub fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft) -> Res
         copy(&storage, mask, &mut fields)?;
         directories.push(fields);
     }
-    writer.finish(directories)
+    writer.finish(directories)?;
+    Ok(filter.losses())
 }
 
 /// How the pixels of a crop are stored.

@@ -5,7 +5,7 @@ use quick_xml::events::BytesStart;
 use serde_json::{Map, Value};
 
 use super::image::Image;
-use crate::raster::xml;
+use crate::raster::{Filter, Loss, xml};
 
 pub enum Description {
     /// It is free text, as far as we know.
@@ -14,11 +14,12 @@ pub enum Description {
     Dropped,
 }
 
-pub fn for_crop(old: &[u8], image: &Image, rect: Rect) -> Description {
-    let text = String::from_utf8_lossy(old);
+pub fn for_crop(old: &[u8], image: &Image, filter: &mut Filter) -> Description {
+    let (text, rect) = (String::from_utf8_lossy(old), filter.rect);
     if text.starts_with("ImageJ=") || text.starts_with("SCIFIO=") {
         Description::Replaced(of_imagej(old, rect))
     } else if xml::find(&text, "OME", |_| true).is_some() {
+        filter.lose(Loss::OmeDetails);
         of_ome(&text, image, rect).map_or(Description::Dropped, |new| Description::Replaced(new.into()))
     } else if text.starts_with("shape=(") {
         Description::Dropped

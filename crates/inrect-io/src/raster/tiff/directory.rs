@@ -123,16 +123,16 @@ impl Directory<'_> {
         let Some(&Entry { kind, count, ref value }) = self.entries.get(&tag) else { return Ok(None) };
         let size = Field::value_bytes(kind).ok_or_else(|| wrong_type(tag))?;
         let length = count.saturating_mul(size as u64);
-        let mut bytes = if length <= value.len() as u64 {
+        let bytes = if length <= value.len() as u64 {
             value[..length as usize].into()
         } else {
             self.file.bytes(self.file.number(value), length).map_err(|error| error.within(format_args!("tag {tag}")))?
         };
+        let mut field = Field { kind, bytes };
         if self.file.is_big_endian {
-            let is_fraction = matches!(kind, Field::RATIONAL | Field::SIGNED_RATIONAL);
-            bytes.chunks_exact_mut(if is_fraction { 4 } else { size }).for_each(<[u8]>::reverse);
+            field.swap_bytes();
         }
-        Ok(Some(Field { kind, bytes }))
+        Ok(Some(field))
     }
 
     /// Empty if the tag is absent.
@@ -202,6 +202,8 @@ impl Field {
     const DIRECTORY: u16 = 13;
     pub const LONG8: u16 = 16;
     const DIRECTORY8: u16 = 18;
+    /// EXIF 3.0 adds this type.
+    const UTF8: u16 = 129;
 
     pub fn short(value: u64) -> Self {
         Self::shorts(&[value])
@@ -241,6 +243,13 @@ impl Field {
             .collect()
     }
 
+    /// Reverses the byte order of every number. A fraction is two numbers.
+    pub fn swap_bytes(&mut self) {
+        let is_fraction = matches!(self.kind, Self::RATIONAL | Self::SIGNED_RATIONAL);
+        let size = if is_fraction { 4 } else { Self::value_bytes(self.kind).unwrap_or(1) };
+        self.bytes.chunks_exact_mut(size).for_each(<[u8]>::reverse);
+    }
+
     pub fn count(&self) -> usize {
         self.values().len()
     }
@@ -255,7 +264,7 @@ impl Field {
 
     fn value_bytes(kind: u16) -> Option<usize> {
         match kind {
-            1 | 2 | 6 | 7 => Some(1),
+            1 | 2 | 6 | 7 | Self::UTF8 => Some(1),
             3 | 8 => Some(2),
             4 | 9 | 11 | 13 => Some(4),
             5 | 10 | 12 | 16..=18 => Some(8),

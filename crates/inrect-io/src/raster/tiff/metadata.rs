@@ -1,122 +1,80 @@
-//! The tags of a crop: those of the page, less or mended where they state its storage, size or position.
-
-use std::ops::RangeInclusive;
+//! The tags of a crop: the allowed tags of the page, with their sizes and positions brought up to date.
 
 use inrect::grid::Rect;
 
+use super::allowed::{self, Scope};
 use super::description::{self, Description};
-use super::directory::{Directory, Field, invalid};
+use super::directory::{Directory, Field};
 use super::page::Page;
+use super::tag::subfile;
 use super::writer::Fields;
 use super::{geo, tag};
 use crate::Result;
-use crate::raster::{exif, photoshop, xmp};
+use crate::raster::metadata::{Filter, Loss};
 
-/// Tags that describe the old storage or the old extent.
-const STALE_TAGS: [RangeInclusive<u16>; 23] = [
-    254..=255,     // subfile types
-    266..=266,     // fill order
-    273..=273,     // strip offsets
-    278..=281,     // strip sizes, least and greatest sample
-    288..=289,     // free space
-    292..=293,     // fax options
-    297..=297,     // page number
-    317..=317,     // predictor
-    322..=330,     // tiles, fax faults, subimages
-    340..=341,     // least and greatest sample
-    343..=345,     // clipping path
-    347..=347,     // JPEG tables
-    512..=532,     // old-style JPEG, YCbCr
-    33628..=33631, // MetaMorph's planes
-    33920..=33920, // Intergraph's matrix
-    34361..=34362, // FluoView's dimensions
-    34412..=34412, // Zeiss LSM's dimensions
-    37724..=37724, // Photoshop's layers
-    50674..=50674, // LERC
-    50719..=50720, // DNG's crop
-    50829..=50830, // DNG's active and masked areas
-    50838..=50839, // ImageJ's labels, selections and overlays
-    51123..=51123, // Micro-Manager's plane
-];
-
-pub fn for_crop(Page { directory, image, .. }: &Page, rect: Rect) -> Result<Fields> {
-    let is_current = |tag| !STALE_TAGS.iter().any(|stale| stale.contains(&tag));
-    let mut fields = copy(directory, &is_current, &[tag::EXIF, tag::GPS])?;
-    let positions = positions(&fields, rect);
-    mend_exif(&mut fields, rect);
-    fields.values.extend(positions);
-    fields.values.extend(geo::shifted(directory, rect)?);
-    if let Some(metadata) = fields.values.get_mut(&tag::GDAL_METADATA) {
-        remove_items(&mut metadata.bytes, "STATISTICS_");
-        for name in ["JPEG_QUALITY", "WEBP_LEVEL", "COMPRESSION_REVERSIBILITY", "MAX_Z_ERROR"] {
-            remove_items(&mut metadata.bytes, &format!("{name}\" domain=\"IMAGE_STRUCTURE"));
+pub fn for_crop(Page { directory, image, .. }: &Page, filter: &mut Filter) -> Result<Fields> {
+    let mut fields = allowed::copy(directory, Scope::Page, filter);
+    if let Some(old) = fields.values.remove(&tag::DESCRIPTION) {
+        let end = memchr::memchr(0, &old.bytes).unwrap_or(old.bytes.len());
+        let new = match description::for_crop(&old.bytes[..end], image, filter) {
+            Description::Kept => Some(old),
+            Description::Replaced(text) => Some(Field::text(&text)),
+            Description::Dropped => None,
+        };
+        if let Some(new) = new.filter(|new| filter.keeps_text(&new.bytes)) {
+            fields.values.insert(tag::DESCRIPTION, new);
         }
     }
-    if let Some(packet) = fields.values.get_mut(&tag::XMP) {
-        packet.bytes = xmp::for_crop(&packet.bytes, rect, [image.shape.width, image.shape.height]).into_owned();
+    update_geometry(&mut fields, filter);
+    for (tag, shifted) in geo::shifted(directory, filter.rect)? {
+        fields.values.entry(tag).and_modify(|field| *field = shifted);
     }
-    if let Some(resources) = fields.values.get_mut(&tag::PHOTOSHOP) {
-        resources.bytes = photoshop::for_crop(&resources.bytes);
-        if resources.bytes.is_empty() {
-            fields.values.remove(&tag::PHOTOSHOP);
-        }
-    }
-    match description::for_crop(&directory.raw_text(tag::DESCRIPTION)?, image, rect) {
-        Description::Kept => {}
-        Description::Replaced(text) => drop(fields.values.insert(tag::DESCRIPTION, Field::text(&text))),
-        Description::Dropped => drop(fields.values.remove(&tag::DESCRIPTION)),
+    if has_overviews(directory) {
+        filter.lose(Loss::Overviews);
     }
     Ok(fields)
 }
 
-/// Where the crop lies on the page, in the unit of the resolution. Without a resolution that is not known.
-fn positions(fields: &Fields, rect: Rect) -> Vec<(u16, Field)> {
-    let number = |tag| fields.values.get(&tag)?.fractions().first().copied();
-    let shifted = |(position, resolution, pixels): (u16, u16, usize)| {
-        Some((position, Field::fraction(number(position)? + pixels as f64 / number(resolution)?)?))
-    };
-    let axes = [(tag::X_POSITION, tag::X_RESOLUTION, rect.x), (tag::Y_POSITION, tag::Y_RESOLUTION, rect.y)];
-    axes.into_iter().filter_map(shifted).collect()
-}
-
-pub fn mend_exif(fields: &mut Fields, rect: Rect) {
-    fields.values.retain(|tag, _| !exif::STALE.contains(tag));
-    for (tag, size) in [(tag::EXIF_WIDTH, rect.width), (tag::EXIF_HEIGHT, rect.height)] {
-        fields.values.entry(tag).and_modify(|field| *field = Field::long(size));
+/// Sets the tags that state the image's size or its place on a page, and drops those that point at its subject.
+pub fn update_geometry(fields: &mut Fields, filter: &mut Filter) {
+    let Rect { x, y, width, height } = filter.rect;
+    for (tags, size) in [(tag::OF_WIDTH, width), (tag::OF_HEIGHT, height)] {
+        for tag in tags {
+            fields.values.entry(tag).and_modify(|field| *field = Field::long(size));
+        }
     }
-    fields.children.iter_mut().for_each(|(_, child)| mend_exif(child, rect));
-}
-
-/// Copies the wanted fields, and the directories that the tags in `children` point to.
-pub fn copy(directory: &Directory, is_wanted: &dyn Fn(u16) -> bool, children: &[u16]) -> Result<Fields> {
-    let (mut fields, mut bytes) = (Fields::default(), 0);
-    for tag in directory.tags().filter(|&tag| is_wanted(tag)) {
-        if children.contains(&tag) {
-            let Some(offset @ 1..) = directory.integer(tag)? else { continue };
-            let grandchildren: &[u16] = if tag == tag::EXIF { &[tag::INTEROPERABILITY] } else { &[] };
-            let child = directory.file.directory(offset).and_then(|child| copy(&child, &|_| true, grandchildren));
-            fields.children.push((tag, child.map_err(|error| error.within("the EXIF data"))?));
-        } else if let Some(field) = directory.field(tag)?.filter(|field| !field.points_to_directory()) {
-            bytes += field.bytes.len() as u64;
-            if bytes > directory.file.length {
-                return Err(invalid("its tags claim more bytes than the file has"));
+    if !filter.is_uncut() {
+        for tag in [tag::SUBJECT_AREA, tag::SUBJECT_LOCATION] {
+            if fields.values.remove(&tag).is_some() {
+                filter.lose(Loss::Positions);
             }
-            fields.values.insert(tag, field);
         }
+        shift_position(fields, tag::X_POSITION, tag::X_RESOLUTION, x, filter);
+        shift_position(fields, tag::Y_POSITION, tag::Y_RESOLUTION, y, filter);
     }
-    Ok(fields)
+    for (_, child) in &mut fields.children {
+        update_geometry(child, filter);
+    }
 }
 
-/// Removes from GDAL's XML the items whose name starts so.
-fn remove_items(xml: &mut Vec<u8>, name: &str) {
-    const END: &[u8] = b"</Item>";
-    let opening = format!("<Item name=\"{name}");
-    let (mut kept, mut rest) = (Vec::new(), &xml[..]);
-    while let Some(start) = memchr::memmem::find(rest, opening.as_bytes()) {
-        let Some(length) = memchr::memmem::find(&rest[start..], END) else { break };
-        kept.extend(rest[..start].trim_ascii_end());
-        rest = &rest[start + length + END.len()..];
+/// A position on the page is in the unit of the resolution, so without a resolution it cannot be shifted.
+fn shift_position(fields: &mut Fields, position: u16, resolution: u16, pixels: usize, filter: &mut Filter) {
+    let number = |field: &Field| field.fractions().first().copied();
+    let Some(old) = fields.values.remove(&position) else { return };
+    let resolution = fields.values.get(&resolution).and_then(number);
+    match number(&old).zip(resolution).and_then(|(old, resolution)| Field::fraction(old + pixels as f64 / resolution)) {
+        Some(new) => drop(fields.values.insert(position, new)),
+        None => filter.lose(Loss::Positions),
     }
-    kept.extend(rest);
-    *xml = kept;
+}
+
+/// Overviews follow their page, either directly or after its mask.
+fn has_overviews(page: &Directory) -> bool {
+    let next = |directory: &Directory| page.file.directory(directory.next).ok();
+    let kind = |directory: &Directory| directory.integer(tag::SUBFILE_TYPE).ok().flatten().unwrap_or(0);
+    let following = match next(page) {
+        Some(mask) if kind(&mask) == subfile::MASK => next(&mask),
+        other => other,
+    };
+    following.is_some_and(|directory| kind(&directory) & subfile::OVERVIEW != 0)
 }

@@ -1,5 +1,6 @@
 //! TIFF, BigTIFF and GeoTIFF, a row at a time however large the strips and tiles are.
 
+mod allowed;
 mod carried;
 mod chunks;
 mod codec;
@@ -8,7 +9,9 @@ mod crs;
 mod cut;
 mod description;
 mod directory;
+mod exif;
 mod fax;
+mod gdal_metadata;
 mod geo;
 mod image;
 mod metadata;
@@ -28,6 +31,7 @@ use rayon::prelude::*;
 
 pub(super) use carried::{Tags, metadata_of};
 pub(super) use cut::crop;
+pub(super) use exif::rebuilt as rebuilt_exif;
 pub(super) use picture::write;
 
 use self::chunks::{Chunk, Window};

@@ -1,7 +1,6 @@
 //! Writes pixels that are held, in strips with deflate.
 
-use inrect::grid::Rect;
-
+use super::carried;
 use super::codec::Compression;
 use super::cut::{Storage, strips};
 use super::directory::Field;
@@ -9,7 +8,6 @@ use super::image::{FLOAT, SIGNED, UNSIGNED};
 use super::samples::{Coding, Predictor};
 use super::tag::{self, photometric};
 use super::writer::Writer;
-use super::{carried, metadata};
 use crate::Result;
 use crate::output::Draft;
 use crate::raster::picture::{Metadata, Own, Picture};
@@ -23,13 +21,11 @@ pub fn write(
     Picture { layout, mut pixels }: Picture,
     metadata: Metadata,
     map: Option<&Georeference>,
-    losses: &mut Vec<String>,
     draft: &Draft,
 ) -> Result<()> {
     let Layout { width, height, sample, bands, white, .. } = layout;
     let is_pixel_a_point = matches!(&metadata.own, Own::Tiff(tags) if tags.is_pixel_a_point);
-    let mut fields = carried::fields_of(metadata, losses);
-    metadata::mend_exif(&mut fields, Rect { x: 0, y: 0, width, height });
+    let mut fields = carried::fields_of(metadata);
     let is_unsigned = matches!(sample, Sample::U8 | Sample::U16 | Sample::U32 | Sample::U64);
     let bits = if is_unsigned { (white + 1.0).log2().ceil() as usize } else { 8 * sample.bytes() };
     // A PGM may have any level for its white.

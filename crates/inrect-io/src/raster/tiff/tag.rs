@@ -26,6 +26,7 @@ pub const TILE_WIDTH: u16 = 322;
 pub const TILE_HEIGHT: u16 = 323;
 pub const TILE_OFFSETS: u16 = 324;
 pub const TILE_BYTE_COUNTS: u16 = 325;
+pub const SUB_IMAGES: u16 = 330;
 pub const INK_SET: u16 = 332;
 pub const EXTRA_SAMPLES: u16 = 338;
 pub const SAMPLE_FORMAT: u16 = 339;
@@ -45,13 +46,22 @@ pub const GEO_KEYS: u16 = 34735;
 pub const GEO_DOUBLES: u16 = 34736;
 pub const GEO_TEXT: u16 = 34737;
 pub const GPS: u16 = 34853;
+pub const SUBJECT_AREA: u16 = 37396;
+pub const MAKER_NOTE: u16 = 37500;
 pub const EXIF_WIDTH: u16 = 40962;
 pub const EXIF_HEIGHT: u16 = 40963;
 pub const INTEROPERABILITY: u16 = 40965;
+pub const SUBJECT_LOCATION: u16 = 41492;
 pub const GDAL_METADATA: u16 = 42112;
 pub const GDAL_NODATA: u16 = 42113;
 pub const LERC_PARAMETERS: u16 = 50674;
 pub const RPC: u16 = 50844;
+
+/// The tags that state the width, and the height. The last of each belongs to the interoperability directory.
+pub const OF_WIDTH: [u16; 3] = [WIDTH, EXIF_WIDTH, 4097];
+pub const OF_HEIGHT: [u16; 3] = [HEIGHT, EXIF_HEIGHT, 4098];
+/// The tags in which Windows keeps text as UTF-16.
+pub const OF_WINDOWS: std::ops::RangeInclusive<u16> = 40091..=40095;
 
 /// Those that say what the samples mean.
 pub const OF_PIXELS: [u16; 10] = [

@@ -1,4 +1,4 @@
-//! Writes a little-endian TIFF: the pixels, then the directories, and last the header, when it is known whether
+//! Writes a TIFF: the pixels, then the directories, and last the header, when it is known whether
 //! 32-bit offsets will do.
 
 use std::collections::BTreeMap;
@@ -31,14 +31,24 @@ pub struct Writer<W: Write> {
     output: BufWriter<W>,
     position: u64,
     is_bigtiff: bool,
+    is_big_endian: bool,
 }
 
 impl<W: Write + Seek> Writer<W> {
-    /// The file becomes a BigTIFF in any case if it has to.
+    /// The file is little-endian. It becomes a BigTIFF in any case if it has to.
     pub fn new(file: W, is_bigtiff: bool) -> Result<Self> {
         const LONGEST_HEADER: usize = 16;
-        let mut writer = Self { output: BufWriter::with_capacity(1 << 16, file), position: 0, is_bigtiff };
+        let output = BufWriter::with_capacity(1 << 16, file);
+        let mut writer = Self { output, position: 0, is_bigtiff, is_big_endian: false };
         writer.append(&[0; LONGEST_HEADER])?;
+        Ok(writer)
+    }
+
+    /// For an EXIF block, which has no pixels and so may have either byte order.
+    pub fn for_exif(block: W, is_big_endian: bool) -> Result<Self> {
+        const HEADER_BYTES: usize = 8;
+        let mut writer = Self { output: BufWriter::new(block), position: 0, is_bigtiff: false, is_big_endian };
+        writer.append(&[0; HEADER_BYTES])?;
         Ok(writer)
     }
 
@@ -54,7 +64,11 @@ impl<W: Write + Seek> Writer<W> {
     pub fn finish(mut self, directories: Vec<Fields>) -> Result<()> {
         self.is_bigtiff |= self.position + directories.iter().map(Fields::size).sum::<u64>() > u32::MAX.into();
         let first = directories.into_iter().try_rfold(0, |next, fields| self.append_directory(fields, next))?;
-        let signature: &[u8] = if self.is_bigtiff { b"II+\0\x08\0\0\0" } else { b"II*\0" };
+        let signature: &[u8] = match (self.is_bigtiff, self.is_big_endian) {
+            (true, _) => b"II+\0\x08\0\0\0",
+            (false, false) => b"II*\0",
+            (false, true) => b"MM\0*",
+        };
         let header = [signature, &self.word(first)].concat();
         self.output.rewind()?;
         self.output.write_all(&header)?;
@@ -67,13 +81,18 @@ impl<W: Write + Seek> Writer<W> {
             offsets.push((tag, vec![self.append_directory(child, 0)?]));
         }
         for (tag, offsets) in offsets {
-            let bytes = offsets.into_iter().flat_map(|offset| self.word(offset)).collect();
-            values.insert(tag, Field { kind: if self.is_bigtiff { Field::LONG8 } else { Field::LONG }, bytes });
+            let (kind, size) = if self.is_bigtiff { (Field::LONG8, 8) } else { (Field::LONG, 4) };
+            let bytes = offsets.into_iter().flat_map(|offset| offset.to_le_bytes().into_iter().take(size)).collect();
+            values.insert(tag, Field { kind, bytes });
         }
         let count = u16::try_from(values.len()).map_err(|_| Error::new("the image has too many tags"))?;
-        let mut table = if self.is_bigtiff { self.word(count.into()) } else { count.to_le_bytes().into() };
-        for (tag, field) in values {
-            table.extend([tag.to_le_bytes(), field.kind.to_le_bytes()].as_flattened());
+        let mut table = if self.is_bigtiff { self.word(count.into()) } else { self.number(count.into(), 2) };
+        for (tag, mut field) in values {
+            if self.is_big_endian {
+                field.swap_bytes();
+            }
+            table.extend(self.number(tag.into(), 2));
+            table.extend(self.number(field.kind.into(), 2));
             table.extend(self.word(field.count() as u64));
             let mut value = self.word(0);
             if field.bytes.len() <= value.len() {
@@ -89,6 +108,10 @@ impl<W: Write + Seek> Writer<W> {
     }
 
     fn word(&self, value: u64) -> Vec<u8> {
-        value.to_le_bytes()[..if self.is_bigtiff { 8 } else { 4 }].into()
+        self.number(value, if self.is_bigtiff { 8 } else { 4 })
+    }
+
+    fn number(&self, value: u64, size: usize) -> Vec<u8> {
+        if self.is_big_endian { value.to_be_bytes()[8 - size..].into() } else { value.to_le_bytes()[..size].into() }
     }
 }

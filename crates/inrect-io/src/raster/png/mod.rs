@@ -1,45 +1,29 @@
 //! PNG, in the file's own depth: no transformation comes between its values and the rule.
 
-use std::borrow::Cow;
-use std::io::{BufWriter, Read, Seek, SeekFrom, Write};
+mod chunks;
+
+use std::io::{BufWriter, Write};
 
 use inrect::grid::Rect;
-use png::chunk::{self, ChunkType};
+use png::chunk;
 use png::{ColorType, DecodingError, Info, InterlaceInfo, Reader};
 
-use super::orientation::Orientation;
+pub(super) use chunks::Chunk;
+
+use super::metadata::{Filter, XMP_KEYWORD, raw_profile};
 use super::picture::{Metadata, Own, Picture};
 use super::rows::{Rows, check_indices, pack_samples, too_short_for};
 use super::rows::{from_big_endian, unpack_bits};
-use super::{Grid, Layout, Reading, Sample, exif, xmp};
+use super::{Grid, Layout, Reading, Sample, exif};
 use crate::memory::{check_memory, zeroed};
 use crate::output::Draft;
 use crate::source::Stream;
 use crate::{Error, Result, Source};
 
-/// Chunks that are marked as unsafe to copy when the pixels change, but that a crop leaves true.
-const STILL_TRUE: [&[u8; 4]; 14] = [
-    b"PLTE", b"tRNS", b"gAMA", b"cHRM", b"sRGB", b"iCCP", b"cICP", b"mDCV", b"cLLI", b"sBIT", b"bKGD", b"sPLT",
-    b"sCAL", b"pCAL",
-];
-/// Chunks that hold whatever the depth and the colour type are.
-const TRUE_OF_ANY_PIXELS: [&[u8; 4]; 9] =
-    [b"gAMA", b"cHRM", b"sRGB", b"cICP", b"mDCV", b"cLLI", b"tEXt", b"zTXt", b"iTXt"];
-/// Chunks that are marked as safe to copy, but hold the old position or size.
-const STALE: [&[u8; 4]; 7] = [b"oFFs", b"vpAg", b"caNv", b"grAb", b"npTc", b"npLb", b"npOl"];
-/// How the keywords start under which ImageMagick and thumbnailers repeat the old size as text.
-const STALE_TEXTS: [&[u8]; 8] = [
-    b"exif:ImageWidth\0",
-    b"exif:ImageLength\0",
-    b"exif:ExifImage",
-    b"exif:PixelXDimension\0",
-    b"exif:PixelYDimension\0",
-    b"exif:SubjectArea\0",
-    b"exif:thumbnail:",
-    b"Thumb::Image::",
-];
-/// The keyword of XMP, then no compression, no language and no translated keyword, as its specification demands.
-const XMP_PREFIX: &[u8] = b"XML:com.adobe.xmp\0\0\0\0\0";
+/// The chunks other than text that stay true whatever the depth and the colour type become.
+const TRUE_OF_ANY_PIXELS: [&[u8; 4]; 6] = [b"gAMA", b"cHRM", b"sRGB", b"cICP", b"mDCV", b"cLLI"];
+/// After its keyword, XMP has no compression, no language and no translated keyword, as its specification demands.
+const XMP_FLAGS: &[u8] = &[0; 5];
 const METRES_IN_AN_INCH: f64 = 0.0254;
 /// The size of the chunks of pixels that are written.
 const CHUNK_BYTES: usize = 1 << 16;
@@ -51,7 +35,7 @@ pub(super) fn read(source: &Source, reading: Reading) -> Result<Grid> {
     let is_animated = reader.info().animation_control.is_some();
     let mut grid = rows_of(reader)?.into_grid(reading)?;
     grid.notes.extend(is_animated.then(|| "the PNG is animated, and only its still image was read".into()));
-    orientation(&chunks(source, |kind| kind == chunk::eXIf)?).show(grid)
+    chunks::orientation(source)?.show(grid)
 }
 
 /// The rows as they are stored, whatever the orientation.
@@ -59,14 +43,15 @@ pub(super) fn rows(source: &Source, reading: Reading) -> Result<Rows<'static>> {
     rows_of(open(source, reading)?)
 }
 
-pub(super) fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft) -> Result<()> {
+/// Returns what the crop loses.
+pub(super) fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft) -> Result<Vec<String>> {
     let reader = open(source, reading)?;
     let &Info { width, height, bit_depth, color_type, .. } = reader.info();
     refuse_animation(source, reading)?;
-    let chunks = kept_chunks(source)?;
-    let rect = orientation(&chunks).stored(rect, width as usize, height as usize)?;
+    let rect = chunks::orientation(source)?.stored(rect, width as usize, height as usize)?;
+    let mut filter = Filter::new(rect, [width as usize, height as usize]);
+    let chunks = chunks::kept(source, &mut filter)?;
 
-    let old_size = [width as usize, height as usize];
     let mut file = BufWriter::new(draft.file());
     let mut encoder = png::Encoder::new(&mut file, rect.width as u32, rect.height as u32);
     encoder.set_color(color_type);
@@ -74,7 +59,7 @@ pub(super) fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft)
     let mut writer = encoder.write_header()?;
     let write_chunks = |writer: &mut png::Writer<_>, after_pixels: bool| {
         let mut due = chunks.iter().filter(|chunk| chunk.is_after_pixels == after_pixels);
-        due.try_for_each(|chunk| writer.write_chunk(chunk.kind, &chunk.data_for_crop(rect, old_size)))
+        due.try_for_each(|chunk| writer.write_chunk(chunk.kind, &chunk.data))
     };
     write_chunks(&mut writer, false)?;
     check_memory(reader.info().raw_row_length().saturating_mul(2 * WORKING_ROWS))?;
@@ -87,7 +72,8 @@ pub(super) fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft)
     pixels.finish()?;
     write_chunks(&mut writer, true)?;
     writer.finish()?;
-    Ok(file.flush()?)
+    file.flush()?;
+    Ok(filter.losses())
 }
 
 pub(super) fn refuse_animation(source: &Source, reading: Reading) -> Result<()> {
@@ -97,32 +83,38 @@ pub(super) fn refuse_animation(source: &Source, reading: Reading) -> Result<()> 
     }
 }
 
-fn kept_chunks(source: &Source) -> Result<Vec<Chunk>> {
-    let is_kept =
-        |kind: ChunkType| STILL_TRUE.contains(&&kind.0) || chunk::safe_to_copy(kind) && !STALE.contains(&&kind.0);
-    let mut chunks = chunks(source, is_kept)?;
-    chunks.retain(|chunk| !chunk.is_stale_text());
-    Ok(chunks)
+pub(super) fn metadata(source: &Source, filter: &mut Filter) -> Result<Metadata> {
+    let mut metadata = Metadata { orientation: chunks::orientation(source)?, ..Metadata::default() };
+    let (mut own, mut raw_profiles) = (Vec::new(), Vec::new());
+    for chunk in chunks::kept(source, filter)? {
+        match (chunk.kind, chunk.keyed()) {
+            (chunk::eXIf, _) => metadata.exif = chunk.data,
+            (chunk::pHYs, _) => metadata.dots_per_inch = dots_per_inch(&chunk.data),
+            (chunk::iCCP, Some(profile)) => metadata.icc = profile.value,
+            (_, Some(text)) if text.keyword == XMP_KEYWORD => metadata.xmp = text.value,
+            (_, Some(text)) => {
+                raw_profiles.extend(raw_profile(text.keyword, &text.value));
+                own.push(chunk);
+            }
+            (kind, None) if TRUE_OF_ANY_PIXELS.contains(&&kind.0) => own.push(chunk),
+            _ => {}
+        }
+    }
+    // ImageMagick may have stored these blocks only as text, which other formats cannot hold.
+    for (name, block) in raw_profiles {
+        match name.as_str() {
+            "exif" | "app1" if metadata.exif.is_empty() => metadata.exif = exif::without_prefix(&block).into(),
+            "xmp" if metadata.xmp.is_empty() => metadata.xmp = block,
+            _ => {}
+        }
+    }
+    Ok(Metadata { own: Own::Png(own), ..metadata })
 }
 
-pub(super) fn metadata(source: &Source) -> Result<Metadata> {
-    let reader = png::Decoder::new(source.open()?).read_info().map_err(invalid)?;
-    let density = reader.info().pixel_dims.filter(|density| density.unit == png::Unit::Meter);
-    let mut chunks = kept_chunks(source)?;
-    let first = |kind, prefix| {
-        chunks.iter().filter(|chunk| chunk.kind == kind).find_map(|chunk| chunk.data.strip_prefix(prefix))
-    };
-    let metadata = Metadata {
-        orientation: orientation(&chunks),
-        icc: reader.info().icc_profile.as_deref().unwrap_or_default().into(),
-        exif: exif::without_prefix(first(chunk::eXIf, &[][..]).unwrap_or_default()),
-        xmp: first(chunk::iTXt, XMP_PREFIX).unwrap_or_default().into(),
-        dots_per_inch: density
-            .map(|density| [density.xppu, density.yppu].map(|dots| f64::from(dots) * METRES_IN_AN_INCH)),
-        ..Metadata::default()
-    };
-    chunks.retain(|chunk| TRUE_OF_ANY_PIXELS.contains(&&chunk.kind.0) && !chunk.data.starts_with(XMP_PREFIX));
-    Ok(Metadata { own: Own::Png(chunks), ..metadata })
+/// A `pHYs` chunk has the pixels in a unit along x and y, and then 1 if that unit is the metre.
+fn dots_per_inch(data: &[u8]) -> Option<[f64; 2]> {
+    let (&[x, y], [1]) = data.as_chunks() else { return None };
+    Some([x, y].map(|dots| f64::from(u32::from_be_bytes(dots)) * METRES_IN_AN_INCH))
 }
 
 pub(super) fn write(Picture { layout, pixels }: &Picture, metadata: &Metadata, draft: &Draft) -> Result<()> {
@@ -140,7 +132,7 @@ pub(super) fn write(Picture { layout, pixels }: &Picture, metadata: &Metadata, d
         chunks.iter().try_for_each(|chunk| writer.write_chunk(chunk.kind, &chunk.data))?;
     }
     if !metadata.xmp.is_empty() {
-        writer.write_chunk(chunk::iTXt, &[XMP_PREFIX, &metadata.xmp].concat())?;
+        writer.write_chunk(chunk::iTXt, &[XMP_KEYWORD, XMP_FLAGS, &metadata.xmp].concat())?;
     }
     let (mut stream, mut packed) = (writer.stream_writer_with_size(CHUNK_BYTES)?, Vec::new());
     for row in pixels.chunks_exact(layout.width * layout.pixel_bytes()) {
@@ -175,55 +167,6 @@ fn rows_of(mut reader: Reader<Box<dyn Stream>>) -> Result<Rows<'static>> {
         palette_size.map_or(Ok(()), |size| check_indices(row, size))
     };
     Ok(Rows { layout, next: Box::new(next) })
-}
-
-pub(super) struct Chunk {
-    kind: ChunkType,
-    data: Vec<u8>,
-    is_after_pixels: bool,
-}
-
-impl Chunk {
-    fn is_stale_text(&self) -> bool {
-        let is_text = matches!(self.kind, chunk::tEXt | chunk::zTXt | chunk::iTXt);
-        is_text && STALE_TEXTS.iter().any(|keyword| self.data.starts_with(keyword))
-    }
-
-    fn data_for_crop(&self, rect: Rect, old_size: [usize; 2]) -> Cow<'_, [u8]> {
-        match (self.kind, self.data.strip_prefix(XMP_PREFIX)) {
-            (chunk::eXIf, _) => exif::for_crop(&self.data, rect).into(),
-            (chunk::iTXt, Some(packet)) => [XMP_PREFIX, &xmp::for_crop(packet, rect, old_size)].concat().into(),
-            _ => Cow::from(&self.data),
-        }
-    }
-}
-
-/// The wanted chunks byte for byte, which the decoder does not give.
-fn chunks(source: &Source, is_wanted: impl Fn(ChunkType) -> bool) -> Result<Vec<Chunk>> {
-    const SIGNATURE_BYTES: u64 = 8;
-    const CHECKSUM_BYTES: i64 = 4;
-    let (mut stream, mut chunks, mut is_after_pixels) = (source.open()?, Vec::new(), false);
-    stream.seek(SeekFrom::Start(SIGNATURE_BYTES))?;
-    loop {
-        let mut head = [[0; 4]; 2];
-        stream.read_exact(head.as_flattened_mut())?;
-        let (length, kind) = (u32::from_be_bytes(head[0]), ChunkType(head[1]));
-        is_after_pixels |= kind == chunk::IDAT;
-        if kind == chunk::IEND {
-            return Ok(chunks);
-        } else if is_wanted(kind) {
-            let mut data = Vec::new();
-            stream.by_ref().take(length.into()).read_to_end(&mut data)?;
-            chunks.push(Chunk { kind, data, is_after_pixels });
-        } else {
-            stream.seek_relative(length.into())?;
-        }
-        stream.seek_relative(CHECKSUM_BYTES)?;
-    }
-}
-
-fn orientation(chunks: &[Chunk]) -> Orientation {
-    exif::orientation(chunks.iter().find(|chunk| chunk.kind == chunk::eXIf).map(|chunk| &chunk.data[..]))
 }
 
 fn open(source: &Source, reading: Reading) -> Result<Reader<Box<dyn Stream>>> {

@@ -1,0 +1,177 @@
+//! The segments of a JPEG that hold metadata, read into [`Metadata`] and written from it.
+
+use super::coding::Coding;
+use super::segments::{self, APP0, APP1, APP2, APP13, APP14, COMMENT, LONGEST_DATA, START_OF_IMAGE, Segment};
+use crate::raster::exif;
+use crate::raster::metadata::{Filter, Loss};
+use crate::raster::orientation::Orientation;
+use crate::raster::picture::{Metadata, Own};
+use crate::{Error, Result};
+
+const JFIF_PREFIX: &[u8] = b"JFIF\0";
+const ICC_PREFIX: &[u8] = b"ICC_PROFILE\0";
+const XMP_PREFIX: &[u8] = b"http://ns.adobe.com/xap/1.0/\0";
+const EXTENDED_XMP_PREFIX: &[u8] = b"http://ns.adobe.com/xmp/extension/\0";
+const PHOTOSHOP_PREFIX: &[u8] = b"Photoshop 3.0\0";
+
+/// What only a crop that is a JPEG can keep of a JPEG.
+pub struct Extras {
+    pub(super) coding: Coding,
+    pub(super) file_size: usize,
+    density: Option<Density>,
+    photoshop: Vec<u8>,
+    comments: Vec<Vec<u8>>,
+}
+
+impl Extras {
+    pub fn has_text(&self) -> bool {
+        !self.photoshop.is_empty() || !self.comments.is_empty()
+    }
+
+    /// Adapts what depends on the axes to pixels that are stored as they are shown.
+    pub fn show(&mut self, orientation: Orientation) {
+        for component in &mut self.coding.components {
+            component.sampling = orientation.swapped(component.sampling);
+        }
+        if let Some(density) = &mut self.density {
+            density.dots = orientation.swapped(density.dots);
+        }
+    }
+}
+
+/// The resolution in a JFIF segment.
+#[derive(Clone, Copy)]
+struct Density {
+    /// With any unit other than these two, the dots give only the aspect of a pixel.
+    unit: u8,
+    dots: [u16; 2],
+}
+
+impl Density {
+    const INCH: u8 = 1;
+    const CENTIMETRE: u8 = 2;
+
+    fn of(dots_per_inch: Option<[f64; 2]>) -> Self {
+        match dots_per_inch {
+            Some(dots) => Self { unit: Self::INCH, dots: dots.map(|dots| (dots.round() as u16).max(1)) },
+            None => Self { unit: 0, dots: [1, 1] },
+        }
+    }
+
+    fn dots_per_inch(self) -> Option<[f64; 2]> {
+        match self.unit {
+            Self::INCH => Some(self.dots.map(f64::from)),
+            Self::CENTIMETRE => Some(self.dots.map(|dots| f64::from(dots) * 2.54)),
+            _ => None,
+        }
+    }
+}
+
+pub fn orientation(segments: &[Segment]) -> Orientation {
+    exif::orientation(segments.iter().find_map(|segment| segment.payload(APP1, exif::PREFIX)))
+}
+
+/// The metadata that a crop keeps of this file.
+pub fn read(file: &[u8], filter: &mut Filter) -> Result<Metadata> {
+    let (segments, trailer) = segments::split(file)?;
+    let coding = Coding::read(&segments).ok_or_else(|| Error::new("the JPEG's frame header or tables are damaged"))?;
+    let (mut exif, mut xmp, mut density) = (None, None, None);
+    let (mut icc_parts, mut photoshop, mut comments) = (Vec::new(), Vec::new(), Vec::new());
+    for segment in segments.iter().filter(|segment| !segment.is_coded_data()) {
+        if let Some(&[_, _, unit, x_high, x_low, y_high, y_low, ref thumbnail @ ..]) =
+            segment.payload(APP0, JFIF_PREFIX)
+        {
+            density.get_or_insert(Density { unit, dots: [[x_high, x_low], [y_high, y_low]].map(u16::from_be_bytes) });
+            filter.lose_unless_padding(thumbnail, Loss::Preview);
+        } else if let (Some(block), None) = (segment.payload(APP1, exif::PREFIX), &exif) {
+            exif = Some(filter.exif(exif::without_prefix(block)));
+        } else if let (Some(packet), None) = (segment.payload(APP1, XMP_PREFIX), &xmp) {
+            xmp = Some(filter.xmp(packet));
+        } else if let Some([number, _count, part @ ..]) = segment.payload(APP2, ICC_PREFIX) {
+            icc_parts.push((number, part));
+        } else if let Some(part) = segment.payload(APP13, PHOTOSHOP_PREFIX) {
+            // A resource may continue in the next segment.
+            photoshop.extend(part);
+        } else if segment.marker == COMMENT {
+            if filter.keeps_text(segment.data) {
+                comments.push(segment.data.to_vec());
+            }
+        } else if let Some(loss) = loss_of(segment) {
+            filter.lose(loss);
+        }
+    }
+    filter.lose_unless_padding(trailer, Loss::TrailingData);
+    if !filter.keeps_together(comments.iter().map(Vec::as_slice)) {
+        comments.clear();
+    }
+    icc_parts.sort_by_key(|&(number, _)| number);
+    let icc: Vec<u8> = icc_parts.into_iter().flat_map(|(_, part)| part).copied().collect();
+    let photoshop = filter.photoshop(&photoshop);
+    Ok(Metadata {
+        orientation: orientation(&segments),
+        icc: filter.icc(&icc),
+        exif: exif.unwrap_or_default(),
+        xmp: xmp.unwrap_or_default(),
+        dots_per_inch: density.and_then(Density::dots_per_inch),
+        losses: if coding.components.len() == 4 { vec![Metadata::INKS] } else { Vec::new() },
+        own: Own::Jpeg(Box::new(Extras { coding, file_size: file.len(), density, photoshop, comments })),
+    })
+}
+
+/// What is lost with a segment that is not kept. Adobe's segment is no loss, since the coding holds what it says.
+fn loss_of(segment: &Segment) -> Option<Loss> {
+    const ADOBE_BYTES: usize = 7;
+    let is = |marker, prefix| segment.payload(marker, prefix).is_some();
+    if segment.payload(APP14, b"Adobe").is_some_and(|fields| fields.len() <= ADOBE_BYTES) {
+        None
+    } else if is(APP0, b"JFXX\0") || is(APP2, b"MPF\0") {
+        Some(Loss::Preview)
+    } else if is(APP1, EXTENDED_XMP_PREFIX) {
+        Some(Loss::ExtendedXmp)
+    } else {
+        Some(Loss::PrivateData)
+    }
+}
+
+/// The start of a file, up to its tables.
+pub fn write(metadata: &Metadata, coding: &Coding, losses: &mut Vec<String>) -> Vec<u8> {
+    let extras = metadata.own.jpeg();
+    let mut file = vec![0xff, START_OF_IMAGE];
+    let mut append = |marker, parts: &[&[u8]]| segments::append(&mut file, marker, &parts.concat());
+
+    // A JFIF segment implies YCbCr, so a JPEG that had none must not get one.
+    let density = extras.map_or(Some(Density::of(metadata.dots_per_inch)), |extras| extras.density);
+    if let Some(Density { unit, dots }) = density {
+        const VERSION: &[u8] = &[1, 2];
+        const NO_THUMBNAIL: &[u8] = &[0, 0];
+        append(APP0, &[JFIF_PREFIX, VERSION, &[unit], dots.map(u16::to_be_bytes).as_flattened(), NO_THUMBNAIL]);
+    }
+    for (name, prefix, data) in [("EXIF", exif::PREFIX, &metadata.exif), ("XMP", XMP_PREFIX, &metadata.xmp)] {
+        if prefix.len() + data.len() > LONGEST_DATA {
+            losses.push(format!("its {name} data, which is too long for a JPEG"));
+        } else if !data.is_empty() {
+            append(APP1, &[prefix, data]);
+        }
+    }
+    // Each part of a profile starts with its number and the count of the parts.
+    let parts = metadata.icc.chunks(LONGEST_DATA - ICC_PREFIX.len() - 2);
+    match u8::try_from(parts.len()) {
+        Ok(count) => {
+            (1..=count).zip(parts).for_each(|(number, part)| append(APP2, &[ICC_PREFIX, &[number, count], part]))
+        }
+        Err(_) => losses.push("its colour profile, which is too long for a JPEG".into()),
+    }
+    if let Some(Extras { photoshop, comments, .. }) = extras {
+        for part in photoshop.chunks(LONGEST_DATA - PHOTOSHOP_PREFIX.len()) {
+            append(APP13, &[PHOTOSHOP_PREFIX, part]);
+        }
+        for comment in comments {
+            append(COMMENT, &[comment]);
+        }
+    }
+    if let Some(transform) = coding.adobe_transform {
+        const VERSION_AND_FLAGS: &[u8] = &[0, 100, 0, 0, 0, 0];
+        append(APP14, &[b"Adobe", VERSION_AND_FLAGS, &[transform]]);
+    }
+    file
+}

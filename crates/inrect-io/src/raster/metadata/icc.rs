@@ -1,0 +1,76 @@
+//! ICC colour profiles: a header, a table of tags, and the data that the tags point to.
+
+use std::ops::Range;
+
+use super::text::has_picture_signature;
+use super::{Filter, Loss, PICTURE_BYTES};
+
+const HEADER_BYTES: usize = 128;
+const TABLE_START: usize = HEADER_BYTES + 4;
+const ENTRY_BYTES: usize = 12;
+/// The header holds a checksum of the profile here, or zeros.
+const PROFILE_ID: Range<usize> = 84..100;
+
+/// The types of tag data that describe colours or name the profile, and those in which a display keeps its calibration.
+const KNOWN_TYPES: [&[u8; 4]; 23] = [
+    b"curv", b"para", b"sf32", b"XYZ ", b"mft1", b"mft2", b"mAB ", b"mBA ", b"mpet", b"clrt", b"ncl2", b"pseq",
+    b"psid", b"rcs2", b"bfd ", b"crdi", b"desc", b"mluc", b"text", b"dict", b"vcgt", b"ndin", b"MS10",
+];
+
+/// An ordinary profile keeps its bytes. In any other, whatever is neither a known nor a small tag becomes zeros.
+pub fn filtered(profile: &[u8], filter: &mut Filter) -> Vec<u8> {
+    if profile.is_empty() {
+        return Vec::new();
+    }
+    let Some((declared, entries)) = parsed(profile) else {
+        filter.lose(Loss::DamagedProfile);
+        return Vec::new();
+    };
+    filter.lose_unless_padding(&profile[declared.len()..], Loss::EncodedData);
+
+    let (mut kept, mut table) = (vec![0; declared.len()], Vec::new());
+    for entry in entries {
+        let range = data_range(entry);
+        if let Some(data) = declared.get(range.clone()).filter(|data| is_colour_data(data)) {
+            kept[range].copy_from_slice(data);
+            table.push(*entry);
+        }
+    }
+    kept[..HEADER_BYTES].copy_from_slice(&declared[..HEADER_BYTES]);
+    kept[HEADER_BYTES..TABLE_START].copy_from_slice(&(table.len() as u32).to_be_bytes());
+    kept[TABLE_START..][..table.len() * ENTRY_BYTES].copy_from_slice(table.as_flattened());
+
+    // Many profiles have a few stray bytes between their tags, and programs recognise a profile by its exact bytes.
+    let changed_bytes = kept.iter().zip(declared).filter(|(new, old)| new != old).count();
+    if table.len() == entries.len() && changed_bytes < PICTURE_BYTES / 4 {
+        return declared.into();
+    }
+    filter.lose(Loss::PrivateData);
+    kept[PROFILE_ID].fill(0);
+    kept
+}
+
+/// The profile up to the size that it declares, and the entries of its tag table.
+fn parsed(profile: &[u8]) -> Option<(&[u8], &[[u8; ENTRY_BYTES]])> {
+    /// Real profiles have some dozen tags. The limit bounds the work on tags that overlap.
+    const MOST_TAGS: usize = 256;
+    const SIGNATURE: Range<usize> = 36..40;
+    let declared = profile.get(..number(profile, 0)?)?;
+    let count = number(declared, HEADER_BYTES).filter(|&count| count <= MOST_TAGS)?;
+    let table = declared[TABLE_START..].get(..count * ENTRY_BYTES)?;
+    (&declared[SIGNATURE] == b"acsp").then_some((declared, table.as_chunks().0))
+}
+
+fn data_range(entry: &[u8; ENTRY_BYTES]) -> Range<usize> {
+    let [offset, length] = [4, 8].map(|at| number(entry, at).unwrap_or_default());
+    offset..offset.saturating_add(length)
+}
+
+fn is_colour_data(data: &[u8]) -> bool {
+    let is_known = data.first_chunk().is_some_and(|kind| KNOWN_TYPES.contains(&kind));
+    (is_known || data.len() < PICTURE_BYTES) && !has_picture_signature(data)
+}
+
+fn number(bytes: &[u8], at: usize) -> Option<usize> {
+    Some(u32::from_be_bytes(*bytes.get(at..)?.first_chunk()?) as usize)
+}

@@ -1,0 +1,48 @@
+//! IPTC's Information Interchange Model: a sequence of datasets, each known by its record and its number.
+
+use super::{Filter, Loss};
+
+struct Dataset<'a> {
+    id: (u8, u8),
+    value: &'a [u8],
+    /// The value with its header.
+    bytes: &'a [u8],
+}
+
+/// Keeps the plain datasets of the envelope record and the application record.
+pub fn filtered(mut rest: &[u8], filter: &mut Filter) -> Vec<u8> {
+    /// Version numbers and the name of the character set are binary, and no longer than this.
+    const LONGEST_CODE: usize = 4;
+    let (mut kept, mut texts) = (Vec::new(), Vec::new());
+    while let Some(Dataset { id, value, bytes }) = first_dataset(rest) {
+        rest = &rest[bytes.len()..];
+        match id {
+            (2, 125 | 200..=202) => filter.lose(Loss::Preview),
+            (1, _) | (2, 0) if value.len() <= LONGEST_CODE => kept.extend(bytes),
+            (1 | 2, _) => {
+                if filter.keeps_text(value) {
+                    kept.extend(bytes);
+                    texts.push(value);
+                }
+            }
+            _ => filter.lose(Loss::PrivateData),
+        }
+    }
+    filter.lose_unless_padding(rest, Loss::PrivateData);
+    if filter.keeps_together(texts) { kept } else { Vec::new() }
+}
+
+fn first_dataset(bytes: &[u8]) -> Option<Dataset<'_>> {
+    const MARKER: u8 = 0x1c;
+    /// If the length has this bit, its other bits count the bytes of the true length, which follow it.
+    const EXTENDED: usize = 0x8000;
+    let &[MARKER, record, number, high, low, ..] = bytes else { return None };
+    let (mut start, mut length) = (5, usize::from(u16::from_be_bytes([high, low])));
+    if length >= EXTENDED {
+        let digits = bytes[start..].get(..length - EXTENDED).filter(|digits| digits.len() <= 4)?;
+        start += digits.len();
+        length = digits.iter().fold(0, |length, &digit| length << 8 | usize::from(digit));
+    }
+    let value = bytes[start..].get(..length)?;
+    Some(Dataset { id: (record, number), value, bytes: &bytes[..start + length] })
+}

@@ -1,0 +1,86 @@
+//! Texts with a keyword, as PNG has them. Some keywords mark a whole block of other metadata.
+//!
+//! ImageMagick stores such a block as a "raw profile": a line with its name, a line with its length, and then hex.
+
+use std::fmt::Write;
+
+use super::{Filter, Loss, text};
+use crate::raster::exif;
+
+pub const XMP_KEYWORD: &[u8] = b"XML:com.adobe.xmp";
+const RAW_PROFILE: &[u8] = b"Raw profile type ";
+
+/// ImageMagick and thumbnailers repeat the image's size and positions under keywords that start like these.
+const POSITIONS: [&[u8]; 7] = [
+    b"exif:ImageWidth",
+    b"exif:ImageLength",
+    b"exif:ExifImage",
+    b"exif:PixelXDimension",
+    b"exif:PixelYDimension",
+    b"exif:SubjectArea",
+    b"Thumb::Image::",
+];
+
+pub fn filtered(keyword: &[u8], text: &[u8], filter: &mut Filter) -> Option<Vec<u8>> {
+    if keyword == XMP_KEYWORD {
+        return Some(filter.xmp(text)).filter(|packet| !packet.is_empty());
+    }
+    if keyword == b"exif" && text.starts_with(exif::PREFIX) {
+        return Some(filter.exif(text)).filter(|block| !block.is_empty());
+    }
+    if let Some((name, block)) = raw_profile(keyword, text) {
+        return filtered_profile(&name, &block, filter);
+    }
+    let loss = if keyword.starts_with(RAW_PROFILE) {
+        Loss::PrivateData
+    } else if keyword.starts_with(b"exif:thumbnail:") {
+        Loss::Preview
+    } else if keyword.starts_with(b"exif:MakerNote") {
+        Loss::MakerNotes
+    } else if !filter.is_uncut() && POSITIONS.iter().any(|start| keyword.starts_with(start)) {
+        Loss::Positions
+    } else if text::is_plain(keyword) && text::is_plain(text) {
+        return Some(text.into());
+    } else {
+        Loss::EncodedData
+    };
+    filter.lose(loss);
+    None
+}
+
+/// The name, in lower case, and the block of a raw profile. Returns `None` for any other text.
+pub fn raw_profile(keyword: &[u8], text: &[u8]) -> Option<(String, Vec<u8>)> {
+    let name = std::str::from_utf8(keyword.strip_prefix(RAW_PROFILE)?).ok()?.to_ascii_lowercase();
+    let mut lines = std::str::from_utf8(text).ok()?.lines().skip(2);
+    let length: usize = lines.next()?.trim().parse().ok()?;
+    let digits: Vec<u8> = lines
+        .flat_map(|line| line.trim().chars())
+        .map(|digit| Some(digit.to_digit(16)? as u8))
+        .collect::<Option<_>>()?;
+    let pairs = digits.as_chunks().0.get(..length)?;
+    Some((name, pairs.iter().map(|[high, low]| high << 4 | low).collect()))
+}
+
+fn filtered_profile(name: &str, block: &[u8], filter: &mut Filter) -> Option<Vec<u8>> {
+    const BYTES_IN_A_LINE: usize = 36;
+    let kept = match name {
+        "exif" | "app1" => filter.exif(block),
+        "xmp" => filter.xmp(block),
+        "icc" | "icm" => filter.icc(block),
+        "iptc" if !block.starts_with(b"8BIM") => filter.iptc(block),
+        "iptc" | "8bim" => filter.photoshop(block),
+        _ => {
+            filter.lose(Loss::PrivateData);
+            Vec::new()
+        }
+    };
+    if kept.is_empty() {
+        return None;
+    }
+    let mut text = format!("\n{name}\n{:8}\n", kept.len());
+    for line in kept.chunks(BYTES_IN_A_LINE) {
+        line.iter().try_for_each(|byte| write!(text, "{byte:02x}")).ok()?;
+        text.push('\n');
+    }
+    Some(text.into())
+}

@@ -1,0 +1,209 @@
+//! Tells plain text from binary or encoded data.
+//!
+//! A picture can be put into a text field as it is, or as Base64, hex, Ascii85 or a list of numbers. We decode none of
+//! these. Text is plain if it passes all of the following tests, which prose, JSON, WKT, hashes and identifiers do:
+//!
+//! 1. It has no control characters, and no signature of a picture format.
+//! 2. It has no long stretch without a space or a separator.
+//! 3. It has no long run of numbers, hex bytes, or Base64 lines of equal length.
+//! 4. No part of it uses the printable characters as evenly as compressed data does.
+
+use std::borrow::Cow;
+
+use encoding_rs::{GBK, SHIFT_JIS, UTF_16BE, UTF_16LE};
+use memchr::memmem;
+
+use super::PICTURE_BYTES;
+use crate::text::{announced_encoding, decode_unmarked};
+
+/// The first bytes of JPEG, PNG, WebP, TIFF and JPEG 2000 files. They are long enough not to occur in a table of numbers.
+const BINARY_SIGNATURES: [&[u8]; 9] = [
+    b"\xff\xd8\xff\xe0\0",
+    b"\xff\xd8\xff\xdb\0",
+    b"\xff\xd8\xff\xee\0",
+    b"Exif\0\0",
+    b"\x89PNG\r\n",
+    b"WEBPVP8",
+    b"II*\0\x08\0\0\0",
+    b"MM\0*\0\0\0\x08",
+    b"\0\0\0\x0cjP  ",
+];
+
+/// How encoded pictures start. These catch a picture that is too small for the other tests.
+const TEXT_SIGNATURES: [&str; 11] = [
+    "/9j/4",
+    "/9j/2",
+    "iVBORw0KGg",
+    "R0lGODlh",
+    "R0lGODdh",
+    "ffd8ffe0",
+    "FFD8FFE0",
+    "89504e47",
+    "89504E47",
+    ";base64,",
+    "</svg>",
+];
+
+/// Whether text in an unknown encoding is plain. NUL bytes may separate its parts, or pad it.
+pub fn is_plain(bytes: &[u8]) -> bool {
+    if announced_encoding(bytes).is_some_and(|(encoding, _)| encoding != encoding_rs::UTF_8) {
+        return is_plain_utf16(bytes);
+    }
+    if has_picture_signature(bytes) {
+        return false;
+    }
+    if is_plain_str(&decode_unmarked(bytes)) {
+        return true;
+    }
+    // Japanese and Chinese have no spaces, and their punctuation shows only in the right encoding.
+    let is_plain_in = |encoding: &'static encoding_rs::Encoding| {
+        encoding.decode_without_bom_handling_and_without_replacement(bytes).is_some_and(|text| is_plain_str(&text))
+    };
+    std::str::from_utf8(bytes).is_err() && [SHIFT_JIS, GBK].into_iter().any(is_plain_in)
+}
+
+/// Whether UTF-16 text of either byte order is plain.
+pub fn is_plain_utf16(bytes: &[u8]) -> bool {
+    let pairs = &bytes[..bytes.len() & !1];
+    let readings = [UTF_16LE, UTF_16BE].map(|order| order.decode_without_bom_handling(pairs));
+    // The wrong byte order turns ASCII into ideographs, which would hide an encoded run.
+    let ascii_count = |text: &str| text.chars().filter(|letter| letter.is_ascii_graphic() || is_break(*letter)).count();
+    let most = readings.iter().map(|(text, _)| ascii_count(text)).max();
+    !has_picture_signature(bytes)
+        && readings
+            .iter()
+            .any(|(text, has_errors)| Some(ascii_count(text)) == most && !has_errors && is_plain_str(text))
+}
+
+pub fn is_plain_str(text: &str) -> bool {
+    /// Terminals and ISO 2022 use this control character within text.
+    const ESCAPE: u8 = 0x1b;
+    let is_binary = |byte: u8| byte < b' ' && !byte.is_ascii_whitespace() && byte != 0 && byte != ESCAPE;
+    let text = without_escapes(text.trim_end_matches('\0'));
+    !text.bytes().any(is_binary)
+        && !TEXT_SIGNATURES.iter().any(|signature| text.contains(signature))
+        && !has_unbroken_stretch(&text)
+        && !has_encoded_run(&text)
+        && !has_high_entropy(&text)
+}
+
+pub fn has_picture_signature(bytes: &[u8]) -> bool {
+    BINARY_SIGNATURES.iter().any(|signature| memmem::find(bytes, signature).is_some())
+}
+
+/// UTF-16 if the text shows that it is. Otherwise UTF-8, in which any invalid byte is read as Windows-1252.
+pub fn decoded(bytes: &[u8]) -> Cow<'_, str> {
+    if let Some((encoding, mark)) = announced_encoding(bytes) {
+        return encoding.decode_without_bom_handling(&bytes[mark..]).0;
+    }
+    if let Ok(text) = std::str::from_utf8(bytes) {
+        return text.into();
+    }
+    bytes
+        .utf8_chunks()
+        .flat_map(|chunk| [chunk.valid().into(), decode_unmarked(chunk.invalid())])
+        .collect::<String>()
+        .into()
+}
+
+/// Undoes the escapes that XML and JSON put into wrapped Base64, so that its lines show.
+fn without_escapes(text: &str) -> Cow<'_, str> {
+    const ESCAPES: [(&str, &str); 9] = [
+        ("&amp;", "&"),
+        ("&#xA;", "\n"),
+        ("&#xa;", "\n"),
+        ("&#10;", "\n"),
+        ("&#xD;", "\n"),
+        ("&#13;", "\n"),
+        ("\\n", "\n"),
+        ("\\r", "\n"),
+        ("\\/", "/"),
+    ];
+    let mut text = Cow::from(text);
+    for (escape, meaning) in ESCAPES {
+        if text.contains(escape) {
+            text = text.replace(escape, meaning).into();
+        }
+    }
+    text
+}
+
+/// Whether a character parts words, values or elements. The ranges hold the punctuation of Chinese and Japanese.
+fn is_break(letter: char) -> bool {
+    letter.is_ascii_whitespace()
+        || matches!(letter, ',' | '"' | '>' | '\u{3000}'..='\u{303f}' | '\u{ff01}'..='\u{ff1f}')
+}
+
+/// A rule of dashes, or padding, holds no information however long it is.
+fn repeats_one_character(text: &str) -> bool {
+    let mut letters = text.chars();
+    letters.next().is_none_or(|first| letters.all(|letter| letter == first))
+}
+
+/// This finds raw pixels whose values happen to be printable, and unwrapped data in any alphabet.
+fn has_unbroken_stretch(text: &str) -> bool {
+    /// This leaves room for a long URL, or a sentence of 128 ideographs.
+    const LONGEST_STRETCH: usize = 2 * PICTURE_BYTES;
+    text.split(is_break).any(|stretch| stretch.len() > LONGEST_STRETCH && !repeats_one_character(stretch))
+}
+
+/// What a word could be a piece of.
+#[derive(Clone, Copy, PartialEq)]
+enum Piece {
+    /// A list of numbers, or of short groups of hex digits.
+    Numbers,
+    /// Hex or Base64 that is wrapped into lines of this length.
+    Lines(usize),
+}
+
+/// Whether consecutive words that are pieces of the same kind add up to enough data for a picture.
+fn has_encoded_run(text: &str) -> bool {
+    let is_in_word = |letter: char| letter.is_ascii_alphanumeric() || matches!(letter, '+' | '/' | '-' | '_' | '.');
+    let (mut run, mut run_bits) = (None, 0);
+    for word in text.split(|letter| !is_in_word(letter)).filter(|word| !word.is_empty()) {
+        let (piece, bits) = as_piece(word).unzip();
+        if piece != run {
+            (run, run_bits) = (piece, 0);
+        }
+        run_bits += bits.unwrap_or(0);
+        if run_bits >= 8 * PICTURE_BYTES {
+            return true;
+        }
+    }
+    false
+}
+
+/// The kind of piece that a word could be, and the bits that it counts for.
+fn as_piece(word: &str) -> Option<(Piece, usize)> {
+    /// Words of prose are seldom this long, and never many times in a row.
+    const SHORTEST_LINE: usize = 16;
+    /// Lists of some hundred fractions are common as wavelengths and coordinates, so a fraction counts for little.
+    const BITS_OF_A_FRACTION: usize = 2;
+    let digits = word.strip_prefix("0x").or(word.strip_prefix('x')).unwrap_or(word);
+    let is_hex = digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+    if word.contains('.') {
+        word.parse::<f64>().is_ok().then_some((Piece::Numbers, BITS_OF_A_FRACTION))
+    } else if word.len() < SHORTEST_LINE {
+        (is_hex || word.parse::<i64>().is_ok()).then_some((Piece::Numbers, 8))
+    } else if repeats_one_character(word) {
+        Some((Piece::Lines(word.len()), 0))
+    } else {
+        Some((Piece::Lines(word.len()), word.len() * if is_hex { 4 } else { 6 }))
+    }
+}
+
+/// This finds compressed data in any printable alphabet, however it is wrapped.
+fn has_high_entropy(text: &str) -> bool {
+    const WINDOW: usize = 400;
+    /// In a window of that size, Base64 has about 5.9 bits a character. Dense JSON and XML stay under 5.5.
+    const MOST_BITS: f64 = 5.7;
+    let printable: Vec<u8> = text.bytes().filter(u8::is_ascii_graphic).collect();
+    printable.windows(WINDOW).step_by(WINDOW / 4).any(|window| {
+        let mut counts = [0u16; 128];
+        for &byte in window {
+            counts[usize::from(byte)] += 1;
+        }
+        let fractions = counts.iter().filter(|&&count| count > 0).map(|&count| f64::from(count) / WINDOW as f64);
+        fractions.map(|fraction| -fraction * fraction.log2()).sum::<f64>() > MOST_BITS
+    })
+}

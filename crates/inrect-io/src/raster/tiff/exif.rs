@@ -1,0 +1,63 @@
+//! EXIF blocks, which are laid out as TIFF files.
+//!
+//! A crop's block is built anew from the allowed tags. So it has no thumbnail, and no bytes that nothing points to.
+
+use std::io::Cursor;
+
+use super::allowed::{self, Scope};
+use super::directory::{Field, File};
+use super::writer::{Fields, Writer};
+use super::{metadata, tag};
+use crate::raster::exif::orientation_tag;
+use crate::raster::metadata::{Filter, Loss, PICTURE_BYTES};
+use crate::{Result, Source};
+
+/// The block for a crop, or nothing if no tag is left. Neither block has the `Exif` prefix.
+pub fn rebuilt(block: &[u8], filter: &mut Filter) -> Vec<u8> {
+    if block.is_empty() {
+        return Vec::new();
+    }
+    let loss_count = filter.losses().len();
+    let mut fields = read(block, filter);
+    metadata::update_geometry(&mut fields, filter);
+    // The crop must be shown as the image was, even if the rest of the directory cannot be read.
+    if let Some(orientation) = orientation_tag(block) {
+        let value = if filter.resets_orientation { 1 } else { orientation as u64 };
+        fields.values.insert(tag::ORIENTATION, Field::short(value));
+    }
+    // The byte order stays, because a comment in UTF-16 has no other mark of its own.
+    let rebuilt = written(fields, block.starts_with(b"MM")).unwrap_or_else(|_| {
+        filter.lose(Loss::DamagedTags);
+        Vec::new()
+    });
+    // If no dropped tag explains why the block has shrunk, it held data that nothing pointed to.
+    let weight = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte != 0 && byte != 0xff).count();
+    if filter.losses().len() == loss_count && weight(block) >= weight(&rebuilt) + PICTURE_BYTES / 2 {
+        filter.lose(Loss::PrivateData);
+    }
+    rebuilt
+}
+
+/// The allowed fields of a block.
+pub fn read(block: &[u8], filter: &mut Filter) -> Fields {
+    let fields = File::open(&Source::from_bytes("EXIF", block.into())).and_then(|file| {
+        let root = file.first_directory()?;
+        if root.next != 0 && file.directory(root.next).is_ok() {
+            filter.lose(Loss::Preview);
+        }
+        Ok(allowed::copy(&root, Scope::ExifRoot, filter))
+    });
+    fields.unwrap_or_else(|_| {
+        filter.lose(Loss::DamagedTags);
+        Fields::default()
+    })
+}
+
+/// A block with these fields, or nothing if there are none.
+pub fn written(fields: Fields, is_big_endian: bool) -> Result<Vec<u8>> {
+    let mut block = Cursor::new(Vec::new());
+    if !fields.values.is_empty() || !fields.children.is_empty() {
+        Writer::for_exif(&mut block, is_big_endian)?.finish(vec![fields])?;
+    }
+    Ok(block.into_inner())
+}
