@@ -9,6 +9,7 @@ mod images;
 mod interrupt;
 mod layouts;
 mod masks;
+mod metadata;
 mod puzzles;
 mod query;
 mod regions;
@@ -32,6 +33,7 @@ mod _native {
         fill::find_in_filled,
         images::search_image,
         layouts::pack,
+        metadata::MetadataFilter,
         puzzles::{corners, corners_of_text, flip},
         query::Query,
         run_command,
