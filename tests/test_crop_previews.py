@@ -13,10 +13,9 @@ import numpy as np
 import pytest
 import rasterio
 import tifffile
+from inrect._info import clean_info
 from PIL import Image, ImageCms, ImageOps, IptcImagePlugin
 from test_images import bmp, chunk, picture, saved
-
-from inrect._info import clean_info
 
 DESCRIPTION, MAKE, ORIENTATION, XMP, IPTC, PHOTOSHOP, EXIF, GPS = 270, 271, 274, 700, 33723, 34377, 34665, 34853
 MAKER_NOTE, USER_COMMENT, XP_COMMENT, LENS, WIDTH = 37500, 37510, 40092, 42036, 40962
@@ -121,11 +120,11 @@ def exif_with_thumbnail():
     return b"Exif\0\0II*\0\x08\0\0\0" + root + strips + PIXELS
 
 
-def profile_with_private_tag():
-    """The last tag of the profile becomes a private one that points at the pixels."""
+def profile_with(data):
+    """The last tag of the profile becomes a private one that points at the data."""
     entry = 132 + 12 * (struct.unpack_from(">I", PROFILE, 128)[0] - 1)
-    tag = b"priv" + struct.pack(">II", len(PROFILE), len(PIXELS))
-    return struct.pack(">I", len(PROFILE) + len(PIXELS)) + PROFILE[4:entry] + tag + PROFILE[entry + 12 :] + PIXELS
+    tag = b"priv" + struct.pack(">II", len(PROFILE), len(data))
+    return struct.pack(">I", len(PROFILE) + len(data)) + PROFILE[4:entry] + tag + PROFILE[entry + 12 :] + data
 
 
 def webp_with_private_chunk():
@@ -176,7 +175,10 @@ FILES = {
     },
     "split resources": jpeg_with(photoshop(SPLIT[:20]), photoshop(SPLIT[20:])),
     "after the profile": saved(picture("RGB"), "JPEG", icc_profile=PROFILE + PIXELS, comment="Maker"),
-    "tag of the profile": saved(picture("RGB"), "PNG", icc_profile=profile_with_private_tag(), exif=exif_with({})),
+    "tag of the profile": saved(picture("RGB"), "PNG", icc_profile=profile_with(PIXELS), exif=exif_with({})),
+    "text of the profile": saved(
+        picture("RGB"), "JPEG", icc_profile=profile_with(b"text\0\0\0\0" + BASE64.encode()), comment="Maker"
+    ),
     "compressed XMP": png_with(chunk(b"iTXt", b"XML:com.adobe.xmp\0\1\0\0\0" + zlib.compress(HIDDEN_IN_XMP["CDATA"]))),
     "raw EXIF": png_with(raw_profile("exif", exif_with_thumbnail())),
     "raw XMP": png_with(raw_profile("xmp", HIDDEN_IN_XMP["element"])),
@@ -242,7 +244,7 @@ def test_the_picture_goes_with_one_note_and_plain_metadata_stays(crop, name):
 def test_the_note_names_each_kind_once(crop):
     foreign = segment(0xE5, b"private")
     _, notes = crop(jpeg_with(segment(0xE1, exif_with({MAKER_NOTE: b"1"})), foreign, foreign) + b"more")
-    assert notes[0].endswith("out loses its makers' notes; its private or unknown metadata; the data after its image")
+    assert notes[0].endswith("out loses its private or unknown metadata; its makers' notes; the data after its image")
 
 
 def test_pnm_comments_and_the_gap_in_a_bmp(crop):
@@ -280,6 +282,12 @@ def test_xmp_keeps_document_ids_and_a_latin_1_letter(crop):
     packet = xmp_with(ancestors + "</DocumentAncestors><o:Place>Köln, Zürich</o:Place>")
     data, notes = crop(jpeg_with(segment(0xE1, XMP_PREFIX + packet.replace("ö".encode(), b"\xf6"))))
     assert Image.open(io.BytesIO(data)).info["xmp"] == packet and not notes
+
+
+def test_exif_may_continue_in_a_second_segment(crop):
+    block = exif_with({})
+    data, notes = crop(jpeg_with(segment(0xE1, block[:60]), segment(0xE1, b"Exif\0\0" + block[60:])))
+    assert Image.open(io.BytesIO(data)).getexif().get_ifd(EXIF) == {LENS: "A lens"} and not notes
 
 
 def test_iptc_in_a_big_endian_tiff_stays_readable(crop):

@@ -75,7 +75,7 @@ pub fn orientation(segments: &[Segment]) -> Orientation {
 pub fn read(file: &[u8], filter: &mut Filter) -> Result<Metadata> {
     let (segments, trailer) = segments::split(file)?;
     let coding = Coding::read(&segments).ok_or_else(|| Error::new("the JPEG's frame header or tables are damaged"))?;
-    let (mut exif, mut xmp, mut density) = (None, None, None);
+    let (mut exif, mut xmp, mut density) = (Vec::new(), None, None);
     let (mut icc_parts, mut photoshop, mut comments) = (Vec::new(), Vec::new(), Vec::new());
     for segment in segments.iter().filter(|segment| !segment.is_coded_data()) {
         if let Some(&[_, _, unit, x_high, x_low, y_high, y_low, ref thumbnail @ ..]) =
@@ -83,8 +83,9 @@ pub fn read(file: &[u8], filter: &mut Filter) -> Result<Metadata> {
         {
             density.get_or_insert(Density { unit, dots: [[x_high, x_low], [y_high, y_low]].map(u16::from_be_bytes) });
             filter.lose_unless_padding(thumbnail, Loss::Preview);
-        } else if let (Some(block), None) = (segment.payload(APP1, exif::PREFIX), &exif) {
-            exif = Some(filter.exif(exif::without_prefix(block)));
+        } else if let Some(part) = segment.payload(APP1, exif::PREFIX) {
+            // Some writers continue a long block in further segments.
+            exif.extend(exif::without_prefix(part));
         } else if let (Some(packet), None) = (segment.payload(APP1, XMP_PREFIX), &xmp) {
             xmp = Some(filter.xmp(packet));
         } else if let Some([number, _count, part @ ..]) = segment.payload(APP2, ICC_PREFIX) {
@@ -100,17 +101,17 @@ pub fn read(file: &[u8], filter: &mut Filter) -> Result<Metadata> {
             filter.lose(loss);
         }
     }
-    filter.lose_unless_padding(trailer, Loss::TrailingData);
     if !filter.keeps_together(comments.iter().map(Vec::as_slice)) {
         comments.clear();
     }
     icc_parts.sort_by_key(|&(number, _)| number);
     let icc: Vec<u8> = icc_parts.into_iter().flat_map(|(_, part)| part).copied().collect();
-    let photoshop = filter.photoshop(&photoshop);
+    let (exif, icc, photoshop) = (filter.exif(&exif), filter.icc(&icc), filter.photoshop(&photoshop));
+    filter.lose_unless_padding(trailer, Loss::TrailingData);
     Ok(Metadata {
         orientation: orientation(&segments),
-        icc: filter.icc(&icc),
-        exif: exif.unwrap_or_default(),
+        icc,
+        exif,
         xmp: xmp.unwrap_or_default(),
         dots_per_inch: density.and_then(Density::dots_per_inch),
         losses: if coding.components.len() == 4 { vec![Metadata::INKS] } else { Vec::new() },

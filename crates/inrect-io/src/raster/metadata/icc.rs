@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::text::has_picture_signature;
+use memchr::memmem;
+
+use super::text::{has_picture_signature, is_plain, is_plain_utf16};
 use super::{Filter, Loss, PICTURE_BYTES};
 
 const HEADER_BYTES: usize = 128;
@@ -11,10 +13,10 @@ const ENTRY_BYTES: usize = 12;
 /// The header holds a checksum of the profile here, or zeros.
 const PROFILE_ID: Range<usize> = 84..100;
 
-/// The types of tag data that describe colours or name the profile, and those in which a display keeps its calibration.
-const KNOWN_TYPES: [&[u8; 4]; 23] = [
+/// The types of tag data that describe colours, and those in which a display keeps its calibration.
+const KNOWN_TYPES: [&[u8; 4]; 20] = [
     b"curv", b"para", b"sf32", b"XYZ ", b"mft1", b"mft2", b"mAB ", b"mBA ", b"mpet", b"clrt", b"ncl2", b"pseq",
-    b"psid", b"rcs2", b"bfd ", b"crdi", b"desc", b"mluc", b"text", b"dict", b"vcgt", b"ndin", b"MS10",
+    b"psid", b"rcs2", b"bfd ", b"crdi", b"dict", b"vcgt", b"ndin", b"MS10",
 ];
 
 /// An ordinary profile keeps its bytes. In any other, whatever is neither a known nor a small tag becomes zeros.
@@ -67,8 +69,21 @@ fn data_range(entry: &[u8; ENTRY_BYTES]) -> Range<usize> {
 }
 
 fn is_colour_data(data: &[u8]) -> bool {
-    let is_known = data.first_chunk().is_some_and(|kind| KNOWN_TYPES.contains(&kind));
-    (is_known || data.len() < PICTURE_BYTES) && !has_picture_signature(data)
+    let is_known = match data.first_chunk() {
+        _ if data.len() < PICTURE_BYTES => true,
+        // A printer's profile may list the measurements that it was made from, as a CGATS table.
+        Some(b"text") => is_plain(&data[8..]) || memmem::find(data, b"BEGIN_DATA_FORMAT").is_some(),
+        // A description starts with ASCII text, which Unicode and Macintosh forms of it may follow.
+        Some(b"desc") => number(data, 8)
+            .and_then(|length| data[12..].split_at_checked(length))
+            .is_some_and(|(ascii, other_forms)| is_plain(ascii) && other_forms.len() < PICTURE_BYTES + 2 * ascii.len()),
+        // Translations follow a table that has 12 bytes for each language.
+        Some(b"mluc") => number(data, 8)
+            .and_then(|languages| data[16..].get(languages.checked_mul(12)?..))
+            .is_some_and(is_plain_utf16),
+        kind => kind.is_some_and(|kind| KNOWN_TYPES.contains(&kind)),
+    };
+    is_known && !has_picture_signature(data)
 }
 
 fn number(bytes: &[u8], at: usize) -> Option<usize> {
