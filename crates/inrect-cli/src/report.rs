@@ -22,6 +22,7 @@ impl Spelling for Flags {
     fn option(&self, name: &str) -> Option<String> {
         Some(match name {
             "auto_background" => "--background auto".into(),
+            "black_background" => "--background black".into(),
             "map_units" => "--units map".into(),
             _ => format!("--{}", name.replace('_', "-")),
         })

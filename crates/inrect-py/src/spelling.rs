@@ -14,6 +14,7 @@ impl Spelling for Keywords {
             "planar" => Some("geographic=False".into()),
             "geographic" => Some("geographic=True".into()),
             "auto_background" => Some(r#"background="auto""#.into()),
+            "black_background" => Some(r#"background="black""#.into()),
             "map_units" => Some(r#"units="map""#.into()),
             "max_pixels" | "max_vertices" | "max_nesting" | "columns" | "inside" => None,
             _ => Some(name.into()),

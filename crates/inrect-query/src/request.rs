@@ -187,10 +187,11 @@ impl Request {
                 return Err(Error::option(name, "must be a finite number, 0 or more"));
             }
         }
-        let Self { fuzz, min_alpha, all_bands, invert, is_crop, .. } = *self;
+        let Self { fuzz, min_alpha, all_bands, invert, is_crop, keep_holes, .. } = *self;
         let background = self.background.as_deref().map(str::parse).transpose()?;
         let (inside, meaning) = (self.inside.clone(), if self.each_label { Meaning::Labels } else { Meaning::Colours });
-        Ok(Rule { background, fuzz, min_alpha, all_bands, invert, inside, is_crop, meaning, border: None })
+        let rim_colours = Vec::new();
+        Ok(Rule { background, fuzz, min_alpha, all_bands, invert, inside, is_crop, keep_holes, meaning, rim_colours })
     }
 
     /// For the second raster.

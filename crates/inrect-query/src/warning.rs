@@ -33,8 +33,7 @@ pub enum Warning {
     IdleFuzz,
     PixelEdges,
     NoBorder,
-    DarkEdge,
-    ThinBorder,
+    NoBlackBorder,
     LooseHull,
     FlatRim {
         colour: String,
@@ -113,19 +112,13 @@ impl Warning {
             Self::PixelEdges => {
                 format!("a mask's edges are those of its pixels, at 0° and 90°; {} takes any", option("angle"))
             }
-            Self::NoBorder => {
-                format!(
-                    "the rim is not of one colour, so no background was taken; give {} its colour",
-                    option("background")
-                )
-            }
-            Self::DarkEdge => format!(
-                "black at the edge was taken for a border, though it makes none all round; if it is part of the picture, {} keeps it",
-                option("auto_background")
-            ),
-            Self::ThinBorder => format!(
-                "the rim's colour covers very little, and may be a line along a scanner's edge; give {} the bed's colour",
+            Self::NoBorder => format!(
+                "no flat colour forms a border, so no background was taken; give {} a colour to take it regardless",
                 option("background")
+            ),
+            Self::NoBlackBorder => format!(
+                "the black at the edge forms no border, so it is kept; {} cuts it regardless",
+                option("black_background")
             ),
             Self::LooseHull => format!(
                 "the hulls are over twice as large as the parts, so they may take in the background; try without {}",
@@ -133,7 +126,7 @@ impl Warning {
             ),
             Self::FlatRim { colour } => {
                 format!(
-                    "no border was found, but the rim is all about {colour}; {} takes that",
+                    "no border was cut, but much of the rim is about {colour}; {} cuts that if it forms a border",
                     option("auto_background")
                 )
             }

@@ -8,12 +8,13 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use inrect::grid::{Labels, Mask, Rect};
+use inrect::grid::{Labels, Mask};
 
+use super::border::{self, Evidence, Rim, edge_line};
 use super::classify::{Finder, Test};
 use super::criteria::Criteria;
-use super::rim::Rim;
-use super::{Background, Compression, Judged, Layout, Meaning, Rule, Sample};
+use super::plane::{Plane, Span, add_bits, count, dilated, inverted};
+use super::{Background, Judged, Layout, Meaning, Rule, Sample};
 use crate::memory::zeroed;
 use crate::{Error, Limits, Result, Warning};
 
@@ -42,21 +43,28 @@ pub struct MaskBuilder {
 struct Gathered {
     rim: Option<Rim>,
     labels: Option<Mutex<Labels>>,
-    /// The faint pixels, laid out as the outside ones.
-    faint: Option<Mutex<Vec<u64>>>,
+    /// The pixels that may be the ringing of what is outside.
+    faint: Option<Plane>,
+    translucent: Option<Plane>,
+    /// One for each colour that may form a border.
+    evidence: Vec<Evidence>,
 }
 
 impl MaskBuilder {
     pub fn new(layout: Layout, reading: Reading) -> Result<Self> {
         reading.limits.check_pixels(layout.width as u64, layout.height as u64)?;
         let (stride, height) = (layout.width.div_ceil(64), layout.height);
-        let Rule { background, border, is_crop, meaning, .. } = reading.rule;
-        let needs_rim = (*is_crop || *background == Some(Background::Auto)) && border.is_none();
-        let labels = (*meaning == Meaning::Labels).then(Mutex::default);
         let criteria = Criteria::new(layout, reading.rule)?;
-        let has_faint = criteria.background.as_ref().is_some_and(|background| background.faint.is_some());
-        let faint = has_faint.then(|| zeroed(stride * height)).transpose()?.map(Mutex::new);
-        let gathered = Gathered { rim: needs_rim.then(|| Rim::new(&criteria.layout)), labels, faint };
+        let Criteria { layout, rule, candidates, .. } = &criteria;
+        let needs_rim = (rule.is_crop || rule.background == Some(Background::Auto)) && rule.rim_colours.is_empty();
+        let faint = Some(criteria.faint_tests()).filter(|tests| criteria.has_fringe() && !tests.is_empty());
+        let gathered = Gathered {
+            rim: needs_rim.then(Rim::new),
+            labels: (rule.meaning == Meaning::Labels).then(Mutex::default),
+            faint: faint.map(|tests| Plane::new(layout, tests)).transpose()?,
+            translucent: criteria.translucent_test().map(|test| Plane::new(layout, vec![test])).transpose()?,
+            evidence: candidates.iter().map(|colour| Evidence::new(layout, colour)).collect::<Result<_>>()?,
+        };
         Ok(Self {
             gathered,
             is_declared: AtomicBool::new(criteria.is_declared_by_header()),
@@ -120,36 +128,66 @@ impl MaskBuilder {
                 withdraw_guess(row, is_guess);
             }
         }
-        let Layout { width, height, .. } = self.criteria.layout;
-        let mut mask = Mask::from_words(width, height, self.outside)?;
-        mask.invert();
-        let Criteria { layout, rule, .. } = &self.criteria;
-        let border = self.gathered.rim.and_then(|rim| rim.border(layout, &mask));
-        let hint = match (&border, rule.background) {
-            (None, Some(Background::Auto)) if rule.border.is_none() => Some(Warning::NoBorder),
-            (Some(border), None | Some(Background::Black | Background::White))
-                if border.was_missed && !is_declared && !rule.invert =>
-            {
-                Some(Warning::FlatRim { colour: border.name.clone() })
+        let (criteria, Gathered { rim, labels, faint, translucent, evidence }) = (&self.criteria, self.gathered);
+        let Criteria { layout, rule, .. } = criteria;
+        let mut mask = inverted(Mask::from_words(layout.width, layout.height, self.outside)?);
+        if let Some(translucent) = translucent.filter(|_| is_declared) {
+            drop_soft_edges(&mut mask, translucent.into_mask(layout)?)?;
+        }
+
+        let has_colour = !(criteria.is_fallback && is_declared);
+        let mut faint =
+            faint.filter(|_| has_colour || layout.nodata.is_some()).map(|faint| faint.into_mask(layout)).transpose()?;
+        let mut colour = criteria.background.as_ref().filter(|_| has_colour);
+        if colour.is_some_and(|colour| rule.needs_border() && edge_line::is_light(&colour.values, layout)) {
+            edge_line::strips(&inverted(mask.clone())).into_iter().for_each(|strip| mask.fill(strip, false));
+        }
+        let mut was_colour_at_edge = false;
+        for (candidate, evidence) in criteria.candidates.iter().zip(evidence).filter(|_| has_colour) {
+            match evidence.verdict(layout, candidate, &mask)? {
+                border::Verdict::Border { picture, ringing } => {
+                    (mask, colour) = (picture, Some(candidate));
+                    faint = ringing.filter(|_| criteria.has_fringe()).or(faint);
+                    break;
+                }
+                border::Verdict::Picture => was_colour_at_edge = true,
+                border::Verdict::Absent => {}
             }
-            (None, None)
-                if rule.is_crop && layout.compression != Compression::Lossless && !is_declared && !rule.invert =>
-            {
-                reaches_edge(&mask).then_some(Warning::DarkEdge)
-            }
-            _ => None,
-        };
-        let faint = self.gathered.faint.filter(|_| !(self.criteria.is_fallback && is_declared));
-        let faint = faint.map(|words| words.into_inner().unwrap_or_else(PoisonError::into_inner));
-        Ok(Judged {
-            faint: faint.map(|words| Mask::from_words(width, height, words)).transpose()?,
-            warnings: self.criteria.warning(is_declared).into_iter().chain(hint).collect(),
-            labels: self.gathered.labels.map(|labels| labels.into_inner().unwrap_or_else(PoisonError::into_inner)),
+        }
+
+        let words = criteria.describe(is_declared, colour.map(|colour| &*colour.words));
+        let mut image = Judged {
+            faint,
+            warnings: Vec::from_iter(criteria.warning(is_declared)),
+            labels: labels.map(|labels| labels.into_inner().unwrap_or_else(PoisonError::into_inner)),
             compression: layout.compression,
-            border,
-            ..Judged::new(mask, self.criteria.describe(is_declared), is_declared)
-        })
+            ..Judged::new(mask, words, is_declared)
+        };
+        if rule.background == Some(Background::Auto) {
+            image.rim_colours = rim.map_or_else(Vec::new, |rim| rim.candidates(layout));
+            image.warnings.extend(colour.is_none().then_some(Warning::NoBorder));
+        } else if !is_declared && !rule.invert {
+            image.warnings.extend((colour.is_none() && was_colour_at_edge).then_some(Warning::NoBlackBorder));
+            if count(&image.mask) == image.mask.bounds().area() {
+                let other = rim.and_then(|rim| rim.surrounding(layout));
+                image.warnings.extend(other.map(|colour| Warning::FlatRim { colour: colour.name }));
+            }
+        }
+        Ok(image)
     }
+}
+
+/// Puts outside the translucent pixels that are connected to outside ones. If no pixel is opaque, the translucent ones
+/// are the picture itself, and stay.
+fn drop_soft_edges(mask: &mut Mask, translucent: Mask) -> Result<()> {
+    if count(&translucent) == translucent.bounds().area() {
+        return Ok(());
+    }
+    let mut apart = translucent.clone();
+    apart.drop_parts_at(&dilated(inverted(mask.clone()), 1));
+    let mut connected = translucent;
+    connected.intersect(&inverted(apart))?;
+    Ok(mask.intersect(&inverted(connected))?)
 }
 
 /// Some whole rows of the mask.
@@ -184,18 +222,22 @@ impl Band<'_> {
                     self.is_declared.store(true, Ordering::Relaxed);
                 }
                 withdraw_guess(row, &mut self.is_guess[y]);
-                add(row, x, found);
+                add_bits(row, x, found);
             }
         }
-        if let Some(background) = background.as_ref().filter(|_| !(*is_fallback && is_declared)) {
-            add(row, x, self.finder.find(&background.test, sample, pixels, count)?);
-            if let Some((test, faint)) = background.faint.as_ref().zip(self.gathered.faint.as_ref()) {
-                let (found, start) = (self.finder.find(test, sample, pixels, count)?, (self.top + y) * self.stride);
-                add(&mut faint.lock().unwrap_or_else(PoisonError::into_inner)[start..][..self.stride], x, found);
+        let (span, Gathered { rim, faint, translucent, evidence, .. }) =
+            (Span { layout, x, y: self.top + y, pixels }, self.gathered);
+        if !(*is_fallback && is_declared) {
+            if let Some(background) = background {
+                add_bits(row, x, self.finder.find(&background.test, sample, pixels, count)?);
+                self.is_guess[y] = *is_fallback;
             }
-            self.is_guess[y] = *is_fallback;
+            evidence.iter().try_for_each(|evidence| evidence.see(span, &mut self.finder))?;
         }
-        self.gathered.rim.iter().for_each(|rim| rim.see(layout, x, self.top + y, pixels));
+        faint.iter().chain(translucent).try_for_each(|plane| plane.see(span, &mut self.finder))?;
+        if let Some(rim) = rim {
+            rim.see(span);
+        }
         if let Some(labels) = &self.gathered.labels {
             let label_at = |index: usize| match row[(x + index) / 64] >> ((x + index) % 64) & 1 {
                 0 => sample.whole(pixels, index * layout.bands),
@@ -211,29 +253,14 @@ impl Band<'_> {
     /// Takes a row of the file's own mask, at a byte a pixel, where 0 is outside. It comes after the row's pixels.
     pub fn put_mask(&mut self, y: usize, mask: &[u8]) -> Result<()> {
         let hidden = self.finder.find(&Test::Ranges(vec![[0.0; 2]]), Sample::U8, mask, mask.len())?;
-        add(&mut self.outside[y * self.stride..][..self.stride], 0, hidden);
+        add_bits(&mut self.outside[y * self.stride..][..self.stride], 0, hidden);
         Ok(())
     }
-}
-
-fn reaches_edge(mask: &Mask) -> bool {
-    let (width, height) = (mask.width(), mask.height());
-    let inner = Rect { x: 1, y: 1, width: width.saturating_sub(2), height: height.saturating_sub(2) };
-    mask.count_in(mask.bounds()) - mask.count_in(inner) < mask.bounds().area() - inner.area()
 }
 
 fn withdraw_guess(row: &mut [u64], is_guess: &mut bool) {
     if *is_guess {
         row.fill(0);
         *is_guess = false;
-    }
-}
-
-/// Sets these bits in the row, from column `x` on.
-fn add(row: &mut [u64], x: usize, bits: &[u64]) {
-    let (row, shift) = (&mut row[x / 64..], x % 64);
-    row.iter_mut().zip(bits).for_each(|(word, bits)| *word |= bits << shift);
-    if shift > 0 {
-        row.iter_mut().skip(1).zip(bits).for_each(|(word, bits)| *word |= bits >> (64 - shift));
     }
 }

@@ -16,6 +16,8 @@ pub(super) enum Test {
     AnyRange(Vec<[f64; 2]>),
     /// Pixels without data in every colour band, or in any: NaN, or near this value.
     NoData { value: f64, fuzz: f64, alpha: Option<usize>, bands: usize, in_any: bool },
+    /// Pixels of 8-bit red, green and blue whose luma is at most this. Further bands have no say.
+    Dark { luma: u8, bands: usize },
     /// Pixels whose first band has none of these values.
     NoneOf { values: Vec<f64>, bands: usize },
     /// For each palette index, whether it is found. The index is the first of the bands.
@@ -135,6 +137,10 @@ impl Test {
                     _ => flag_with_data(bands, alpha, in_any, is_missing, pixels, flags),
                 }
             }
+            Self::Dark { luma, bands } => match bands {
+                3 => flag_brighter(3, luma, pixels, flags),
+                _ => flag_brighter(bands, luma, pixels, flags),
+            },
             Self::NoneOf { values: ref listed, bands } => {
                 let ranges: Vec<_> = listed.iter().filter_map(|&value| T::within([value; 2])).collect();
                 for (flag, value) in flags.iter_mut().zip(values::<T>(pixels).step_by(bands)) {
@@ -237,6 +243,17 @@ fn flag_with_data<T: Value>(
         let (any, all) =
             colours.fold((false, true), |(any, all), (_, value)| (any | is_missing(value), all & is_missing(value)));
         *flag = u8::from(!(all | (in_any & any)));
+    }
+}
+
+#[inline(always)]
+fn flag_brighter(bands: usize, luma: u8, pixels: &[u8], flags: &mut [u8]) {
+    /// The weights of red, green and blue in Rec. 601, in 256ths.
+    const WEIGHTS: [u16; 3] = [77, 150, 29];
+    let greatest = 256 * u16::from(luma) + 127;
+    for (flag, pixel) in flags.iter_mut().zip(pixels.chunks_exact(bands)) {
+        let sum: u16 = WEIGHTS.iter().zip(pixel).map(|(weight, &level)| weight * u16::from(level)).sum();
+        *flag = u8::from(sum > greatest);
     }
 }
 

@@ -1,10 +1,13 @@
 //! What the user's rule means for one image: the tests that put a pixel outside, and the words for them.
 
 use super::classify::Test;
-use super::{Background, Compression, Layout, Meaning, Rule};
+use super::{Background, Compression, Layout, Meaning, RimColour, Rule, Sample};
 use crate::{Error, Result, Warning};
 
+/// The default fuzz of a lossy image.
 const LOSSY_FUZZ: f64 = 8.0;
+/// A lossy border is flat to this many levels of luma. The dark parts of a night's picture are seldom that dark.
+const FLAT_LUMA: u8 = 2;
 /// Beside the picture, ringing takes a border this much further off its colour.
 const RINGING: f64 = 16.0;
 
@@ -13,17 +16,26 @@ pub(super) struct Criteria {
     pub rule: Rule,
     /// The pixels that the file declares to be outside.
     pub declarations: Vec<Test>,
-    /// The background that was asked for, or else black. `None` if no colour is outside.
-    pub background: Option<Backing>,
-    /// Whether the background holds only if the file declares nothing.
+    /// The colour that is outside wherever it lies: the one that was asked for, or else black.
+    pub background: Option<Colour>,
+    /// Colours that are outside only if they form a border. The first that does is taken.
+    pub candidates: Vec<Colour>,
+    /// Whether those colours count only if the file declares nothing.
     pub is_fallback: bool,
 }
 
-pub(super) struct Backing {
+/// A colour that may be outside.
+pub(super) struct Colour {
+    pub values: Vec<f64>,
+    pub fuzz: f64,
     pub test: Test,
-    /// For the crop of a lossy image: a wider test, for pixels that lie beside the others.
-    pub faint: Option<Test>,
-    words: String,
+    /// A wider test, which also finds the colour where lossy compression has smeared the picture into it.
+    pub faint: Test,
+    pub words: String,
+    /// Whether it may be the bed of a scanner, which can show only between the prints.
+    pub may_be_bed: bool,
+    /// Whether a program may have filled it in. Otherwise it has the noise of a camera or a scanner.
+    pub is_fill: bool,
 }
 
 impl Criteria {
@@ -35,7 +47,7 @@ impl Criteria {
         if rule.min_alpha.is_some() && transparent.is_none() {
             return Err(Error::inapplicable("min_alpha", "an image that has no alpha"));
         }
-        let no_data = Test::no_data(&layout, nodata_fuzz(rule), rule.all_bands);
+        let no_data = Test::no_data(&layout, nodata_fuzz(&layout, rule), rule.all_bands);
         if rule.all_bands && no_data.is_empty() {
             return Err(Error::inapplicable("all_bands", "an image that declares no nodata value"));
         }
@@ -53,7 +65,38 @@ impl Criteria {
             _ => {}
         }
         let is_fallback = rule.background.is_none() && rule.meaning == Meaning::Colours;
-        Ok(Self { declarations, background: background(&layout, rule)?, is_fallback, rule: rule.clone(), layout })
+        let mut candidates = colours(&layout, rule)?;
+        let is_certain = match rule.background {
+            None => !rule.needs_border(),
+            Some(Background::Auto) => !rule.needs_border() && rule.rim_colours.first().is_some_and(|rim| rim.surrounds),
+            Some(_) => true,
+        };
+        let background = if is_certain { candidates.drain(..).next() } else { None };
+        let mut criteria = Self { declarations, background, candidates, is_fallback, rule: rule.clone(), layout };
+        if is_fallback && criteria.is_declared_by_header() {
+            (criteria.background, criteria.candidates) = (None, Vec::new());
+        }
+        Ok(criteria)
+    }
+
+    /// Whether a crop takes pixels beside the outside for its ringing.
+    pub fn has_fringe(&self) -> bool {
+        self.rule.is_crop && !self.rule.invert && self.layout.compression != Compression::Lossless
+    }
+
+    /// The tests for what may be the ringing of the nodata or of the background.
+    pub fn faint_tests(&self) -> Vec<Test> {
+        let Self { layout, rule, .. } = self;
+        let mut tests = Test::no_data(layout, nodata_fuzz(layout, rule) + RINGING, rule.all_bands);
+        tests.extend(self.background.iter().map(|colour| colour.faint.clone()));
+        tests
+    }
+
+    /// For a crop, the test for pixels that are not quite opaque. Whoever gives the least alpha has settled those.
+    pub fn translucent_test(&self) -> Option<Test> {
+        let Self { layout, rule, .. } = self;
+        let opaque = if layout.alpha.is_some() { layout.white } else { layout.white_of_colours() };
+        Test::transparent(layout, Some(opaque)).filter(|_| rule.is_crop && !rule.invert && rule.min_alpha.is_none())
     }
 
     /// Whether black is not the rule, whatever the pixels turn out to be.
@@ -61,7 +104,8 @@ impl Criteria {
         self.rule.min_alpha.is_some() || self.layout.nodata.is_some() || self.layout.has_mask
     }
 
-    pub fn describe(&self, is_declared: bool) -> String {
+    /// `colour` names the colour that was put outside, if any was.
+    pub fn describe(&self, is_declared: bool, colour: Option<&str>) -> String {
         let Self { layout, rule, .. } = self;
         let mut outside = Vec::new();
         if is_declared && layout.has_transparency() {
@@ -69,7 +113,7 @@ impl Criteria {
         }
         if is_declared && (layout.nodata.is_some() || layout.sample.is_float()) {
             let value = match &layout.nodata {
-                Some(nodata) => with_fuzz(nodata, nodata_fuzz(rule)),
+                Some(nodata) => with_fuzz(nodata, nodata_fuzz(layout, rule)),
                 None => "NaN".into(),
             };
             outside.push(if rule.all_bands { value + " in any band" } else { value });
@@ -77,11 +121,10 @@ impl Criteria {
         if layout.has_mask {
             outside.push("what the file's mask hides".into());
         }
-        if !(self.is_fallback && is_declared) {
-            outside.extend(self.background.iter().map(|background| background.words.clone()));
-        }
+        outside.extend(colour.map(String::from));
         match rule.meaning {
             Meaning::Labels => outside.push("0".into()),
+            _ if outside.is_empty() && rule.is_crop => return "no border".into(),
             _ if outside.is_empty() => outside.push("nothing".into()),
             _ => {}
         }
@@ -95,27 +138,63 @@ impl Criteria {
     }
 }
 
-fn background(layout: &Layout, rule: &Rule) -> Result<Option<Backing>> {
-    let is_smeared =
-        layout.compression == Compression::Jpeg || rule.is_crop && layout.compression != Compression::Lossless;
-    let (values, name, usual_fuzz) = match (rule.background, &rule.border, &rule.meaning) {
-        (_, Some(border), _) => (border.values.clone(), border.name.clone(), border.fuzz),
-        (Some(Background::Auto), ..) | (None, _, Meaning::Labels | Meaning::Valid(_)) => return Ok(None),
-        (background, ..) => {
-            let background = background.unwrap_or(Background::Black);
-            let bands = if layout.palette.is_some() { 3 } else { layout.colour_bands().count() };
-            let values = background.values(bands, layout.white_of_colours())?;
-            (values, background.to_string(), if is_smeared { LOSSY_FUZZ } else { 0.0 })
-        }
+/// The colours that the rule may put outside.
+fn colours(layout: &Layout, rule: &Rule) -> Result<Vec<Colour>> {
+    let background = match (rule.background, &rule.meaning) {
+        (None, Meaning::Labels | Meaning::Valid(_)) => return Ok(Vec::new()),
+        (background, _) => background.unwrap_or(Background::Black),
     };
-    let fuzz = rule.fuzz.unwrap_or(usual_fuzz);
-    let faint = (is_smeared && rule.is_crop && !rule.invert).then(|| Test::near(layout, &values, fuzz + RINGING));
-    Ok(Some(Backing { test: Test::near(layout, &values, fuzz), faint, words: with_fuzz(name, fuzz) }))
+    let bands = if layout.palette.is_some() { 3 } else { layout.colour_bands().count() };
+    let values = background.values(bands, layout.white_of_colours())?;
+    let may_be_flat = rule.fuzz.is_none() && rule.needs_border();
+    Ok(match rule.background {
+        Some(Background::Auto) => {
+            let of_rim = |rim: &RimColour| {
+                let colour = if may_be_flat && rim.is_noiseless && rim.values == values {
+                    Colour::flat_black(layout, values.clone())
+                } else {
+                    Colour::new(layout, rim.values.clone(), rule.fuzz.unwrap_or(rim.fuzz), &rim.name)
+                };
+                Colour { may_be_bed: true, is_fill: rim.is_noiseless, ..colour }
+            };
+            rule.rim_colours.iter().map(of_rim).collect()
+        }
+        None if may_be_flat => vec![Colour::flat_black(layout, values)],
+        _ => vec![Colour::new(layout, values, rule.fuzz.unwrap_or(usual_fuzz(layout, rule)), &background.to_string())],
+    })
+}
+
+impl Colour {
+    fn new(layout: &Layout, values: Vec<f64>, fuzz: f64, name: &str) -> Self {
+        let [test, faint] = [fuzz, fuzz.max(LOSSY_FUZZ) + RINGING].map(|fuzz| Test::near(layout, &values, fuzz));
+        Self { values, fuzz, test, faint, words: with_fuzz(name, fuzz), may_be_bed: false, is_fill: true }
+    }
+
+    /// Black as a program fills it in, so that the picture's own dark parts are not taken for it.
+    fn flat_black(layout: &Layout, values: Vec<f64>) -> Self {
+        if layout.compression == Compression::Lossless {
+            return Self::new(layout, values, 0.0, "black");
+        }
+        let mut black = Self::new(layout, values, FLAT_LUMA.into(), "black");
+        // Lossy formats keep luma far better than hue.
+        if layout.sample == Sample::U8 && layout.palette.is_none() && layout.colour_bands().eq(0..3) {
+            black.test = Test::Dark { luma: FLAT_LUMA, bands: layout.bands };
+        }
+        black
+    }
+}
+
+fn usual_fuzz(layout: &Layout, rule: &Rule) -> f64 {
+    match layout.compression {
+        Compression::Jpeg => LOSSY_FUZZ,
+        Compression::OtherLossy if rule.is_crop => LOSSY_FUZZ,
+        _ => 0.0,
+    }
 }
 
 /// Without a background, a fuzz can only be meant for the value of no data.
-fn nodata_fuzz(rule: &Rule) -> f64 {
-    rule.fuzz.filter(|_| rule.background.is_none()).unwrap_or(0.0)
+fn nodata_fuzz(layout: &Layout, rule: &Rule) -> f64 {
+    rule.fuzz.filter(|_| rule.background.is_none()).unwrap_or(usual_fuzz(layout, rule))
 }
 
 fn with_fuzz(value: impl std::fmt::Display, fuzz: f64) -> String {

@@ -1,6 +1,6 @@
 use inrect::grid::{Labels, Mask};
 
-use super::{Border, Compression, Rule};
+use super::{Compression, RimColour, Rule};
 use crate::Warning;
 
 /// The inside pixels of an image.
@@ -17,13 +17,14 @@ pub struct Judged {
     /// Pixels that may be border, though compression has moved them off its colour.
     pub faint: Option<Mask>,
     pub(crate) compression: Compression,
-    pub(super) border: Option<Border>,
+    /// The colours to read the image again with, for a background from the rim.
+    pub(super) rim_colours: Vec<RimColour>,
 }
 
 impl Judged {
     pub fn new(mask: Mask, rule: String, declared: bool) -> Self {
-        let compression = Compression::Lossless;
-        Self { mask, rule, declared, warnings: Vec::new(), labels: None, faint: None, compression, border: None }
+        let (compression, rim_colours) = (Compression::Lossless, Vec::new());
+        Self { mask, rule, declared, warnings: Vec::new(), labels: None, faint: None, compression, rim_colours }
     }
 
     pub(super) fn invert_if_asked(&mut self, rule: &Rule) {

@@ -1,21 +1,22 @@
 //! Which pixels of an image are inside. A decoder describes its pixels in a [`Layout`], gets a [`MaskBuilder`] for them,
 //! and feeds it rows or parts of rows. The user's [`Rule`] is applied here alone.
 
+pub(crate) mod border;
 mod builder;
 mod classify;
 mod criteria;
 mod georeference;
 mod judged;
 mod layout;
-mod rim;
+mod plane;
 mod rule;
 mod straighten;
 
+pub use border::RimColour;
 pub use builder::{Band, MaskBuilder, Reading};
 pub use georeference::Georeference;
 pub use judged::Judged;
 pub use layout::{Compression, Layout, NoData, Sample};
-pub use rim::Border;
 pub use rule::{Background, Meaning, Rule};
 pub use straighten::{Cut, Patch};
 
@@ -24,9 +25,10 @@ use crate::{Error, Result};
 /// Reads an image by the whole rule. A background from the rim takes two readings.
 pub fn read_by_rule<T: AsMut<Judged>>(reading: Reading, mut read: impl FnMut(Reading) -> Result<T>) -> Result<T> {
     let mut image = read(reading)?;
-    if let Some(border) = image.as_mut().border.take().filter(|_| reading.rule.background == Some(Background::Auto)) {
+    let rim_colours = std::mem::take(&mut image.as_mut().rim_colours);
+    if !rim_colours.is_empty() {
         drop(image);
-        image = read(Reading { rule: &Rule { border: Some(border), ..reading.rule.clone() }, ..reading })?;
+        image = read(Reading { rule: &Rule { rim_colours, ..reading.rule.clone() }, ..reading })?;
     }
     image.as_mut().invert_if_asked(reading.rule);
     Ok(image)

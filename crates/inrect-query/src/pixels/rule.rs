@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::Border;
+use super::RimColour;
 use crate::request::first_given;
 use crate::{Error, Result};
 
@@ -18,9 +18,10 @@ pub struct Rule {
     /// For text: the inside characters.
     pub inside: Option<String>,
     pub is_crop: bool,
+    pub keep_holes: bool,
     pub meaning: Meaning,
-    /// What [`Background::Auto`] stands for, once the image has been read for it.
-    pub border: Option<Border>,
+    /// What [`Background::Auto`] may stand for, once the image has been read for that.
+    pub rim_colours: Vec<RimColour>,
 }
 
 /// What the values of an image are. All but colours are taken as they are stored, whatever the palette.
@@ -36,6 +37,12 @@ pub enum Meaning {
 }
 
 impl Rule {
+    /// Whether a colour that the user did not name is outside only if it forms a border. Whoever keeps holes or inverts
+    /// the mask has said that the colour is outside wherever it lies.
+    pub(super) fn needs_border(&self) -> bool {
+        self.is_crop && !self.keep_holes && !self.invert
+    }
+
     /// The first option that was given of those that speak of pixel values.
     fn pixel_option(&self) -> Option<&'static str> {
         first_given([

@@ -8,7 +8,7 @@ use inrect::polygon::{Angles, Region};
 
 use super::{Measure, Query, Solution, found_of};
 use crate::geometry::Point;
-use crate::pixels::{Background, Compression, Georeference, Judged};
+use crate::pixels::{Compression, Georeference, Judged, border};
 use crate::{Error, Found, Packing, Record, Result, Units, Warning};
 
 /// So far a lossy image smears into its border, and a hull further, as it goes by the outermost pixels.
@@ -19,8 +19,6 @@ const SPECK_REACH: usize = 2;
 /// The hull is suggested if it gains this share, and a quadrilateral fills this share of it.
 const HULL_GAIN: f64 = 0.1;
 const QUADRILATERAL: f64 = 0.95;
-/// A background with less than this share of the pixels can hardly lie between several photos.
-const THIN_BORDER: f64 = 0.03;
 
 impl Query {
     /// Fails if the options make no sense for a mask. [`solve`](Self::solve) checks too, but only after the reading.
@@ -48,10 +46,6 @@ impl Query {
         if request.fill_holes || (request.is_crop && !request.keep_holes && !image.declared) {
             image.mask.fill_holes();
             image.rule += ", with holes filled";
-        }
-        if request.each_part && self.rule.background == Some(Background::Auto) {
-            let outside = 1.0 - inside_of(&image.mask) / image.mask.bounds().area() as f64;
-            image.warnings.extend((outside > 0.0 && outside < THIN_BORDER).then_some(Warning::ThinBorder));
         }
         let guard = self.guard_of(image, request.convex);
         if guard > 0 {
@@ -170,7 +164,7 @@ impl Query {
         take_hulls(&mut hulls);
         let outlines = Region::from_mask(&hulls).polygons();
         let quadrilaterals: f64 = outlines.iter().map(|rings| quadrilateral_in(&rings[0])).sum();
-        if quadrilaterals < QUADRILATERAL * inside_of(&hulls) {
+        if quadrilaterals < QUADRILATERAL * inside_of(&hulls) || !border::are_pockets_picture(&image.mask, &hulls) {
             return Ok(None);
         }
         hulls.grow_outside(self.guard_of(image, true) - self.guard_of(image, false));

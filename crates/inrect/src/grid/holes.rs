@@ -1,5 +1,6 @@
-//! Filling holes: a flood of the outside from the mask's edge, a whole run at a time.
+//! Floods, which spread a whole run at a time. One from the mask's edge finds its holes.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::runs::Row;
@@ -23,23 +24,10 @@ impl Mask {
         // The outside pixels that the flood has not reached.
         let mut dry = self.clone();
         dry.invert();
-        // Columns of a row that lie beside the flood. In a queue, the flood's front stays short.
-        let mut shores = std::collections::VecDeque::<(usize, Range<usize>)>::new();
-        let mut runs = Vec::new();
-        for edge_row in 0..height {
-            let is_border = edge_row == 0 || edge_row + 1 == height;
-            shores.extend([0..if is_border { width } else { 1 }, width - 1..width].map(|columns| (edge_row, columns)));
-            while let Some((y, columns)) = shores.pop_front() {
-                let row = dry.row(y);
-                Row(row, row).for_each_run(columns, 1, |run| runs.push(whole_run(row, run)));
-                for run in runs.drain(..) {
-                    dry.fill(Rect::of_run(run.clone(), y), false);
-                    shores.extend(
-                        [y.wrapping_sub(1), y + 1].into_iter().filter(|&y| y < height).map(|y| (y, run.clone())),
-                    );
-                }
-            }
-        }
+        dry.flood((0..height).flat_map(|y| {
+            let is_border = y == 0 || y + 1 == height;
+            [0..if is_border { width } else { 1 }, width - 1..width].map(|columns| (y, columns))
+        }));
         let mut any = 0;
         for y in 0..height {
             for (word, hole) in self.row_mut(y).iter_mut().zip(dry.row(y)) {
@@ -48,6 +36,34 @@ impl Mask {
             }
         }
         any != 0
+    }
+
+    /// Puts outside every 4-connected part that shares a pixel with `seeds`, which must have the same size.
+    #[doc(hidden)]
+    pub fn drop_parts_at(&mut self, seeds: &Self) {
+        self.flood((0..seeds.height()).flat_map(|y| {
+            let mut runs = Vec::new();
+            Row(seeds.row(y), seeds.row(y)).for_each_run(0..seeds.width(), 1, |run| runs.push((y, run)));
+            runs
+        }));
+    }
+
+    /// Puts outside every inside pixel that is 4-connected to these columns of these rows.
+    fn flood(&mut self, sources: impl Iterator<Item = (usize, Range<usize>)>) {
+        // These are the columns of a row that lie beside the flood. In a queue, the flood's front stays short.
+        let (mut shores, mut runs, height) = (VecDeque::new(), Vec::new(), self.height());
+        for source in sources {
+            shores.push_back(source);
+            while let Some((y, columns)) = shores.pop_front() {
+                let row = self.row(y);
+                Row(row, row).for_each_run(columns, 1, |run| runs.push(whole_run(row, run)));
+                for run in runs.drain(..) {
+                    self.fill(Rect::of_run(run.clone(), y), false);
+                    let neighbours = [y.wrapping_sub(1), y + 1].into_iter().filter(|&y| y < height);
+                    shores.extend(neighbours.map(|y| (y, run.clone())));
+                }
+            }
+        }
     }
 }
 

@@ -131,6 +131,14 @@ impl Mask {
         self.clear_padding();
     }
 
+    /// The columns from the first inside pixel of a row to its last.
+    #[doc(hidden)]
+    pub fn extent_of_row(&self, y: usize) -> Option<Range<usize>> {
+        let row = self.row(y);
+        let (first, last) = (row.iter().position(|&word| word != 0)?, row.iter().rposition(|&word| word != 0)?);
+        Some(64 * first + row[first].trailing_zeros() as usize..64 * (last + 1) - row[last].leading_zeros() as usize)
+    }
+
     /// Words in a row.
     pub(crate) fn stride(&self) -> usize {
         self.width.div_ceil(64)
