@@ -46,7 +46,10 @@ fn make(folder: &Path) -> Result<Value> {
 
 fn mask(source: &Source) -> Result<Value> {
     let request = Reading { rule: &Default::default(), limits: Limits::DEFAULT, progress: &|_, _| () };
-    let mask = raster::read(source, detect(source)?, request)?.image.mask;
+    let mask =
+        raster::read(&raster::Raster::open(source, detect(source)?, Default::default(), request.limits)?, request)?
+            .image
+            .mask;
     let image = Bytes::new(mask.width(), mask.height(), |x, y| mask.get(x, y));
     let (read, _) = time(|| black_box(&image).plain_read());
     let (ours, answer) = time(|| inrect::grid::largest(&black_box(&image).pack()));

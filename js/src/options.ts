@@ -84,6 +84,7 @@ const SETTERS: Record<string, Setter> = {
   keepHoles: flag,
   convex: flag,
   guard: field(whole),
+  resample: field(text),
   valid: field((value, name) =>
     Array.isArray(value) ? value.map((one) => level(one, name)) : refuse(name, "a list of numbers"),
   ),

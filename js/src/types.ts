@@ -80,6 +80,8 @@ export interface FindOptions extends SharedOptions {
 
 export interface CropOptions extends FindOptions {
   keepHoles?: boolean;
+  /** How a turned crop gets its pixels. The default is "bicubic"; "nearest" invents no values. */
+  resample?: "nearest" | "bicubic";
   /** Whether the pixels come from a JPEG or the like, which then get a fuzz and a guard. */
   lossy?: boolean;
 }

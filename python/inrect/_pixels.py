@@ -13,7 +13,9 @@ from inrect._errors import InputError, OptionError
 FEW_BANDS = 4
 
 
-def described(pixels: NDArray[Any], alpha: bool = False, is_jpeg: bool = False, like: Any = None) -> dict[str, object]:
+def described(
+    pixels: NDArray[Any], alpha: bool = False, is_jpeg: bool = False, like: Any = None, nodata: float | None = None
+) -> dict[str, object]:
     """For plain pixels of shape (height, width, bands). White is that of the array `like`."""
     return {
         "bytes": np.ascontiguousarray(pixels).reshape(-1).view(np.uint8),
@@ -22,6 +24,7 @@ def described(pixels: NDArray[Any], alpha: bool = False, is_jpeg: bool = False, 
         "original_dtype": (pixels if like is None else like).dtype.str[1:],
         "alpha": alpha,
         "is_jpeg": is_jpeg,
+        "nodata": nodata,
     }
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inrect import _native
+from inrect import _native, _pil, _xarray
 from inrect._errors import InputError, warn
 
 Encoded = bytes | str
@@ -28,6 +28,10 @@ def is_instance(value: object, module: str, *names: str) -> bool:
     """`isinstance` for an optional library: if it was never imported, the value is none of its."""
     loaded = sys.modules.get(module)
     return loaded is not None and isinstance(value, tuple(getattr(loaded, name) for name in names))
+
+
+def is_xarray(value: object) -> bool:
+    return is_instance(value, "xarray", "DataArray")
 
 
 def is_series(value: object) -> bool:
@@ -84,7 +88,12 @@ def read_file(path: os.PathLike[Any], as_obstacles: bool = False) -> _native.Fil
 
 
 def as_array(value: object, expected: str) -> NDArray[Any]:
-    """Keeps a masked array's mask."""
+    """Keeps a masked array's mask, and masks an xarray's nodata."""
+    if is_xarray(value) and (nodata := _xarray.nodata_of(value)) is not None:
+        values = np.asarray(value)
+        return np.ma.array(values, mask=values == nodata)
+    if is_instance(value, "PIL.Image", "Image"):
+        _pil.refuse_frames(value)
     try:
         array = (
             value if isinstance(value, np.ma.MaskedArray if "numpy.ma" in sys.modules else ()) else np.asarray(value)

@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 
 use inrect::grid::Mask;
-use inrect_io::raster::{self, Grid};
+use inrect_io::raster::{self, Choice, Grid, Raster};
 use inrect_io::{Format, Source};
 use inrect_query::pixels::{Background, Reading};
 use inrect_query::{Error, Limits, Query, Result};
 
-use crate::args::Pixels;
+use crate::args::{Input, Pixels};
 use crate::progress::Bar;
 use crate::report::Entry;
 
@@ -16,6 +16,7 @@ pub type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);
 
 pub struct Images {
     limits: Limits,
+    choice: Choice,
     /// What `--mask` names.
     valid: Option<Grid>,
     /// Whether images may cover other parts of the map than that does.
@@ -23,33 +24,33 @@ pub struct Images {
 }
 
 impl Images {
-    pub fn new(pixels: &Pixels, query: &Query, limits: Limits, extents_may_differ: bool) -> Result<Self> {
+    pub fn new(pixels: &Pixels, input: &Input, query: &Query, extents_may_differ: bool) -> Result<Self> {
+        let (limits, choice) = (input.limits(), input.choice());
         let read = |path| {
             let source = Source::new(path)?;
-            let reading = Reading { rule: &query.request().rule_of_mask(), limits, progress: &|_, _| () };
-            raster::read(&source, inrect_io::detect(&source)?, reading)
+            let format = inrect_io::detect(&source)?;
+            // One plain mask serves for any page. A mask that has pages itself is read as the image is.
+            let plain = Raster::open(&source, format, Choice::default(), limits);
+            let mask = plain.or_else(|_| Raster::open(&source, format, choice, limits))?;
+            raster::read(&mask, Reading { rule: &query.request().rule_of_mask(), limits, progress: &|_, _| () })
         };
         let valid = pixels
             .mask
             .as_deref()
             .map(|path| read(path).map_err(|error| error.within(path.display()).of_option("mask")));
-        Ok(Self { limits, valid: valid.transpose()?, extents_may_differ })
+        Ok(Self { limits, choice, valid: valid.transpose()?, extents_may_differ })
     }
 
     pub fn reading<'a>(&self, query: &'a Query, progress: Progress<'a>) -> Reading<'a> {
         Reading { rule: query.rule(), limits: self.limits, progress }
     }
 
-    pub fn read(
-        &self,
-        query: &Query,
-        name: &str,
-        source: &Source,
-        format: Format,
-        bar: &Bar,
-        entry: &mut Entry,
-    ) -> Result<Grid> {
-        let mut grid = raster::read(source, format, self.reading(query, &|done, total| bar.set(done, total)))?;
+    pub fn open(&self, source: &Source, format: Format) -> Result<Raster> {
+        Raster::open(source, format, self.choice, self.limits)
+    }
+
+    pub fn read(&self, query: &Query, name: &str, raster: &Raster, bar: &Bar, entry: &mut Entry) -> Result<Grid> {
+        let mut grid = raster::read(raster, self.reading(query, &|done, total| bar.set(done, total)))?;
         grid.notes.iter().for_each(|note| entry.note(name, note));
         // Results in words name the rule themselves.
         if query.rule().background == Some(Background::Auto) && !entry.style().is_in_words() {

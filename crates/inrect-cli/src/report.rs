@@ -23,6 +23,7 @@ impl Spelling for Flags {
         Some(match name {
             "auto_background" => "--background auto".into(),
             "black_background" => "--background black".into(),
+            "pixel_units" => "--units pixels".into(),
             "map_units" => "--units map".into(),
             _ => format!("--{}", name.replace('_', "-")),
         })

@@ -61,6 +61,11 @@ impl Format {
         NAMES.iter().map(|(_, names)| names[0])
     }
 
+    /// All extensions of the formats for which this holds.
+    pub(crate) fn extensions(holds: fn(Self) -> bool) -> impl Iterator<Item = &'static str> {
+        NAMES.iter().filter(move |(format, _)| holds(*format)).flat_map(|(_, names)| names.iter().copied())
+    }
+
     /// By the first few dozen bytes, for the formats that have a signature.
     pub(crate) fn by_signature(head: &[u8]) -> Option<Self> {
         match head {
@@ -77,6 +82,11 @@ impl Format {
             _ if head.starts_with(b"AutoCAD Binary DXF") => Some(Self::Dxf),
             _ => None,
         }
+    }
+
+    /// Whether it is an image or an array, which can be cropped and may have sidecars.
+    pub fn is_image(self) -> bool {
+        !self.is_vector() && !matches!(self, Self::Grid | Self::RosMap)
     }
 
     /// Whether it holds geometries rather than pixels.

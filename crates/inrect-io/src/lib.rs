@@ -7,6 +7,7 @@ mod detect;
 mod format;
 pub mod output;
 pub mod plot;
+mod prj;
 pub mod raster;
 mod source;
 pub mod text;

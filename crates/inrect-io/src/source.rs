@@ -1,10 +1,11 @@
 use std::fs::File;
-use std::io::{BufRead, BufReader, Cursor, Read, Seek};
+use std::io::{BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::format::extension_of;
-use crate::memory::fallibly;
+use crate::memory::{fallibly, zeroed};
 use crate::{Error, Result};
 
 pub trait Stream: BufRead + Seek + Send {}
@@ -44,6 +45,19 @@ impl Source {
 
     pub fn from_bytes(name: impl Into<PathBuf>, bytes: Vec<u8>) -> Self {
         Self { path: name.into(), length: bytes.len() as u64, held: Some(Held(Arc::new(bytes))) }
+    }
+
+    /// Other bytes under this source's name, such as one frame of it.
+    pub(crate) fn with_bytes(&self, bytes: Vec<u8>) -> Self {
+        Self::from_bytes(&self.path, bytes)
+    }
+
+    /// A copy of some of its bytes.
+    pub(crate) fn part(&self, range: Range<u64>) -> Result<Self> {
+        let (mut stream, mut bytes) = (self.open()?, zeroed((range.end - range.start) as usize)?);
+        stream.seek(SeekFrom::Start(range.start))?;
+        stream.read_exact(&mut bytes)?;
+        Ok(self.with_bytes(bytes))
     }
 
     fn holding(path: &Path, mut reader: impl Read) -> Result<Self> {

@@ -1,7 +1,7 @@
 //! The one way from bytes to text.
 
 use std::borrow::Cow;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Read};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
@@ -32,6 +32,15 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
         Some((encoding, mark)) => encoding.decode_without_bom_handling(&bytes[mark..]).0,
         None => decode_unmarked(bytes),
     })
+}
+
+/// The text of a `.prj` or a `.cpg` file, without the space around it or the NUL that some writers end it with.
+pub(crate) fn read_short(file: impl Read) -> Result<String> {
+    /// Far more than any such file holds.
+    const MOST_BYTES: u64 = 1 << 20;
+    let mut bytes = Vec::new();
+    file.take(MOST_BYTES).read_to_end(&mut bytes)?;
+    Ok(decode(bytes.strip_suffix(b"\0").filter(|rest| !rest.contains(&0)).unwrap_or(&bytes))?.trim().into())
 }
 
 /// The part of [`decode`] for text that cannot announce its encoding, such as a cell of a table: UTF-8 or, failing

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use inrect::grid::Mask;
+use inrect_io::raster::{self, Choice, Raster};
 use inrect_io::vector::{self, Layer};
-use inrect_io::{Source, detect, raster};
+use inrect_io::{Source, detect};
 use inrect_query::crs::Crs;
 use inrect_query::geometry::Geometry;
 use inrect_query::pixels::{Georeference, Reading, Rule};
@@ -42,7 +43,7 @@ fn read(path: &Path, as_obstacles: bool) -> Result<File> {
     let format = detect(&source)?;
     if !format.is_vector() && !as_obstacles {
         let reading = Reading { rule: &Rule::default(), limits: Limits::DEFAULT, progress: &|_, _| () };
-        let grid = raster::read(&source, format, reading)?;
+        let grid = raster::read(&Raster::open(&source, format, Choice::default(), reading.limits)?, reading)?;
         return Ok(File {
             content: Content::Mask(grid.image.mask, grid.georeference.map(Box::new)),
             crs: Crs::default(),

@@ -1,7 +1,7 @@
 //! The search of pixels in an array, and the crops that it finds.
 
 use inrect::grid::Mask;
-use inrect_query::pixels::{self, Compression, Cut, Layout, Patch, Reading, Sample};
+use inrect_query::pixels::{self, Compression, Cut, Layout, NoData, Patch, Reading, Resample, Sample};
 use inrect_query::{Limits, Subject, memory};
 use numpy::{PyArray1, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
@@ -23,6 +23,7 @@ pub struct Image<'py> {
     /// Whether the last band is alpha.
     alpha: bool,
     is_jpeg: bool,
+    nodata: Option<f64>,
 }
 
 /// One for each record.
@@ -30,6 +31,7 @@ pub struct Image<'py> {
 pub struct Cuts {
     cuts: Vec<Option<Cut>>,
     mask: Mask,
+    resample: Option<Resample>,
 }
 
 impl Image<'_> {
@@ -38,6 +40,7 @@ impl Image<'_> {
         Ok(Layout {
             sample: sample_of(&self.dtype)?,
             alpha: self.alpha.then(|| bands - 1),
+            nodata: self.nodata.map(NoData::Shared),
             compression: if self.is_jpeg { Compression::Jpeg } else { Compression::Lossless },
             ..Layout::new(width, height, original, bands, 8 * original.bytes() as u32)
         })
@@ -71,7 +74,7 @@ pub fn search_image<'py>(
         Ok(solution)
     });
     let cuts = solution.iter().flat_map(|solution| &solution.records).map(Cut::of).collect();
-    Ok((query.present(py, solution)?, Cuts { cuts, mask }))
+    Ok((query.present(py, solution)?, Cuts { cuts, mask, resample: engine.resample() }))
 }
 
 #[pymethods]
@@ -82,13 +85,27 @@ impl Cuts {
         Some(([cut.size[1], cut.size[0]], cut.upright().map(|rect| [rect.x, rect.y])))
     }
 
-    fn straighten<'py>(&self, py: Python<'py>, index: usize, image: Image) -> PyResult<Bound<'py, PyArray1<u8>>> {
+    /// Whether a turned crop of such an image copies the nearest pixels.
+    fn takes_nearest(&self, is_georeferenced: bool, has_palette: bool) -> bool {
+        Resample::chosen(self.resample, is_georeferenced, has_palette) == Resample::Nearest
+    }
+
+    fn straighten<'py>(
+        &self,
+        py: Python<'py>,
+        index: usize,
+        image: Image,
+        is_nearest: bool,
+    ) -> PyResult<Bound<'py, PyArray1<u8>>> {
         let (layout, pixels, mut crop) = (&image.layout()?, image.bytes.as_slice()?, Vec::new());
+        let resample = if is_nearest { Resample::Nearest } else { Resample::Bicubic };
         if let Some(cut) = self.cuts[index] {
             let (patch, row_bytes) = (Patch { layout, pixels, corner: [0; 2] }, cut.size[0] * layout.pixel_bytes());
             crop = memory::zeroed(row_bytes * cut.size[1]).map_err(exception)?;
             py.detach(|| {
-                crop.chunks_mut(row_bytes).enumerate().for_each(|(y, row)| cut.fill_row(y, patch, &self.mask, row))
+                for (y, row) in crop.chunks_mut(row_bytes).enumerate() {
+                    cut.fill_row(y, resample, patch, &self.mask, row);
+                }
             });
         }
         Ok(PyArray1::from_vec(py, crop))

@@ -15,8 +15,9 @@ impl Spelling for Keywords {
             "geographic" => Some("geographic=True".into()),
             "auto_background" => Some(r#"background="auto""#.into()),
             "black_background" => Some(r#"background="black""#.into()),
+            "pixel_units" => Some(r#"units="pixels""#.into()),
             "map_units" => Some(r#"units="map""#.into()),
-            "max_pixels" | "max_vertices" | "max_nesting" | "columns" | "inside" => None,
+            "max_pixels" | "max_vertices" | "max_nesting" | "columns" | "inside" | "page" | "axes" => None,
             _ => Some(name.into()),
         }
     }

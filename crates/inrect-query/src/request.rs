@@ -6,7 +6,7 @@ use inrect::{Fit, grid};
 use serde::Deserialize;
 
 use crate::geometry::Point;
-use crate::pixels::{Meaning, Rule};
+use crate::pixels::{Meaning, Resample, Rule};
 use crate::values::{Templates, plain_ratio};
 use crate::{Error, Result, Units};
 
@@ -57,6 +57,7 @@ pub struct Request {
     /// Whether there is a second raster that says which pixels are valid.
     pub has_mask: bool,
     pub valid: Option<Vec<f64>>,
+    pub resample: Option<String>,
 
     /// Whether the rectangle is for a crop, which is centred, and for which a shadow is not a border.
     pub is_crop: bool,
@@ -192,6 +193,14 @@ impl Request {
         let (inside, meaning) = (self.inside.clone(), if self.each_label { Meaning::Labels } else { Meaning::Colours });
         let rim_colours = Vec::new();
         Ok(Rule { background, fuzz, min_alpha, all_bands, invert, inside, is_crop, keep_holes, meaning, rim_colours })
+    }
+
+    pub(crate) fn resample(&self) -> Result<Option<Resample>> {
+        let Some(name) = &self.resample else { return Ok(None) };
+        if !self.is_crop || self.angles()? == Angles::default() {
+            return Err(Error::inapplicable("resample", "anything but a turned crop").advise("angle", "turns a crop"));
+        }
+        name.parse().map(Some)
     }
 
     /// For the second raster.

@@ -1,7 +1,7 @@
 //! Masks, labels and RGBA images.
 
 use inrect::grid::{Labels, Mask};
-use inrect_query::pixels::{self, Compression, Cut, Judged, Layout, Patch, Reading, Sample};
+use inrect_query::pixels::{self, Compression, Cut, Judged, Layout, Patch, Reading, Resample, Sample};
 use inrect_query::{Limits, Result, Subject};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -15,6 +15,7 @@ pub struct Image {
     bytes: Vec<u8>,
     mask: Mask,
     cuts: Vec<Option<Cut>>,
+    resample: Resample,
 }
 
 #[wasm_bindgen]
@@ -28,7 +29,7 @@ impl Image {
             compression,
             ..Layout::new(width, height, Sample::U8, bands, 8)
         };
-        Self { layout, bytes, mask: Mask::new(0, 0), cuts: Vec::new() }
+        Self { layout, bytes, mask: Mask::new(0, 0), cuts: Vec::new(), resample: Resample::Bicubic }
     }
 
     /// `valid` has a byte for each pixel, and `labels` a number.
@@ -45,6 +46,7 @@ impl Image {
             let mut solution = query.solve(Subject::Image(&image, None))?;
             solution.warnings.extend(image.warnings);
             (self.mask, self.cuts) = (image.mask, solution.records.iter().map(Cut::of).collect());
+            self.resample = Resample::chosen(query.resample(), false, false);
             Ok(Reply::of(solution))
         })
     }
@@ -59,7 +61,7 @@ impl Image {
         let patch = Patch { layout: &self.layout, pixels: &self.bytes, corner: [0; 2] };
         let mut crop = vec![0; cut.size[0] * cut.size[1] * self.layout.bands];
         let rows = crop.chunks_mut(cut.size[0] * self.layout.bands);
-        rows.enumerate().for_each(|(y, row)| cut.fill_row(y, patch, &self.mask, row));
+        rows.enumerate().for_each(|(y, row)| cut.fill_row(y, self.resample, patch, &self.mask, row));
         crop
     }
 }

@@ -25,9 +25,12 @@ pub struct Crop {
     /// For a folder or standard output: png, jpeg, tiff or webp [default: the image's own]
     #[arg(long, value_name = "F", value_parser = output_format, help_heading = "Output")]
     pub output_format: Option<Format>,
-    /// Of a JPEG or WebP, from 1 to 100 [default: 95 for JPEG; WebP loses nothing]
+    /// Of a JPEG or WebP, from 1 to 100 [default: a JPEG keeps its input's, or has 95; WebP loses nothing]
     #[arg(long, value_name = "Q", value_parser = clap::value_parser!(u8).range(1..=100), help_heading = "Output")]
     pub quality: Option<u8>,
+    /// How a turned crop gets its pixels [default: nearest for a georeferenced or palette image, else bicubic]
+    #[arg(long, value_parser = ["nearest", "bicubic"], help_heading = "Output")]
+    resample: Option<String>,
     /// Report the rectangle, and write no image
     #[arg(long, help_heading = "Output")]
     pub dry_run: bool,
@@ -52,7 +55,8 @@ pub struct Crop {
 
 impl Crop {
     pub fn request(&self) -> Result<Request> {
-        let mut request = Request { is_crop: true, keep_holes: self.keep_holes, ..self.pixels.request() };
+        let (keep_holes, resample) = (self.keep_holes, self.resample.clone());
+        let mut request = Request { is_crop: true, keep_holes, resample, ..self.pixels.request() };
         self.shape.fill(&mut request)?;
         self.search.fill(&mut request)?;
         set_all(&mut request, [("clearance", &self.clearance)])?;

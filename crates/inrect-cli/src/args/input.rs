@@ -1,9 +1,11 @@
 //! How files are read.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use inrect_io::raster::{Axes, Choice};
 use inrect_io::{Format, Source};
 use inrect_query::{Limits, Request, Result, Units};
 
@@ -13,6 +15,13 @@ pub struct Input {
     /// Read the files as this format, whatever they look like
     #[arg(long, value_parser = format)]
     pub format: Option<Format>,
+    /// Read this page or frame, counted from 1, of an image that has several
+    #[arg(long, value_name = "N")]
+    page: Option<NonZeroUsize>,
+    /// What the axes of a 3-D .npy array are: rows (y), columns (x), and bands (c) or slices (z) [default: yxc if the
+    /// last axis has at most 4 entries]
+    #[arg(long, value_parser = PossibleValuesParser::new(["yxc", "cyx", "zyx"]).map(|name| axes(&name)))]
+    axes: Option<Axes>,
     /// Refuse an image with more pixels
     #[arg(long, value_name = "N", default_value_t = Limits::DEFAULT.pixels)]
     max_pixels: u64,
@@ -27,6 +36,10 @@ pub struct Input {
 impl Input {
     pub fn limits(&self) -> Limits {
         Limits { pixels: self.max_pixels, vertices: self.max_vertices, nesting: self.max_nesting }
+    }
+
+    pub fn choice(&self) -> Choice {
+        Choice { page: self.page, axes: self.axes }
     }
 
     pub fn open(&self, path: &Path) -> Result<(Source, Format)> {
@@ -101,4 +114,12 @@ impl Pixels {
 
 fn format(name: &str) -> std::result::Result<Format, String> {
     Format::named(name).ok_or_else(|| format!("the formats are {}", Format::names().collect::<Vec<_>>().join(", ")))
+}
+
+fn axes(name: &str) -> Axes {
+    match name {
+        "yxc" => Axes::Yxc,
+        "cyx" => Axes::Cyx,
+        _ => Axes::Zyx,
+    }
 }

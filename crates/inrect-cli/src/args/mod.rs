@@ -16,7 +16,7 @@ use inrect_io::plot::Plot;
 use inrect_query::Result;
 
 pub use crop::Crop;
-pub use input::Pixels;
+pub use input::{Input, Pixels};
 pub use pack::Pack;
 pub use puzzles::{Corners, Flip, Lines, Shape};
 pub use search::{Find, LayerPath, Regions};

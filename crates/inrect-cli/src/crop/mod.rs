@@ -6,8 +6,8 @@ mod write;
 use inrect::grid::Mask;
 use inrect_io::output::protect;
 use inrect_io::plot::{Colour, Plot};
-use inrect_io::raster::{self, Picture, WorldFile};
-use inrect_io::{Format, Source};
+use inrect_io::raster::sidecars::{self, Provenance};
+use inrect_io::raster::{Grid, Picture, Raster};
 use inrect_query::pixels::{Georeference, Judged};
 use inrect_query::{Error, Outcome, Query, Record, Result, Solution, Subject};
 use rayon::prelude::*;
@@ -20,12 +20,12 @@ use names::{Names, Task};
 
 /// An image that has been read, less its mask.
 struct Image {
-    source: Source,
-    format: Format,
+    raster: Raster,
     size: [usize; 2],
     rule: String,
     georeference: Option<Georeference>,
-    world_file: Option<WorldFile>,
+    has_control_points: bool,
+    provenance: Provenance,
 }
 
 struct Job<'a> {
@@ -43,7 +43,7 @@ pub fn run(args: &Crop, common: &Common, report: &mut Report) -> Result<()> {
     if common.plot.is_some() && names.inputs.len() > 1 && !args.common {
         return Err(Error::new("--plot draws one image: give one, or --common"));
     }
-    names.inputs.iter().flat_map(|input| raster::sidecars(input)).for_each(|sidecar| protect(&sidecar));
+    names.inputs.iter().flat_map(|input| sidecars::paths_beside(input)).for_each(|sidecar| protect(&sidecar));
     args.pixels.mask.iter().for_each(|mask| protect(mask));
     let plot_draft = common.plot_draft(&names.inputs)?;
     let tasks = names.tasks()?;
@@ -51,8 +51,11 @@ pub fn run(args: &Crop, common: &Common, report: &mut Report) -> Result<()> {
     {
         return Err(Error::new("--plot and -o name the same file").within(plot.display()));
     }
+    if !args.dry_run {
+        crate::signals::watch()?;
+    }
     report.make_way_for(tasks[0].output.as_deref());
-    let images = Images::new(&args.pixels, &query, args.input.limits(), args.common)?;
+    let images = Images::new(&args.pixels, &args.input, &query, args.common)?;
     let job = Job { args, common, names, images, query };
     let made = job.names.make_folder()?;
     let plot = if args.common { job.crop_alike(&tasks, report) } else { Ok(job.crop_each(&tasks, report)) };
@@ -127,12 +130,11 @@ impl Job<'_> {
 
     fn read(&self, task: &Task, bar: &Bar, entry: &mut Entry) -> Result<(Image, Judged)> {
         let (source, format) = self.args.input.open(&task.input)?;
-        // Fail before the work if the crop cannot be written.
+        let raster = self.images.open(&source, format)?;
         if let Some(output) = &task.output {
-            self.export(task, &source, format, &|_, _| ())?.check()?;
-            self.common.draft(&self.names.numbered(output, 1))?;
+            self.export(task, &raster, &|_, _| ())?.check(&self.names.numbered(output, 1))?;
         }
-        let grid = self.images.read(&self.query, &task.input.to_string_lossy(), &source, format, bar, entry)?;
+        let grid = self.images.read(&self.query, &task.input.to_string_lossy(), &raster, bar, entry)?;
         if self.args.common && grid.has_control_points {
             entry.note(
                 &task.input.to_string_lossy(),
@@ -141,10 +143,8 @@ impl Job<'_> {
         }
         let rule = if self.common.json { String::new() } else { grid.image.describe_rule() };
         let size = [grid.image.mask.width(), grid.image.mask.height()];
-        Ok((
-            Image { source, format, size, rule, georeference: grid.georeference, world_file: grid.world_file },
-            grid.image,
-        ))
+        let Grid { image, georeference, has_control_points, provenance, .. } = grid;
+        Ok((Image { raster, size, rule, georeference, has_control_points, provenance }, image))
     }
 
     /// Misses are passed over, unless there is nothing else.
@@ -162,16 +162,16 @@ impl Job<'_> {
         if self.common.plot.is_none() {
             return Ok(None);
         }
-        let mut plot = if raster::Export::can_crop(image.format) {
+        let mut plot = if image.raster.format().is_image() {
             let (reading, side) = (self.images.reading(&self.query, &|_, _| ()), 2 * Plot::EXTENT as usize);
-            Plot::of_picture(&Picture::thumbnail(&image.source, image.format, reading, mask, side)?, mask)
+            Plot::of_picture(&Picture::thumbnail(&image.raster, reading, mask, side)?, mask)
         } else {
             Plot::of_mask(Plot::EXTENT, mask)
         };
         records.iter().filter_map(Record::outline).for_each(|corners| plot.frame(corners, Colour::RESULT));
         let words = if let [record] = records { write::describe(record) } else { format!("{} crops", records.len()) };
         plot.explain(Colour::RESULT, &words);
-        if raster::Export::can_crop(image.format) && mask.count_in(mask.bounds()) < mask.bounds().area() {
+        if image.raster.format().is_image() && mask.count_in(mask.bounds()) < mask.bounds().area() {
             plot.explain(Colour::OUTSIDE, "outside");
         }
         Ok(Some(plot))

@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use inrect_io::Format;
-use inrect_io::raster::{self, COMMON_FORMATS, Export, WorldFile};
+use inrect_io::raster::COMMON_FORMATS;
+use inrect_io::raster::sidecars::world_file;
 use inrect_query::{Error, Query, Result};
 
 use crate::args::Crop;
@@ -107,7 +108,6 @@ fn is_folder(output: &Path) -> bool {
 
 fn checked(tasks: Vec<Task>) -> Result<Vec<Task>> {
     check_world_files_differ(&tasks)?;
-    check_no_other_image_moves(&tasks)?;
     Ok(tasks)
 }
 
@@ -138,9 +138,9 @@ fn images_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
 fn check_world_files_differ(tasks: &[Task]) -> Result<()> {
     let mut owners = HashMap::new();
     for Task { input, output } in tasks {
-        let Some(path) = output.as_deref().map(WorldFile::path_for) else { continue };
+        let Some(path) = output.as_deref().map(world_file::path_for) else { continue };
         if let Some(other) = owners.insert(path.clone(), input)
-            && [other, input].into_iter().any(|image| WorldFile::path_beside(image).is_some())
+            && [other, input].into_iter().any(|image| world_file::path_beside(image).is_some())
         {
             let [other, input, path] = [other, input, &path].map(|path| path.display());
             return Err(Error::new(format!("the crops of {other} and {input} would share the world file {path}")));
@@ -149,54 +149,10 @@ fn check_world_files_differ(tasks: &[Task]) -> Result<()> {
     Ok(())
 }
 
-/// The world file of the crop a.jpeg would also place an a.jpg beside it.
-fn check_no_other_image_moves(tasks: &[Task]) -> Result<()> {
-    let placed = tasks.iter().filter(|task| WorldFile::path_beside(&task.input).is_some());
-    let outputs: Vec<_> = placed.filter_map(|task| in_real_folder(task.output.as_ref()?)).collect();
-    // All crops go into one folder.
-    let Some(folder) = outputs.first().and_then(|output| output.parent()) else { return Ok(()) };
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    let neighbours = entries.map(|entry| entry.path()).filter(|path| is_image(path));
-    // An input is an image whatever its name.
-    let inputs = tasks.iter().filter_map(|task| in_real_folder(&task.input));
-    let mut by_stem = HashMap::<_, Vec<_>>::new();
-    for image in inputs.chain(neighbours) {
-        by_stem.entry(image.with_extension("")).or_default().push(image);
-    }
-    for output in &outputs {
-        let path = WorldFile::path_for(output);
-        let mut namesakes = by_stem.get(&output.with_extension("")).into_iter().flatten();
-        if let Some(other) = namesakes.find(|&image| image != output && WorldFile::would_place(&path, image)) {
-            let [path, other] = [&path, other].map(|path| path.file_name().unwrap_or_default().display());
-            return Err(Error::new(format!(
-                "the crop's world file {path} would also place {other}: give the crop another name or folder"
-            )));
-        }
-    }
-    Ok(())
-}
-
-/// The file's own name stays, even if it is a link, because a world file is sought under that name.
-fn in_real_folder(path: &Path) -> Option<PathBuf> {
-    let folder = std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?;
-    Some(folder.join(path.file_name()?))
-}
-
-/// The files from before that lie beside a crop, and beside the real file if the crop's name is a link.
-pub fn leftovers(output: &Path, world_file: Option<&Path>) -> Vec<PathBuf> {
-    let mut found = raster::sidecars(output);
-    if output.is_symlink() {
-        found.extend(output.canonicalize().iter().flat_map(|real| raster::sidecars(real)));
-    }
-    let mut seen: HashSet<_> = world_file.and_then(|path| path.canonicalize().ok()).into_iter().collect();
-    found.retain(|path| path.canonicalize().is_ok_and(|real| seen.insert(real)));
-    found
-}
-
 fn is_image(path: &Path) -> bool {
-    format_by_name(path).is_some_and(Export::can_crop) && path.is_file()
+    format_by_name(path).is_some_and(Format::is_image) && path.is_file()
 }
 
-fn format_by_name(path: &Path) -> Option<Format> {
+pub fn format_by_name(path: &Path) -> Option<Format> {
     Format::named(path.extension()?.to_str()?)
 }

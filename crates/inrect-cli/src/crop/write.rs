@@ -1,32 +1,32 @@
 //! Writing and reporting the crops of one image.
 
-use std::path::{Path, PathBuf};
+use std::ffi::OsStr;
+use std::path::Path;
 
 use inrect::grid::Mask;
-use inrect_io::output::Draft;
-use inrect_io::raster::{self, Export, WorldFile};
-use inrect_io::{Format, Source};
+use inrect_io::raster::{Crop, Export, Raster, Saved};
 use inrect_query::digits::rounded;
 use inrect_query::pixels::Cut;
 use inrect_query::{Record, Result};
 
-use super::names::{Task, leftovers};
+use super::names::{Task, format_by_name};
 use super::{Image, Job};
 use crate::images::Progress;
 use crate::progress::Bar;
 use crate::report::{Entry, Object, describe_pixels};
 
 impl Job<'_> {
-    pub(super) fn export<'a>(
-        &'a self,
-        task: &Task,
-        source: &'a Source,
-        from: Format,
-        progress: Progress<'a>,
-    ) -> Result<Export<'a>> {
-        let to = task.output.as_ref().map_or(Ok(from), |output| self.names.format_of(output, &task.input, from))?;
-        let (quality, reading) = (self.args.quality, self.images.reading(&self.query, progress));
-        Ok(Export { source, from, to, quality, is_turned: self.query.is_turned(), reading })
+    pub(super) fn export<'a>(&'a self, task: &Task, raster: &'a Raster, progress: Progress<'a>) -> Result<Export<'a>> {
+        let from = raster.format();
+        Ok(Export {
+            raster,
+            to: task.output.as_ref().map_or(Ok(from), |output| self.names.format_of(output, &task.input, from))?,
+            quality: self.args.quality,
+            is_turned: self.query.is_turned(),
+            resample: self.query.resample(),
+            overwrite: self.common.overwrite,
+            reading: self.images.reading(&self.query, progress),
+        })
     }
 
     pub(super) fn write(
@@ -39,18 +39,21 @@ impl Job<'_> {
         entry: &mut Entry,
     ) -> Result<()> {
         let progress = |done, total| bar.set(done, total);
-        let (name, export) =
-            (&*task.input.to_string_lossy(), self.export(task, &image.source, image.format, &progress)?);
+        let (name, export) = (&*task.input.to_string_lossy(), self.export(task, &image.raster, &progress)?);
         let mut outputs = (1..).map_while(|number| Some(self.names.numbered(task.output.as_ref()?, number)));
         let crops: Vec<_> =
             records.iter().map(|record| Cut::of(record).and_then(|cut| Some((cut, outputs.next()?)))).collect();
-        crops.iter().flatten().try_for_each(|(_, output)| self.common.draft(output).map(drop))?;
+        crops.iter().flatten().try_for_each(|(_, output)| export.check(output))?;
         for (record, crop) in records.iter().zip(crops) {
             let mut written = String::new();
             if let Some((cut, output)) = &crop {
-                let world_file = self.save(image, export, cut, mask, output, &mut |note| entry.note(name, note))?;
+                let Image { has_control_points, provenance, .. } = *image;
+                let georeference = image.georeference.as_ref();
+                let crop = Crop { cut: *cut, mask, georeference, has_control_points, provenance };
+                let saved = export.save(&crop, output)?;
+                notes_on(&saved, &export, &task.input, output).iter().for_each(|note| entry.note(name, note));
                 written = format!(" → {}", output.display());
-                written.extend(world_file.map(|path| format!(", world file {}", path.display())));
+                written.extend(saved.sidecars.iter().map(|path| format!(", {}", path.display())));
             } else if task.output.is_some() && record.count() > 0 {
                 entry.note(name, "warning: a rectangle is under a pixel across, so it is not written");
             }
@@ -72,53 +75,20 @@ impl Job<'_> {
         }
         Ok(())
     }
+}
 
-    /// Returns the crop's world file, if it gets one.
-    fn save(
-        &self,
-        image: &Image,
-        export: Export,
-        cut: &Cut,
-        mask: &Mask,
-        output: &Path,
-        note: &mut dyn FnMut(String),
-    ) -> Result<Option<PathBuf>> {
-        let (draft, map) = (self.common.draft(output)?, image.georeference.as_ref().map(|map| cut.on(map)));
-        let needs_world_file = match export.copied(cut) {
-            Some(_) => image.world_file.is_some(),
-            None => map.is_some() && export.to != Format::Tiff,
-        };
-        let has_room = needs_world_file && !draft.is_standard_output();
-        let world_draft = has_room.then(|| self.common.draft(&WorldFile::path_for(output))).transpose()?;
-        match (&world_draft, export.copied(cut).zip(image.world_file.as_ref()), &map) {
-            (Some(draft), Some((rect, world_file)), _) => world_file.write_for_crop(rect, draft)?,
-            (Some(draft), _, Some(map)) => WorldFile::write_for_map(map, draft)?,
-            _ => {}
-        }
-        let mut losses = export.write(cut, mask, map.as_ref(), &draft)?;
-        losses.extend((needs_world_file && !has_room).then(|| "its place on the map".into()));
-        if !losses.is_empty() {
-            note(format!(
-                "{} loses {}",
-                if draft.is_standard_output() { Path::new("the crop") } else { output }.display(),
-                losses.join("; ")
-            ));
-        }
-        let extension = draft.extension();
-        if !extension.is_empty() && extension != image.source.extension() && Format::named(&extension).is_none() {
-            note(format!("warning: .{extension} is no format that is written, so the crop is a {}", export.to.name()));
-        }
-        draft.commit()?;
-        let world_file = world_draft.as_ref().map(|draft| draft.destination().to_owned());
-        world_draft.map_or(Ok(()), Draft::commit)?;
-        for leftover in leftovers(output, world_file.as_deref()) {
-            note(format!("{} was there before, and may be taken to describe the crop", leftover.display()));
-        }
-        for lost in image.source.file().into_iter().flat_map(raster::uncopied_sidecars) {
-            note(format!("the crop gets no copy of {}", lost.display()));
-        }
-        Ok(world_file)
+fn notes_on(saved: &Saved, export: &Export, input: &Path, output: &Path) -> Vec<String> {
+    let mut notes = Vec::new();
+    if !saved.losses.is_empty() {
+        let crop = if output == Path::new("-") { Path::new("the crop") } else { output };
+        notes.push(format!("{} loses {}", crop.display(), saved.losses.join("; ")));
     }
+    let is_new = |extension: &&OsStr| !input.extension().is_some_and(|old| old.eq_ignore_ascii_case(extension));
+    if let Some(extension) = output.extension().filter(is_new).filter(|_| format_by_name(output).is_none()) {
+        let (extension, format) = (extension.display(), export.to.name());
+        notes.push(format!("warning: .{extension} is no format that is written, so the crop is a {format}"));
+    }
+    notes
 }
 
 pub(super) fn describe(record: &Record) -> String {

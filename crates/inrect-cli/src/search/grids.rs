@@ -32,7 +32,7 @@ pub(super) fn search(
         return Err(Error::inapplicable(option, "a mask"));
     }
     let mut entry = job.entry();
-    let mut grid = job.images.read(query, name, source, format, bar, &mut entry)?;
+    let mut grid = job.images.read(query, name, &job.images.open(source, format)?, bar, &mut entry)?;
     let Solution { mut records, warnings } = query.solve(Subject::Image(&grid.image, grid.georeference.as_ref()))?;
     if records.is_empty() {
         entry.note(name, "the image has no labels");

@@ -15,6 +15,7 @@ use crate::report::Entry;
 
 pub(super) fn open(job: &Job, source: &Source, format: Format, wants_rows: bool) -> Result<(Layer, Measure)> {
     job.query.check_for_polygons()?;
+    job.args.input.choice().refuse_for("polygons")?;
     let (flags, asked) = (&job.args.polygons, job.query.request());
     let request = vector::Request {
         layer: flags.layer.as_deref(),

@@ -40,7 +40,7 @@ pub fn run(args: &Regions, request: Request, common: &Common, report: &mut Repor
     let outputs = Outputs::new(args, common)?;
     report.make_way_for(args.output());
     let query = query.beside(beside::read_all(args, report)?.into())?;
-    let images = Images::new(&args.pixels, &query, args.input.limits(), false)?;
+    let images = Images::new(&args.pixels, &args.input, &query, false)?;
     let job = Job {
         args,
         images,

@@ -26,7 +26,7 @@ pub(super) fn protect_output(output: &Path) {
     in_use().extend(Identity::of_path(output).map(|file| (file, SHARED_BY_OUTPUTS)));
 }
 
-pub(super) fn check_unused(path: &Path) -> Result<()> {
+pub(crate) fn check_unused(path: &Path) -> Result<()> {
     let Some(file) = Identity::of_path(path) else { return Ok(()) };
     if let Some(reason) = in_use().get(&file) {
         return Err(Error::new(reason));

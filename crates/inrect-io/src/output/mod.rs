@@ -12,6 +12,7 @@ use std::sync::OnceLock;
 
 use tempfile::TempPath;
 
+pub(crate) use in_use::check_unused;
 pub use in_use::protect;
 pub use listing::abandon_drafts;
 

@@ -5,8 +5,10 @@
 mod bmp;
 mod exif;
 mod export;
+mod input;
 mod jpeg;
 mod metadata;
+mod nodata;
 mod npy;
 mod number;
 mod orientation;
@@ -15,25 +17,29 @@ mod png;
 mod pnm;
 pub(crate) mod ros;
 mod rows;
-mod sidecars;
+mod sequence;
+pub mod sidecars;
 mod tiff;
 mod webp;
-mod world_file;
 mod xml;
 
-use inrect_query::pixels::{Compression, Georeference, Judged, Layout, NoData, Reading, Rule, Sample, read_by_rule};
+use inrect::grid::Mask;
+use inrect_query::pixels::{
+    Compression, Georeference, Judged, Layout, MaskBuilder, NoData, Reading, Rule, Sample, read_by_rule,
+};
 
-pub use export::{COMMON_FORMATS, Export};
+pub use export::{COMMON_FORMATS, Crop, Export, Saved};
+pub use input::{Choice, Raster};
 pub use metadata::{Filter, Loss};
+pub use npy::Axes;
 pub use picture::Picture;
-pub use sidecars::{sidecars, uncopied_sidecars};
-pub use world_file::WorldFile;
 
+use self::nodata::Declaration;
 use self::number::gdal_number;
 use self::orientation::Orientation;
 use self::picture::Metadata;
-use self::rows::Rows;
-use crate::crs::Crs;
+use self::rows::{Decoded, Rows};
+use self::sidecars::{OwnPlace, Provenance};
 use crate::text::{self, Parsed};
 use crate::{Error, Format, Result, Source};
 
@@ -44,24 +50,15 @@ pub struct Grid {
     /// What the user should hear about the file.
     pub notes: Vec<String>,
     pub georeference: Option<Georeference>,
-    /// Where the georeference came from, if not from the image itself.
-    pub world_file: Option<WorldFile>,
-    /// Whether those alone place it.
+    /// Whether control points alone place it.
     pub has_control_points: bool,
-    /// How the mask was turned to show the image as its EXIF data says.
-    orientation: Orientation,
+    pub provenance: Provenance,
 }
 
 impl From<Judged> for Grid {
     fn from(image: Judged) -> Self {
-        Self {
-            image,
-            notes: Vec::new(),
-            georeference: None,
-            world_file: None,
-            has_control_points: false,
-            orientation: Orientation::default(),
-        }
+        let provenance = Provenance::default();
+        Self { image, notes: Vec::new(), georeference: None, has_control_points: false, provenance }
     }
 }
 
@@ -71,51 +68,87 @@ impl AsMut<Judged> for Grid {
     }
 }
 
-pub fn read(source: &Source, format: Format, reading: Reading) -> Result<Grid> {
-    let on_map = |grid| world_file::apply(source, || Ok(Crs::default()), grid);
-    read_by_rule(reading, |reading| match format {
-        Format::Grid => read_text(source, reading.rule),
-        Format::Png => on_map(png::read(source, reading)?),
-        Format::Pnm => on_map(pnm::rows(source, reading)?.into_grid(reading)?),
-        Format::Tiff => tiff::read(source, reading),
-        Format::Jpeg => on_map(jpeg::read(source, reading)?),
-        Format::WebP => on_map(webp::read(source, reading)?),
-        Format::Bmp => on_map(bmp::rows(source, reading)?.into_grid(reading)?),
-        Format::Npy => on_map(npy::read(source, reading)?),
-        Format::RosMap => ros::read(source, reading),
-        _ => Err(Error::new("this file holds geometries, and pixels are needed")),
+pub fn read(raster: &Raster, reading: Reading) -> Result<Grid> {
+    read_by_rule(reading, |reading| {
+        let (grid, own) = match raster.format {
+            Format::Grid => return read_text(&raster.source, reading.rule),
+            Format::RosMap => return ros::read(&raster.source, reading),
+            Format::Tiff => tiff::read(raster, reading)?,
+            _ => (read_rows(raster, reading)?, OwnPlace::default()),
+        };
+        raster.sidecars.place(grid, raster.format, own)
     })
 }
 
+/// Reads an image whose decoder gives one row after another.
+fn read_rows(raster: &Raster, reading: Reading) -> Result<Grid> {
+    let Decoded { rows: Rows { layout, next }, orientation, mask, notes } = decode(raster, reading)?;
+    let layout = Layout { has_mask: mask.is_some() || raster.sidecars.mask.is_some(), ..layout };
+    let mut grid = orientation.show(MaskBuilder::from_rows(layout, reading, next)?.into())?;
+    if raster.format == Format::Npy {
+        // Sidecars speak of an array's rows and columns, in whichever order it is stored.
+        grid.provenance.orientation = Orientation::default();
+    }
+    let (orientation, shown) = (grid.provenance.orientation, &mut grid.image.mask);
+    let mask = match mask {
+        None => raster.sidecars.read_mask(orientation.swapped([shown.width(), shown.height()]), reading.limits)?,
+        own => own,
+    };
+    if let Some(mask) = mask {
+        shown.intersect(&orientation.turned(mask)?)?;
+    }
+    Ok(Grid { notes, ..grid })
+}
+
+/// The mask of an image other than a TIFF, whose stored pixels have this size.
+fn stored_mask(raster: &Raster, size: [usize; 2], reading: Reading) -> Result<Option<Mask>> {
+    if raster.format == Format::Jpeg
+        && let Some(mask) = jpeg::mask(&raster.source, size)?
+    {
+        return Ok(Some(mask));
+    }
+    raster.sidecars.read_mask(size, reading.limits)
+}
+
+/// For any format but TIFF. The rows have the nodata of the image's `.aux.xml`.
+fn decode(raster: &Raster, reading: Reading) -> Result<Decoded> {
+    let (source, upright) = (&raster.source, Orientation::default());
+    let mut decoded = match raster.format {
+        Format::Png => png::read(source, reading)?,
+        Format::Pnm => Decoded::new(pnm::rows(source, reading)?, upright),
+        Format::Jpeg => jpeg::read(source, reading)?,
+        Format::WebP => webp::read(raster, reading)?,
+        Format::Bmp => Decoded::new(bmp::rows(source, reading)?, upright),
+        Format::Npy => npy::read(raster, reading)?,
+        _ => return Err(Error::new("this file holds geometries, and pixels are needed")),
+    };
+    // GDAL takes a PNG's transparent colour for its nodata, whatever the sidecar says.
+    let layout = &mut decoded.rows.layout;
+    if layout.transparent_colour.is_none() {
+        layout.nodata = raster.sidecars.nodata(Declaration::default()).of(layout, false, &mut decoded.notes);
+    }
+    Ok(decoded)
+}
+
 /// An image's rows as they are stored.
-fn with_rows<T>(source: &Source, format: Format, reading: Reading, work: impl FnOnce(Rows) -> Result<T>) -> Result<T> {
-    match format {
-        Format::Png => work(png::rows(source, reading)?),
-        Format::Pnm => work(pnm::rows(source, reading)?),
-        Format::Tiff => tiff::with_rows(source, reading, work),
-        Format::Jpeg => work(jpeg::rows(source, reading)?),
-        Format::WebP => work(webp::rows(source, reading)?),
-        Format::Bmp => work(bmp::rows(source, reading)?),
-        Format::Npy => work(npy::rows(source, reading)?.0),
-        _ => Err(Error::new("this is no image")),
+fn with_rows<T>(raster: &Raster, reading: Reading, work: impl FnOnce(Rows) -> Result<T>) -> Result<T> {
+    match raster.format {
+        Format::Tiff => tiff::with_rows(raster, reading, work),
+        _ => work(decode(raster, reading)?.rows),
     }
 }
 
-/// For a caller that needs only the orientation, which does not depend on the crop.
-fn metadata_of(source: &Source, format: Format, reading: Reading) -> Result<Metadata> {
-    kept_metadata(source, format, reading, &mut Filter::default())
-}
-
 /// The metadata that the filter lets a crop keep.
-fn kept_metadata(source: &Source, format: Format, reading: Reading, filter: &mut Filter) -> Result<Metadata> {
-    match format {
+fn kept_metadata(raster: &Raster, reading: Reading, filter: &mut Filter) -> Result<Metadata> {
+    let source = &raster.source;
+    match raster.format {
         Format::Png => png::metadata(source, filter),
         Format::Pnm => pnm::metadata(source, reading),
-        Format::Tiff => tiff::metadata_of(source, reading, filter),
+        Format::Tiff => tiff::metadata_of(raster, reading, filter),
         Format::Jpeg => jpeg::metadata(source, filter),
         Format::WebP => webp::metadata(source, reading, filter),
         Format::Bmp => bmp::metadata(source, reading, filter),
-        Format::Npy => Ok(Metadata { orientation: npy::rows(source, reading)?.1, ..Metadata::default() }),
+        Format::Npy => Ok(Metadata { orientation: npy::read(raster, reading)?.orientation, ..Metadata::default() }),
         _ => Ok(Metadata::default()),
     }
 }

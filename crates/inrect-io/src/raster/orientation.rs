@@ -31,20 +31,25 @@ impl Orientation {
 
     pub fn show(self, mut grid: Grid) -> Result<Grid> {
         grid.image = self.turn(grid.image)?;
-        Ok(Grid { orientation: self, ..grid })
+        grid.provenance.orientation = self;
+        Ok(grid)
     }
 
-    pub fn turn(self, mut image: Judged) -> Result<Judged> {
+    fn turn(self, mut image: Judged) -> Result<Judged> {
         if self != Self::default() {
             let size = [image.mask.width(), image.mask.height()];
             image.labels.iter_mut().for_each(|labels| labels.move_each(|rect| self.shown(rect, size)));
-            image.faint = image.faint.map(|faint| self.turned(&faint)).transpose()?;
-            image.mask = self.turned(&image.mask)?;
+            image.faint = image.faint.map(|faint| self.turned(faint)).transpose()?;
+            image.mask = self.turned(image.mask)?;
         }
         Ok(image)
     }
 
-    fn turned(self, mask: &Mask) -> Result<Mask> {
+    /// From a mask of the stored pixels to one of the shown pixels.
+    pub fn turned(self, mask: Mask) -> Result<Mask> {
+        if self == Self::default() {
+            return Ok(mask);
+        }
         let (stored_width, stored_height) = (mask.width(), mask.height());
         let [width, height] = self.swapped([stored_width, stored_height]);
         let is_inside = |x, y| {

@@ -1,6 +1,6 @@
 //! PBM, PGM and PPM, plain and raw. In a PBM a set bit is black.
 
-use std::io::{BufRead, BufWriter, Read, Write};
+use std::io::{BufRead, BufWriter, Seek, Write};
 
 use inrect::grid::Rect;
 
@@ -16,6 +16,18 @@ use crate::{Error, Result, Source};
 pub(super) fn rows(source: &Source, reading: Reading) -> Result<Rows<'static>> {
     let (decoder, layout) = Decoder::open(source, reading)?;
     Ok(decoder.into_rows(layout))
+}
+
+/// Moves the stream from the start of an image to its end.
+pub(super) fn skip(stream: &mut Box<dyn Stream>) -> Result<()> {
+    let (mut decoder, [width, height]) = Decoder::read_header(stream)?;
+    if decoder.kind > 3 {
+        let bytes = decoder.raw_row_bytes(width).saturating_mul(height);
+        return Ok(decoder.stream.seek_relative(bytes.try_into()?)?);
+    }
+    // Plain pixels are digits, so the next image starts with the next P outside a comment.
+    while decoder.byte()?.ok_or_else(Error::cut_off)? != b'P' {}
+    Ok(decoder.stream.seek_relative(-1)?)
 }
 
 /// Returns what the crop loses.
@@ -70,49 +82,68 @@ fn write_plain(big_endian: &[u8], sample_bytes: usize, file: &mut impl Write) ->
     Ok(())
 }
 
-struct Decoder {
-    stream: Box<dyn Stream>,
+struct Decoder<S> {
+    stream: S,
     /// The digit after the `P`.
     kind: u8,
     white: u64,
-    /// One row. It is empty while the header is read.
+    /// One row of a raw image.
     raw: Vec<u8>,
+    is_in_header: bool,
     /// Those of the header, as whole lines.
     comments: Vec<u8>,
 }
 
-impl Decoder {
+impl Decoder<Box<dyn Stream>> {
     fn open(source: &Source, reading: Reading) -> Result<(Self, Layout)> {
-        let mut stream = source.open()?;
+        let (mut decoder, [width, height]) = Self::read_header(source.open()?)?;
+        reading.limits.check_pixels(width, height)?;
+        let sample = if decoder.white > 255 { Sample::U16 } else { Sample::U8 };
+        let layout = Layout::new(width as usize, height as usize, sample, decoder.bands(), 8);
+        let row_bytes = decoder.raw_row_bytes(width);
+        if row_bytes.saturating_mul(height) > source.length() {
+            return Err(too_short_for(layout.width, layout.height));
+        }
+        decoder.raw = zeroed(row_bytes as usize)?;
+        let white = decoder.white as f64;
+        Ok((decoder, Layout { white, ..layout }))
+    }
+
+    fn into_rows(mut self, layout: Layout) -> Rows<'static> {
+        Rows { layout, next: Box::new(move |row| self.next_row(row)) }
+    }
+}
+
+impl<S: BufRead> Decoder<S> {
+    /// Also returns the width and the height.
+    fn read_header(mut stream: S) -> Result<(Self, [u64; 2])> {
         let mut magic = [0; 2];
         stream.read_exact(&mut magic)?;
         let [b'P', digit @ b'1'..=b'6'] = magic else {
             return Err(Error::new("not a PBM, PGM or PPM image: it does not start with P1 to P6"));
         };
-        let mut decoder = Self { stream, kind: digit - b'0', white: 1, raw: Vec::new(), comments: Vec::new() };
+        let mut decoder =
+            Self { stream, kind: digit - b'0', white: 1, raw: Vec::new(), is_in_header: true, comments: Vec::new() };
         let in_header = |error: Error| error.within("header");
-        let (width, height) = (decoder.number().map_err(in_header)?, decoder.number().map_err(in_header)?);
-        reading.limits.check_pixels(width, height)?;
+        let size = [decoder.number().map_err(in_header)?, decoder.number().map_err(in_header)?];
         if !decoder.is_bitmap() {
             decoder.white = decoder.number().map_err(in_header)?;
             if !(1..=65535).contains(&decoder.white) {
                 return Err(in_header(Error::new("the greatest value must be from 1 to 65535")));
             }
         }
-        let sample = if decoder.white > 255 { Sample::U16 } else { Sample::U8 };
-        let bands = if decoder.kind.is_multiple_of(3) { 3 } else { 1 };
-        let layout =
-            Layout { white: decoder.white as f64, ..Layout::new(width as usize, height as usize, sample, bands, 8) };
-        let row_bytes = if decoder.kind == 4 { layout.width.div_ceil(8) } else { layout.width * layout.pixel_bytes() };
-        if (row_bytes as u64).saturating_mul(height) > source.length() {
-            return Err(too_short_for(layout.width, layout.height));
-        }
-        decoder.raw = zeroed(row_bytes)?;
-        Ok((decoder, layout))
+        decoder.is_in_header = false;
+        Ok((decoder, size))
     }
 
-    fn into_rows(mut self, layout: Layout) -> Rows<'static> {
-        Rows { layout, next: Box::new(move |row| self.next_row(row)) }
+    fn bands(&self) -> usize {
+        if self.kind.is_multiple_of(3) { 3 } else { 1 }
+    }
+
+    /// A plain row takes at least as many bytes.
+    fn raw_row_bytes(&self, width: u64) -> u64 {
+        let pixel_bytes = self.bands() as u64 * if self.white > 255 { 2 } else { 1 };
+        if self.kind == 4 { width.div_ceil(8) } else { width.saturating_mul(pixel_bytes) }
     }
 
     fn is_bitmap(&self) -> bool {
@@ -159,7 +190,7 @@ impl Decoder {
         let mut in_comment = false;
         while let Some(&byte) = self.stream.fill_buf()?.first() {
             self.stream.consume(1);
-            if self.raw.is_empty() && (in_comment || byte == b'#') {
+            if self.is_in_header && (in_comment || byte == b'#') {
                 self.comments.push(if byte == b'\r' { b'\n' } else { byte });
             }
             in_comment = byte == b'#' || (in_comment && byte != b'\n' && byte != b'\r');

@@ -1,6 +1,7 @@
 //! A ROS map: a YAML file that names an image and says how to read it.
 //!
 //! Cells are judged as nav2's map_server does since Jazzy, and in its arithmetic, since a grey may lie on a threshold.
+//! The one difference is that unexplored cells are never free, though the usual threshold of 0.25 lets them through.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -8,7 +9,7 @@ use std::path::{Path, PathBuf};
 use yaml_rust2::parser::{Event, Parser};
 
 use super::rows::Rows;
-use super::{Georeference, Grid, Layout, Reading, Rule, Sample, with_rows};
+use super::{Choice, Compression, Georeference, Grid, Layout, Raster, Reading, Rule, Sample, with_rows};
 use crate::crs::Crs;
 use crate::error::quoted;
 use crate::memory::zeroed;
@@ -19,6 +20,8 @@ const SIGNATURE_BYTES: u64 = 32;
 
 /// What map savers write for a cell that was never seen.
 const UNEXPLORED_GREY: u8 = 205;
+/// Lossy compression moves that grey by up to so many levels.
+const LOSSY_FUZZ: u8 = 8;
 
 pub(crate) fn starts_like_it(text: &str) -> bool {
     let has_key = |key: &str| {
@@ -41,7 +44,8 @@ pub(super) fn read(source: &Source, reading: Reading) -> Result<Grid> {
         map.read_cells(&path, reading).map_err(|error| error.within(format_args!("its image {}", path.display())))?;
     grid.image.rule = match map.mode {
         Mode::Raw => "free cells (value 0) are inside".into(),
-        _ => format!("free cells (occupancy up to {}) are inside", map.free),
+        Mode::Scale => format!("free cells (occupancy up to {}) are inside", map.free),
+        Mode::Trinary => format!("explored, free cells (occupancy up to {}) are inside", map.free),
     };
     grid.image.declared = true;
     // The origin is the lower left corner, about which the map is turned.
@@ -51,7 +55,7 @@ pub(super) fn read(source: &Source, reading: Reading) -> Result<Grid> {
     if !transform.as_flattened().iter().all(|value| value.is_finite()) {
         return Err(Error::new("the resolution or the origin is too large"));
     }
-    grid.georeference = Some(Georeference { transform, crs: Crs::default() });
+    grid.georeference = Some(Georeference { needs_units: true, ..Georeference::new(transform, Crs::default()) });
     Ok(grid)
 }
 
@@ -116,7 +120,9 @@ impl Map {
         let format = Format::by_signature(&source.head(SIGNATURE_BYTES)?);
         let format = format.filter(|&format| !format.is_vector() && format != Format::Npy);
         let format = format.ok_or_else(|| Error::new("a map's image must be a PGM, PNG, BMP, JPEG, WebP or TIFF"))?;
-        with_rows(&source, format, reading, |rows| self.judge_cells(rows, reading))
+        // The map server reads no sidecars.
+        let (image, _) = Raster::of_page(&source, format, Choice::default(), reading.limits)?;
+        with_rows(&image, reading, |rows| self.judge_cells(rows, reading))
     }
 
     fn judge_cells(&self, Rows { layout, mut next }: Rows, reading: Reading) -> Result<Grid> {
@@ -129,49 +135,30 @@ impl Map {
         let cells = Layout::new(layout.width, layout.height, Sample::U8, 1, 1);
         // Most maps have a byte for each cell, so each value is judged once.
         let values = layout.palette.as_ref().map_or(256, Vec::len);
-        let judge = |pixel: &[u8]| self.judge(grey_and_alpha(&layout, pixel));
-        let judged: Vec<Cell> =
-            (0..=255).take(if layout.pixel_bytes() == 1 { values } else { 0 }).map(|value| judge(&[value])).collect();
-        let mut has_unexplored = false;
-        let mut grid = MaskBuilder::from_rows(cells, Reading { rule: &Rule::default(), ..reading }, |cells| {
+        let fuzz = if layout.compression == Compression::Lossless { 0 } else { LOSSY_FUZZ };
+        let is_free = |pixel: &[u8]| self.is_free(grey_and_alpha(&layout, pixel), fuzz);
+        let judged: Vec<bool> =
+            (0..=255).take(if layout.pixel_bytes() == 1 { values } else { 0 }).map(|value| is_free(&[value])).collect();
+        let next_cells = |cells: &mut [u8]| {
             next(&mut row)?;
-            for (is_inside, pixel) in cells.iter_mut().zip(row.chunks_exact(layout.pixel_bytes())) {
-                let cell = judged.get(usize::from(pixel[0])).copied().unwrap_or_else(|| judge(pixel));
-                *is_inside = u8::from(cell != Cell::NotFree);
-                has_unexplored |= cell == Cell::FreeButUnexplored;
+            for (cell, pixel) in cells.iter_mut().zip(row.chunks_exact(layout.pixel_bytes())) {
+                *cell = judged.get(usize::from(pixel[0])).copied().unwrap_or_else(|| is_free(pixel)).into();
             }
             Ok(())
-        })
-        .map(Grid::from)?;
-        if has_unexplored {
-            grid.notes.push(format!(
-                "free_thresh {} counts the grey of unexplored cells ({UNEXPLORED_GREY}) as free; 0.196 leaves them out",
-                self.free
-            ));
-        }
-        Ok(grid)
+        };
+        MaskBuilder::from_rows(cells, Reading { rule: &Rule::default(), ..reading }, next_cells).map(Grid::from)
     }
 
-    fn judge(&self, [grey, alpha]: [u8; 2]) -> Cell {
+    /// A grey within `fuzz` of that of unexplored cells counts as theirs.
+    fn is_free(&self, [grey, alpha]: [u8; 2], fuzz: u8) -> bool {
         let shade = f32::from(grey) / 255.0;
         let occupancy = if self.negate { shade } else { 1.0 - shade };
-        let is_free = match self.mode {
+        match self.mode {
             Mode::Raw => grey == 0,
+            Mode::Trinary if grey.abs_diff(UNEXPLORED_GREY) <= fuzz => false,
             Mode::Trinary | Mode::Scale => alpha == u8::MAX && occupancy <= self.free as f32,
-        };
-        match is_free {
-            true if grey == UNEXPLORED_GREY => Cell::FreeButUnexplored,
-            true => Cell::Free,
-            false => Cell::NotFree,
         }
     }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Cell {
-    Free,
-    FreeButUnexplored,
-    NotFree,
 }
 
 /// What nav2 gets from GraphicsMagick, which works in 16 bits: the luma and the alpha, each cut down to 8.

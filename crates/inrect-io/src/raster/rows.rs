@@ -2,12 +2,11 @@
 
 use std::io::Read;
 
-use inrect::grid::Rect;
+use inrect::grid::{Mask, Rect};
 
-use super::{Grid, Layout, Reading};
+use super::{Layout, Orientation, Reading};
 use crate::memory::{reserve, zeroed};
 use crate::{Error, Result};
-use inrect_query::pixels::MaskBuilder;
 
 type NextRow<'a> = Box<dyn FnMut(&mut [u8]) -> Result<()> + 'a>;
 
@@ -17,14 +16,25 @@ pub(super) struct Rows<'a> {
     pub next: NextRow<'a>,
 }
 
+/// An image as it is stored, with what its file says about it.
+pub(super) struct Decoded {
+    pub rows: Rows<'static>,
+    pub orientation: Orientation,
+    /// The file's own mask, in which the valid pixels are set.
+    pub mask: Option<Mask>,
+    pub notes: Vec<String>,
+}
+
+impl Decoded {
+    pub fn new(rows: Rows<'static>, orientation: Orientation) -> Self {
+        Self { rows, orientation, mask: None, notes: Vec::new() }
+    }
+}
+
 impl Rows<'_> {
     pub fn held(layout: Layout, pixels: Vec<u8>) -> Self {
         let mut pixels = std::io::Cursor::new(pixels);
         Self { layout, next: Box::new(move |row| Ok(pixels.read_exact(row)?)) }
-    }
-
-    pub fn into_grid(self, reading: Reading) -> Result<Grid> {
-        MaskBuilder::from_rows(self.layout, reading, self.next).map(Grid::from)
     }
 
     /// Gives `take` the part of each row that lies in the rectangle.

@@ -7,12 +7,12 @@ use inrect::grid::Rect;
 
 use super::metadata::{Filter, Loss};
 use super::picture::{Metadata, Picture};
-use super::rows::Rows;
-use super::{Compression, Grid, Layout, Reading, Sample, exif};
+use super::rows::{Decoded, Rows};
+use super::{Compression, Layout, Raster, Reading, Sample, exif};
 use crate::memory::{check_memory, zeroed};
 use crate::output::Draft;
 use crate::source::Stream;
-use crate::{Error, Result, Source};
+use crate::{Error, Limits, Result, Source};
 
 /// The greatest side of a still image. Only the header of an animation's canvas has room for more.
 const GREATEST_SIDE: u32 = 1 << 14;
@@ -23,24 +23,23 @@ const ENCODING_BYTES_A_PIXEL: usize = 12;
 
 type Decoder = WebPDecoder<Box<dyn Stream>>;
 
-pub(super) fn read(source: &Source, reading: Reading) -> Result<Grid> {
-    let mut decoder = open(source, reading)?;
+pub(super) fn read(raster: &Raster, reading: Reading) -> Result<Decoded> {
+    let mut decoder = open(&raster.source, reading.limits)?;
     let orientation = exif::orientation(decoder.exif_metadata().map_err(invalid)?.as_deref());
-    orientation.show(decode(&mut decoder)?.into_grid(reading)?)
+    Ok(Decoded::new(decode(&mut decoder, raster.page)?, orientation))
 }
 
-/// As they are stored.
-pub(super) fn rows(source: &Source, reading: Reading) -> Result<Rows<'static>> {
-    decode(&mut open(source, reading)?)
+pub(super) fn count_frames(source: &Source, limits: Limits) -> Result<usize> {
+    Ok(open(source, limits)?.num_frames().max(1) as usize)
 }
 
 pub(super) fn metadata(source: &Source, reading: Reading, filter: &mut Filter) -> Result<Metadata> {
-    let orientation = exif::orientation(open(source, reading)?.exif_metadata().map_err(invalid)?.as_deref());
+    let orientation = exif::orientation(open(source, reading.limits)?.exif_metadata().map_err(invalid)?.as_deref());
     let (mut metadata, bytes) = (Metadata { orientation, ..Metadata::default() }, source.bytes()?);
     let (chunks, trailer) = split(&bytes);
     for Chunk { name, data } in chunks {
         match name {
-            b"VP8X" | b"ALPH" | b"VP8 " | b"VP8L" => {}
+            b"VP8X" | b"ALPH" | b"VP8 " | b"VP8L" | b"ANIM" | b"ANMF" => {}
             b"ICCP" if metadata.icc.is_empty() => metadata.icc = filter.icc(data),
             b"EXIF" if metadata.exif.is_empty() => metadata.exif = filter.exif(exif::without_prefix(data)),
             b"XMP " if metadata.xmp.is_empty() => metadata.xmp = filter.xmp(data),
@@ -53,21 +52,19 @@ pub(super) fn metadata(source: &Source, reading: Reading, filter: &mut Filter) -
 
 /// Returns what the crop loses.
 pub(super) fn crop(
-    source: &Source,
+    raster: &Raster,
     reading: Reading,
     rect: Rect,
     quality: Option<u8>,
     draft: &Draft,
 ) -> Result<Vec<String>> {
-    let mut decoder = open(source, reading)?;
-    let orientation = exif::orientation(decoder.exif_metadata().map_err(invalid)?.as_deref());
-    let rows = decode(&mut decoder)?;
+    let (source, Decoded { rows, orientation, .. }) = (&raster.source, read(raster, reading)?);
     let old_size @ [width, height] = [rows.layout.width, rows.layout.height];
     let rect = orientation.stored(rect, width, height)?;
     let mut filter = Filter::new(rect, old_size);
     let metadata = metadata(source, reading, &mut filter)?;
     let layout = Layout { width: rect.width, height: rect.height, ..rows.layout.clone() };
-    if filter.is_uncut() && quality.is_none() {
+    if filter.is_uncut() && quality.is_none() && !open(source, reading.limits)?.is_animated() {
         draft.file().write_all(&with_metadata(&source.bytes()?, &layout, &metadata))?;
     } else {
         write(&Picture { layout, pixels: rows.collect(rect, reading)? }, &metadata, quality, draft)?;
@@ -144,7 +141,7 @@ fn with_metadata(file: &[u8], layout: &Layout, Metadata { icc, exif, xmp, .. }: 
     )
 }
 
-fn open(source: &Source, reading: Reading) -> Result<Decoder> {
+fn open(source: &Source, limits: Limits) -> Result<Decoder> {
     if let [b'R', b'I', b'F', b'F', a, b, c, d] = source.head(8)?[..]
         && u64::from(u32::from_le_bytes([a, b, c, d])) + 8 > source.length()
     {
@@ -152,24 +149,30 @@ fn open(source: &Source, reading: Reading) -> Result<Decoder> {
     }
     let mut decoder = WebPDecoder::new(source.open()?).map_err(invalid)?;
     decoder.set_memory_limit(usize::try_from(source.length()).unwrap_or(usize::MAX));
-    if decoder.is_animated() {
-        return Err(Error::new("an animated WebP is not supported: save one frame of it"));
-    }
     let (width, height) = decoder.dimensions();
-    reading.limits.check_pixels(width.into(), height.into())?;
+    limits.check_pixels(width.into(), height.into())?;
     if width.max(height) > GREATEST_SIDE {
         return Err(Error::new(format!("not a valid WebP: {width}×{height} pixels are more than it can hold")));
     }
     Ok(decoder)
 }
 
-fn decode(decoder: &mut Decoder) -> Result<Rows<'static>> {
+/// `frame` is the index of the frame in an animation, and otherwise 0.
+fn decode(decoder: &mut Decoder, frame: usize) -> Result<Rows<'static>> {
     let (width, height) = decoder.dimensions();
     let alpha = decoder.has_alpha().then_some(3);
     let layout = Layout::new(width as usize, height as usize, Sample::U8, 3 + alpha.iter().len(), 8);
     let mut pixels = zeroed(layout.width * layout.height * layout.bands)?;
     check_memory(layout.width * layout.height * WORKING_BYTES_A_PIXEL)?;
-    decoder.read_image(&mut pixels).map_err(invalid)?;
+    if decoder.is_animated() {
+        // Viewers start from a clear canvas, whatever colour the file suggests. Each frame is drawn over the last.
+        decoder.set_background_color([0; 4]).map_err(invalid)?;
+        for _ in 0..=frame {
+            decoder.read_frame(&mut pixels).map_err(invalid)?;
+        }
+    } else {
+        decoder.read_image(&mut pixels).map_err(invalid)?;
+    }
     let compression = if decoder.is_lossy() { Compression::OtherLossy } else { Compression::Lossless };
     Ok(Rows::held(Layout { alpha, compression, ..layout }, pixels))
 }

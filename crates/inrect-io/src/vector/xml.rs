@@ -49,7 +49,7 @@ fn with_usual_prefixes(mut text: Cow<str>) -> Cow<str> {
     text
 }
 
-pub(super) fn parse(text: &str) -> Result<Document<'_>> {
+pub(crate) fn parse(text: &str) -> Result<Document<'_>> {
     check_entities(text)?;
     // Drawing programs declare entities of their own.
     let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };

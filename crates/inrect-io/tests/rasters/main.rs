@@ -10,7 +10,7 @@ mod tiff;
 use common::{for_each_case, pick};
 use fastrand::Rng;
 use inrect_io::Source;
-use inrect_io::raster::{self, Grid};
+use inrect_io::raster::{self, Choice, Grid, Raster};
 use inrect_query::pixels::Sample::{self, *};
 use inrect_query::pixels::{self, Layout, Reading, Rule};
 use inrect_query::{Limits, Result};
@@ -24,7 +24,10 @@ fn reading(rule: &Rule) -> Reading<'_> {
 
 fn read(file: &[u8], rule: &Rule) -> Result<Grid> {
     let source = Source::from_bytes("test", file.to_vec());
-    raster::read(&source, inrect_io::detect(&source)?, reading(rule))
+    raster::read(
+        &Raster::open(&source, inrect_io::detect(&source)?, Choice::default(), Limits::DEFAULT)?,
+        reading(rule),
+    )
 }
 
 fn assert_read_as(file: &[u8], picture: &Picture, random: &mut Rng) {

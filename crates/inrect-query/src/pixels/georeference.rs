@@ -12,6 +12,8 @@ pub struct Georeference {
     /// For map x and map y: the value at the image's top left corner, and the change for a column and for a row.
     pub transform: [[f64; 3]; 2],
     pub crs: Crs,
+    /// Whether a length must say its units. People speak of a robot's map in metres as often as in cells.
+    pub needs_units: bool,
 }
 
 pub(super) fn transformed(transform: [[f64; 3]; 2], [x, y]: Point) -> Point {
@@ -19,6 +21,10 @@ pub(super) fn transformed(transform: [[f64; 3]; 2], [x, y]: Point) -> Point {
 }
 
 impl Georeference {
+    pub fn new(transform: [[f64; 3]; 2], crs: Crs) -> Self {
+        Self { transform, crs, needs_units: false }
+    }
+
     /// From pixels to the map.
     pub fn place(&self, point: Point) -> Point {
         transformed(self.transform, point)

@@ -18,7 +18,7 @@ pub use georeference::Georeference;
 pub use judged::Judged;
 pub use layout::{Compression, Layout, NoData, Sample};
 pub use rule::{Background, Meaning, Rule};
-pub use straighten::{Cut, Patch};
+pub use straighten::{Cut, Patch, Resample};
 
 use crate::{Error, Result};
 

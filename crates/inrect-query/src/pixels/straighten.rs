@@ -1,11 +1,13 @@
 //! Cutting a turned rectangle out of an image, upright and at the same scale.
 
+use std::str::FromStr;
+
 use inrect::grid::{Mask, Rect};
 
 use super::georeference::transformed;
 use super::{Georeference, Layout, Sample};
-use crate::Record;
 use crate::geometry::curve::bounds_of;
+use crate::{Error, Record, Result};
 
 /// A float's nodata is often written to six digits.
 const ROUNDED_NODATA: f64 = 1e-5;
@@ -18,7 +20,33 @@ pub struct Cut {
     transform: [[f64; 3]; 2],
 }
 
-/// Some whole pixels of an image, without a palette.
+/// How the pixels of a turned crop are made from those of the image.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Resample {
+    Nearest,
+    Bicubic,
+}
+
+impl Resample {
+    /// The values of a scene or of a palette may be classes or measurements, and a blend of two would be neither.
+    pub fn chosen(asked: Option<Self>, is_georeferenced: bool, has_palette: bool) -> Self {
+        asked.unwrap_or(if is_georeferenced || has_palette { Self::Nearest } else { Self::Bicubic })
+    }
+}
+
+impl FromStr for Resample {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        match name {
+            "nearest" => Ok(Self::Nearest),
+            "bicubic" => Ok(Self::Bicubic),
+            _ => Err(Error::option("resample", "give nearest or bicubic")),
+        }
+    }
+}
+
+/// Some whole pixels of an image. A palette is not applied to them.
 #[derive(Clone, Copy)]
 pub struct Patch<'a> {
     pub layout: &'a Layout,
@@ -86,15 +114,26 @@ impl Cut {
         let [[x, a, b], [y, c, d]] = self.transform;
         let after =
             |[origin, by_x, by_y]: [f64; 3]| [origin + x * by_x + y * by_y, a * by_x + c * by_y, b * by_x + d * by_y];
-        Georeference { transform: map.transform.map(after), crs: map.crs.clone() }
+        Georeference { transform: map.transform.map(after), ..map.clone() }
     }
 
     /// One row of the crop. The patch covers [`bounds_in`](Self::bounds_in).
-    pub fn fill_row(&self, y: usize, patch: Patch, mask: &Mask, row: &mut [u8]) {
-        // The usual type gets code of its own.
-        match patch.layout.sample {
-            Sample::U8 => self.interpolate(Sample::U8, y, patch, mask, row),
-            other => self.interpolate(other, y, patch, mask, row),
+    pub fn fill_row(&self, y: usize, resample: Resample, patch: Patch, mask: &Mask, row: &mut [u8]) {
+        match (resample, patch.layout.sample) {
+            (Resample::Nearest, _) => self.copy_nearest(y, patch, row),
+            // The usual type gets code of its own.
+            (Resample::Bicubic, Sample::U8) => self.interpolate(Sample::U8, y, patch, mask, row),
+            (Resample::Bicubic, other) => self.interpolate(other, y, patch, mask, row),
+        }
+    }
+
+    /// Copies the pixel that each centre lies in. That pixel is inside, since the centre lies within the rectangle.
+    fn copy_nearest(&self, y: usize, Patch { layout, pixels, corner }: Patch, row: &mut [u8]) {
+        let pixel_bytes = layout.pixel_bytes();
+        for (x, target) in row.chunks_exact_mut(pixel_bytes).enumerate() {
+            let [column, line] = transformed(self.transform, [x as f64 + 0.5, y as f64 + 0.5]).map(|c| c as usize);
+            let index = (line - corner[1]) * layout.width + column - corner[0];
+            target.copy_from_slice(&pixels[index * pixel_bytes..][..pixel_bytes]);
         }
     }
 

@@ -89,11 +89,16 @@ impl Query {
             let query = self.with(self.request.in_pixels(map, self.is_turned)?);
             return query.map_err(|error| error.within("once rounded to whole pixels"))?.solve_image(image, map);
         }
+        let has_bare_lengths = self.request.units.is_none() && self.request.lengths().next().is_some();
+        if has_bare_lengths && map.is_some_and(|map| map.needs_units) {
+            let error = Error::new("on this map a length could be in metres or in cells");
+            return Err(error.advise("map_units", "takes metres").advise("pixel_units", "takes cells"));
+        }
         let mut solution = match &image.labels {
             Some(labels) => self.solve_labels(labels)?,
             None => self.solve_mask(&image.mask)?,
         };
-        if map.is_some() && self.request.units.is_none() && self.request.lengths().next().is_some() {
+        if has_bare_lengths && map.is_some() {
             solution.warnings.push(Warning::LengthsInPixels);
         }
         let is_photo = self.request.is_crop && !image.declared && map.is_none() && !self.request.has_mask;

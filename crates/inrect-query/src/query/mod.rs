@@ -14,7 +14,7 @@ use inrect::polygon::{self, Angles, Answer, Ground, Obstacle, Obstacles, Region}
 use crate::crs::{Crs, Space};
 use crate::geometry::curve::bounds_of;
 use crate::geometry::{Point, Polygon, Shape, looks_like_lon_lat};
-use crate::pixels::{Georeference, Judged, Rule};
+use crate::pixels::{Georeference, Judged, Resample, Rule};
 use crate::values::Templates;
 use crate::{Beside, Error, Found, Limits, Lookup, Packing, Record, Request, Result, Role, Warning};
 
@@ -33,6 +33,7 @@ pub struct Query {
     plan: Option<Plan>,
     /// Whether a mask is searched through its outline.
     is_turned: bool,
+    resample: Option<Resample>,
     beside: Arc<[Beside]>,
     cancel: Option<Cancel>,
 }
@@ -89,6 +90,7 @@ impl Query {
             for_polygons,
             plan,
             is_turned: request.angles()? != Angles::default(),
+            resample: request.resample()?,
             beside: Arc::default(),
             cancel: None,
             request,
@@ -144,6 +146,11 @@ impl Query {
     /// Which pixels are inside.
     pub fn rule(&self) -> &Rule {
         &self.rule
+    }
+
+    /// The method that was asked for. [`Resample::chosen`] gives the default.
+    pub fn resample(&self) -> Option<Resample> {
+        self.resample
     }
 
     pub fn is_turned(&self) -> bool {

@@ -5,6 +5,9 @@ use super::segments::{APP0, APP14, PROGRESSIVE_FRAME, QUANTISATION_TABLES, START
 /// The 64 steps of a quantisation table, in zigzag order as a file has them.
 pub type Table = [u16; 64];
 
+/// The encoder takes no greater step. With 8-bit samples, this one already rounds every coefficient to 0 or 1.
+const GREATEST_STEP: u16 = 2048;
+
 /// For each place in zigzag order, the index of its coefficient in a block that is stored row by row.
 pub const ZIGZAG: [usize; 64] = [
     0, 1, 8, 16, 9, 2, 3, 10, 17, 24, 32, 25, 18, 11, 4, 5, 12, 19, 26, 33, 40, 48, 41, 34, 27, 20, 13, 6, 7, 14, 21,
@@ -116,7 +119,7 @@ impl Coding {
         Self { components, is_ycc: bands == 3, adobe_transform: None, ..*self }
     }
 
-    pub fn is_chrominance(&self, component: usize) -> bool {
+    fn is_chrominance(&self, component: usize) -> bool {
         self.is_ycc && matches!(component, 1 | 2)
     }
 
@@ -141,7 +144,7 @@ fn quantisation_tables(segments: &[Segment]) -> [Option<Table>; 4] {
             };
             let table = &mut tables[usize::from(precision_and_index & 3)];
             if !has_scanned || table.is_none() {
-                *table = Some(std::array::from_fn(|at| step(at).max(1)));
+                *table = Some(std::array::from_fn(|at| step(at).clamp(1, GREATEST_STEP)));
             }
             rest = after;
         }

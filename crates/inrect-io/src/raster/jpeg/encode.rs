@@ -1,36 +1,91 @@
 //! Encodes pixels with a given coding.
 //!
-//! A crop must have the tables and the subsampling of its input. The encoders on crates.io take two tables and only
-//! some samplings and colour models, whereas many cameras write three tables.
+//! A crop must have the tables and the subsampling of its input. The encoder takes only two tables and some samplings,
+//! whereas a file may have a table and a sampling for each component. So each component is encoded as a grey image of
+//! its own, and their scans are put together, as ITU-T T.81 allows in section A.2.2.
 
+use jpeg_encoder::{ColorType, Encoder, QuantizationTableType, rgb_to_ycbcr};
 use rayon::prelude::*;
 
-use super::coding::Coding;
-use super::segments::{self, BASELINE_FRAME, EXTENDED_FRAME, PROGRESSIVE_FRAME, QUANTISATION_TABLES};
-use super::{blocks, scans};
-use crate::Result;
+use super::coding::{Coding, ZIGZAG};
+use super::segments::{
+    self, BASELINE_FRAME, EXTENDED_FRAME, HUFFMAN_TABLES, PROGRESSIVE_FRAME, QUANTISATION_TABLES, START_OF_SCAN,
+};
+use crate::memory::{check_memory, reserve, zeroed};
 use crate::raster::Picture;
+use crate::{Error, Result};
 
-/// The fractions from which an AC coefficient is rounded up, in the order in which they are tried.
-///
-/// A crop's blocks seldom coincide with those of its input, so the same tables can take more bytes for fewer pixels.
-/// Rounding borderline coefficients down saves those bytes at very little cost in error.
-const THRESHOLDS: [f32; 4] = [0.5, 0.56, 0.62, 0.7];
+/// The encoder holds the samples, their coefficients and its output. It would abort if there were no room for them.
+const WORKING_BYTES_A_SAMPLE: usize = 5;
 
-/// The segments that hold the pixels, in pieces that follow each other. They take at most `budget` bytes if that can
-/// be had with these tables.
-pub fn encode(picture: &Picture, coding: &Coding, budget: usize) -> Result<Vec<Vec<u8>>> {
-    let mut pieces = Vec::new();
-    for threshold in THRESHOLDS {
-        let plane = |index| blocks::plane(picture, coding, index, threshold);
-        let planes = (0..coding.components.len()).map(plane).collect::<Result<Vec<_>>>()?;
-        pieces = scans::plan(coding).par_iter().map(|scan| scan.encode(coding, &planes)).collect::<Result<_>>()?;
-        pieces.insert(0, tables_and_frame(coding, picture.size()));
-        if pieces.iter().map(Vec::len).sum::<usize>() <= budget {
-            break;
+/// The segments that hold the pixels, in pieces that follow each other.
+pub fn encode(picture: &Picture, coding: &Coding) -> Result<Vec<Vec<u8>>> {
+    let components = (0..coding.components.len()).into_par_iter();
+    let mut pieces = components.map(|index| scans_of(picture, coding, index)).collect::<Result<Vec<_>>>()?;
+    pieces.insert(0, tables_and_frame(coding, picture.size()));
+    Ok(pieces)
+}
+
+/// The scans of one component, with their Huffman tables.
+fn scans_of(picture: &Picture, coding: &Coding, index: usize) -> Result<Vec<u8>> {
+    let component = coding.components[index];
+    let ([width, height], samples) = samples_of(picture, coding, index)?;
+    let mut steps = [1; 64];
+    for (&at, step) in ZIGZAG.iter().zip(coding.tables[component.table].unwrap_or([1; 64])) {
+        steps[at] = step;
+    }
+    check_memory(samples.len() * WORKING_BYTES_A_SAMPLE)?;
+    let (mut grey, table) = (Vec::new(), QuantizationTableType::Custom(Box::new(steps)));
+    // The quality has no effect on a table that is given.
+    let mut encoder = Encoder::new(&mut grey, 100);
+    encoder.set_quantization_tables(table.clone(), table);
+    encoder.set_optimized_huffman_tables(true);
+    encoder.set_progressive(coding.is_progressive);
+    encoder.encode(&samples, width as u16, height as u16, ColorType::Luma).map_err(Error::new)?;
+
+    let mut scans = Vec::new();
+    reserve(&mut scans, grey.len())?;
+    for segment in segments::split(&grey)?.0 {
+        match (segment.marker, segment.data) {
+            (HUFFMAN_TABLES, tables) => segments::append(&mut scans, HUFFMAN_TABLES, tables),
+            (START_OF_SCAN, [1, _, rest @ ..]) => {
+                segments::append(&mut scans, START_OF_SCAN, &[&[1, component.id], rest].concat());
+                scans.extend(segment.scan);
+            }
+            _ => {}
         }
     }
-    Ok(pieces)
+    Ok(scans)
+}
+
+/// The width and height of one component, and its samples. Each is the mean of the pixels that it covers.
+fn samples_of(picture: &Picture, coding: &Coding, index: usize) -> Result<([usize; 2], Vec<u8>)> {
+    let (size, bands) = (picture.size(), picture.layout.bands);
+    let (sampling, full) = (coding.components[index].sampling, coding.full_sampling());
+    let level_of = |pixel: &[u8]| {
+        let (y, cb, cr) = match *pixel {
+            [red, green, blue] if coding.is_ycc => rgb_to_ycbcr(red, green, blue),
+            // YCCK applies the transform to the complements of the first three bands.
+            [cyan, magenta, yellow, _] if coding.is_ycc && index < 3 => rgb_to_ycbcr(!cyan, !magenta, !yellow),
+            _ => return pixel[index],
+        };
+        [y, cb, cr][index]
+    };
+    let [across, down] = [0, 1].map(|axis| {
+        let first_pixel = |sample: usize| (sample * full[axis] / sampling[axis]).min(size[axis]);
+        let count = (size[axis] * sampling[axis]).div_ceil(full[axis]);
+        (0..count).map(|sample| first_pixel(sample)..first_pixel(sample + 1)).collect::<Vec<_>>()
+    });
+    let mut samples = zeroed(across.len() * down.len())?;
+    samples.par_chunks_mut(across.len()).zip(&down).for_each(|(row, ys)| {
+        for (sample, xs) in row.iter_mut().zip(&across) {
+            let pixels_in = |y: usize| &picture.pixels[(y * size[0] + xs.start) * bands..][..xs.len() * bands];
+            let pixels = ys.clone().flat_map(|y| pixels_in(y).chunks_exact(bands));
+            let (sum, count) = (pixels.map(|pixel| u32::from(level_of(pixel))).sum::<u32>(), xs.len() * ys.len());
+            *sample = ((sum + count as u32 / 2) / count as u32) as u8;
+        }
+    });
+    Ok(([across.len(), down.len()], samples))
 }
 
 fn tables_and_frame(coding: &Coding, [width, height]: [usize; 2]) -> Vec<u8> {

@@ -2,6 +2,7 @@
 
 use super::coding::Coding;
 use super::segments::{self, APP0, APP1, APP2, APP13, APP14, COMMENT, LONGEST_DATA, START_OF_IMAGE, Segment};
+use super::trailer::deflated_mask;
 use crate::raster::exif;
 use crate::raster::metadata::{Filter, Loss};
 use crate::raster::orientation::Orientation;
@@ -17,7 +18,6 @@ const PHOTOSHOP_PREFIX: &[u8] = b"Photoshop 3.0\0";
 /// What only a crop that is a JPEG can keep of a JPEG.
 pub struct Extras {
     pub(super) coding: Coding,
-    pub(super) file_size: usize,
     density: Option<Density>,
     photoshop: Vec<u8>,
     comments: Vec<Vec<u8>>,
@@ -107,7 +107,9 @@ pub fn read(file: &[u8], filter: &mut Filter) -> Result<Metadata> {
     icc_parts.sort_by_key(|&(number, _)| number);
     let icc: Vec<u8> = icc_parts.into_iter().flat_map(|(_, part)| part).copied().collect();
     let (exif, icc, photoshop) = (filter.exif(&exif), filter.icc(&icc), filter.photoshop(&photoshop));
-    filter.lose_unless_padding(trailer, Loss::TrailingData);
+    if deflated_mask(file, trailer).is_none() {
+        filter.lose_unless_padding(trailer, Loss::TrailingData);
+    }
     Ok(Metadata {
         orientation: orientation(&segments),
         icc,
@@ -115,7 +117,7 @@ pub fn read(file: &[u8], filter: &mut Filter) -> Result<Metadata> {
         xmp: xmp.unwrap_or_default(),
         dots_per_inch: density.and_then(Density::dots_per_inch),
         losses: if coding.components.len() == 4 { vec![Metadata::INKS] } else { Vec::new() },
-        own: Own::Jpeg(Box::new(Extras { coding, file_size: file.len(), density, photoshop, comments })),
+        own: Own::Jpeg(Box::new(Extras { coding, density, photoshop, comments })),
     })
 }
 

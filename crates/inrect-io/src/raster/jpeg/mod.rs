@@ -1,16 +1,14 @@
 //! JPEG. The image is held. A crop is encoded anew with the input's own coding, unless it is the whole image.
 
-mod blocks;
 mod coding;
 mod encode;
 mod headers;
-mod huffman;
-mod scans;
 mod segments;
+mod trailer;
 
 use std::io::{BufWriter, Write};
 
-use inrect::grid::Rect;
+use inrect::grid::{Mask, Rect};
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::errors::DecodeErrors;
 use zune_jpeg::zune_core::bytestream::ZCursor;
@@ -18,13 +16,14 @@ use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
 pub(super) use headers::Extras;
+pub(super) use trailer::page_starts;
 
 use self::coding::Coding;
 use self::segments::{END_OF_IMAGE, NUMBER_OF_LINES, Segment, without_padding};
 use super::metadata::Filter;
 use super::picture::{Metadata, Picture};
-use super::rows::{Rows, too_short_for};
-use super::{Compression, Grid, Layout, Reading, Sample};
+use super::rows::{Decoded, Rows, too_short_for};
+use super::{Compression, Layout, Reading, Sample};
 use crate::memory::{reserve, zeroed};
 use crate::output::Draft;
 use crate::{Error, Result, Source};
@@ -34,21 +33,24 @@ const QUALITY: u8 = 95;
 /// A block of 64 pixels takes at least a bit; the factor 4 leaves room for odd subsampling.
 const MOST_PIXELS_IN_A_BYTE: usize = 64 * 8 * 4;
 
-pub(super) fn read(source: &Source, reading: Reading) -> Result<Grid> {
+pub(super) fn read(source: &Source, reading: Reading) -> Result<Decoded> {
     let bytes = source.bytes()?;
-    let orientation = headers::orientation(&segments::split(&bytes)?.0);
-    let mut grid = orientation.show(decode(&bytes, ColorSpace::RGB, reading)?.into_grid(reading)?)?;
+    let (segments, trailer) = segments::split(&bytes)?;
+    let rows = decode(&bytes, ColorSpace::RGB, reading)?;
+    let mask = trailer::gdal_mask(&bytes, trailer, [rows.layout.width, rows.layout.height])?;
     // They may be a segment whose marker is damaged, such as the one that turns the image.
     let strays = without_padding(&bytes).1;
-    grid.notes.extend((strays > 0).then(|| format!("{strays} stray bytes between the JPEG's headers were skipped")));
-    Ok(grid)
+    let mut notes = Vec::new();
+    if strays > 0 {
+        notes.push(format!("{strays} stray bytes between the JPEG's headers were skipped"));
+    }
+    Ok(Decoded { rows, orientation: headers::orientation(&segments), mask, notes })
 }
 
-/// As they are stored.
-pub(super) fn rows(source: &Source, reading: Reading) -> Result<Rows<'static>> {
+/// The mask that GDAL appended, if it did, for stored pixels of this size.
+pub(super) fn mask(source: &Source, size: [usize; 2]) -> Result<Option<Mask>> {
     let bytes = source.bytes()?;
-    segments::split(&bytes)?;
-    decode(&bytes, ColorSpace::RGB, reading)
+    trailer::gdal_mask(&bytes, segments::split(&bytes)?.1, size)
 }
 
 /// Returns what the crop loses.
@@ -88,7 +90,7 @@ pub(super) fn metadata(source: &Source, filter: &mut Filter) -> Result<Metadata>
     headers::read(&source.bytes()?, filter)
 }
 
-/// If the pixels come from a JPEG and no quality is given, they get that file's coding, and no more bytes than it had.
+/// If the pixels come from a JPEG and no quality is given, they get that file's coding.
 pub(super) fn write(
     picture: &Picture,
     metadata: &Metadata,
@@ -96,16 +98,14 @@ pub(super) fn write(
     losses: &mut Vec<String>,
     draft: &Draft,
 ) -> Result<()> {
-    const END_BYTES: usize = 2;
     let bands = picture.layout.bands;
-    let (coding, most_bytes) = match (metadata.own.jpeg(), quality) {
-        (Some(input), None) => (input.coding.for_bands(bands), input.file_size),
-        (Some(input), Some(quality)) => (input.coding.for_bands(bands).with_quality(quality), usize::MAX),
-        (None, _) => (Coding::standard(bands, quality.unwrap_or(QUALITY)), usize::MAX),
+    let coding = match (metadata.own.jpeg(), quality) {
+        (Some(input), None) => input.coding.for_bands(bands),
+        (Some(input), Some(quality)) => input.coding.for_bands(bands).with_quality(quality),
+        (None, _) => Coding::standard(bands, quality.unwrap_or(QUALITY)),
     };
-    let headers = headers::write(metadata, &coding, losses);
-    let mut pieces = encode::encode(picture, &coding, most_bytes.saturating_sub(headers.len() + END_BYTES))?;
-    pieces.insert(0, headers);
+    let mut pieces = encode::encode(picture, &coding)?;
+    pieces.insert(0, headers::write(metadata, &coding, losses));
     write_pieces(&pieces, draft)
 }
 

@@ -1,6 +1,7 @@
 //! NumPy's .npy: a Python dictionary that describes the array, and then its bytes.
 //!
-//! An array in Fortran order holds band after band, each transposed. It is read that way, and the mask is turned.
+//! An array in Fortran order is stored as one in C order whose axes are reversed. So its rows are the image's columns.
+//! It is read that way, and the mask is turned.
 
 mod header;
 
@@ -10,24 +11,61 @@ use inrect::grid::Rect;
 
 use self::header::Header;
 use super::orientation::Orientation;
-use super::rows::{Rows, too_short_for};
-use super::{Grid, Layout, Reading, Sample};
+use super::rows::{Decoded, Rows, too_short_for};
+use super::{Layout, Raster, Reading, Sample};
 use crate::error::quoted;
-use crate::memory::zeroed;
+use crate::memory::{reserve, zeroed};
 use crate::output::Draft;
 use crate::source::Stream;
-use crate::{Error, Result, Source};
+use crate::{Error, Limits, Result, Source};
 
 /// As many as a TIFF can have.
 const MOST_BANDS: u64 = 65_535;
 
-pub(super) fn read(source: &Source, reading: Reading) -> Result<Grid> {
-    let (rows, orientation) = rows(source, reading)?;
-    Ok(orientation.turn(rows.into_grid(reading)?.image)?.into())
+/// A last axis of up to this length is taken for the bands without a doubt.
+const FEW_BANDS: u64 = 4;
+
+/// What the axes of a 3-D array mean: rows (y), columns (x), and bands (c) or slices (z).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Axes {
+    Yxc,
+    Cyx,
+    Zyx,
 }
 
-pub(super) fn rows(source: &Source, reading: Reading) -> Result<(Rows<'static>, Orientation)> {
-    let (array, mut stream) = Array::open(source, reading)?;
+pub(super) fn count_slices(source: &Source, axes: Option<Axes>) -> Result<usize> {
+    Ok(match (axes, &Header::read(&mut source.open()?)?.shape[..]) {
+        (Some(Axes::Zyx), &[depth @ 1..=u64::MAX, _, _]) => usize::try_from(depth)?,
+        _ => 1,
+    })
+}
+
+/// A copy of one slice of a stack, as a 2-D array.
+pub(super) fn slice(source: &Source, index: usize, limits: Limits) -> Result<Source> {
+    let (array, mut stream) = Array::open(source, Some(Axes::Zyx), limits)?;
+    let Layout { width, height, bands: depth, .. } = array.layout;
+    let shape = array.orientation().swapped([height as u64, width as u64]).into();
+    let mut bytes = Header { dtype: array.dtype.clone(), is_fortran: array.is_fortran, shape }.to_bytes();
+    reserve(&mut bytes, width * height * array.item_bytes)?;
+    let (plane, first, step) = if array.planes > 1 { (index, 0, 1) } else { (0, index, depth) };
+    let mut raw = zeroed(array.row_bytes())?;
+    stream.seek(array.start_of(plane, 0))?;
+    for _ in 0..height {
+        stream.read_exact(&mut raw)?;
+        bytes.extend(raw.chunks_exact(array.item_bytes).skip(first).step_by(step).flatten());
+    }
+    Ok(source.with_bytes(bytes))
+}
+
+/// Moves the stream from the start of an array to its end.
+pub(super) fn skip(stream: &mut Box<dyn Stream>) -> Result<()> {
+    let Header { dtype, shape, .. } = Header::read(stream)?;
+    let bytes = shape.into_iter().fold(item_type(&dtype)?.1 as u64, u64::saturating_mul);
+    Ok(stream.seek_relative(bytes.try_into()?)?)
+}
+
+pub(super) fn read(raster: &Raster, reading: Reading) -> Result<Decoded> {
+    let (array, mut stream) = Array::open(&raster.source, raster.axes, reading.limits)?;
     let Array { item_bytes, planes, .. } = array;
     let (layout, orientation) = (array.layout.clone(), array.orientation());
     let (mut raw, mut y) = (zeroed(array.row_bytes())?, 0);
@@ -58,11 +96,11 @@ pub(super) fn rows(source: &Source, reading: Reading) -> Result<(Rows<'static>, 
         y += 1;
         Ok(())
     };
-    Ok((Rows { layout, next: Box::new(next) }, orientation))
+    Ok(Decoded::new(Rows { layout, next: Box::new(next) }, orientation))
 }
 
-pub(super) fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft) -> Result<()> {
-    let (array, mut stream) = Array::open(source, reading)?;
+pub(super) fn crop(raster: &Raster, reading: Reading, rect: Rect, draft: &Draft) -> Result<()> {
+    let (array, mut stream) = Array::open(&raster.source, raster.axes, reading.limits)?;
     let stored = array.orientation().stored(rect, array.layout.width, array.layout.height)?;
     let mut file = BufWriter::new(draft.file());
     file.write_all(&array.header_of_crop(rect).to_bytes())?;
@@ -87,7 +125,8 @@ struct Array {
     /// Whether the byte order is not the machine's.
     is_swapped: bool,
     is_fortran: bool,
-    has_band_axis: bool,
+    /// The place of the bands in the shape, if it has them.
+    band_axis: Option<usize>,
     /// Of the stored rows, which in Fortran order are the columns.
     layout: Layout,
     /// How many times the file goes through the rows.
@@ -96,32 +135,42 @@ struct Array {
 }
 
 impl Array {
-    fn open(source: &Source, reading: Reading) -> Result<(Self, Box<dyn Stream>)> {
+    /// The slices of a stack count as bands here.
+    fn open(source: &Source, axes: Option<Axes>, limits: Limits) -> Result<(Self, Box<dyn Stream>)> {
         let mut stream = source.open()?;
         let Header { dtype, is_fortran, shape } = Header::read(&mut stream)?;
-        let (height, width, bands) = match shape[..] {
-            [height, width] => (height, width, 1),
-            [height, width, bands @ 1..=MOST_BANDS] => (height, width, bands),
+        let (height, width, bands, band_axis) = match (&shape[..], axes) {
+            (&[height, width], None) => (height, width, 1, None),
+            ([_, _], Some(_)) => return Err(Error::inapplicable("axes", "an array with two axes")),
+            (&[height, width, bands @ 1..=FEW_BANDS], None) => (height, width, bands, Some(2)),
+            (&[height, width, bands @ 1..=MOST_BANDS], Some(Axes::Yxc)) => (height, width, bands, Some(2)),
+            (&[bands @ 1..=MOST_BANDS, height, width], Some(Axes::Cyx)) => (height, width, bands, Some(0)),
+            (&[depth @ 1..=u64::MAX, height, width], Some(Axes::Zyx)) => (height, width, depth, Some(0)),
+            ([_, _, 1..=u64::MAX], None) => {
+                let error = Error::new(format!("an array of shape {shape:?} could be an image with bands or a stack"));
+                return Err(error.advise("axes", "says which: yxc, cyx or zyx"));
+            }
             _ => {
-                let wanted = format!("(height, width) or (height, width, 1 to {MOST_BANDS} bands)");
-                return Err(Error::new(format!("the array has the shape {shape:?}, and {wanted} is needed")));
+                let wanted = format!("rows, columns, and perhaps 1 to {MOST_BANDS} bands");
+                return Err(Error::new(format!("the array has the shape {shape:?}, but it needs {wanted}")));
             }
         };
-        reading.limits.check_pixels(width, height)?;
-        let (sample, item_bytes, bits) = item_type(&dtype).ok_or_else(|| {
-            Error::new(format!("the dtype {} is not supported: use booleans, integers or floats", quoted(&dtype)))
-        })?;
+        limits.check_pixels(width, height)?;
+        let (sample, item_bytes, bits) = item_type(&dtype)?;
         let start = stream.stream_position()?;
-        if (width * height).saturating_mul(bands * item_bytes as u64) > source.length().saturating_sub(start) {
+        if (width * height).saturating_mul(bands.saturating_mul(item_bytes as u64))
+            > source.length().saturating_sub(start)
+        {
             return Err(too_short_for(width as usize, height as usize));
         }
-        let (width, height, planes) = if is_fortran { (height, width, bands) } else { (width, height, 1) };
+        let (width, height) = if is_fortran { (height, width) } else { (width, height) };
+        let planes = if is_fortran == (band_axis == Some(0)) { 1 } else { bands };
         let array = Self {
             item_bytes,
             is_swapped: dtype.starts_with(if cfg!(target_endian = "little") { '>' } else { '<' }),
             dtype,
             is_fortran,
-            has_band_axis: shape.len() == 3,
+            band_axis,
             layout: Layout::new(width as usize, height as usize, sample, bands as usize, bits),
             planes: planes as usize,
             start,
@@ -143,18 +192,18 @@ impl Array {
 
     fn header_of_crop(&self, rect: Rect) -> Header {
         let mut shape = vec![rect.height as u64, rect.width as u64];
-        if self.has_band_axis {
-            shape.push(self.layout.bands as u64);
+        if let Some(axis) = self.band_axis {
+            shape.insert(axis, self.layout.bands as u64);
         }
         Header { dtype: self.dtype.clone(), is_fortran: self.is_fortran, shape }
     }
 }
 
 /// What an item is read as, its bytes in the file, and the bits of its value.
-fn item_type(dtype: &str) -> Option<(Sample, usize, u32)> {
+fn item_type(dtype: &str) -> Result<(Sample, usize, u32)> {
     let sample = match dtype.strip_prefix(['<', '>', '|', '=']).unwrap_or(dtype) {
-        "b1" | "?" => return Some((Sample::U8, 1, 1)),
-        "f2" => return Some((Sample::F32, 2, 16)),
+        "b1" | "?" => return Ok((Sample::U8, 1, 1)),
+        "f2" => return Ok((Sample::F32, 2, 16)),
         "u1" => Sample::U8,
         "i1" => Sample::I8,
         "u2" => Sample::U16,
@@ -165,7 +214,10 @@ fn item_type(dtype: &str) -> Option<(Sample, usize, u32)> {
         "i8" => Sample::I64,
         "f4" => Sample::F32,
         "f8" => Sample::F64,
-        _ => return None,
+        _ => {
+            let dtype = quoted(dtype);
+            return Err(Error::new(format!("the dtype {dtype} is not supported: use booleans, integers or floats")));
+        }
     };
-    Some((sample, sample.bytes(), 8 * sample.bytes() as u32))
+    Ok((sample, sample.bytes(), 8 * sample.bytes() as u32))
 }

@@ -38,6 +38,10 @@ impl Picture {
                 "a {name} has at most {longest_side} pixels a side: write a PNG or a TIFF"
             )));
         }
+        losses.extend(old.nodata.iter().map(|_| "its value for no data".into()));
+        if old.palette.is_some() {
+            return Ok(self);
+        }
         let mut bands: Vec<usize> = old.colour_bands().collect();
         let colours = if bands.len() < 3 { 1 } else { 3 };
         if bands.len() > colours {
@@ -48,7 +52,6 @@ impl Picture {
         let alpha = old.alpha.filter(|_| capacity.has_alpha);
         let is_opaque = |band: usize| self.values_of(&[band]).all(|value| value == old.white);
         losses.extend(old.alpha.filter(|&band| alpha.is_none() && !is_opaque(band)).map(|_| "transparency".into()));
-        losses.extend(old.nodata.iter().map(|_| "its value for no data".into()));
         bands.extend(alpha);
         let bits = 8 * sample.bytes() as u32;
         let layout =

@@ -54,7 +54,8 @@ impl Metadata {
         /// Where a profile names its colour space.
         const SPACE: std::ops::Range<usize> = 16..20;
         losses.extend(self.losses.iter().map(|&loss| loss.into()));
-        let space = if layout.colour_bands().count() < 3 && format != Format::WebP { b"GRAY" } else { b"RGB " };
+        let is_grey = layout.colour_bands().count() < 3 && layout.palette.is_none();
+        let space = if is_grey && format != Format::WebP { b"GRAY" } else { b"RGB " };
         if self.icc.get(SPACE).is_some_and(|own| own != space) {
             self.icc.clear();
             losses.push("its colour profile, which is for other bands".into());

@@ -4,19 +4,19 @@ mod convert;
 mod metadata;
 
 use inrect::grid::{Mask, Rect};
-use inrect_query::pixels::{Cut, Patch};
+use inrect_query::pixels::{Cut, Patch, Resample};
 use rayon::prelude::*;
 
 use super::orientation::Orientation;
 use super::rows::Rows;
-use super::{Layout, Reading, Sample, metadata_of, with_rows};
+use super::{Filter, Layout, Raster, Reading, Sample, kept_metadata, with_rows};
+use crate::Result;
 use crate::memory::zeroed;
-use crate::{Format, Result, Source};
 
 pub(super) use convert::Capacity;
 pub(super) use metadata::{Metadata, Own};
 
-/// It has no palette and no transparent colour.
+/// It has no transparent colour. Only one that is written as a PNG or a TIFF may have a palette.
 pub struct Picture {
     pub(super) layout: Layout,
     pub(super) pixels: Vec<u8>,
@@ -59,7 +59,7 @@ impl Picture {
     }
 
     /// From a picture of the cut's bounds.
-    pub(super) fn straightened(self, cut: &Cut, mask: &Mask) -> Result<Self> {
+    pub(super) fn straightened(self, cut: &Cut, resample: Resample, mask: &Mask) -> Result<Self> {
         if cut.upright().is_some() {
             return Ok(self);
         }
@@ -67,16 +67,15 @@ impl Picture {
         let patch = Patch { layout: &self.layout, pixels: &self.pixels, corner: [x, y] };
         let row_bytes = width * self.layout.pixel_bytes();
         let mut pixels = zeroed(row_bytes * height)?;
-        pixels.par_chunks_mut(row_bytes).enumerate().for_each(|(y, row)| cut.fill_row(y, patch, mask, row));
+        pixels.par_chunks_mut(row_bytes).enumerate().for_each(|(y, row)| cut.fill_row(y, resample, patch, mask, row));
         Ok(Self { layout: Layout { width, height, ..self.layout }, pixels })
     }
 
     /// The whole image in 8 bits, with at most so many pixels on a side.
-    pub fn thumbnail(source: &Source, format: Format, reading: Reading, mask: &Mask, side: usize) -> Result<Self> {
-        let (orientation, step) =
-            (metadata_of(source, format, reading)?.orientation, mask.width().max(mask.height()).div_ceil(side));
-        let picture =
-            with_rows(source, format, reading, |rows| Self::read(rows, orientation, mask.bounds(), step, reading))?;
+    pub fn thumbnail(raster: &Raster, reading: Reading, mask: &Mask, side: usize) -> Result<Self> {
+        let orientation = kept_metadata(raster, reading, &mut Filter::default())?.orientation;
+        let step = mask.width().max(mask.height()).div_ceil(side);
+        let picture = with_rows(raster, reading, |rows| Self::read(rows, orientation, mask.bounds(), step, reading))?;
         picture.within(Capacity::PLOT, &mut Vec::new())
     }
 

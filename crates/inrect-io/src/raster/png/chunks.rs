@@ -1,6 +1,6 @@
 //! The chunks of a PNG other than its pixels, byte for byte, which the decoder does not give.
 
-use std::io::{Read, Seek, SeekFrom, Write};
+use std::io::{Read, Seek, Write};
 
 use flate2::bufread::ZlibDecoder;
 use flate2::write::ZlibEncoder;
@@ -9,6 +9,7 @@ use png::chunk::{self, ChunkType};
 use crate::raster::exif;
 use crate::raster::metadata::{Filter, Loss, text};
 use crate::raster::orientation::Orientation;
+use crate::source::Stream;
 use crate::{Result, Source};
 
 /// The chunks of numbers that a crop leaves true, each with the greatest length that it may have.
@@ -93,7 +94,7 @@ pub fn orientation(source: &Source) -> Result<Orientation> {
 
 /// The chunks that a crop keeps, in their order.
 pub fn kept(source: &Source, filter: &mut Filter) -> Result<Vec<Chunk>> {
-    let (chunks, has_trailer) = read(source, |kind| !matches!(kind, chunk::IHDR | chunk::IDAT))?;
+    let (chunks, has_trailer) = read(source, |kind| !holds_pixels(kind))?;
     let (mut kept, mut texts, mut room) = (Vec::<Chunk>::new(), Vec::new(), MOST_INFLATED_BYTES);
     let mut kinds = std::collections::HashSet::new();
     for chunk in chunks {
@@ -168,19 +169,36 @@ fn filtered_keyed(
     Ok(Some(encoder.finish()?))
 }
 
+/// Whether a chunk holds the size, the pixels or the frames of an image.
+pub fn holds_pixels(kind: ChunkType) -> bool {
+    matches!(kind, chunk::IHDR | chunk::IDAT | chunk::acTL | chunk::fcTL | chunk::fdAT)
+}
+
 /// The wanted chunks, and whether the file goes on after its last chunk.
-fn read(source: &Source, is_wanted: impl Fn(ChunkType) -> bool) -> Result<(Vec<Chunk>, bool)> {
-    const SIGNATURE_BYTES: u64 = 8;
-    const CHECKSUM_BYTES: u32 = 4;
-    let (mut stream, mut chunks, mut is_after_pixels) = (source.open()?, Vec::new(), false);
-    stream.seek(SeekFrom::Start(SIGNATURE_BYTES))?;
+pub fn read(source: &Source, is_wanted: impl Fn(ChunkType) -> bool) -> Result<(Vec<Chunk>, bool)> {
+    let mut stream = source.open()?;
+    let chunks = read_to_end_chunk(&mut stream, is_wanted)?;
+    Ok((chunks, stream.stream_position()? < source.length()))
+}
+
+/// Moves the stream from the start of a PNG to its end.
+pub fn skip(stream: &mut Box<dyn Stream>) -> Result<()> {
+    read_to_end_chunk(stream, |_| false).map(drop)
+}
+
+fn read_to_end_chunk(stream: &mut Box<dyn Stream>, is_wanted: impl Fn(ChunkType) -> bool) -> Result<Vec<Chunk>> {
+    const SIGNATURE_BYTES: i64 = 8;
+    const CHECKSUM_BYTES: i64 = 4;
+    let (mut chunks, mut is_after_pixels) = (Vec::new(), false);
+    stream.seek_relative(SIGNATURE_BYTES)?;
     loop {
         let mut head = [[0; 4]; 2];
         stream.read_exact(head.as_flattened_mut())?;
         let (length, kind) = (u32::from_be_bytes(head[0]), ChunkType(head[1]));
         is_after_pixels |= kind == chunk::IDAT;
         if kind == chunk::IEND {
-            return Ok((chunks, stream.stream_position()? + u64::from(CHECKSUM_BYTES) < source.length()));
+            stream.seek_relative(CHECKSUM_BYTES)?;
+            return Ok(chunks);
         } else if is_wanted(kind) {
             let mut data = Vec::new();
             stream.by_ref().take(length.into()).read_to_end(&mut data)?;
@@ -188,6 +206,6 @@ fn read(source: &Source, is_wanted: impl Fn(ChunkType) -> bool) -> Result<(Vec<C
         } else {
             stream.seek_relative(length.into())?;
         }
-        stream.seek_relative(CHECKSUM_BYTES.into())?;
+        stream.seek_relative(CHECKSUM_BYTES)?;
     }
 }

@@ -1,24 +1,26 @@
 //! PNG, in the file's own depth: no transformation comes between its values and the rule.
 
+mod animation;
 mod chunks;
 
 use std::io::{BufWriter, Write};
 
 use inrect::grid::Rect;
 use png::chunk;
-use png::{ColorType, DecodingError, Info, InterlaceInfo, Reader};
+use png::{ColorType, DecodingError, Info, InterlaceInfo, Reader, Transformations};
 
-pub(super) use chunks::Chunk;
+pub(super) use animation::{count_frames, frame};
+pub(super) use chunks::{Chunk, skip};
 
 use super::metadata::{Filter, XMP_KEYWORD, raw_profile};
 use super::picture::{Metadata, Own, Picture};
-use super::rows::{Rows, check_indices, pack_samples, too_short_for};
+use super::rows::{Decoded, Rows, check_indices, pack_samples, too_short_for};
 use super::rows::{from_big_endian, unpack_bits};
-use super::{Grid, Layout, Reading, Sample, exif};
+use super::{Layout, Reading, Sample, exif};
 use crate::memory::{check_memory, zeroed};
 use crate::output::Draft;
 use crate::source::Stream;
-use crate::{Error, Result, Source};
+use crate::{Error, Limits, Result, Source};
 
 /// The chunks other than text that stay true whatever the depth and the colour type become.
 const TRUE_OF_ANY_PIXELS: [&[u8; 4]; 6] = [b"gAMA", b"cHRM", b"sRGB", b"cICP", b"mDCV", b"cLLI"];
@@ -30,24 +32,15 @@ const CHUNK_BYTES: usize = 1 << 16;
 /// The rows that the decoder may hold at a time, and so may the encoder.
 const WORKING_ROWS: usize = 8;
 
-pub(super) fn read(source: &Source, reading: Reading) -> Result<Grid> {
-    let reader = open(source, reading)?;
-    let is_animated = reader.info().animation_control.is_some();
-    let mut grid = rows_of(reader)?.into_grid(reading)?;
-    grid.notes.extend(is_animated.then(|| "the PNG is animated, and only its still image was read".into()));
-    chunks::orientation(source)?.show(grid)
-}
-
-/// The rows as they are stored, whatever the orientation.
-pub(super) fn rows(source: &Source, reading: Reading) -> Result<Rows<'static>> {
-    rows_of(open(source, reading)?)
+pub(super) fn read(source: &Source, reading: Reading) -> Result<Decoded> {
+    let rows = rows_of(open(source, reading.limits, Transformations::IDENTITY)?)?;
+    Ok(Decoded::new(rows, chunks::orientation(source)?))
 }
 
 /// Returns what the crop loses.
 pub(super) fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft) -> Result<Vec<String>> {
-    let reader = open(source, reading)?;
+    let reader = open(source, reading.limits, Transformations::IDENTITY)?;
     let &Info { width, height, bit_depth, color_type, .. } = reader.info();
-    refuse_animation(source, reading)?;
     let rect = chunks::orientation(source)?.stored(rect, width as usize, height as usize)?;
     let mut filter = Filter::new(rect, [width as usize, height as usize]);
     let chunks = chunks::kept(source, &mut filter)?;
@@ -74,13 +67,6 @@ pub(super) fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft)
     writer.finish()?;
     file.flush()?;
     Ok(filter.losses())
-}
-
-pub(super) fn refuse_animation(source: &Source, reading: Reading) -> Result<()> {
-    match open(source, reading)?.info().animation_control {
-        Some(_) => Err(Error::new("an animated PNG is not cropped, as its frames would be lost: save one frame of it")),
-        None => Ok(()),
-    }
 }
 
 pub(super) fn metadata(source: &Source, filter: &mut Filter) -> Result<Metadata> {
@@ -121,6 +107,11 @@ pub(super) fn write(Picture { layout, pixels }: &Picture, metadata: &Metadata, d
     let (mut info, bits) = (Info::with_size(layout.width as u32, layout.height as u32), 8 * layout.sample.bytes());
     info.color_type =
         [ColorType::Grayscale, ColorType::GrayscaleAlpha, ColorType::Rgb, ColorType::Rgba][layout.bands - 1];
+    if let Some(palette) = &layout.palette {
+        info.color_type = ColorType::Indexed;
+        info.palette = Some(palette.iter().flat_map(|entry| &entry[..3]).copied().collect());
+        info.trns = layout.has_transparency().then(|| palette.iter().map(|entry| entry[3]).collect());
+    }
     info.bit_depth = if bits == 8 { png::BitDepth::Eight } else { png::BitDepth::Sixteen };
     [info.icc_profile, info.exif_metadata] =
         [&metadata.icc, &metadata.exif].map(|data| (!data.is_empty()).then(|| data.into()));
@@ -169,7 +160,7 @@ fn rows_of(mut reader: Reader<Box<dyn Stream>>) -> Result<Rows<'static>> {
     Ok(Rows { layout, next: Box::new(next) })
 }
 
-fn open(source: &Source, reading: Reading) -> Result<Reader<Box<dyn Stream>>> {
+fn open(source: &Source, limits: Limits, transformations: Transformations) -> Result<Reader<Box<dyn Stream>>> {
     /// Deflate packs at most 1032 bytes into one.
     const GREATEST_COMPRESSION: u64 = 1032;
     let room = usize::try_from(source.length().saturating_mul(GREATEST_COMPRESSION)).unwrap_or(usize::MAX);
@@ -178,10 +169,11 @@ fn open(source: &Source, reading: Reading) -> Result<Reader<Box<dyn Stream>>> {
     options.set_skip_ancillary_crc_failures(false);
     let mut decoder = png::Decoder::new_with_options(source.open()?, options);
     decoder.set_limits(png::Limits { bytes: room.max(1 << 26) });
+    decoder.set_transformations(transformations);
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
     let info = decoder.read_header_info().map_err(invalid)?;
-    reading.limits.check_pixels(info.width.into(), info.height.into())?;
+    limits.check_pixels(info.width.into(), info.height.into())?;
     if info.raw_row_length().saturating_mul(info.height as usize) > room {
         return Err(too_short_for(info.width as usize, info.height as usize));
     }

@@ -6,9 +6,9 @@ use super::page::Files;
 use super::tag::{self, photometric};
 use super::writer::Fields;
 use super::{exif, geo, metadata};
+use crate::Result;
 use crate::raster::picture::{Metadata, Own};
-use crate::raster::{Filter, Reading};
-use crate::{Result, Source};
+use crate::raster::{Filter, Raster, Reading};
 
 const RESOLUTION: [u16; 2] = [tag::X_RESOLUTION, tag::Y_RESOLUTION];
 const INCH: u64 = 2;
@@ -27,9 +27,9 @@ impl Tags {
     }
 }
 
-pub fn metadata_of(source: &Source, reading: Reading, filter: &mut Filter) -> Result<Metadata> {
-    let files = Files::open(source)?;
-    let page = files.first_page(reading.limits)?;
+pub fn metadata_of(raster: &Raster, reading: Reading, filter: &mut Filter) -> Result<Metadata> {
+    let files = Files::open(raster)?;
+    let page = files.page(reading.limits)?;
     let directory = &page.directory;
     let mut fields = metadata::for_crop(&page, filter)?;
     let units_per_inch = match directory.integer(tag::RESOLUTION_UNIT)?.unwrap_or(INCH) {

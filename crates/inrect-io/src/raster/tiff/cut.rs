@@ -12,10 +12,10 @@ use super::page::Files;
 use super::samples::{Coding, Predictor, copy_samples};
 use super::tag::{self, photometric, subfile};
 use super::writer::{Fields, Writer};
+use crate::Result;
 use crate::memory::zeroed;
 use crate::output::{Draft, DraftFile};
-use crate::raster::{Filter, Reading};
-use crate::{Result, Source};
+use crate::raster::{Filter, Raster, Reading};
 
 /// GDAL's default.
 const TILE_SIDE: usize = 256;
@@ -23,9 +23,9 @@ const TILE_SIDE: usize = 256;
 const STRIP_BYTES: usize = 1 << 17;
 
 /// Returns what the crop loses.
-pub fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft) -> Result<Vec<String>> {
-    let files = Files::open(source)?;
-    let page = files.first_page(reading.limits)?;
+pub fn crop(raster: &Raster, reading: Reading, rect: Rect, draft: &Draft) -> Result<Vec<String>> {
+    let files = Files::open(raster)?;
+    let page = files.page(reading.limits)?;
     let image = &page.image;
     let rect = page.orientation.stored(rect, image.shape.width, image.shape.height)?;
     let mut writer = Writer::new(draft.file(), image.file.is_bigtiff)?;

@@ -30,6 +30,16 @@ pub fn for_crop(old: &[u8], image: &Image, filter: &mut Filter) -> Description {
     }
 }
 
+/// The number of frames that a description gives a stack in which only the first frame, of so many samples, is listed.
+pub fn count_frames(text: &str, samples: u64) -> Option<u64> {
+    if text.starts_with("ImageJ=") {
+        return text.lines().find_map(|line| line.strip_prefix("images=")?.trim().parse().ok());
+    }
+    let keys = serde_json::from_str::<Value>(text).ok().filter(|keys| keys["truncated"] == true)?;
+    let all = keys["shape"].as_array()?.iter().try_fold(1, |product, side| side.as_u64()?.checked_mul(product))?;
+    all.checked_div(samples)
+}
+
 /// tifffile states the shape of its array beside the user's own keys.
 fn of_json(old: &[u8]) -> Description {
     const OF_THE_ARRAY: [&str; 3] = ["shape", "axes", "truncated"];

@@ -14,7 +14,8 @@ pub struct File {
     pub length: u64,
     pub is_big_endian: bool,
     pub is_bigtiff: bool,
-    first_directory: u64,
+    /// Where the first directory is.
+    pub first_offset: u64,
 }
 
 impl File {
@@ -28,13 +29,13 @@ impl File {
             _ => return Err(invalid("it does not start like one")),
         };
         let stream = Mutex::new(source.open()?);
-        let mut file = Self { stream, length: source.length(), is_big_endian, is_bigtiff, first_directory: 0 };
-        file.first_directory = file.number(head.get(file.word()..2 * file.word()).ok_or_else(Error::cut_off)?);
+        let mut file = Self { stream, length: source.length(), is_big_endian, is_bigtiff, first_offset: 0 };
+        file.first_offset = file.number(head.get(file.word()..2 * file.word()).ok_or_else(Error::cut_off)?);
         Ok(file)
     }
 
     pub fn first_directory(&self) -> Result<Directory<'_>> {
-        self.directory(self.first_directory)
+        self.directory(self.first_offset)
     }
 
     pub fn directory(&self, offset: u64) -> Result<Directory<'_>> {
@@ -85,6 +86,13 @@ impl File {
     fn number(&self, bytes: &[u8]) -> u64 {
         if self.is_big_endian { most_first(bytes.iter()) } else { most_first(bytes.iter().rev()) }
     }
+}
+
+/// The bytes of a field in the first directory of a block that is laid out as a TIFF, and whether it is big-endian.
+pub fn raw_field(block: &[u8], tag: u16) -> Option<(Vec<u8>, bool)> {
+    let file = File::open(&Source::from_bytes("", block.into())).ok()?;
+    let field = file.first_directory().ok()?.field(tag).ok()??;
+    Some((field.bytes, file.is_big_endian))
 }
 
 fn most_first<'a>(bytes: impl Iterator<Item = &'a u8>) -> u64 {

@@ -6,12 +6,16 @@ use super::crs::keys::{self, Keys};
 use super::directory::{Directory, Field, invalid};
 use super::tag;
 use crate::Result;
-use crate::crs::Crs;
-use crate::raster::Georeference;
+use crate::raster::sidecars::OwnPlace;
 
 const PIXEL_IS_POINT: u16 = 2;
 
-pub fn georeference(directory: &Directory) -> Result<Option<Georeference>> {
+pub fn place(directory: &Directory) -> Result<OwnPlace> {
+    let crs = Keys::read(directory).map(|keys| super::crs::read(&keys));
+    Ok(OwnPlace { transform: transform(directory)?, crs: Some(crs), has_control_points: has_control_points(directory) })
+}
+
+fn transform(directory: &Directory) -> Result<Option<[[f64; 3]; 2]>> {
     let (tiepoints, matrix) = (directory.doubles(tag::TIEPOINTS)?, directory.doubles(tag::TRANSFORMATION)?);
     let mut transform = match (steps(directory)?, &tiepoints[..], &matrix[..]) {
         (Some([across, down]), &[column, row, _, x, y, _, ..], _) => {
@@ -26,7 +30,7 @@ pub fn georeference(directory: &Directory) -> Result<Option<Georeference>> {
     if is_pixel_a_point(directory)? {
         transform.iter_mut().for_each(|[origin, by_column, by_row]| *origin -= (*by_column + *by_row) / 2.0);
     }
-    Ok(Some(Georeference { transform, crs: crs(directory)? }))
+    Ok(Some(transform))
 }
 
 pub fn is_pixel_a_point(directory: &Directory) -> Result<bool> {
@@ -35,10 +39,6 @@ pub fn is_pixel_a_point(directory: &Directory) -> Result<bool> {
 
 pub fn has_control_points(directory: &Directory) -> bool {
     directory.has(tag::RPC) || directory.has(tag::TIEPOINTS) && !directory.has(tag::PIXEL_SCALE)
-}
-
-pub fn crs(directory: &Directory) -> Result<Crs> {
-    Ok(super::crs::read(&Keys::read(directory)?))
 }
 
 /// The change in x for a column and in y for a row. As in GDAL, y falls whatever the sign of its scale.

@@ -31,8 +31,10 @@ use rayon::prelude::*;
 
 pub(super) use carried::{Tags, metadata_of};
 pub(super) use cut::crop;
+pub(super) use directory::raw_field;
 pub(super) use exif::rebuilt as rebuilt_exif;
-pub(super) use picture::write;
+pub(super) use page::{count_pages, read_mask};
+pub(super) use picture::{write, write_mask};
 
 use self::chunks::{Chunk, Window};
 use self::codec::Compression;
@@ -41,19 +43,19 @@ use self::image::{Image, unsupported};
 use self::page::{Files, Page};
 use self::tag::photometric;
 use super::rows::Rows;
-use super::{Georeference, Grid, Layout, NoData, Reading, Sample, world_file};
-use crate::format::with_suffix;
+use super::sidecars::OwnPlace;
+use super::{Grid, Layout, NoData, Raster, Reading, Sample};
 use crate::memory::resize;
-use crate::{Error, Result, Source};
+use crate::{Error, Result};
 use inrect_query::pixels::{self, Band, MaskBuilder, Meaning};
 
-pub(super) fn read(source: &Source, reading: Reading) -> Result<Grid> {
-    let files = Files::open(source)?;
-    let mut page = files.first_page(reading.limits)?;
+pub(super) fn read(raster: &Raster, reading: Reading) -> Result<(Grid, OwnPlace)> {
+    let files = Files::open(raster)?;
+    let mut page = files.page(reading.limits)?;
     if reading.rule.meaning != Meaning::Colours && is_negative(&page.image) {
         page.image.photometric = photometric::BLACK_IS_ZERO;
     }
-    let georeference = geo::georeference(&page.directory)?;
+    let place = geo::place(&page.directory)?;
     let shape = page.image.shape;
     let mut notes = Vec::new();
     let mut builder = MaskBuilder::new(layout(&page, &mut notes)?, reading)?;
@@ -69,28 +71,12 @@ pub(super) fn read(source: &Source, reading: Reading) -> Result<Grid> {
         apply_mask(mask, builder.whole(), &advance).map_err(|error| error.within("the mask"))?;
     }
 
-    let mut grid = page.orientation.show(builder.finish()?.into())?;
-    grid.notes.extend(notes);
-    grid.notes.extend(page.has_more_pages.then(|| "the file has several pages, and only the first is used".into()));
-    grid.notes.extend(unread_sidecar(source));
-    match georeference {
-        Some(Georeference { transform, crs }) => {
-            let transform = page.orientation.shown_transform(transform, [shape.width, shape.height]);
-            Ok(Grid { georeference: Some(Georeference { transform, crs }), ..grid })
-        }
-        None => {
-            let grid = world_file::apply(source, || geo::crs(&page.directory), grid)?;
-            Ok(Grid {
-                has_control_points: grid.georeference.is_none() && geo::has_control_points(&page.directory),
-                ..grid
-            })
-        }
-    }
+    Ok((Grid { notes, ..page.orientation.show(builder.finish()?.into())? }, place))
 }
 
-pub(super) fn with_rows<T>(source: &Source, reading: Reading, work: impl FnOnce(Rows) -> Result<T>) -> Result<T> {
-    let files = Files::open(source)?;
-    let page = files.first_page(reading.limits)?;
+pub(super) fn with_rows<T>(raster: &Raster, reading: Reading, work: impl FnOnce(Rows) -> Result<T>) -> Result<T> {
+    let files = Files::open(raster)?;
+    let page = files.page(reading.limits)?;
     let layout = Layout { has_mask: false, ..layout(&page, &mut Vec::new())? };
     let mut window = Window::new(&page.image, Rect { x: 0, y: 0, width: layout.width, height: layout.height });
     let (mut batch, mut start, mut converted) = (Vec::new(), 0, Vec::new());
@@ -178,7 +164,7 @@ fn inverted(nodata: NoData, layout: &Layout) -> NoData {
     NoData::PerBand(values)
 }
 
-fn layout(Page { directory, image, mask, .. }: &Page, notes: &mut Vec<String>) -> Result<Layout> {
+fn layout(Page { directory, image, mask, sidecars, .. }: &Page, notes: &mut Vec<String>) -> Result<Layout> {
     const PREMULTIPLIED_ALPHA: u64 = 1;
     const ALPHA: u64 = 2;
     let (bands, bits) = (image.bands(), image.coding.bits);
@@ -193,7 +179,7 @@ fn layout(Page { directory, image, mask, .. }: &Page, notes: &mut Vec<String>) -
     layout.alpha =
         extras.iter().position(|&extra| matches!(extra, PREMULTIPLIED_ALPHA | ALPHA)).map(|extra| first_extra + extra);
     layout.has_mask = mask.is_some();
-    let nodata = nodata::declared(directory, image, notes)?;
+    let nodata = sidecars.nodata(nodata::own(directory, image)?).of(&layout, image.is_half_float, notes);
     layout.nodata = if is_negative(image) { nodata.map(|nodata| inverted(nodata, &layout)) } else { nodata };
     let is_jpeg = image.compression == Compression::Jpeg;
     layout.compression = match image.compression {
@@ -235,14 +221,4 @@ fn palette(map: &[u64], bits: usize) -> Result<Vec<[u8; 4]>> {
     let size = map.len() / 3;
     let level = |band: usize, index: usize| (map[band * size + index] >> shift) as u8;
     Ok((0..1 << bits).map(|index| [level(0, index), level(1, index), level(2, index), 255]).collect())
-}
-
-/// A note on the file beside the image from which GDAL would take nodata or georeferencing.
-fn unread_sidecar(source: &Source) -> Option<String> {
-    let path = with_suffix(source.file()?, ".aux.xml");
-    let matters = |text: String| {
-        ["<NoDataValue", "NODATA_VALUES", "<GeoTransform", "<SRS"].iter().any(|name| text.contains(name))
-    };
-    (path.is_file() && std::fs::read_to_string(&path).is_ok_and(matters))
-        .then(|| format!("{} is not read; only what the TIFF itself holds is", path.display()))
 }

@@ -1,19 +1,22 @@
-//! The first image of a file, with the mask that belongs to it.
+//! The pages of a file, each with the mask that belongs to it.
 
-use std::path::Path;
+use std::collections::HashSet;
 
+use inrect::grid::{Mask, Rect, pack};
+
+use super::chunks::Window;
+use super::description;
 use super::directory::{Directory, File, invalid};
 use super::image::{Image, unsupported};
 use super::tag::{self, subfile};
-use crate::format::with_suffix;
-use crate::raster::{Orientation, Sample};
+use crate::memory::zeroed;
+use crate::raster::sidecars::{Sidecars, in_mask_file};
+use crate::raster::{Orientation, Raster, Sample};
 use crate::{Error, Limits, Result, Source};
 
-/// Far more than the overviews and masks of one page, and an end to a chain that loops.
-const MOST_DIRECTORIES: usize = 256;
-
 /// The TIFF, and the `.msk` file in which GDAL may have put its mask.
-pub struct Files {
+pub struct Files<'a> {
+    raster: &'a Raster,
     main: File,
     mask: Option<File>,
 }
@@ -23,51 +26,119 @@ pub struct Page<'a> {
     pub image: Image<'a>,
     pub mask: Option<Image<'a>>,
     pub orientation: Orientation,
-    pub has_more_pages: bool,
+    pub sidecars: &'a Sidecars,
 }
 
-impl Files {
-    pub fn open(source: &Source) -> Result<Self> {
-        let beside = |path: &Path, suffix| Some(with_suffix(path, suffix)).filter(|path| path.is_file());
-        let path = source.file().and_then(|path| beside(path, ".msk").or_else(|| beside(path, ".MSK")));
-        let mask = path.map(|path| File::open(&Source::new(&path)?)).transpose().map_err(in_mask_file)?;
-        Ok(Self { main: File::open(source)?, mask })
+/// The offsets of the directories of a page and of its mask.
+struct Offsets {
+    image: u64,
+    mask: Option<u64>,
+}
+
+pub fn count_pages(source: &Source) -> Result<usize> {
+    let file = File::open(source)?;
+    match &offsets_of_pages(&file)?[..] {
+        [only] => Ok(unlisted_frames(&file.directory(only.image)?).map_or(1, |(count, _)| count)),
+        pages => Ok(pages.len()),
+    }
+}
+
+impl<'a> Files<'a> {
+    pub fn open(raster: &'a Raster) -> Result<Self> {
+        let mask = raster.sidecars.mask.as_ref().map(File::open).transpose().map_err(in_mask_file)?;
+        Ok(Self { raster, main: File::open(&raster.source)?, mask })
     }
 
-    pub fn first_page(&self, limits: Limits) -> Result<Page<'_>> {
-        let directory = self.main.first_directory()?;
+    pub fn page(&self, limits: Limits) -> Result<Page<'_>> {
+        let (pages, index) = (offsets_of_pages(&self.main)?, self.raster.page);
+        let offsets = pages.get(index).unwrap_or(&pages[0]);
+        let directory = self.main.directory(offsets.image)?;
+        if directory.integer(tag::DEPTH)?.is_some_and(|depth| depth > 1) {
+            return Err(unsupported("a stack of several frames within one page"));
+        }
         let orientation = Orientation::from_tag(directory.integer(tag::ORIENTATION)?.unwrap_or(1) as usize);
-        let image = Image::new(&directory, limits)?;
-        let (mut mask, mut has_more_pages, mut next) = (None, false, directory.next);
-        for _ in 0..MOST_DIRECTORIES {
-            if next == 0 {
-                break;
-            }
-            let other = self.main.directory(next)?;
-            match other.integer(tag::SUBFILE_TYPE)?.unwrap_or(0) & (subfile::OVERVIEW | subfile::MASK) {
-                0 => has_more_pages = true,
-                subfile::MASK if mask.is_none() && !has_more_pages => {
-                    mask = Some(mask_of(&image, &other, limits).map_err(|error| error.within("the mask"))?);
-                }
-                _ => {}
-            }
-            next = other.next;
+        let mut image = Image::new(&directory, limits)?;
+        if index >= pages.len() {
+            let frames = unlisted_frames(&directory).filter(|&(count, _)| index < count);
+            let (_, frame_bytes) = frames.ok_or_else(|| Error::new("the file changed while it was read"))?;
+            image.offsets.iter_mut().for_each(|offset| *offset += index as u64 * frame_bytes);
         }
-        if let (None, Some(file)) = (&mask, &self.mask) {
-            let found = file.first_directory().and_then(|directory| mask_of(&image, &directory, limits));
-            mask = Some(found.map_err(in_mask_file)?);
-        }
-        Ok(Page { directory, image, mask, orientation, has_more_pages })
+        let size = [image.shape.width, image.shape.height];
+        let mask = match (offsets.mask, &self.mask) {
+            (Some(offset), _) => {
+                Some(mask_of(&self.main.directory(offset)?, size, limits).map_err(|error| error.within("the mask"))?)
+            }
+            (None, Some(file)) => {
+                Some(file.first_directory().and_then(|first| mask_of(&first, size, limits)).map_err(in_mask_file)?)
+            }
+            (None, None) => None,
+        };
+        Ok(Page { directory, image, mask, orientation, sidecars: &self.raster.sidecars })
     }
 }
 
-fn in_mask_file(error: Error) -> Error {
-    error.within("the .msk file beside it")
+/// Overviews, previews and masks are no pages, unless the file starts with one and has nothing else.
+fn offsets_of_pages(file: &File) -> Result<Vec<Offsets>> {
+    /// The value of the old subfile type for an image of reduced resolution.
+    const REDUCED: u64 = 2;
+    let (mut pages, mut seen) = (Vec::<Offsets>::new(), HashSet::new());
+    let mut offset = file.first_offset;
+    // A damaged chain may loop.
+    while seen.insert(offset) {
+        let directory = file.directory(offset)?;
+        let is_reduced = directory.integer(tag::OLD_SUBFILE_TYPE)? == Some(REDUCED);
+        let kind = directory.integer(tag::SUBFILE_TYPE)?.unwrap_or(if is_reduced { subfile::OVERVIEW } else { 0 });
+        match (kind & (subfile::OVERVIEW | subfile::MASK), pages.last_mut()) {
+            (0, _) => pages.push(Offsets { image: offset, mask: None }),
+            (subfile::MASK, Some(page)) => page.mask = page.mask.or(Some(offset)),
+            (subfile::OVERVIEW, None) if directory.has(tag::SUB_IMAGES) => {
+                return Err(unsupported(
+                    "a preview for its first page and the image in a subimage, as raw photos have,",
+                ));
+            }
+            _ => {}
+        }
+        match directory.next {
+            0 => break,
+            next => offset = next,
+        }
+    }
+    if pages.is_empty() {
+        pages.push(Offsets { image: file.first_offset, mask: None });
+    }
+    Ok(pages)
 }
 
-fn mask_of<'a>(image: &Image, directory: &Directory<'a>, limits: Limits) -> Result<Image<'a>> {
+/// ImageJ and tifffile may list only the first frame of a stack, and store the others right behind it, uncompressed.
+/// Returns the number of such frames, and the bytes of one.
+fn unlisted_frames(directory: &Directory) -> Option<(usize, u64)> {
+    let number = |tag| Some(directory.integer(tag).ok()?.unwrap_or(1));
+    let samples =
+        number(tag::WIDTH)?.checked_mul(number(tag::HEIGHT)?)?.checked_mul(number(tag::SAMPLES_PER_PIXEL)?)?;
+    let count = description::count_frames(&directory.text(tag::DESCRIPTION).ok()?, samples)?;
+    let start = directory.integer(tag::STRIP_OFFSETS).ok()??;
+    let frame_bytes = directory.integers(tag::STRIP_BYTE_COUNTS).ok()?.into_iter().try_fold(0, u64::checked_add)?;
+    // Other programs copy the description of a stack into a file of one frame.
+    let is_there = number(tag::COMPRESSION)? == 1 && directory.file.holds(start, frame_bytes.checked_mul(count)?);
+    (is_there && count > 1).then_some((usize::try_from(count).ok()?, frame_bytes))
+}
+
+/// The `.msk` file of an image in another format, whose stored pixels have this size.
+pub fn read_mask(source: &Source, size @ [width, height]: [usize; 2], limits: Limits) -> Result<Mask> {
+    let file = File::open(source)?;
+    let image = mask_of(&file.first_directory()?, size, limits)?;
+    let (mut window, stride) = (Window::new(&image, Rect { x: 0, y: 0, width, height }), width.div_ceil(64));
+    let mut words = zeroed(stride * height)?;
+    let mut rows = words.chunks_exact_mut(stride);
+    while let Some(batch) = window.next_batch(1)? {
+        batch.chunks_exact(width).zip(&mut rows).for_each(|(bytes, row)| pack(bytes, 0..=0, row));
+    }
+    Ok(Mask::from_words(width, height, words)?)
+}
+
+fn mask_of<'a>(directory: &Directory<'a>, size: [usize; 2], limits: Limits) -> Result<Image<'a>> {
     let mask = Image::new(directory, limits)?;
-    if (mask.shape.width, mask.shape.height) != (image.shape.width, image.shape.height) {
+    if [mask.shape.width, mask.shape.height] != size {
         return Err(invalid("its size is not that of the image"));
     }
     if mask.bands() != 1 || mask.sample != Sample::U8 {

@@ -1,17 +1,20 @@
 //! Writes pixels that are held, in strips with deflate.
 
-use super::carried;
+use inrect::grid::Mask;
+
+use super::carried::{self, Tags};
 use super::codec::Compression;
 use super::cut::{Storage, strips};
 use super::directory::Field;
 use super::image::{FLOAT, SIGNED, UNSIGNED};
 use super::samples::{Coding, Predictor};
 use super::tag::{self, photometric};
-use super::writer::Writer;
+use super::writer::{Fields, Writer};
 use crate::Result;
+use crate::memory::zeroed;
 use crate::output::Draft;
 use crate::raster::picture::{Metadata, Own, Picture};
-use crate::raster::world_file::moved;
+use crate::raster::sidecars::moved;
 use crate::raster::{Georeference, Layout, Sample};
 
 const STRIPS_AT_ONCE: usize = 64;
@@ -52,6 +55,13 @@ pub fn write(
     fields.values.extend(
         described.iter().filter(|(_, values)| !values.is_empty()).map(|(tag, values)| (*tag, Field::shorts(values))),
     );
+    if let Some(palette) = &layout.palette {
+        // The map has all reds, then all greens, then all blues, in 16 bits.
+        let level = |band: usize, index: usize| palette.get(index).map_or(0, |entry| u64::from(entry[band]) * 257);
+        let levels: Vec<u64> = (0..3).flat_map(|band| (0..1 << bits).map(move |index| level(band, index))).collect();
+        fields.values.insert(tag::COLOUR_MAP, Field::shorts(&levels));
+        fields.values.insert(tag::PHOTOMETRIC, Field::short(photometric::PALETTE));
+    }
     let value = layout.nodata_of(0);
     if layout.nodata.is_some() && layout.colour_bands().all(|band| layout.nodata_of(band).total_cmp(&value).is_eq()) {
         fields.values.insert(tag::GDAL_NODATA, Field::text(value.to_string().to_lowercase().as_bytes()));
@@ -75,4 +85,20 @@ pub fn write(
     let batches = pixels.chunks(STRIPS_AT_ONCE * storage.shape.chunk_height * row_bytes);
     storage.write(batches.map(Ok), row_bytes, &mut writer, &mut fields)?;
     writer.finish(vec![fields])
+}
+
+/// Writes a `.msk` file for an image of so many bands.
+pub fn write_mask(mask: &Mask, bands: usize, draft: &Draft) -> Result<()> {
+    let layout = Layout::new(mask.width(), mask.height(), Sample::U8, 1, 8);
+    let mut pixels = zeroed(layout.width * layout.height)?;
+    for (index, pixel) in pixels.iter_mut().enumerate() {
+        *pixel = if mask.get(index % layout.width, index / layout.width) { u8::MAX } else { 0 };
+    }
+    // GDAL applies the mask only to the bands that have this item. Its value says that all bands share the mask.
+    let items: String =
+        (1..=bands).map(|band| format!(r#"<Item name="INTERNAL_MASK_FLAGS_{band}">2</Item>"#)).collect();
+    let items = Field::text(format!("<GDALMetadata>{items}</GDALMetadata>").as_bytes());
+    let fields = Fields { values: [(tag::GDAL_METADATA, items)].into(), ..Fields::default() };
+    let own = Own::Tiff(Tags { fields, is_pixel_a_point: false });
+    write(Picture { layout, pixels }, Metadata { own, ..Metadata::default() }, None, draft)
 }

@@ -1,6 +1,7 @@
 //! The numbers of the tags, from TIFF 6.0, GeoTIFF 1.1, EXIF and GDAL.
 
 pub const SUBFILE_TYPE: u16 = 254;
+pub const OLD_SUBFILE_TYPE: u16 = 255;
 pub const WIDTH: u16 = 256;
 pub const HEIGHT: u16 = 257;
 pub const BITS_PER_SAMPLE: u16 = 258;
@@ -35,6 +36,7 @@ pub const YCBCR_COEFFICIENTS: u16 = 529;
 pub const YCBCR_SUBSAMPLING: u16 = 530;
 pub const REFERENCE_BLACK_WHITE: u16 = 532;
 pub const XMP: u16 = 700;
+pub const DEPTH: u16 = 32997;
 pub const PIXEL_SCALE: u16 = 33550;
 pub const IPTC: u16 = 33723;
 pub const TIEPOINTS: u16 = 33922;

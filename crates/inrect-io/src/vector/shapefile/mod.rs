@@ -4,19 +4,14 @@ mod dbf;
 mod rings;
 mod shapes;
 
-use std::io::Read;
 use std::path::Path;
 
 use super::choice::{Candidate, choose, open_all};
 use super::{Feature, Layer, Record, Request};
-use crate::crs::Crs;
 use crate::vector::archive::{Archive, Part};
-use crate::{Error, Result, Source, text};
+use crate::{Error, Result, Source, prj, text};
 use dbf::Dbf;
 use shapes::Shapes;
-
-/// Far more than any .prj or .cpg holds.
-const TEXT_BYTES: u64 = 1 << 20;
 
 pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
     if source.head(2)? == b"PK" {
@@ -54,14 +49,13 @@ fn read(shapes: Part, mut find: impl FnMut(&str) -> Result<Option<Part>>, reques
     let mut part = |extension| find(extension).map_err(|error| error.within(format_args!("the .{extension}")));
     let mut shapes = Shapes::new(shapes, part("shx")?)?;
     let mut notes = Vec::new();
-    let definition = read_text(part("prj")?).map_err(|error| error.within("the .prj"))?;
-    let is_understood = definition.is_empty()
-        || (definition.contains('[') && definition.matches('[').count() == definition.matches(']').count());
-    if !is_understood {
+    let crs = part("prj")?.map(|part| prj::read(part.stream)).transpose().map_err(|error| error.within("the .prj"))?;
+    if crs == Some(None) {
         notes.push("the .prj is not valid WKT, so the CRS is unknown".into());
     }
-    let crs = if is_understood { crs_of(&definition) } else { Crs::default() };
-    let code_page = read_text(part("cpg")?).map_err(|error| error.within("the .cpg"))?;
+    let crs = crs.flatten().unwrap_or_default();
+    let code_page = part("cpg")?.map(|part| text::read_short(part.stream)).transpose();
+    let code_page = code_page.map_err(|error| error.within("the .cpg"))?.unwrap_or_default();
     let in_dbf = |error: Error| error.within("the .dbf");
     let mut dbf = part("dbf")?.map(|part| Dbf::new(part, &code_page)).transpose().map_err(in_dbf)?;
     if request.attributes {
@@ -87,20 +81,4 @@ fn read(shapes: Part, mut find: impl FnMut(&str) -> Result<Option<Part>>, reques
         })));
     };
     Ok(Layer { crs, fields, notes, ..Layer::new(std::iter::from_fn(move || next().transpose())) })
-}
-
-/// A .prj has no code. The commonest one gets it back, since other formats know WGS 84 by that.
-fn crs_of(definition: &str) -> Crs {
-    let crs = Crs::from_wkt(definition);
-    let is_wgs84 = definition.starts_with(r#"GEOGCS["GCS_WGS_1984",DATUM["D_WGS_1984","#)
-        && definition.contains(r#"PRIMEM["Greenwich""#)
-        && crs.units().is_some_and(|units| units == "degree");
-    if is_wgs84 { Crs::epsg(4326) } else { crs }
-}
-
-/// Empty if the file is missing.
-fn read_text(part: Option<Part>) -> Result<String> {
-    let mut bytes = Vec::new();
-    part.map(|part| part.stream.take(TEXT_BYTES).read_to_end(&mut bytes)).transpose()?;
-    Ok(text::decode(bytes.strip_suffix(b"\0").filter(|rest| !rest.contains(&0)).unwrap_or(&bytes))?.trim().into())
 }

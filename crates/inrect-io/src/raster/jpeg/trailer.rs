@@ -1,0 +1,102 @@
+//! What may follow a JPEG's end marker: further pages, previews, or the mask that GDAL appends.
+
+use std::io::Read;
+
+use flate2::bufread::ZlibDecoder;
+use inrect::grid::Mask;
+
+use super::segments::{self, APP1, APP2, Segment};
+use super::size;
+use crate::memory::zeroed;
+use crate::raster::{sequence, tiff};
+use crate::{Error, Result};
+
+/// The tag that lists the images of a file in the Multi-Picture Format, CIPA DC-007.
+const MP_ENTRIES: u16 = 0xb002;
+/// The classes of image in that list that say whether it is a page.
+const LARGE_THUMBNAIL: u8 = 1;
+const MULTI_FRAME: u8 = 2;
+const ORIGINAL: u8 = 4;
+const GAIN_MAP: u8 = 5;
+/// A phone's photo and its gain map, depth map or matte name one of these.
+const MARKS_OF_AUXILIARIES: [&[u8]; 5] = [
+    b"urn:iso:std:iso:ts:21496",
+    b"ns.adobe.com/hdr-gain-map/",
+    b"ns.apple.com/pixeldatainfo/",
+    b"ns.google.com/photos/1.0/container/",
+    b"ns.google.com/photos/dd/1.0/",
+];
+
+/// A page, and what it says of the images that follow it.
+struct Page {
+    area: usize,
+    /// The class of each further image that its list names.
+    classes: std::vec::IntoIter<u8>,
+    has_auxiliaries: bool,
+}
+
+/// The offsets at which the pages start. The first is 0.
+pub fn page_starts(file: &[u8]) -> Vec<u64> {
+    let (mut starts, mut rest, mut page) = (Vec::new(), file, None::<Page>);
+    loop {
+        let start = (file.len() - rest.len()) as u64;
+        let Ok((segments, trailer)) = segments::split(rest) else {
+            // A damaged image is a page unless it was announced as something else. Its decoder will say what is wrong.
+            let is_announced = |page: &Page| page.classes.len() > 0 || page.has_auxiliaries;
+            if page.is_none_or(|page| rest.starts_with(b"\xff\xd8\xff") && !is_announced(&page)) {
+                starts.push(start);
+            }
+            return starts;
+        };
+        let image = Page::of(&segments);
+        if !page.as_mut().is_some_and(|page| page.owns(&image)) {
+            starts.push(start);
+            page = Some(image);
+        }
+        rest = &trailer[trailer.iter().take_while(|&&byte| sequence::is_padding(byte)).count()..];
+    }
+}
+
+impl Page {
+    fn of(segments: &[Segment]) -> Self {
+        let index = segments.iter().find_map(|segment| segment.payload(APP2, b"MPF\0"));
+        let (entries, is_big_endian) = index.and_then(|index| tiff::raw_field(index, MP_ENTRIES)).unwrap_or_default();
+        // An entry has 16 bytes. It starts with a number of 32 bits, whose second highest byte is the class.
+        let classes = entries.chunks_exact(16).skip(1).map(|entry| entry[if is_big_endian { 1 } else { 2 }]);
+        let is_marked = |segment: &Segment| {
+            let has = |mark: &&[u8]| memchr::memmem::find(segment.data, mark).is_some();
+            matches!(segment.marker, APP1 | APP2) && MARKS_OF_AUXILIARIES.iter().any(has)
+        };
+        Self {
+            area: size(segments).map_or(0, |[width, height]| width * height),
+            classes: classes.collect::<Vec<_>>().into_iter(),
+            has_auxiliaries: segments.iter().any(is_marked),
+        }
+    }
+
+    /// Whether the next image is a preview of this page, or an auxiliary of it.
+    fn owns(&mut self, next: &Self) -> bool {
+        match self.classes.next() {
+            Some(LARGE_THUMBNAIL | ORIGINAL | GAIN_MAP) => true,
+            Some(MULTI_FRAME) => false,
+            _ if next.classes.len() > 0 => false,
+            // Many cameras declare their preview only in the makers' notes, so it is known by its size.
+            _ => self.has_auxiliaries || next.has_auxiliaries || 2 * next.area <= self.area,
+        }
+    }
+}
+
+/// GDAL's mask, if the file has one. It is a deflated bit for each pixel, and the JPEG's own length follows it.
+pub fn gdal_mask(file: &[u8], trailer: &[u8], [width, height]: [usize; 2]) -> Result<Option<Mask>> {
+    let Some(deflated) = deflated_mask(file, trailer) else { return Ok(None) };
+    let mut bits = zeroed::<u8>((width * height).div_ceil(8))?;
+    let inflated = ZlibDecoder::new(deflated).read_exact(&mut bits);
+    inflated.map_err(|_| Error::new("the mask that GDAL appended to the JPEG is damaged"))?;
+    let is_set = |index: usize| bits[index / 8] >> (index % 8) & 1 == 1;
+    Ok(Some(Mask::from_fn(width, height, |x, y| is_set(y * width + x))))
+}
+
+pub fn deflated_mask<'a>(file: &[u8], trailer: &'a [u8]) -> Option<&'a [u8]> {
+    let (deflated, length) = trailer.split_last_chunk()?;
+    (u32::from_le_bytes(*length) as usize == file.len() - trailer.len()).then_some(deflated)
+}

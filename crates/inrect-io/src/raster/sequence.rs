@@ -1,0 +1,58 @@
+//! Images that follow each other in one file, as the frames of a video do in a pipe.
+
+use std::io::{BufRead, Read, Seek};
+
+use super::{jpeg, npy, png, pnm};
+use crate::source::Stream;
+use crate::{Error, Format, Result, Source};
+
+/// Enough for the signature of any image.
+const SIGNATURE_BYTES: u64 = 32;
+
+/// The offsets at which the images start. The first is 0.
+pub(super) fn starts(source: &Source, format: Format) -> Result<Vec<u64>> {
+    let skip_image: fn(&mut Box<dyn Stream>) -> Result<()> = match format {
+        Format::Jpeg => return Ok(jpeg::page_starts(&source.bytes()?)),
+        Format::Png => png::skip,
+        Format::Pnm => pnm::skip,
+        Format::Npy => npy::skip,
+        Format::Bmp => |stream| skip_by_length(stream, 2, 0),
+        Format::WebP => |stream| skip_by_length(stream, 4, 8),
+        _ => return Ok(vec![0]),
+    };
+    let (mut stream, mut starts) = (source.open()?, vec![0]);
+    // If an image cannot be skipped, it is damaged, and its decoder will say how.
+    while skip_image(&mut stream).is_ok() && next_format(&mut stream)? == Some(format) {
+        starts.push(stream.stream_position()?);
+    }
+    Ok(starts)
+}
+
+/// Skips an image whose length stands at `offset` in four bytes, and leaves out so many `uncounted` bytes.
+fn skip_by_length(stream: &mut Box<dyn Stream>, offset: i64, uncounted: i64) -> Result<()> {
+    let mut length = [0; 4];
+    stream.seek_relative(offset)?;
+    stream.read_exact(&mut length)?;
+    match i64::from(u32::from_le_bytes(length)) + uncounted - offset - 4 {
+        rest @ 1.. => Ok(stream.seek_relative(rest)?),
+        _ => Err(Error::new("the header gives no length")),
+    }
+}
+
+/// Passes over padding, and tells the format of what starts there.
+fn next_format(stream: &mut Box<dyn Stream>) -> Result<Option<Format>> {
+    loop {
+        match stream.fill_buf()?.iter().take_while(|&&byte| is_padding(byte)).count() {
+            0 => break,
+            count => stream.consume(count),
+        }
+    }
+    let mut head = Vec::new();
+    let count = stream.by_ref().take(SIGNATURE_BYTES).read_to_end(&mut head)?;
+    stream.seek_relative(-(count as i64))?;
+    Ok(Format::by_signature(&head))
+}
+
+pub(super) fn is_padding(byte: u8) -> bool {
+    byte == 0 || byte.is_ascii_whitespace()
+}

@@ -1,0 +1,64 @@
+//! World files: six numbers beside an image that put the centre of its first pixel on a map.
+
+use std::path::{Path, PathBuf};
+
+use super::{Transform, first_file, map_number, read_text, with_area};
+use crate::format::extension_of;
+use crate::{Error, Format, Result, text};
+
+/// The one that is read for this image.
+pub fn path_beside(image: &Path) -> Option<PathBuf> {
+    first_file(candidates(image))
+}
+
+/// Where one is written for this image. No other name hides this one.
+pub fn path_for(image: &Path) -> PathBuf {
+    image.with_extension(&extensions(image)[0])
+}
+
+/// Whether one at this path, once written, is the one that is read for this image.
+pub(super) fn would_place(path: &Path, image: &Path) -> bool {
+    candidates(image).find(|candidate| candidate == path || candidate.is_file()).is_some_and(|first| first == path)
+}
+
+pub(super) fn to_text([[x, x_by_column, x_by_row], [y, y_by_column, y_by_row]]: Transform) -> String {
+    [x_by_column, y_by_column, x_by_row, y_by_row, x, y].map(|number| format!("{number}\n")).concat()
+}
+
+/// The paths that are tried, in order.
+pub(super) fn candidates(image: &Path) -> impl Iterator<Item = PathBuf> {
+    let in_both_cases = extensions(image).into_iter().flat_map(|lower| [lower.clone(), lower.to_uppercase()]);
+    in_both_cases.map(|extension| image.with_extension(extension))
+}
+
+/// The extensions that an image's world file may have, in the order in which they are tried.
+fn extensions(image: &Path) -> Vec<String> {
+    let extension = extension_of(image);
+    let mut letters = extension.chars();
+    let (Some(first), Some(last)) = (letters.next(), letters.next_back()) else { return vec!["wld".into()] };
+    let (short, long) = (format!("{first}{last}w"), format!("{extension}w"));
+    match Format::named(&extension) {
+        // GDAL looks for no other name beside these.
+        Some(Format::Pnm) => vec!["wld".into(), short, long],
+        Some(Format::Jpeg) => vec![short, long, "jpw".into(), "wld".into()],
+        _ => vec![short, long, "wld".into()],
+    }
+}
+
+pub(super) fn read(path: &Path) -> Result<Transform> {
+    let text = read_text(path)?;
+    let mut entries: Vec<_> = text::filled_lines(&text).take(6).collect();
+    // With several lines, what follows a line's first word is a comment.
+    if let [(line, words)] = entries[..] {
+        entries = words.split_whitespace().take(6).map(|word| (line, word)).collect();
+    }
+    let number = |(line, words): (usize, &str)| {
+        let word = words.split_whitespace().next().unwrap_or_default();
+        map_number(word).map_err(|error| error.within(format_args!("line {line}")))
+    };
+    let numbers: Vec<f64> = entries.into_iter().map(number).collect::<Result<_>>()?;
+    let [x_by_column, y_by_column, x_by_row, y_by_row, x, y] = numbers[..] else {
+        return Err(Error::new(format!("six numbers are needed, and it has {}", numbers.len())));
+    };
+    with_area([[x, x_by_column, x_by_row], [y, y_by_column, y_by_row]])
+}
