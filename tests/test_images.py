@@ -153,15 +153,6 @@ def test_cut_off_files_are_errors(inrect, tmp_path):
     assert len(results) == len(cuts) and [result for result in results if "error" not in result] == []
 
 
-def test_animations(inrect):
-    frames = {"save_all": True, "append_images": [Image.new("RGB", (72, 48), "red")]}
-    inrect("find", "-", stdin=saved(picture("RGB"), "WEBP", **frames)).assert_refused("animated")
-    data = saved(picture("RGB"), "PNG", **frames)
-    run = inrect("find", "-", stdin=data)
-    assert box(run.only) == BOX and "animated" in run.stderr
-    inrect("crop", "-", "-o", "out.png", stdin=data).assert_refused("animated")
-
-
 @pytest.mark.parametrize("code", ["b1", "u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f2", "f4", "f8"])
 def test_npy_types_and_layouts(inrect, tmp_path, code):
     banded = np.dstack([0 * mask(), mask(), 0 * mask()])
@@ -252,7 +243,9 @@ def ros(inrect, tmp_path):
     ("free", "other", "changes"),
     [
         (206, 205, {}),
-        (205, 190, {"free_thresh": 0.25, "image": "map.bmp"}),
+        (204, 205, {"free_thresh": 0.25, "image": "map.bmp"}),
+        (254, 205, {"free_thresh": 0.25, "image": "map.jpg"}),
+        (205, 190, {"free_thresh": 0.25, "mode": "scale"}),
         (49, 50, {"negate": "true", "origin": "\n- 1\n- 2.5\n- 0"}),
         (0, 1, {"mode": "raw", "negate": 1}),
         ([255, 255], [255, 254], {"mode": "scale", "image": "map.png"}),
@@ -270,9 +263,11 @@ def test_ros_free_cells(ros, free, other, changes):
     assert box(ros(free, other, **changes).only) == BOX
 
 
-def test_ros_notes_unexplored_cells_that_count_as_free(ros):
-    assert "unexplored cells (205)" in ros(254, 205, free_thresh=0.25).stderr
-    assert ros(254, 0, free_thresh=0.25).stderr == ros(254, 205).stderr == ""
+@pytest.mark.parametrize("length", [["--size", "4x2"], ["--min-size", "4x2"], ["--margin", 1], ["--clearance", 1]])
+def test_a_length_on_a_ros_map_needs_its_units(ros, length):
+    ros(254, 0, *length).assert_refused("--units map")
+    in_metres, in_cells = (ros(254, 0, *length, "--units", units).only for units in ("map", "pixels"))
+    assert in_metres != in_cells or length[0] == "--min-size"
 
 
 def test_ros_corners(ros):

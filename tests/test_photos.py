@@ -156,18 +156,14 @@ def test_the_plots_show_the_picture_and_a_white_square(inrect, tmp_path):
 
 def test_a_sky_is_no_bar():
     sky = np.linspace(230, 60, 300).astype(np.uint8)[:, None].repeat(400, axis=1)
-    with pytest.warns(library.InputWarning, match="not of one colour"):
+    with pytest.warns(library.InputWarning, match="no flat colour forms a border"):
         assert library.crop(sky, background="auto").shape == sky.shape
 
 
-def test_what_may_be_no_border_and_a_hull_that_swallows_the_bed_get_a_word(inrect, tmp_path):
-    with_shadow(photo(0)).save(tmp_path / "shadow.jpg")
-    assert "--background auto" in inrect("crop", "shadow.jpg", "--dry-run").stderr
-    assert inrect("crop", "shadow.jpg", "--dry-run", "--background", "auto").only["area"] == 480 * 320
+def test_a_hull_that_swallows_the_bed_and_lost_inks_get_a_word(inrect, tmp_path):
     bed = np.full((600, 800), 245, np.uint8)
-    bed[:6], bed[:, :6], bed[100:250, 100:300] = 40, 40, 120
+    bed[100:130, 100:700], bed[100:500, 100:130] = 120, 120
     Image.fromarray(bed).save(tmp_path / "bed.png")
-    assert "scanner's edge" in inrect("crop", "bed.png", "--dry-run", "--background", "auto", "--each-part").stderr
     assert "twice" in inrect("crop", "bed.png", "--dry-run", "--background", 245, "--convex").stderr
     photo(0).convert("CMYK").save(tmp_path / "inks.jpg")
     assert "inks" in inrect("crop", "inks.jpg", "-o", "inks.png").stderr

@@ -195,7 +195,7 @@ def test_crop():
     for mode in ("RGB", "P", "1", "F", "CMYK"):
         cropped = inrect.crop(Image.fromarray(image).point(lambda level: 255 * bool(level)).convert(mode))
         assert (cropped.mode, cropped.size) == (mode, (40, 25))
-    assert inrect.crop(np.zeros((3, 3))) is None
+    assert inrect.crop(np.zeros((3, 3)), background="black") is None
 
 
 def test_puzzles():

@@ -47,9 +47,9 @@ def test_scenes_that_cannot_share_a_crop_are_named(scene, inrect):
 @pytest.mark.parametrize("name", ["out.tif", "out.png"])
 def test_a_turned_crop_lies_where_its_pixels_came_from(name, tags, scene, inrect, tmp_path):
     scene("a.tif", WORLD, nodata=0, tags=tags)
-    run = inrect("crop", "a.tif", "--angle", "25", "--margin", 2, "-o", name)
+    assert inrect("crop", "a.tif", "--angle", "25", "--margin", 2, "--resample", "bicubic", "-o", name).status == 0
     with rasterio.open(tmp_path / name) as crop:
-        assert (crop.crs, crop.nodata) == ("EPSG:32633", 0) if name == "out.tif" else "CRS" in run.stderr
+        assert (crop.crs, crop.nodata) == ("EPSG:32633", 0 if name == "out.tif" else None)
         rows, columns = np.indices(crop.shape) + 0.5
         x, y = crop.transform @ (columns, rows)
         assert abs(crop.read(1) - (((5e6 - y) / 30 - 0.5) * 100 + (x - 5e5) / 30 + 0.5)).max() < 0.51

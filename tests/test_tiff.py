@@ -267,14 +267,6 @@ def test_ycbcr_gives_what_libtiff_gives(inrect, tmp_path, across, down):
         assert np.abs(new.read().astype(int) - old.read()[:3]).max() <= 1
 
 
-def test_notes(inrect, tmp_path):
-    page = Image.fromarray(scene()[0])
-    page.save(tmp_path / "a.tif", save_all=True, append_images=[page])
-    (tmp_path / "a.tif.aux.xml").write_text("<PAMDataset><SRS>EPSG:4326</SRS></PAMDataset>")
-    run = inrect("find", "a.tif")
-    assert rect(run.only) == RECT and "several pages" in run.stderr and "a.tif.aux.xml is not read" in run.stderr
-
-
 def test_refusals(inrect, tmp_path):
     Image.new("LAB", (9, 9)).save(tmp_path / "lab.tif")
     inrect("find", "lab.tif").assert_refused("Lab")

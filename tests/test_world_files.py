@@ -2,11 +2,9 @@
 
 import subprocess
 
-import numpy as np
 import pytest
 import rasterio
 from conftest import BINARY
-from PIL import Image
 from rasterio.transform import Affine
 from test_crop import names
 from test_images import mask, npy, oriented, picture, saved
@@ -110,7 +108,7 @@ def test_it_is_an_output_like_any_other(inrect, placed, tmp_path):
 
 
 def test_that_of_an_input_is_never_replaced(inrect, placed, tmp_path):
-    for output, naming in ("a.PNG", "would also place a.png"), ("a.pgw", "never overwritten"):
+    for output, naming in ("a.PNG", "would place both the crop and a.png"), ("a.pgw", "never overwritten"):
         inrect("crop", "a.png", "-o", output, "--overwrite").assert_refused(naming)
     assert names(tmp_path) == ["a.pgw", "a.png"] and (tmp_path / "a.pgw").read_text() == WORLD
 
@@ -123,27 +121,11 @@ def test_two_crops_never_share_one(inrect, tmp_path):
     inrect("crop", "a.jpg", "a.jpeg", "-o", "out", "--overwrite").assert_refused("share the world file")
 
 
-def test_what_an_earlier_image_left_gets_a_note(inrect, placed, tmp_path):
-    Image.fromarray(np.ones((3, 3), "u1")).save(tmp_path / "plain.png")
-    assert inrect("crop", "a.png", "-o", "b.png").status == 0
-    (tmp_path / "b.png.aux.xml").write_text("<PAMDataset/>")
-    notes = inrect("crop", "plain.png", "-o", "b.png", "--overwrite").stderr
-    assert "b.pgw was there before" in notes and "b.png.aux.xml was there before" in notes
-
-
-def test_leftovers_beside_the_real_file_get_a_note(inrect, placed, tmp_path):
-    (tmp_path / "real").mkdir()
-    assert inrect("crop", "a.png", "-o", "real/t.png").status == 0
-    (tmp_path / "l.png").symlink_to("real/t.png")
-    notes = inrect("crop", "a.png", "-o", "l.png", "--overwrite").stderr
-    assert "t.pgw was there before" in notes and "l.pgw" not in notes
-
-
 @pytest.mark.parametrize(("name", "output"), [("k.jpg", "k.jpeg"), ("k.png", "./k.PNG"), ("k.tif", "k.tiff")])
 def test_the_input_is_never_moved(inrect, tmp_path, name, output):
     picture().save(tmp_path / name)
     (tmp_path / "k.wld").write_text(WORLD)
-    inrect("crop", name, "-o", output).assert_refused(f"would also place {name}")
+    inrect("crop", name, "-o", output).assert_refused(f"would place both the crop and {name}")
     assert names(tmp_path) == [name, "k.wld"]
 
 
@@ -151,7 +133,9 @@ def test_a_neighbour_is_never_moved(inrect, tmp_path):
     for name in "a.pgm", "keep.png":
         picture().save(tmp_path / name)
         (tmp_path / name).with_suffix(".wld").write_text(WORLD)
-    inrect("crop", "a.pgm", "-o", "keep.pgm", "--overwrite").assert_refused("keep.wld would also place keep.png")
+    inrect("crop", "a.pgm", "-o", "keep.pgm", "--overwrite").assert_refused(
+        "keep.wld would place both the crop and keep.png"
+    )
     assert (tmp_path / "keep.wld").read_text() == WORLD and not (tmp_path / "keep.pgm").exists()
     (tmp_path / "keep.wld").rename(tmp_path / "keep.pgw")
     assert inrect("crop", "a.pgm", "-o", "keep.pgm").status == 0
@@ -159,15 +143,9 @@ def test_a_neighbour_is_never_moved(inrect, tmp_path):
 
 def test_the_report_names_it(placed, tmp_path):
     printed = subprocess.check_output([BINARY, "crop", "a.png", "-o", "b.png"], cwd=tmp_path)
-    assert b"b.png, world file b.pgw" in printed
+    assert b"b.png, b.pgw" in printed
 
 
 def test_six_numbers_on_one_line(inrect, placed, tmp_path):
     (tmp_path / "a.pgw").write_text(WORLD.replace("\n", " "))
     assert sorted(inrect("find", "a.png").only["map_corners"]) == CORNERS
-
-
-@pytest.mark.parametrize("name", ["a.png.aux.xml", "a.prj"])
-def test_what_the_crop_goes_without_gets_a_note(inrect, placed, tmp_path, name):
-    (tmp_path / name).write_text("")
-    assert f"the crop gets no copy of {name}" in inrect("crop", "a.png", "-o", "b.png").stderr

@@ -101,6 +101,10 @@ test("images, crops and labels", () => {
   assert.deepEqual(find(image), { x: 2, y: 0, width: 6, height: 6, area: 36 });
   assert.equal(findCrop(image, { guard: 1, aspect: 1 }).area, 25);
   assert.deepEqual([crop(image).width, ...crop(image).data.slice(0, 4)], [6, 11, 11, 11, 255]);
+  const classes = { data: new Uint8Array(900).map((_, at) => (at % 7 < 3 ? 10 : 200)), width: 30, height: 30 };
+  const levels = (resample) => new Set(crop(classes, { angle: 20, resample, onWarning: () => {} }).data).size;
+  assert.ok(levels("nearest") === 2 && levels("bicubic") > 10);
+  assert.throws(() => crop(classes, { resample: "nearest" }), /resample: does not apply/);
   assert.equal(find({ data: Uint16Array.of(5, 5, 9, 9, 9, 9), width: 3, height: 2 }, { background: 5 }).area, 3);
   const labels = { data: new Int32Array([7, 7, 0, -256, 7, 7, 0, 0]), width: 4, height: 2 };
   assert.deepEqual(

@@ -10,7 +10,7 @@ use std::sync::{Mutex, PoisonError};
 
 use inrect::grid::{Labels, Mask};
 
-use super::border::{self, Evidence, Rim, edge_line};
+use super::border::{self, Evidence, Rim, RimColour, edge_line};
 use super::classify::{Finder, Test};
 use super::criteria::Criteria;
 use super::plane::{Plane, Span, add_bits, count, dilated, inverted};
@@ -169,7 +169,9 @@ impl MaskBuilder {
         } else if !is_declared && !rule.invert {
             image.warnings.extend((colour.is_none() && was_colour_at_edge).then_some(Warning::NoBlackBorder));
             if count(&image.mask) == image.mask.bounds().area() {
-                let other = rim.and_then(|rim| rim.surrounding(layout));
+                // Black has just been tested, so another note on it would lead nowhere.
+                let is_new = |other: &RimColour| !was_colour_at_edge || other.values.iter().any(|&level| level > 0.0);
+                let other = rim.and_then(|rim| rim.surrounding(layout)).filter(is_new);
                 image.warnings.extend(other.map(|colour| Warning::FlatRim { colour: colour.name }));
             }
         }

@@ -278,3 +278,24 @@ fn flag_pixels<T: Value>(ranges: &[[T; 2]], pixels: &[u8], flags: &mut [u8]) {
         *flag = u8::from(!found);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn dark_pixels_are_those_of_low_luma() {
+        for bands in [3, 4] {
+            let levels = [0, 1, 2, 3, 4, 7, 12, 20, 255];
+            let colours = levels.iter().flat_map(|&r| levels.iter().flat_map(move |&g| levels.map(|b| [r, g, b, 255])));
+            let pixels: Vec<u8> = colours.flat_map(|colour| colour.into_iter().take(bands)).collect();
+            let (test, count, mut finder) = (Test::Dark { luma: 2, bands }, pixels.len() / bands, Finder::default());
+            let found = finder.find(&test, Sample::U8, &pixels, count).unwrap();
+            for (index, pixel) in pixels.chunks(bands).enumerate() {
+                let luma = 0.299 * f64::from(pixel[0]) + 0.587 * f64::from(pixel[1]) + 0.114 * f64::from(pixel[2]);
+                let is_found = found[index / 64] >> (index % 64) & 1 == 1;
+                assert!(is_found == (luma < 2.5) || (luma - 2.5).abs() < 0.03, "{pixel:?}");
+            }
+        }
+    }
+}

@@ -169,7 +169,7 @@ impl Query {
         take_hulls(&mut hulls);
         let outlines = Region::from_mask(&hulls).polygons();
         let quadrilaterals: f64 = outlines.iter().map(|rings| quadrilateral_in(&rings[0])).sum();
-        if quadrilaterals < QUADRILATERAL * inside_of(&hulls) || !border::are_pockets_picture(&image.mask, &hulls) {
+        if quadrilaterals < QUADRILATERAL * inside_of(&hulls) || !border::are_pockets_picture(&image.mask, &hulls)? {
             return Ok(None);
         }
         hulls.grow_outside(self.guard_of(image, true) - self.guard_of(image, false));

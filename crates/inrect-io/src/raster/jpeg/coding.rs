@@ -1,6 +1,6 @@
 //! The choices with which a JPEG is encoded: its colour model, subsampling and quantisation tables.
 
-use super::segments::{APP0, APP14, PROGRESSIVE_FRAME, QUANTISATION_TABLES, START_OF_SCAN, Segment};
+use super::segments::{APP0, APP14, QUANTISATION_TABLES, START_OF_SCAN, Segment};
 
 /// The 64 steps of a quantisation table, in zigzag order as a file has them.
 pub type Table = [u16; 64];
@@ -57,15 +57,13 @@ pub struct Coding {
     pub is_ycc: bool,
     /// The colour transform that Adobe's segment names, if the file has that segment.
     pub adobe_transform: Option<u8>,
-    pub is_progressive: bool,
 }
 
 impl Coding {
     /// A baseline coding for grey or RGB pixels.
     pub fn standard(bands: usize, quality: u8) -> Self {
         let components = (1..=bands as u8).map(|id| Component { id, sampling: [1, 1], table: 0 }).collect();
-        Self { components, tables: [None; 4], is_ycc: bands == 3, adobe_transform: None, is_progressive: false }
-            .with_quality(quality)
+        Self { components, tables: [None; 4], is_ycc: bands == 3, adobe_transform: None }.with_quality(quality)
     }
 
     /// The coding of a file. Returns `None` if its headers are damaged.
@@ -91,7 +89,7 @@ impl Coding {
             (3 | 4, Some(transform)) => transform != 0,
             _ => false,
         };
-        Some(Self { components, tables, is_ycc, adobe_transform, is_progressive: frame.marker == PROGRESSIVE_FRAME })
+        Some(Self { components, tables, is_ycc, adobe_transform })
     }
 
     /// Takes the standard tables, scaled as libjpeg scales them, and no subsampling.

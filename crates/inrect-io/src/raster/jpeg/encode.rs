@@ -8,9 +8,7 @@ use jpeg_encoder::{ColorType, Encoder, QuantizationTableType, rgb_to_ycbcr};
 use rayon::prelude::*;
 
 use super::coding::{Coding, ZIGZAG};
-use super::segments::{
-    self, BASELINE_FRAME, EXTENDED_FRAME, HUFFMAN_TABLES, PROGRESSIVE_FRAME, QUANTISATION_TABLES, START_OF_SCAN,
-};
+use super::segments::{self, BASELINE_FRAME, EXTENDED_FRAME, HUFFMAN_TABLES, QUANTISATION_TABLES, START_OF_SCAN};
 use crate::memory::{check_memory, reserve, zeroed};
 use crate::raster::Picture;
 use crate::{Error, Result};
@@ -21,13 +19,13 @@ const WORKING_BYTES_A_SAMPLE: usize = 5;
 /// The segments that hold the pixels, in pieces that follow each other.
 pub fn encode(picture: &Picture, coding: &Coding) -> Result<Vec<Vec<u8>>> {
     let components = (0..coding.components.len()).into_par_iter();
-    let mut pieces = components.map(|index| scans_of(picture, coding, index)).collect::<Result<Vec<_>>>()?;
+    let mut pieces = components.map(|index| scan_of(picture, coding, index)).collect::<Result<Vec<_>>>()?;
     pieces.insert(0, tables_and_frame(coding, picture.size()));
     Ok(pieces)
 }
 
-/// The scans of one component, with their Huffman tables.
-fn scans_of(picture: &Picture, coding: &Coding, index: usize) -> Result<Vec<u8>> {
+/// The scan of one component, with its Huffman tables.
+fn scan_of(picture: &Picture, coding: &Coding, index: usize) -> Result<Vec<u8>> {
     let component = coding.components[index];
     let ([width, height], samples) = samples_of(picture, coding, index)?;
     let mut steps = [1; 64];
@@ -40,22 +38,21 @@ fn scans_of(picture: &Picture, coding: &Coding, index: usize) -> Result<Vec<u8>>
     let mut encoder = Encoder::new(&mut grey, 100);
     encoder.set_quantization_tables(table.clone(), table);
     encoder.set_optimized_huffman_tables(true);
-    encoder.set_progressive(coding.is_progressive);
     encoder.encode(&samples, width as u16, height as u16, ColorType::Luma).map_err(Error::new)?;
 
-    let mut scans = Vec::new();
-    reserve(&mut scans, grey.len())?;
+    let mut scan = Vec::new();
+    reserve(&mut scan, grey.len())?;
     for segment in segments::split(&grey)?.0 {
         match (segment.marker, segment.data) {
-            (HUFFMAN_TABLES, tables) => segments::append(&mut scans, HUFFMAN_TABLES, tables),
+            (HUFFMAN_TABLES, tables) => segments::append(&mut scan, HUFFMAN_TABLES, tables),
             (START_OF_SCAN, [1, _, rest @ ..]) => {
-                segments::append(&mut scans, START_OF_SCAN, &[&[1, component.id], rest].concat());
-                scans.extend(segment.scan);
+                segments::append(&mut scan, START_OF_SCAN, &[&[1, component.id], rest].concat());
+                scan.extend(segment.scan);
             }
             _ => {}
         }
     }
-    Ok(scans)
+    Ok(scan)
 }
 
 /// The width and height of one component, and its samples. Each is the mean of the pixels that it covers.
@@ -109,11 +106,7 @@ fn tables_and_frame(coding: &Coding, [width, height]: [usize; 2]) -> Vec<u8> {
         let [across, down] = component.sampling;
         frame.extend([component.id, (across << 4 | down) as u8, component.table as u8]);
     }
-    let frame_marker = match (coding.is_progressive, has_wide_steps) {
-        (true, _) => PROGRESSIVE_FRAME,
-        (false, true) => EXTENDED_FRAME,
-        (false, false) => BASELINE_FRAME,
-    };
+    let frame_marker = if has_wide_steps { EXTENDED_FRAME } else { BASELINE_FRAME };
     let mut bytes = Vec::new();
     segments::append(&mut bytes, QUANTISATION_TABLES, &tables);
     segments::append(&mut bytes, frame_marker, &frame);

@@ -77,7 +77,11 @@ pub(super) fn read(raster: &Raster, reading: Reading) -> Result<(Grid, OwnPlace)
 pub(super) fn with_rows<T>(raster: &Raster, reading: Reading, work: impl FnOnce(Rows) -> Result<T>) -> Result<T> {
     let files = Files::open(raster)?;
     let page = files.page(reading.limits)?;
-    let layout = Layout { has_mask: false, ..layout(&page, &mut Vec::new())? };
+    let mut layout = Layout { has_mask: false, ..layout(&page, &mut Vec::new())? };
+    // GDAL adds a colour map to a grey image without changing its interpretation, and shows it as a palette.
+    if page.image.photometric == photometric::BLACK_IS_ZERO && layout.bands == 1 {
+        layout.palette = palette(&page.directory.integers(tag::COLOUR_MAP)?, page.image.coding.bits).ok();
+    }
     let mut window = Window::new(&page.image, Rect { x: 0, y: 0, width: layout.width, height: layout.height });
     let (mut batch, mut start, mut converted) = (Vec::new(), 0, Vec::new());
     let next = |row: &mut [u8]| {

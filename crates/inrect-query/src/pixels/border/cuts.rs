@@ -15,7 +15,7 @@ const DEPTHS: [f64; 5] = [0.5, 1.5, 3.5, 7.5, 11.5];
 /// The least fraction of a cut that the picture touches with a step, and of the samples beyond it that are flat. Chance
 /// makes a slanting line far more often than one that follows a row.
 const OF_A_BAR: [f64; 2] = [0.4, 0.5];
-const OF_A_SLANT: [f64; 2] = [0.6, 0.7];
+const OF_A_SLANT: [f64; 2] = [0.6, 0.6];
 
 pub(super) enum Cut {
     /// It is parallel to an axis, and these pixels lie beyond it.

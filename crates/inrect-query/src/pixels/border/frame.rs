@@ -9,8 +9,10 @@ use crate::pixels::plane::{count, inverted};
 
 /// An outline with more corners than so many times the image's perimeter is noise, and is not traced.
 const MOST_CORNERS: u64 = 16;
-/// The least fraction of the image's edge that a frame takes, and that a bed between prints does.
-const FRAME_EDGE: f64 = 0.3;
+/// The least fraction of the image's edge that a black frame takes, that a frame of another colour takes, and that a
+/// bed between prints takes. The sky alone can give a photo the first.
+const BLACK_EDGE: f64 = 0.25;
+const COLOURED_EDGE: f64 = 0.45;
 const BED_EDGE: f64 = 0.02;
 /// A print holds a rectangle of at least this fraction of the image.
 const LEAST_PRINT: f64 = 0.02;
@@ -32,31 +34,48 @@ struct Measures {
     picture: f64,
     /// Of that picture, what its largest rectangle takes.
     rectangle: f64,
+    /// Of the convex hulls of its parts, what the picture fills.
+    solid: f64,
 }
 
 /// The thresholds were chosen on real photos and panoramas. `docs/crops.md` has the counts.
 pub(super) fn is_frame(trial: &Trial, colour: &Colour) -> bool {
-    let Some((measures, picture)) = measure(trial, if colour.may_be_bed { BED_EDGE } else { FRAME_EDGE }) else {
+    let frame_edge = if colour.values.iter().all(|&value| value == 0.0) { BLACK_EDGE } else { COLOURED_EDGE };
+    let Some((measures, picture)) = measure(trial, if colour.may_be_bed { BED_EDGE } else { frame_edge }) else {
         return false;
     };
-    let Measures { edge, flat, sharp, straight, smooth, rectangle, .. } = measures;
-    if edge < FRAME_EDGE {
-        return straight >= 0.75 && flat >= 0.7 && has_several_prints(&picture);
+    let Measures { edge, flat, straight, solid, .. } = measures;
+    // Prints are straight and convex, with flat pixels behind their sides.
+    let is_around_prints = straight >= 0.75 && flat >= 0.7;
+    if colour.may_be_bed && is_around_prints && solid >= 0.9 && has_several_prints(&picture) {
+        return true;
     }
-    // Any dark picture has an outline at the faint level, so only a straight one with flat pixels behind it counts.
-    if trial.fit == Fit::Faint {
-        return straight >= 0.75 && flat >= 0.7;
+    if edge < frame_edge {
+        false
+    } else if !colour.is_fill {
+        // A noisy colour is often the sky or a wall. Only where it surrounds the print may light content bite into that.
+        is_around_prints && solid >= 0.95 || edge >= 0.8 && straight >= 0.7 && flat >= 0.7 && solid >= 0.85
+    } else if trial.fit == Fit::Faint {
+        // Any dark picture has an outline at the faint level, so only a straight one counts.
+        is_around_prints
+    } else {
+        is_fill_a_frame(&measures, trial.fit)
     }
-    // A noisy colour with a curved outline is the sky or a wall. Prints are straight.
-    if !colour.is_fill {
-        return straight >= 0.65;
-    }
-    // An object on a black ground has a sharp and smooth outline too, but it leaves much of the image empty.
-    let fills_canvas = measures.picture >= 0.55 || rectangle >= 0.75;
-    let is_ragged_frame = edge >= 0.5 && sharp >= 0.6 && smooth >= 0.5 && fills_canvas;
+}
+
+/// An object on a black ground has a sharp and smooth outline too. It differs from all of these in that it is neither
+/// straight nor convex, and leaves much of the image empty.
+fn is_fill_a_frame(measures: &Measures, fit: Fit) -> bool {
+    let Measures { edge, sharp, straight, smooth, picture, rectangle, solid, .. } = *measures;
+    let is_clean = sharp >= 0.6 && smooth >= 0.55;
+    let is_turned = straight >= 0.55;
+    let is_stitched = is_clean && edge >= 0.75 && (straight >= 0.35 || picture >= 0.55);
+    let is_undistorted = is_clean && edge >= 0.4 && solid >= 0.94 && picture >= 0.5;
+    // The less of the edge it takes, the thinner it must be.
+    let is_scalloped = is_clean && rectangle >= (1.0 - edge / 2.0).max(0.75);
     // No camera goes from exactly one value to a full step all along an outline. The collar of a scene does.
-    let is_collar = trial.fit == Fit::Exact && sharp >= 0.95 && rectangle >= 0.6;
-    straight >= 0.55 || is_ragged_frame || is_collar
+    let is_collar = fit == Fit::Exact && sharp >= 0.95 && rectangle >= 0.6;
+    is_turned || is_stitched || is_undistorted || is_scalloped || is_collar
 }
 
 /// Also returns the picture. Returns `None` early if the colour has too little of the edge, or no outline to trace.
@@ -87,6 +106,8 @@ fn measure(trial: &Trial, least_edge: f64) -> Option<(Measures, Mask)> {
     let (whole, area) = (picture.bounds().area() as f64, count(&picture) as f64);
     let mut flat = inverted(picture.clone());
     flat.intersect(trial.flat).ok()?;
+    let mut hulls = picture.clone();
+    hulls.fill_hulls();
     let measures = Measures {
         edge,
         flat: count(&flat) as f64 / (whole - area),
@@ -95,6 +116,7 @@ fn measure(trial: &Trial, least_edge: f64) -> Option<(Measures, Mask)> {
         smooth: least_steps / steps,
         picture: area / whole,
         rectangle: grid::largest(&picture)?.area() as f64 / area,
+        solid: area / count(&hulls) as f64,
     };
     Some((measures, picture))
 }

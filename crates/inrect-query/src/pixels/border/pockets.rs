@@ -1,28 +1,40 @@
 //! Whether a convex hull would add dark content of the picture to a mask, or more of its border.
 //!
-//! Dark content reaches in from a straight side, so the picture still touches most of its hull, and the pocket has the
-//! ragged outline of things. Where the border itself bends inwards, the hull is touched at a few points only, or the
-//! pocket has long sides.
+//! Dark content reaches deep in from a straight side, so the picture still touches most of its hull, and the pocket has
+//! the ragged outline of things. Where the border itself bends inwards, the pocket is wide and shallow, or it has long
+//! sides.
 
 use inrect::grid::Mask;
 
 use super::outline::{Side, pixel_at, sides};
 use super::{BLOCK, Fit};
-use crate::pixels::plane::dilated;
+use crate::Result;
+use crate::pixels::plane::{count, dilated, inverted};
 
-/// The picture touches this fraction of the hull's outline.
-const LEAST_TOUCHED: f64 = 0.6;
-/// Long sides make up at most the first fraction of the pockets' outline, and the second of the hull's length.
+/// The pockets' outline is at least this many times as long as their mouths.
+const LEAST_DEPTH: f64 = 1.3;
+/// The mouths take at most this fraction of the hull's outline.
+const WIDEST_MOUTHS: f64 = 0.3;
+/// If they take only this fraction, the pockets may have any shape, as a mast or a doorway has.
+const NARROW_MOUTHS: f64 = 0.08;
+/// Otherwise long sides make up at most the first fraction of the pockets' outline, and the second of the hull's.
 const MOST_LONG: [f64; 2] = [0.5, 0.2];
 
-pub(crate) fn are_pockets_picture(mask: &Mask, hulls: &Mask) -> bool {
-    let (near_picture, mut deep) = (dilated(mask.clone(), BLOCK / 2), hulls.clone());
+pub(crate) fn are_pockets_picture(mask: &Mask, hulls: &Mask) -> Result<bool> {
+    // The padding gives a hull an outline along the image's edge too.
+    let padded = |mask: &Mask| mask.window([-1, -1], mask.width() + 2, mask.height() + 2);
+    let mut outline = dilated(inverted(padded(hulls)), 1);
+    outline.intersect(&padded(hulls))?;
+    let hull = count(&outline) as f64;
+    outline.intersect(&inverted(dilated(padded(mask), BLOCK / 2)))?;
+    let mouths = count(&outline) as f64;
+
+    let mut deep = hulls.clone();
     deep.grow_outside(BLOCK);
-    let length_in = |side: &Side, mask| side.length() * side.share(|point| pixel_at(mask, point) == Some(true));
-    let [of_hulls, of_mask] = [hulls, mask].map(|mask| sides(mask, Fit::Noisy.tolerance()));
-    let hull: f64 = of_hulls.iter().map(Side::length).sum();
-    let touched: f64 = of_hulls.iter().map(|side| length_in(side, &near_picture)).sum();
-    let pockets: f64 = of_mask.iter().map(|side| length_in(side, &deep)).sum();
-    let long: f64 = of_mask.iter().filter(|side| side.is_long).map(|side| length_in(side, &deep)).sum();
-    touched > LEAST_TOUCHED * hull && long < MOST_LONG[0] * pockets && long < MOST_LONG[1] * hull
+    let length_in_pockets = |side: &Side| side.length() * side.share(|point| pixel_at(&deep, point) == Some(true));
+    let sides = sides(mask, Fit::Noisy.tolerance());
+    let pockets: f64 = sides.iter().map(length_in_pockets).sum();
+    let long: f64 = sides.iter().filter(|side| side.is_long).map(length_in_pockets).sum();
+    let is_ragged = long < MOST_LONG[0] * pockets && long < MOST_LONG[1] * hull;
+    Ok(pockets > LEAST_DEPTH * mouths && mouths < hull * if is_ragged { WIDEST_MOUTHS } else { NARROW_MOUTHS })
 }

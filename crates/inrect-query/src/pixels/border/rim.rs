@@ -41,6 +41,8 @@ pub struct RimColour {
     pub(in crate::pixels) name: String,
     /// Whether most of its samples have exactly its values, as a fill does and a scanner's bed does not.
     pub(in crate::pixels) is_noiseless: bool,
+    /// Whether it is no noisier than a scanner's bed.
+    is_quiet: bool,
     pub(in crate::pixels) surrounds: bool,
 }
 
@@ -72,11 +74,13 @@ impl Rim {
         self.samples.lock().unwrap_or_else(PoisonError::into_inner).extend(samples);
     }
 
-    /// The colour that surrounds the image, if one does.
+    /// The colour that surrounds the image, if one does and is flat enough to be worth a note.
     pub fn surrounding(self, layout: &Layout) -> Option<RimColour> {
         let samples = self.samples.into_inner().unwrap_or_else(PoisonError::into_inner);
         let ring = Ring::new(&samples, 0, layout);
-        ring.commonest(ring.corners.iter().copied(), layout).into_iter().find(|colour| colour.surrounds)
+        ring.commonest(ring.corners.iter().copied(), layout)
+            .into_iter()
+            .find(|colour| colour.surrounds && colour.is_quiet)
     }
 
     /// The colours that are worth testing, the likeliest first.
@@ -168,7 +172,14 @@ impl<'a> Ring<'a> {
         }
         let fuzz = if layout.sample.is_float() { fuzz } else { fuzz.floor() };
         let name = name_of(&values, layout);
-        let mut colour = RimColour { values, fuzz, name, is_noiseless: usual == 0.0, surrounds: false };
+        let mut colour = RimColour {
+            values,
+            fuzz,
+            name,
+            is_noiseless: usual == 0.0,
+            is_quiet: fuzz <= 1.5 * least,
+            surrounds: false,
+        };
         let count_in = |samples: &[&[f64]]| samples.iter().filter(|sample| colour.has(sample)).count();
         let share = count_in(&self.colours) as f64 / self.colours.len() as f64;
         colour.surrounds = share >= if count_in(&self.corners) >= 3 { WITH_CORNERS } else { WITHOUT_CORNERS };
