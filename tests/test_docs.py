@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from conftest import BINARY, ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 COMMANDS = [
     line
     for page in PAGES

@@ -46,7 +46,7 @@ pub struct Crop {
     clearance: Option<String>,
     #[command(flatten)]
     pub pixels: Pixels,
-    /// Do not fill holes, as is done when the file declares nothing
+    /// Black is outside wherever it lies, as for find: make no border test, and fill no holes
     #[arg(long, conflicts_with = "fill_holes", help_heading = "Which pixels are inside")]
     keep_holes: bool,
     #[command(flatten)]

@@ -52,8 +52,8 @@ impl Input {
 #[derive(Args)]
 #[command(next_help_heading = "Which pixels are inside")]
 pub struct Pixels {
-    /// This is outside, as well as what the file declares: black, white, #RRGGBB, a number, or auto for the colour of
-    /// the rim
+    /// This is outside, as well as what the file declares: black, white, #RRGGBB, a number, or auto for a colour that
+    /// forms a border
     #[arg(long, value_name = "COLOUR", allow_hyphen_values = true)]
     background: Option<String>,
     /// So is a pixel whose every band is within N of it, in the file's units [default: 0, and 8 for JPEG]
@@ -83,7 +83,7 @@ pub struct Pixels {
     /// Last, grow the outside by N pixels [default: 0; for crop of a lossy image 2, and 4 with --convex]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     guard: Option<usize>,
-    /// Of the options' lengths and points, for a georeferenced image [default: pixels]
+    /// Of the options' lengths and points, for a georeferenced image [default: pixels; a ROS map has none]
     #[arg(long, value_parser = PossibleValuesParser::new(["pixels", "map"]).map(|name| if name == "map" { Units::Map } else { Units::Pixels }))]
     units: Option<Units>,
     /// In a text grid these characters are inside, and all others outside

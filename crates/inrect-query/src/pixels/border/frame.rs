@@ -38,7 +38,7 @@ struct Measures {
     solid: f64,
 }
 
-/// The thresholds were chosen on real photos and panoramas. `docs/crops.md` has the counts.
+/// The thresholds were chosen on real photos and panoramas. `docs/benchmarks.md` has the counts.
 pub(super) fn is_frame(trial: &Trial, colour: &Colour) -> bool {
     let frame_edge = if colour.values.iter().all(|&value| value == 0.0) { BLACK_EDGE } else { COLOURED_EDGE };
     let Some((measures, picture)) = measure(trial, if colour.may_be_bed { BED_EDGE } else { frame_edge }) else {
