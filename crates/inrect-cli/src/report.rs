@@ -24,6 +24,8 @@ impl Spelling for Flags {
             "auto_background" => "--background auto".into(),
             "black_background" => "--background black".into(),
             "pixel_units" => "--units pixels".into(),
+            "user_units" => "--units user".into(),
+            "page_units" => "--units page".into(),
             "map_units" => "--units map".into(),
             _ => format!("--{}", name.replace('_', "-")),
         })

@@ -7,7 +7,7 @@ use std::path::Path;
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// How a front end writes an option, such as `min_size`. `planar`, `geographic`, `auto_background`,
-/// `black_background`, `map_units` and `pixel_units` stand for an option with one of its values.
+/// `black_background`, `map_units`, `pixel_units`, `user_units` and `page_units` stand for an option with one of its values.
 pub trait Spelling {
     /// `None` if it has no such option.
     fn option(&self, name: &str) -> Option<String>;

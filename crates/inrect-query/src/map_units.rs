@@ -15,12 +15,23 @@ const ROUNDING: f64 = 1e-6;
 pub enum Units {
     Pixels,
     Map,
+    /// The user units of an SVG.
+    User,
+    /// The unit in which an SVG gives the size of its page.
+    Page,
 }
 
 impl Request {
     pub(crate) fn lengths(&self) -> impl Iterator<Item = f64> {
         let pairs = [self.size, self.min_size, self.max_size, self.gap].into_iter().flatten().flatten();
         pairs.chain(self.margin).chain(self.clearance).filter(|&length| length != 0.0)
+    }
+
+    /// Whether any size or distance was asked for, as a number or from an attribute.
+    pub fn has_lengths(&self) -> bool {
+        let names = ["size", "min_size", "max_size", "gap", "margin", "clearance", "avoid"];
+        let avoids = self.avoid.iter().any(|&distance| distance != 0.0);
+        self.lengths().next().is_some() || avoids || names.iter().any(|name| self.varies(name))
     }
 
     /// Sizes and distances round up, and maxima down.

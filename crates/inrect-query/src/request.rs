@@ -215,7 +215,7 @@ impl Request {
 
     /// The first of the other options that only images have.
     pub(crate) fn image_option(&self) -> Option<&'static str> {
-        first_given([(self.has_mask, "mask"), (self.units.is_some(), "units")])
+        first_given([(self.has_mask, "mask"), (matches!(self.units, Some(Units::Pixels | Units::Map)), "units")])
     }
 
     /// Fails on what is wrong whatever the input is.

@@ -83,8 +83,9 @@ pub struct Pixels {
     /// Last, grow the outside by N pixels [default: 0; for crop of a lossy image 2, and 4 with --convex]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     guard: Option<usize>,
-    /// Of the options' lengths and points, for a georeferenced image [default: pixels; a ROS map has none]
-    #[arg(long, value_parser = PossibleValuesParser::new(["pixels", "map"]).map(|name| if name == "map" { Units::Map } else { Units::Pixels }))]
+    /// Of the options' lengths and points: pixels or map for a georeferenced image, and user or page for an SVG
+    /// [default: pixels, and user]
+    #[arg(long, value_parser = PossibleValuesParser::new(["pixels", "map", "user", "page"]).map(|name| units(&name)))]
     units: Option<Units>,
     /// In a text grid these characters are inside, and all others outside
     #[arg(long, value_name = "CHARS", allow_hyphen_values = true, value_parser = clap::builder::NonEmptyStringValueParser::new())]
@@ -121,5 +122,14 @@ fn axes(name: &str) -> Axes {
         "yxc" => Axes::Yxc,
         "cyx" => Axes::Cyx,
         _ => Axes::Zyx,
+    }
+}
+
+fn units(name: &str) -> Units {
+    match name {
+        "pixels" => Units::Pixels,
+        "map" => Units::Map,
+        "user" => Units::User,
+        _ => Units::Page,
     }
 }

@@ -74,10 +74,10 @@ pub struct Polygons {
     /// Make the width side parallel to the segment in this file that is nearest to the region's centroid
     #[arg(long, value_name = "FILE[#LAYER]", value_parser = |text: &str| Ok::<_, String>(LayerPath::new(text)))]
     align_to: Option<LayerPath>,
-    /// Which layer to read; of a DXF drawing, one or several: A,B
+    /// Which layer to read; of a drawing, one or several: A,B. In an SVG, also a group id or a stroke colour
     #[arg(long, value_name = "NAME")]
     pub layer: Option<String>,
-    /// Which layers of a DXF drawing to leave out: A,B
+    /// Which layers of a drawing to leave out: A,B
     #[arg(long, value_name = "NAMES")]
     pub skip_layer: Option<String>,
     /// In a list of points, the x and y columns, by heading or from 1

@@ -1,6 +1,6 @@
 //! Obstacles, and lines to align to: read once, for all inputs.
 
-use inrect_io::vector::{self, Request};
+use inrect_io::vector::{self, Request, SvgUnits};
 use inrect_io::{Format, Source};
 use inrect_query::{Beside, Result, Role};
 
@@ -29,7 +29,8 @@ fn read(
     let request = Request {
         layer,
         as_obstacles: true,
-        snap: args.polygons.snap.filter(|_| format == Format::Dxf),
+        snap: args.polygons.snap.filter(|_| matches!(format, Format::Dxf | Format::Svg)),
+        svg_units: if format == Format::Svg { SvgUnits::of(&args.pixels.request()) } else { SvgUnits::Any },
         guess_crs: !args.polygons.planar && !args.polygons.geographic,
         ..Request::plain(args.input.limits())
     };

@@ -1,7 +1,7 @@
 //! The search of a layer: its features stream through all cores in batches, and come out in order.
 
 use inrect_io::plot::{Drawing, Plot};
-use inrect_io::vector::{self, Layer, Schema, next_batch};
+use inrect_io::vector::{self, Layer, Schema, SvgUnits, next_batch};
 use inrect_io::{Format, Source};
 use inrect_query::{Counted, Measure, Result, Tally};
 use rayon::prelude::*;
@@ -23,6 +23,7 @@ pub(super) fn open(job: &Job, source: &Source, format: Format, wants_rows: bool)
         columns: flags.columns.as_ref(),
         as_obstacles: false,
         snap: flags.snap,
+        svg_units: SvgUnits::of(asked),
         limits: job.args.input.limits(),
         attributes: wants_rows || asked.needs_attributes() || job.style.is_in_words(),
         all_fields: wants_rows,

@@ -27,6 +27,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use rayon::prelude::*;
 use serde_json::Value;
 
+use inrect_query::Units;
 pub use inrect_query::geometry::geojson::{Attributes, Feature};
 pub use inrect_query::geometry::{Geometry, Point, Polygon, Shape};
 use inrect_query::geometry::{unsupported_type, wkb};
@@ -50,6 +51,8 @@ pub struct Request<'a> {
     pub as_obstacles: bool,
     /// In a drawing, how near two ends must be to be joined.
     pub snap: Option<f64>,
+    /// In an SVG, which units the coordinates are to be in.
+    pub svg_units: SvgUnits,
     pub limits: Limits,
     /// Whether attributes are needed. Without, a reader may leave them and [`Layer::fields`] empty.
     pub attributes: bool,
@@ -57,6 +60,28 @@ pub struct Request<'a> {
     pub all_fields: bool,
     /// Whether to take GeoJSON without a `crs` for longitude and latitude if all its coordinates are in range.
     pub guess_crs: bool,
+}
+
+/// An SVG has user units, and its page may give them a physical size.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SvgUnits {
+    /// Nothing was said, and no length was asked for, so user units will do.
+    Any,
+    /// Nothing was said, but a length was asked for. That is an error if the two units differ.
+    Unstated,
+    User,
+    Page,
+}
+
+impl SvgUnits {
+    pub fn of(request: &inrect_query::Request) -> Self {
+        match request.units {
+            Some(Units::User) => Self::User,
+            Some(Units::Page) => Self::Page,
+            _ if request.has_lengths() => Self::Unstated,
+            _ => Self::Any,
+        }
+    }
 }
 
 impl Request<'_> {
@@ -68,6 +93,7 @@ impl Request<'_> {
             columns: None,
             as_obstacles: false,
             snap: None,
+            svg_units: SvgUnits::Any,
             limits,
             attributes: false,
             all_fields: false,
@@ -80,6 +106,8 @@ pub struct Layer {
     pub crs: Crs,
     /// The unit of length, for a format that gives one without a CRS.
     pub units: Option<String>,
+    /// How many metres one unit of the coordinates is, if a drawing declares that.
+    pub metres_per_unit: Option<f64>,
     pub fields: Vec<Field>,
     /// Whether a number in an attribute may be written as `1,5`.
     pub has_decimal_commas: bool,
@@ -98,6 +126,7 @@ impl Layer {
         Self {
             crs: Crs::default(),
             units: None,
+            metres_per_unit: None,
             fields: Vec::new(),
             has_decimal_commas: false,
             canvas: None,
@@ -222,17 +251,21 @@ fn real_value(number: f64) -> Value {
 }
 
 pub fn open(source: &Source, format: Format, request: Request) -> Result<Layer> {
-    if request.snap.is_some() && !matches!(format, Format::Dxf | Format::Svg) {
+    let is_drawing = matches!(format, Format::Dxf | Format::Svg);
+    if request.snap.is_some() && !is_drawing {
         return Err(Error::new("--snap applies only to DXF and SVG"));
     }
-    if request.skip_layer.is_some() && format != Format::Dxf {
-        return Err(Error::option("skip_layer", "applies only to DXF"));
+    if request.skip_layer.is_some() && !is_drawing {
+        return Err(Error::option("skip_layer", "applies only to DXF and SVG"));
+    }
+    if matches!(request.svg_units, SvgUnits::User | SvgUnits::Page) && format != Format::Svg {
+        return Err(Error::option("units", "user and page apply only to SVG"));
     }
     if request.columns.is_some() && format != Format::Points {
         return Err(Error::option("columns", "applies only to a list of points"));
     }
     let has_layers =
-        matches!(format, Format::Dxf | Format::GeoPackage | Format::Shapefile | Format::FlatGeobuf | Format::Csv);
+        is_drawing || matches!(format, Format::GeoPackage | Format::Shapefile | Format::FlatGeobuf | Format::Csv);
     if let Some(layer) = request.layer.filter(|_| !has_layers) {
         return Err(Error::new(format!("layer {layer:?} was asked for, but this format has no layers")));
     }

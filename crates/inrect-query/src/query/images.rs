@@ -29,6 +29,9 @@ impl Query {
         if let Some(name) = of_polygons.or(self.beside.first().map(|layer| layer.role.option())) {
             return Err(Error::inapplicable(name, "a mask"));
         }
+        if matches!(request.units, Some(Units::User | Units::Page)) {
+            return Err(Error::option("units", "user and page apply only to SVG"));
+        }
         let checked = match self.plan {
             _ if self.is_turned || request.units == Some(Units::Map) => self.for_polygons.check(),
             Some(plan) => plan.check_for_pixels(),
