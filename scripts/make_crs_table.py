@@ -8,8 +8,8 @@ The table is five lists, each after its length. Whole numbers are LEB128, and re
 
     units     name, size in metres or radians
     figures   radius in metres, flattening, prime meridian in degrees
-    profiles  kind, unit, figure
-    runs      gap since the last run, count of codes, profile, datum, and two bytes of checksum for each projected code
+    profiles  kind, unit, figure, and 0 or the spacing of a cylinder with its scale and the y of its equator
+    runs      gap since the last run, count of codes, profile, datum, and four bytes of checksum for each projected code
     names     hash of a datum's name less the hash before it, datum
 """
 
@@ -45,6 +45,7 @@ class System:
     unit: tuple[str, float]
     figure: tuple[float, float, float]
     checksum: int | None
+    cylinder: bytes
     # The hashes of its datum's names, in each dialect of WKT.
     names: list[int]
 
@@ -88,17 +89,18 @@ def read_systems(example: str) -> list[System]:
     for authority, start in STARTS.items():
         for info in query_crs_info(authority, allow_deprecated=True):
             if info.type.name in TYPES:
-                whole = CRS.from_authority(authority, info.code)
-                crs = whole.sub_crs_list[0] if whole.is_compound else whole
+                listed_crs = CRS.from_authority(authority, info.code)
+                crs = listed_crs.sub_crs_list[0] if listed_crs.is_compound else listed_crs
                 found[start + int(info.code)] = crs, list(definitions(crs))
     entries = ask(example, (text for _, texts in found.values() for text in texts))
     systems = []
     for code, (crs, texts) in sorted(found.items()):
-        kind, checksum, _ = entries[texts[0]]
+        kind, checksum, _, cylinder = entries[texts[0]]
+        packed = whole(0) if cylinder is None else whole(cylinder[0]) + struct.pack("<2d", *cylinder[1:])
         axis = crs.axis_info[0]
         names = [entries[text][2] for text in texts if entries[text]]
         systems.append(
-            System(code, kind, (axis.unit_name, axis.unit_conversion_factor), figure_of(crs), checksum, names)
+            System(code, kind, (axis.unit_name, axis.unit_conversion_factor), figure_of(crs), checksum, packed, names)
         )
     return systems
 
@@ -134,7 +136,7 @@ def listed(items: list[bytes]) -> bytes:
 def encode(systems: list[System]) -> bytes:
     units = numbered(system.unit for system in systems)
     figures = numbered(system.figure for system in systems)
-    keys = [(system.kind, units[system.unit], figures[system.figure]) for system in systems]
+    keys = [(system.kind, units[system.unit], figures[system.figure], system.cylinder) for system in systems]
     profiles = numbered(keys)
     leaders = join_datums(systems)
     datums = numbered(leaders[system.names[0]] for system in systems)
@@ -146,14 +148,14 @@ def encode(systems: list[System]) -> bytes:
             runs.append(Run(system.code, 0, *shared, b""))
         runs[-1].count += 1
         if system.checksum is not None:
-            runs[-1].checksums += struct.pack("<H", system.checksum)
+            runs[-1].checksums += struct.pack("<I", system.checksum)
 
     ends = [0] + [run.first + run.count for run in runs[:-1]]
     names = sorted(leaders)
     lists = [
         [whole(len(name.encode())) + name.encode() + struct.pack("<d", size) for name, size in units],
         [struct.pack("<3d", *figure) for figure in figures],
-        [whole(*profile) for profile in profiles],
+        [whole(kind, unit, figure) + cylinder for kind, unit, figure, cylinder in profiles],
         [
             whole(run.first - end, run.count, run.profile, run.datum) + run.checksums
             for run, end in zip(runs, ends, strict=True)

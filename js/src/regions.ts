@@ -13,12 +13,26 @@ export function isPixels(region: unknown): region is Pixels {
   return typeof region === "object" && region !== null && "data" in region && !("type" in region);
 }
 
+/** The engine's limit on nested collections. It also ends the walk through a value that holds itself. */
+const MOST_NESTING = 32;
+
+function tooDeep(): InrectError {
+  return new InrectError(`the geometry is nested more than ${MOST_NESTING} deep, or holds itself`);
+}
+
+/** How many lists lie around the first thing in a value, and that thing. */
+function innermost(value: unknown): [depth: number, first: unknown] {
+  let [depth, first] = [0, value];
+  for (; Array.isArray(first); first = first[0]) if (++depth > MOST_NESTING) throw tooDeep();
+  return [depth, first];
+}
+
 function depthOf(value: unknown): number {
-  return Array.isArray(value) ? 1 + depthOf(value[0]) : 0;
+  return innermost(value)[0];
 }
 
 function isBare(value: unknown): boolean {
-  return Array.isArray(value) && (Array.isArray(value[0]) ? isBare(value[0]) : !/object|string/.test(typeof value[0]));
+  return Array.isArray(value) && !/object|string/.test(typeof innermost(value)[1]);
 }
 
 function finite(_: string, value: unknown): unknown {
@@ -28,10 +42,19 @@ function finite(_: string, value: unknown): unknown {
   return value;
 }
 
+function stringified(value: unknown, replacer?: typeof finite): string {
+  try {
+    return JSON.stringify(value, replacer);
+  } catch (error) {
+    if (error instanceof InrectError) throw error;
+    throw new InrectError(`the geometry is not plain JSON of limited depth: ${(error as Error).message}`);
+  }
+}
+
 function textOf(geometry: unknown): string {
-  const text = JSON.stringify(geometry);
+  const text = stringified(geometry);
   // That is how NaN and Infinity are written.
-  return text.includes("null") ? JSON.stringify(geometry, finite) : text;
+  return text.includes("null") ? stringified(geometry, finite) : text;
 }
 
 function parsed(text: string): unknown {
@@ -42,20 +65,21 @@ function parsed(text: string): unknown {
   }
 }
 
-function add(thing: unknown, encoded: Encoded): void {
+function add(thing: unknown, encoded: Encoded, depth = 0): void {
+  if (depth > MOST_NESTING) throw tooDeep();
   if (typeof thing === "string") {
-    if (thing.trimStart().startsWith("{")) add(parsed(thing), encoded);
+    if (thing.trimStart().startsWith("{")) add(parsed(thing), encoded, depth + 1);
     else encoded.texts.push(thing);
   } else if (Array.isArray(thing)) {
     throw new TypeError("pass a ring as [[x, y], …], or a polygon as a list of rings");
   } else if (typeof thing === "object" && thing !== null && "type" in thing) {
     const { crs, features, geometry } = thing as { crs?: unknown; features?: unknown; geometry?: unknown };
-    const [known, own] = [encoded.geojson ?? "{}", JSON.stringify({ crs: crs ?? undefined })];
+    const [known, own] = [encoded.geojson ?? "{}", stringified({ crs: crs ?? undefined })];
     if (known !== "{}" && crs && own !== known) throw new InrectError("the geometries differ in their CRS");
     encoded.geojson = crs ? own : known;
-    if (Array.isArray(features)) for (const feature of features) add(feature, encoded);
+    if (Array.isArray(features)) for (const feature of features) add(feature, encoded, depth + 1);
     else if (thing.type !== "Feature") encoded.texts.push(textOf(thing));
-    else if (geometry) add(geometry, encoded);
+    else if (geometry) add(geometry, encoded, depth + 1);
     else encoded.texts.push("POLYGON EMPTY");
   } else {
     throw new TypeError(`pass points, rings, GeoJSON or WKT, not ${thing === null ? "null" : typeof thing}`);

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inrect import _native
+from inrect import _geojson, _native
 from inrect._errors import InputError, warn, warn_of
 from inrect._options import POINTS, SIZES, definition_of, make_query, positive_integer
 from inrect._regions import Region, as_region, is_instance
@@ -168,9 +168,9 @@ def solve_many(regions: Any, threads: int | None, options: dict[str, Any], given
             rows[:, place] = columns[name].reshape(rows[:, place].shape)
         rows[[position for position, _ in chunk.errors]] = np.nan
         errors.update((start + position, error) for position, error in faults + chunk.errors)
-    on_ground, units, srid, warnings = batch.finish()
+    on_ground, units, own_crs, warnings = batch.finish()
     warn_of(warnings)
-    return Results(table, errors, on_ground, units, index, crs if srid is None else f"EPSG:{srid}")
+    return Results(table, errors, on_ground, units, index, own_crs or crs)
 
 
 def _as_objects(regions: Any) -> NDArray[np.object_]:
@@ -178,14 +178,14 @@ def _as_objects(regions: Any) -> NDArray[np.object_]:
         return np.asarray(regions, dtype=object)
     if isinstance(regions, np.ndarray) and regions.dtype == object and regions.ndim == 1:
         return regions
-    if isinstance(regions, dict) and "features" in regions:
-        regions = regions["features"]
+    if isinstance(regions, dict) and "features" in regions or _geojson.is_of_type(regions, "FeatureCollection"):
+        regions = _geojson.members_of(regions)
     is_one_mask = isinstance(regions, np.ndarray) and regions.ndim in (0, 2)
     if is_one_mask or isinstance(regions, str | bytes | dict) or not isinstance(regions, Iterable):
         raise TypeError("pass a sequence of regions, such as a list or a GeoSeries; for one region, use inrect.find")
     if is_instance(regions, "pandas", "DataFrame") or type(regions).__module__.startswith("dask"):
         raise TypeError("pass a column of geometries or a GeoDataFrame; for a Dask frame, use inrect.dask.find_many")
-    return np.fromiter(regions, dtype=object)
+    return np.fromiter(_geojson.with_crs(regions), dtype=object)
 
 
 class _Chunk:

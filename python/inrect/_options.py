@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from inrect import _native
+from inrect import _geojson, _native
 from inrect._errors import OptionError
 from inrect._regions import Encoded, encode, is_instance, is_series, read_file
 
@@ -138,10 +138,12 @@ def _things(name: str, things: Any) -> Things:
 def _geometries(name: str, obstacles: Any) -> list[Encoded]:
     if is_instance(obstacles, "geopandas", "GeoSeries", "GeoDataFrame"):
         return [wkb for wkb in obstacles.geometry.to_wkb(include_srid=True) if isinstance(wkb, bytes)]
-    mapping = obstacles if isinstance(obstacles, dict) else {}
-    several = is_series(obstacles) or isinstance(obstacles, list | tuple)
+    if is_series(obstacles) or isinstance(obstacles, list | tuple):
+        listed = _geojson.with_crs(obstacles)
+    else:
+        listed = _geojson.members_of(obstacles) if _geojson.is_of_type(obstacles, "FeatureCollection") else [obstacles]
     encoded = []
-    for obstacle in obstacles if several else mapping.get("features", [obstacles]):
+    for obstacle in listed:
         if obstacle is not None:
             one = encode(obstacle)
             if one is None:

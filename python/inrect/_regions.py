@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inrect import _native, _pil, _xarray
+from inrect import _geojson, _native, _pil, _xarray
 from inrect._errors import InputError, warn
 
 Encoded = bytes | str
@@ -49,6 +49,13 @@ def is_series(value: object) -> bool:
 
 def encode(geometry: Any) -> Encoded | None:
     """None if it is no geometry."""
+    if _geojson.is_of_type(geometry, "FeatureCollection"):
+        members = _geojson.members_of(geometry)
+        if len(members) != 1:
+            raise TypeError("this is a collection of features: pass it to inrect.find_many")
+        return encode(members[0])
+    if _geojson.is_of_type(geometry, "Feature"):
+        return encode(_geojson.with_crs([geometry])[0])
     if isinstance(geometry, bytes | bytearray | memoryview):
         return bytes(geometry)
     if isinstance(geometry, str):
@@ -58,18 +65,9 @@ def encode(geometry: Any) -> Encoded | None:
     if is_instance(geometry, "shapely", "Geometry"):
         return bytes(sys.modules["shapely"].to_wkb(geometry, include_srid=True))
     mapping = geometry if isinstance(geometry, dict) else getattr(geometry, "__geo_interface__", None)
-    if mapping is None:
-        return None
     if isinstance(mapping, dict) and mapping.get("type") == "FeatureCollection":
-        raise TypeError("this is a collection of features: pass its features to inrect.find_many")
-    if isinstance(mapping, dict) and mapping.get("type") == "Feature":
-        mapping = mapping.get("geometry") or {"type": "Polygon", "coordinates": []}
-    import json
-
-    try:
-        return json.dumps(mapping, default=lambda value: value.tolist())
-    except (AttributeError, RecursionError, TypeError, ValueError) as error:
-        raise InputError(f"pass a GeoJSON geometry of lists and numbers ({error})") from None
+        raise TypeError("this is a collection of features: pass it to inrect.find_many")
+    return None if mapping is None else _geojson.dumps(mapping)
 
 
 def _looks_like_path(text: str) -> bool:

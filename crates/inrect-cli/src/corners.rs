@@ -48,8 +48,8 @@ pub fn run(args: &args::Corners, common: &Common, report: &mut Report) -> Result
     let draft = common.plot_draft(std::slice::from_ref(&args.file))?;
     let source = &*args.file.to_string_lossy();
     report.file(source, |entry| {
-        let file = Source::new(&args.file)?;
-        let corners = Corners::of_text(&text::decode(&file.bytes()?)?, args.columns.as_ref(), args.anywhere)?;
+        let file = Source::new(&args.file)?.with_encoding(args.encoding);
+        let corners = Corners::of_text(&text::read(&file)?, args.columns.as_ref(), args.anywhere)?;
         corners.notes.iter().for_each(|note| entry.note(source, note));
         let Corners { anywhere, inside, .. } = corners;
         let answer = Answer { source, anywhere: anywhere.into(), inside: inside.map(PairKeys::from) };

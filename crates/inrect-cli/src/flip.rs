@@ -31,8 +31,8 @@ pub fn run(args: &args::Flip, common: &Common, report: &mut Report) -> Result<()
     };
     let source = &*args.file.to_string_lossy();
     report.file(source, |entry| {
-        let parsed =
-            inrect_query::text::grid::read(&text::decode(&Source::new(&args.file)?.bytes()?)?, args.inside.as_deref())?;
+        let file = Source::new(&args.file)?.with_encoding(args.encoding);
+        let parsed = inrect_query::text::grid::read(&text::read(&file)?, args.inside.as_deref())?;
         parsed.notes.iter().for_each(|note| entry.note(source, note));
         let flip = grid::flip(&parsed.value, lines, shape).ok_or_else(|| Error::new("the board has no cells"))?;
         let answer = Answer {

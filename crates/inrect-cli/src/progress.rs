@@ -18,7 +18,7 @@ pub struct Bar {
 impl Bar {
     pub fn new(label: &str) -> Self {
         Self {
-            label: label.into(),
+            label: crate::report::printable(label).into(),
             started: std::io::stderr().is_terminal().then(Instant::now),
             shown: OnceLock::new(),
         }

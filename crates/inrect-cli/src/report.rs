@@ -1,11 +1,13 @@
 //! Results to standard output, notes and errors to standard error, and the exit status that they add up to.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{BufWriter, ErrorKind, Write};
 use std::path::Path;
 
 use inrect::grid::Rect;
 use inrect_query::geometry::Point;
+use inrect_query::text::UNDECODED;
 use inrect_query::{Error, Fault, Outcome, Record, Spelling, Warning};
 use serde::Serialize;
 use serde_json::Value;
@@ -122,6 +124,7 @@ impl Entry {
 
     /// More for a human reader. Beside JSON it goes to standard error, so that every line of output stays an object.
     pub fn detail(&mut self, text: impl Display) {
+        let text = text.to_string().split('\n').map(printable).collect::<Vec<_>>().join("\n");
         match self.style {
             Style { quiet: true, .. } => {}
             Style { json: true, .. } => self.messages += &format!("{text}\n"),
@@ -138,7 +141,7 @@ impl Entry {
     }
 
     fn say(&mut self, message: impl Display) {
-        self.messages += &format!("inrect: {message}\n");
+        self.messages += &format!("inrect: {}\n", printable(&message.to_string()));
     }
 
     /// `place` is empty, or each of its steps ends in a colon and a space.
@@ -223,7 +226,7 @@ impl Report {
     /// A fault that ends the run.
     pub fn fatal(&mut self, error: &Error) {
         self.print(Entry {
-            messages: format!("inrect: {}\n", error.worded(&Flags)),
+            messages: format!("inrect: {}\n", printable(&error.worded(&Flags))),
             outcome: Outcome::Bad,
             ..Entry::default()
         });
@@ -271,6 +274,15 @@ impl<'a> Object<'a> {
     pub fn new(source: &'a str, record: &'a Record) -> Self {
         Self { source, feature: None, record, id: None, map_corners: None, output: None }
     }
+}
+
+/// Escapes the control characters in a text from a file or a file's name, which a terminal would obey.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(char::is_control) && !text.contains(UNDECODED) {
+        return text.into();
+    }
+    let escaped = |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.into() };
+    text.replace(UNDECODED, "\u{fffd}").chars().map(escaped).collect()
 }
 
 pub fn describe_pixels(rect: Rect) -> String {

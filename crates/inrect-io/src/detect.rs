@@ -1,7 +1,7 @@
 //! Which format a file is in: by its content first, and its extension second.
 
 use crate::error::quoted;
-use crate::{Error, Format, Limits, Result, Source, raster, text, vector};
+use crate::{Error, Format, Result, Source, raster, text, vector};
 
 /// Enough for a signature, and for the first rows of a text.
 const HEAD_BYTES: u64 = 1 << 16;
@@ -13,6 +13,7 @@ pub fn detect(source: &Source) -> Result<Format> {
     if head.is_empty() {
         return Err(Error::on_line(1, "the file is empty"));
     }
+    let text = text::decode(&head, source.encoding()).ok();
     // A .csv may as well hold a grid or points, so there its content alone decides.
     let claimed = Format::named(&source.extension()).filter(|&format| format != Format::Csv);
     match Format::by_signature(&head) {
@@ -23,7 +24,7 @@ pub fn detect(source: &Source) -> Result<Format> {
         Some(Format::Pnm)
             if claimed != Some(Format::Pnm)
                 && head.split(|&byte| byte == b'\n').nth(1).is_some_and(|line| line.starts_with(b"P"))
-                && text::is_text(&head) => {}
+                && text.is_some() => {}
         Some(format) => return Ok(format),
         None if claimed == Some(Format::Svg) && head.starts_with(GZIP) => return Ok(Format::Svg),
         None => {}
@@ -31,21 +32,21 @@ pub fn detect(source: &Source) -> Result<Format> {
     if let Some(name) = unsupported(&head) {
         return Err(Error::new(format!("this is {name}, which inrect does not read: convert it first")));
     }
-    match (of_text(&head, claimed)?, claimed) {
+    let is_cut_short = head.len() as u64 == HEAD_BYTES;
+    match (text.as_ref().map_or(Ok(None), |text| of_text(text, is_cut_short, claimed))?, claimed) {
         (Some(format), _) | (None, Some(format)) => Ok(format),
-        (None, None) if text::is_text(&head) => Ok(Format::Grid),
+        (None, None) if text.is_some() => Ok(Format::Grid),
         (None, None) => {
             let known = Format::names().collect::<Vec<_>>().join(", ");
-            Err(Error::new(format!("the content is in no format that inrect reads ({known})")))
+            Err(Error::new(format!("the content is in no format that inrect reads ({known})"))
+                .advise("encoding", "reads UTF-16 that has no byte order mark"))
         }
     }
 }
 
-fn of_text(head: &[u8], claimed: Option<Format>) -> Result<Option<Format>> {
-    let Ok(full) = text::decode(head) else { return Ok(None) };
-    let full = &*full;
+fn of_text(full: &str, is_cut_short: bool, claimed: Option<Format>) -> Result<Option<Format>> {
     // A line that is cut short would look like a slip.
-    let lines = full.rsplit_once('\n').filter(|_| head.len() as u64 == HEAD_BYTES).map_or(full, |(whole, _)| whole);
+    let lines = full.rsplit_once('\n').filter(|_| is_cut_short).map_or(full, |(whole, _)| whole);
     Ok(if let Some(root) = vector::xml::root_name(full) {
         match &*root {
             "svg" => Some(Format::Svg),
@@ -69,7 +70,7 @@ fn of_text(head: &[u8], claimed: Option<Format>) -> Result<Option<Format>> {
         match claimed {
             _ if text::grid::read(full, None).is_err() => Some(Format::Points),
             Some(Format::Grid | Format::Points) => claimed,
-            _ if text::points::read_polygons(full, None, Limits::DEFAULT).is_err() => Some(Format::Grid),
+            _ if !text::points::is_region(full) => Some(Format::Grid),
             _ => {
                 return Err(Error::new(
                     "two columns of 0 and 1 could be a grid or a ring: add --format grid or --format points",

@@ -89,6 +89,10 @@ impl Format {
         !self.is_vector() && !matches!(self, Self::Grid | Self::RosMap)
     }
 
+    pub fn is_drawing(self) -> bool {
+        matches!(self, Self::Dxf | Self::Svg)
+    }
+
     /// Whether it holds geometries rather than pixels.
     pub fn is_vector(self) -> bool {
         use Format::*;

@@ -4,6 +4,7 @@
 
 mod definitions;
 mod detect;
+mod encoding;
 mod format;
 pub mod output;
 pub mod plot;
@@ -16,5 +17,6 @@ pub mod vector;
 use inrect_query::{Error, Limits, Result, crs, error, memory};
 
 pub use detect::detect;
+pub use encoding::Encoding;
 pub use format::Format;
 pub use source::Source;

@@ -1,21 +1,37 @@
-//! The `.prj` file, which holds the CRS of a shapefile or of an image as WKT.
+//! The `.prj` file, which holds the CRS of a shapefile, a table or an image as WKT.
 
 use std::io::Read;
+use std::path::{Path, PathBuf};
 
 use crate::crs::Crs;
-use crate::{Result, text};
+use crate::{Error, Result, Source, text};
 
-/// Returns `None` if the text is not valid WKT. An empty file says nothing.
-pub(crate) fn read(file: impl Read) -> Result<Option<Crs>> {
+const EXTENSIONS: [&str; 2] = ["prj", "PRJ"];
+
+/// An empty file says nothing. One that is no WKT is an error if the CRS is needed, since it might be geographic.
+pub(crate) fn read(file: impl Read, is_needed: bool) -> Result<Crs> {
     let definition = text::read_short(file)?;
     let is_valid = definition.contains('[') && definition.matches('[').count() == definition.matches(']').count();
     if !is_valid && !definition.is_empty() {
-        return Ok(None);
+        return if is_needed { Err(Error::new("it is not valid WKT: mend or remove it")) } else { Ok(Crs::default()) };
     }
     // A .prj has no code. The commonest one gets it back, since other formats know WGS 84 by that.
     let crs = Crs::from_wkt(&definition);
     let is_wgs84 = definition.starts_with(r#"GEOGCS["GCS_WGS_1984",DATUM["D_WGS_1984","#)
         && definition.contains(r#"PRIMEM["Greenwich""#)
         && crs.units().is_some_and(|units| units == "degree");
-    Ok(Some(if is_wgs84 { Crs::epsg(4326) } else { crs }))
+    Ok(if is_wgs84 { Crs::epsg(4326) } else { crs })
+}
+
+/// The names that the `.prj` of a file may have. The first is the one that is written.
+pub(crate) fn candidates(file: &Path) -> [PathBuf; 2] {
+    EXTENSIONS.map(|extension| file.with_extension(extension))
+}
+
+pub(crate) fn path_beside(file: &Path) -> Option<PathBuf> {
+    candidates(file).into_iter().find(|path| path.is_file())
+}
+
+pub(crate) fn read_file(path: &Path, is_needed: bool) -> Result<Crs> {
+    Source::new(path).and_then(|source| read(source.open()?, is_needed)).map_err(|error| error.within(path.display()))
 }

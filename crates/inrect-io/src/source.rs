@@ -6,20 +6,22 @@ use std::sync::Arc;
 
 use crate::format::extension_of;
 use crate::memory::{fallibly, zeroed};
-use crate::{Error, Result};
+use crate::{Encoding, Error, Result};
 
 pub trait Stream: BufRead + Seek + Send {}
 impl<T: BufRead + Seek + Send> Stream for T {}
 
 /// An input that can be opened many times, from many threads: a file, or the held bytes of a pipe.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Source {
     path: PathBuf,
     held: Option<Held>,
     length: u64,
+    /// What the user says that its text is in.
+    encoding: Option<Encoding>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 struct Held(Arc<Vec<u8>>);
 
 impl AsRef<[u8]> for Held {
@@ -38,13 +40,23 @@ impl Source {
         let file = File::open(path)?;
         match file.metadata()? {
             metadata if metadata.is_dir() => Err(Error::new("this is a folder, not a file")),
-            metadata if metadata.is_file() => Ok(Self { path: path.into(), held: None, length: metadata.len() }),
+            metadata if metadata.is_file() => {
+                Ok(Self { path: path.into(), held: None, length: metadata.len(), encoding: None })
+            }
             _ => Self::holding(path, file),
         }
     }
 
     pub fn from_bytes(name: impl Into<PathBuf>, bytes: Vec<u8>) -> Self {
-        Self { path: name.into(), length: bytes.len() as u64, held: Some(Held(Arc::new(bytes))) }
+        Self { path: name.into(), length: bytes.len() as u64, held: Some(Held(Arc::new(bytes))), encoding: None }
+    }
+
+    pub fn with_encoding(self, encoding: Option<Encoding>) -> Self {
+        Self { encoding, ..self }
+    }
+
+    pub fn encoding(&self) -> Option<Encoding> {
+        self.encoding
     }
 
     /// Other bytes under this source's name, such as one frame of it.

@@ -1,37 +1,36 @@
 //! The one way from bytes to text.
+//!
+//! The encoding is the one of the byte order mark, or the user's, or the one that the file declares, or else UTF-8.
+//! Nothing is guessed. Bytes that cannot be decoded do not stop a search, but text with them is never written.
 
 use std::borrow::Cow;
-use std::io::{BufRead, BufReader, Read};
-
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use std::io::{BufRead, Read};
 
 pub(crate) use inrect_query::text::{Columns, Parsed, filled_lines, grid, lines, points};
 
-use crate::{Error, Result, Source};
+use crate::{Encoding, Error, Result, Source};
 
-/// The encoding that the first bytes announce or betray, and the length of the byte order mark.
-pub(crate) fn announced_encoding(head: &[u8]) -> Option<(&'static Encoding, usize)> {
-    Encoding::for_bom(head).or(match head {
-        [1..=127, 0, 1..=127, 0, ..] => Some((UTF_16LE, 0)),
-        [0, 1..=127, 0, 1..=127, ..] => Some((UTF_16BE, 0)),
-        _ => None,
-    })
-}
+const UTF_8_MARK: &[u8] = b"\xef\xbb\xbf";
 
-pub(crate) fn is_text(bytes: &[u8]) -> bool {
-    announced_encoding(bytes).is_some_and(|(encoding, _)| encoding != UTF_8)
-        || !bytes[..bytes.len().min(4096)].contains(&0)
-}
-
-/// UTF-8, UTF-16 or, failing those, Windows-1252.
-pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    if !is_text(bytes) {
-        return Err(Error::new("this is a binary file, and text is needed"));
+/// The text of a whole file, or of its start. Fails if it is binary.
+pub fn decode(bytes: &[u8], encoding: Option<Encoding>) -> Result<Cow<'_, str>> {
+    const SAMPLE_CHARACTERS: usize = 4096;
+    let text = encoding.unwrap_or_default().decode(bytes);
+    if text.chars().take(SAMPLE_CHARACTERS).any(|character| character == '\0') {
+        let error = Error::new("this is a binary file, and text is needed");
+        return Err(error.advise("encoding", "reads UTF-16 that has no byte order mark"));
     }
-    Ok(match announced_encoding(bytes) {
-        Some((encoding, mark)) => encoding.decode_without_bom_handling(&bytes[mark..]).0,
-        None => decode_unmarked(bytes),
-    })
+    Ok(text)
+}
+
+/// The text of a file that cannot declare its encoding.
+pub fn read(source: &Source) -> Result<String> {
+    Ok(decode(&source.bytes()?, source.encoding())?.into())
+}
+
+/// For a piece of text that is known or specified to be UTF-8.
+pub(crate) fn utf8(bytes: &[u8]) -> Cow<'_, str> {
+    Encoding::default().decode(bytes)
 }
 
 /// The text of a `.prj` or a `.cpg` file, without the space around it or the NUL that some writers end it with.
@@ -40,26 +39,23 @@ pub(crate) fn read_short(file: impl Read) -> Result<String> {
     const MOST_BYTES: u64 = 1 << 20;
     let mut bytes = Vec::new();
     file.take(MOST_BYTES).read_to_end(&mut bytes)?;
-    Ok(decode(bytes.strip_suffix(b"\0").filter(|rest| !rest.contains(&0)).unwrap_or(&bytes))?.trim().into())
+    Ok(utf8(&bytes).trim_matches(|character: char| character.is_whitespace() || character == '\0').into())
 }
 
-/// The part of [`decode`] for text that cannot announce its encoding, such as a cell of a table: UTF-8 or, failing
-/// that, Windows-1252.
-pub fn decode_unmarked(bytes: &[u8]) -> Cow<'_, str> {
-    match std::str::from_utf8(bytes) {
-        Ok(text) => text.into(),
-        Err(_) => WINDOWS_1252.decode_without_bom_handling(bytes).0,
+/// The same text in UTF-8, for a reader that streams. A file in any other encoding is held.
+pub(crate) fn in_utf8(source: &Source) -> Result<Source> {
+    let has_utf16_mark = matches!(source.head(2)?[..], [0xff, 0xfe] | [0xfe, 0xff]);
+    if source.encoding().is_none() && !has_utf16_mark {
+        return Ok(source.clone());
     }
+    Ok(source.with_bytes(read(source)?.into_bytes()))
 }
 
-/// The text as a stream of UTF-8 without a byte order mark. Without a mark, other bytes pass as they are: give each
-/// record to [`decode`], or each cell to [`decode_unmarked`].
+/// The bytes of a source in UTF-8, without its byte order mark. Each record is then decoded by [`utf8`].
 pub(crate) fn stream(source: &Source) -> Result<Box<dyn BufRead + Send>> {
     let mut bytes = source.open()?;
-    let Some((encoding, mark)) = announced_encoding(bytes.fill_buf()?) else { return Ok(bytes) };
-    bytes.consume(mark);
-    if encoding == UTF_8 {
-        return Ok(bytes);
+    if bytes.fill_buf()?.starts_with(UTF_8_MARK) {
+        bytes.consume(UTF_8_MARK.len());
     }
-    Ok(Box::new(BufReader::new(encoding_rs_io::DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(bytes))))
+    Ok(bytes)
 }

@@ -11,7 +11,7 @@ use pyo3::prelude::*;
 use rayon::prelude::*;
 
 use crate::query::Query;
-use crate::regions::{Given, View, crs_of};
+use crate::regions::{Given, View, crs_of, name_for_pyproj};
 use crate::spelling::{Keywords, OptionError, Worded, exception, worded};
 
 /// A thread takes no more regions than this at once, so that a few slow ones are shared out.
@@ -24,6 +24,8 @@ pub struct Batch {
     threads: Option<usize>,
     /// The first geometry's SRID, once one has been seen.
     srid: Option<Option<u32>>,
+    /// The CRS that the first geometry states.
+    own_crs: Option<String>,
     measure: Measure,
     done: usize,
     tally: Tally,
@@ -60,7 +62,7 @@ impl Values {
 /// The numbers of each attribute, flat, and the errors by position.
 type Columns<'py> = (HashMap<&'static str, Bound<'py, PyArray1<f64>>>, Vec<(usize, String)>);
 
-type Summary = (bool, Option<String>, Option<u32>, Vec<Worded>);
+type Summary = (bool, Option<String>, Option<String>, Vec<Worded>);
 
 #[pymethods]
 impl Batch {
@@ -69,7 +71,7 @@ impl Batch {
         let engine = &query.get().engine;
         engine.request().check_columns(&Vec::from_iter(columns.iter().map(String::as_str))).map_err(exception)?;
         let measure = engine.measure(&crs_of(crs.as_deref(), None)).map_err(exception)?;
-        Ok(Self { query, crs, threads, srid: None, measure, done: 0, tally: Tally::default() })
+        Ok(Self { query, crs, threads, srid: None, own_crs: None, measure, done: 0, tally: Tally::default() })
     }
 
     /// For a column of points that has a CRS of its own.
@@ -110,7 +112,7 @@ impl Batch {
         Ok((columns(py, &records), errors))
     }
 
-    /// Whether the regions were measured on the ground, the units, the SRID, and the warnings.
+    /// Whether the regions were measured on the ground, the units, their own CRS, and the warnings.
     fn finish(&mut self) -> PyResult<Summary> {
         let engine = &self.query.get().engine;
         if self.done == 0 {
@@ -120,12 +122,12 @@ impl Batch {
             let (class, message) = worded(&warning);
             (class, format!("{count} of the regions, first that at {first}: {message}"))
         });
-        let general = self.measure.warning.clone().into_iter().chain(engine.closing_warnings());
+        let general = engine.closing_warnings();
         let warnings = counted.chain(general.map(|warning| worded(&warning))).collect();
         Ok((
             self.measure.ground.is_some(),
             self.measure.units.as_deref().map(Into::into),
-            self.srid.flatten(),
+            self.own_crs.clone(),
             warnings,
         ))
     }
@@ -138,7 +140,12 @@ impl Batch {
             let mut geometries = views.iter().filter_map(|view| Some((view, view.geometry().ok()?)));
             if let Some((view, first)) = geometries.find(|(_, geometry)| geometry.vertex_count() > 0) {
                 self.srid = Some(first.srid);
-                self.measure = self.query.get().engine.measure(&view.crs(&first))?;
+                let (engine, crs) = (&self.query.get().engine, view.crs(&first));
+                self.own_crs = name_for_pyproj(&crs);
+                self.measure = match view {
+                    View::File(file) => engine.measure_in_unit(&crs, file.units.as_deref(), file.metres_per_unit)?,
+                    _ => engine.measure(&crs)?,
+                };
             }
         }
         Ok(())
@@ -162,8 +169,8 @@ impl Batch {
                 return solution;
             }
             let geometry = view.geometry()?;
-            if matches!(view, View::File(file) if engine.measure(&file.crs)?.crs != measure.crs) {
-                return Err(Error::new("the file's CRS differs from that of the first region"));
+            if matches!(view.own_crs(), Some(crs) if engine.measure(&crs)?.crs != measure.crs) {
+                return Err(Error::new("its CRS differs from that of the first region"));
             }
             let geometry = if let Some(srid) = srid { geometry.in_layer_of(srid)? } else { geometry };
             engine.solve(Subject::Shape(&geometry.into_shape()?, measure))

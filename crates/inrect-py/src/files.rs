@@ -19,6 +19,7 @@ pub struct File {
     pub content: Content,
     pub crs: Crs,
     pub units: Option<String>,
+    pub metres_per_unit: Option<f64>,
     #[pyo3(get)]
     notes: Vec<String>,
 }
@@ -48,6 +49,7 @@ fn read(path: &Path, as_obstacles: bool) -> Result<File> {
             content: Content::Mask(grid.image.mask, grid.georeference.map(Box::new)),
             crs: Crs::default(),
             units: None,
+            metres_per_unit: None,
             notes: grid.notes,
         });
     }
@@ -60,6 +62,6 @@ fn read(path: &Path, as_obstacles: bool) -> Result<File> {
             "this holds {count} features, not one: read it with GeoPandas, for inrect.find_many"
         )));
     }
-    let Layer { crs, units, notes, .. } = layer;
-    Ok(File { content: Content::Geometries(geometries), crs, units, notes })
+    let Layer { crs, units, metres_per_unit, notes, .. } = layer;
+    Ok(File { content: Content::Geometries(geometries), crs, units, metres_per_unit, notes })
 }

@@ -46,7 +46,7 @@ pub fn pack<'py>(py: Python<'py>, query: &Query, region: Given<'py>) -> PyResult
             geographic: record.geographic,
             units: record.units.as_deref().or(in_pixels.then_some("px")).map(Into::into),
             part: record.part,
-            crs: crs.wkt().map(Into::into).or_else(|| crs.code().map(|_| crs.name())),
+            crs: crate::regions::name_for_pyproj(&crs),
         })
     };
     Ok((records.iter().filter_map(keys_of).collect(), warnings.iter().map(worded).collect()))

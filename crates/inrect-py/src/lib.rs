@@ -36,6 +36,7 @@ mod _native {
         metadata::MetadataFilter,
         puzzles::{corners, corners_of_text, flip},
         query::Query,
+        regions::is_lon_lat,
         run_command,
     };
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use inrect_query::crs::Crs;
 use inrect_query::geometry::Geometry;
-use inrect_query::{Beside, Limits, Request, Result, Role, Solution, Subject};
+use inrect_query::{Beside, Limits, Request, Result, Role, Solution, Subject, check_same_crs};
 use pyo3::prelude::*;
 use pythonize::{depythonize, pythonize};
 
@@ -65,12 +65,12 @@ impl Query {
             return Ok((solution?, Crs::default()));
         }
         let geometry = view.geometry()?;
-        let mut measure = self.engine.measure(&view.crs(&geometry))?;
-        if let View::File(file) = view {
-            measure.units = measure.units.or(file.units.as_deref().map(Into::into));
-        }
+        let measure = match view {
+            View::File(file) => self.engine.measure_in_unit(&file.crs, file.units.as_deref(), file.metres_per_unit)?,
+            _ => self.engine.measure(&view.crs(&geometry))?,
+        };
         let mut solution = self.engine.solve(Subject::Shape(&geometry.into_shape()?, &measure))?;
-        solution.warnings.extend(measure.warning.into_iter().chain(self.engine.closing_warnings()));
+        solution.warnings.extend(self.engine.closing_warnings());
         Ok((solution, measure.crs))
     }
 
@@ -92,7 +92,8 @@ impl Things {
     fn indexed(&self, role: Role) -> Result<Beside> {
         let name = if let Role::Avoid(index) = role { Some(format!("pair {index}")) } else { None };
         let layer = self.decode().and_then(|(geometries, crs)| Beside::new(role, name, geometries, crs));
-        layer.map_err(|error| error.of_option(role.option()))
+        let metres_per_unit = if let Self::File(file) = self { file.get().metres_per_unit } else { None };
+        layer.map(|layer| layer.in_unit(metres_per_unit)).map_err(|error| error.of_option(role.option()))
     }
 
     fn decode(&self) -> Result<(Vec<Geometry>, Crs)> {
@@ -111,6 +112,11 @@ impl Things {
         if crs.is_none() {
             geometries = geometries.into_iter().map(|geometry| geometry.in_layer_of(srid)).collect::<Result<_>>()?;
         }
-        Ok((geometries, crs_of(crs, srid)))
+        let mut stated = encoded.iter().filter_map(Encoded::geojson_crs);
+        let first = stated.next().filter(|_| crs.is_none());
+        if let Some(first) = &first {
+            stated.try_for_each(|other| check_same_crs(&other, first))?;
+        }
+        Ok((geometries, first.unwrap_or_else(|| crs_of(crs, srid))))
     }
 }

@@ -28,6 +28,17 @@ impl Encoded {
             Self::Text(text) => geometry::parse_text(text, Limits::DEFAULT),
         }
     }
+
+    /// The `crs` member, if it is GeoJSON and has one.
+    pub fn geojson_crs(&self) -> Option<Crs> {
+        if let Self::Text(text) = self { geometry::geojson::crs(text) } else { None }
+    }
+}
+
+/// Whether GeoJSON with these geometries and no `crs` is in longitude and latitude. A bad geometry has no say.
+#[pyfunction]
+pub fn is_lon_lat(geometries: Vec<Encoded>) -> bool {
+    geometries.iter().flat_map(Encoded::decode).all(|one| one.vertices().copied().all(geometry::is_lon_lat))
 }
 
 pub enum Given<'py> {
@@ -98,9 +109,18 @@ impl<'a> View<'a> {
         Some(self.mask()?.and_then(|mask| engine.solve(Subject::Mask(&mask, map))))
     }
 
-    /// A file's, or else that of its geometry's SRID.
+    /// That which a file or GeoJSON states.
+    pub fn own_crs(self) -> Option<Crs> {
+        match self {
+            Self::File(file) => Some(file.crs.clone()),
+            Self::Encoded(encoded) => encoded.geojson_crs(),
+            _ => None,
+        }
+    }
+
+    /// Its own, or else that of its geometry's SRID.
     pub fn crs(self, geometry: &Geometry) -> Crs {
-        if let Self::File(file) = self { file.crs.clone() } else { crs_of(None, geometry.srid) }
+        self.own_crs().unwrap_or_else(|| crs_of(None, geometry.srid))
     }
 
     /// Empty for a mask.
@@ -117,4 +137,10 @@ impl<'a> View<'a> {
 /// A series' own CRS comes first, since it does not update the SRIDs of its geometries.
 pub fn crs_of(definition: Option<&str>, srid: Option<u32>) -> Crs {
     definition.map(Crs::from_name).or_else(|| srid.map(Crs::epsg)).unwrap_or_default()
+}
+
+/// A name for the CRS that pyproj understands.
+pub fn name_for_pyproj(crs: &Crs) -> Option<String> {
+    let name = crs.wkt().map(Into::into).or_else(|| crs.code().map(ToString::to_string));
+    name.filter(|_| !crs.says_nothing())
 }

@@ -17,7 +17,8 @@ impl Spelling for Keywords {
             "black_background" => Some(r#"background="black""#.into()),
             "pixel_units" => Some(r#"units="pixels""#.into()),
             "map_units" => Some(r#"units="map""#.into()),
-            "max_pixels" | "max_vertices" | "max_nesting" | "columns" | "inside" | "page" | "axes" => None,
+            "max_pixels" | "max_vertices" | "max_nesting" | "columns" | "inside" | "page" | "axes" | "encoding"
+            | "list_as" | "user_units" | "page_units" => None,
             _ => Some(name.into()),
         }
     }

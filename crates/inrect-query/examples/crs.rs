@@ -9,7 +9,7 @@ fn main() -> std::io::Result<()> {
         let answer = match line?.split('\t').collect::<Vec<_>>()[..] {
             ["describe", name] => describe(&Crs::from_name(name)),
             ["compare", one, other] => Crs::from_name(one).conflicts_with(&Crs::from_name(other)).to_string(),
-            ["entry", wkt] => entry(wkt),
+            ["entry", wkt] => table_entry(wkt).unwrap_or_default().to_string(),
             _ => return Err(std::io::Error::other("unknown question")),
         };
         println!("{answer}");
@@ -22,13 +22,8 @@ fn describe(crs: &Crs) -> String {
         Space::LonLat { ellipsoid, degrees_per_unit } => {
             format!("{:?}", [ellipsoid.radius, ellipsoid.flattening, degrees_per_unit])
         }
+        Space::Cylindrical { .. } => r#""Cylindrical""#.into(),
         other => format!(r#""{other:?}""#),
     };
-    let doubt = crs.doubt().map_or("null".into(), |doubt| format!(r#""{doubt:?}""#));
-    format!("[{space}, {:?}, {doubt}]", crs.units().unwrap_or_default())
-}
-
-fn entry(wkt: &str) -> String {
-    let Some((kind, checksum, datum)) = table_entry(wkt) else { return "null".into() };
-    format!("[{kind}, {}, {datum}]", checksum.map_or("null".into(), |checksum| checksum.to_string()))
+    format!("[{space}, {:?}]", crs.units().unwrap_or_default())
 }

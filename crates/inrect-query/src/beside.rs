@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use inrect::polygon::{Obstacle, Obstacles, Region};
 
-use crate::crs::{Crs, Space};
-use crate::geometry::Geometry;
+use crate::crs::Crs;
+use crate::geometry::{Geometry, Shape, is_lon_lat, looks_like_lon_lat};
 use crate::{Error, Result, Warning};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +23,10 @@ pub struct Beside {
     /// Of its file, if it has one.
     name: Option<String>,
     crs: Crs,
+    /// The size of the unit, if a drawing declares one.
+    metres_per_unit: Option<f64>,
+    /// Whether it has no CRS, and its geometries look like longitude and latitude.
+    looks_like_lon_lat: bool,
     has_met_region: AtomicBool,
     has_come_near: AtomicBool,
 }
@@ -40,6 +44,10 @@ impl Role {
 impl Beside {
     /// Any bad geometry is an error, since an answer that ignored it would be wrong.
     pub fn new(role: Role, name: Option<String>, geometries: Vec<Geometry>, crs: Crs) -> Result<Self> {
+        let is_in_range = geometries.iter().flat_map(Geometry::vertices).copied().all(is_lon_lat);
+        let looks_like_lon_lat = crs.says_nothing()
+            && is_in_range
+            && geometries.iter().any(|one| looks_like_lon_lat(one.vertices().take(2)));
         let mut all = Vec::new();
         for Geometry { polygons, lines, points, cuts, .. } in geometries {
             all.extend(cuts);
@@ -48,23 +56,49 @@ impl Beside {
             all.extend(points.into_iter().map(Obstacle::Point));
         }
         let things = Obstacles::new(all)?;
-        Ok(Self { role, things, name, crs, has_met_region: false.into(), has_come_near: false.into() })
+        let (has_met_region, has_come_near) = (false.into(), false.into());
+        Ok(Self { role, things, name, crs, metres_per_unit: None, looks_like_lon_lat, has_met_region, has_come_near })
+    }
+
+    /// For a drawing whose unit has this many metres.
+    pub fn in_unit(self, metres_per_unit: Option<f64>) -> Self {
+        Self { metres_per_unit, ..self }
+    }
+
+    /// The things in a unit of this many metres. Returns `None` unless both units are known, and differ.
+    pub(crate) fn converted_to(&self, metres_per_unit: Option<f64>) -> Result<Option<Obstacles>> {
+        let factor = self.metres_per_unit.zip(metres_per_unit).map(|(own, wanted)| own / wanted);
+        let Some(factor) = factor.filter(|factor| (factor - 1.0).abs() > 1e-9) else { return Ok(None) };
+        Ok(Some(self.things.scaled(factor)?))
     }
 
     pub(crate) fn check_crs(&self, of_region: &Crs) -> Result<()> {
-        let checked = check_same_crs(&self.crs, of_region).map_err(|error| error.of_option(self.role.option()));
-        checked.map_err(|error| self.name.iter().fold(error, Error::within))
+        check_same_crs(&self.crs, of_region).map_err(|error| self.blamed_for(error))
     }
 
-    pub(crate) fn is_geographic(&self) -> bool {
-        self.crs.space() != Space::Planar
+    /// For a projected region. Small numbers are in doubt unless the region has such coordinates too.
+    pub(crate) fn refuse_unstated_degrees(&self, region: &Shape) -> Result<()> {
+        let is_far = || {
+            let mut vertices = region.polygons.iter().flatten().flatten().copied().peekable();
+            vertices.peek().is_some() && !vertices.any(is_lon_lat)
+        };
+        if self.looks_like_lon_lat && is_far() {
+            let cause =
+                "they have no CRS but look like longitude and latitude, and the region is projected: reproject them";
+            return Err(self.blamed_for(Error::new(cause)));
+        }
+        Ok(())
+    }
+
+    fn blamed_for(&self, error: Error) -> Error {
+        self.name.iter().fold(error.of_option(self.role.option()), Error::within)
     }
 
     /// Remembers whether anything is within a region's own size, plus a distance, of any region.
-    pub(crate) fn meet(&self, region: &Region, distance: impl FnOnce() -> f64) {
+    pub(crate) fn meet(&self, things: &Obstacles, region: &Region, distance: impl FnOnce() -> f64) {
         if !self.has_come_near.load(Ordering::Relaxed) {
             self.has_met_region.store(true, Ordering::Relaxed);
-            self.has_come_near.fetch_or(self.things.come_near(region, distance()), Ordering::Relaxed);
+            self.has_come_near.fetch_or(things.come_near(region, distance()), Ordering::Relaxed);
         }
     }
 

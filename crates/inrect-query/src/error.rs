@@ -4,6 +4,8 @@ use std::fmt::Display;
 use std::io::ErrorKind;
 use std::path::Path;
 
+use crate::text::UNDECODED;
+
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// How a front end writes an option, such as `min_size`. `planar`, `geographic`, `auto_background`,
@@ -85,9 +87,13 @@ impl Error {
             Fault::Option(name) => spelling.option_or_name(name) + ": ",
             _ => String::new(),
         };
-        let advice =
-            self.advice.iter().filter_map(|(name, effect)| Some(format!("; {} {effect}", spelling.option(name)?)));
-        format!("{blamed}{}{}{}", self.places, self.cause, advice.collect::<String>())
+        let message = format!("{blamed}{}{}", self.places, self.cause);
+        // Whatever failed on text that could not be decoded, such as finding a layer, has the same remedy.
+        let shown = message.replace(UNDECODED, "\u{fffd}").replace(&UNDECODED.escape_debug().to_string(), "\u{fffd}");
+        let of_encoding = (shown != message).then_some(&("encoding", "names the encoding of the file's text"));
+        let advice = self.advice.iter().chain(of_encoding);
+        let advice = advice.filter_map(|(name, effect)| Some(format!("; {} {effect}", spelling.option(name)?)));
+        shown + &advice.collect::<String>()
     }
 }
 
@@ -113,4 +119,12 @@ pub fn quoted(text: &str) -> String {
         Some((end, _)) => format!("{:?}…", &text[..end]),
         None => format!("{text:?}"),
     }
+}
+
+/// Fails if a text that is to be written could not be decoded.
+pub fn check_decoded(text: &str) -> Result<()> {
+    let Some(start) = text.find(UNDECODED) else { return Ok(()) };
+    // The quotation is cut short, so it starts just before the fault.
+    let from = text[..start].char_indices().nth_back(20).map_or(0, |(from, _)| from);
+    Err(Error::new(format!("the text {} cannot be decoded, so it is not written", quoted(&text[from..]))))
 }

@@ -38,14 +38,6 @@ pub fn reserve<T>(buffer: &mut Vec<T>, more: usize) -> Result<()> {
     fallibly(|| buffer.try_reserve(more)).map_err(|_| out_of_memory::<T>(buffer.len().saturating_add(more)))
 }
 
-/// Tries the memory that a library is about to take, since it would abort if there is not enough.
-pub fn check_memory(bytes: usize) -> Result<()> {
-    let mut trial = Vec::<u8>::new();
-    reserve(&mut trial, bytes)?;
-    std::hint::black_box(trial);
-    Ok(())
-}
-
 fn out_of_memory<T>(length: usize) -> Error {
     Error::new(format!("not enough memory: {} MB are needed", length.saturating_mul(size_of::<T>()) / 1_000_000))
 }

@@ -254,6 +254,11 @@ impl Request {
             let error = Error::option("tolerance", "at a fixed angle the result is exact");
             return Err(error.advise("angle", "takes any, or a range"));
         }
+        let is_placed = self.near.is_some() || self.varies("near");
+        if (self.effort.is_some() || self.varies("effort")) && !has_use && !is_placed && !self.angles()?.is_range() {
+            let error = Error::option("effort", "at a fixed angle the search has no cap on its work");
+            return Err(error.advise("angle", "takes any, or a range"));
+        }
         Ok(())
     }
 

@@ -2,7 +2,6 @@
 
 use std::mem::discriminant;
 
-use crate::crs::Doubt;
 use crate::{Role, Spelling};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -26,12 +25,7 @@ pub enum Warning {
         name: Option<String>,
     },
     TooWideToWrite,
-    Crs {
-        doubt: Doubt,
-        name: String,
-    },
     IdleFuzz,
-    PixelEdges,
     NoBorder,
     NoBlackBorder,
     LooseHull,
@@ -101,17 +95,6 @@ impl Warning {
                 name.clone().unwrap_or_else(|| option(role.option())),
                 if *role == Role::AlignTo { "line" } else { "obstacle" }
             ),
-            Self::Crs { doubt: Doubt::UnknownCode, name } => format!(
-                "the CRS {name} is unknown, so its coordinates are taken as planar; for longitude and latitude use {}",
-                option("geographic")
-            ),
-            Self::Crs { doubt: Doubt::OtherMercator, name } => format!(
-                "{name} is a Mercator projection, whose lengths are taken as they are; away from its true scale they are \
-                 not those on the ground"
-            ),
-            Self::PixelEdges => {
-                format!("a mask's edges are those of its pixels, at 0° and 90°; {} takes any", option("angle"))
-            }
             Self::NoBorder => format!(
                 "no flat colour forms a border, so no background was taken; give {} a colour to take it regardless",
                 option("background")

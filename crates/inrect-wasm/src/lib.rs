@@ -36,6 +36,6 @@ pub fn solve_rings(call: &str, mut rings: &[f64]) -> String {
 fn solve(query: &Query, shape: &Shape, crs: &Crs) -> Result<Reply<Vec<Record>>> {
     let measure = query.measure(crs)?;
     let mut solution = query.solve(Subject::Shape(shape, &measure))?;
-    solution.warnings.extend(measure.warning.into_iter().chain(query.closing_warnings()));
+    solution.warnings.extend(query.closing_warnings());
     Ok(Reply::of(solution))
 }

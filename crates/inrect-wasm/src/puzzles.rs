@@ -2,6 +2,7 @@
 
 use inrect::grid::{self, Lines, Mask, Rect, Shape};
 use inrect_query::geometry::{self, Geometry, Polygon};
+use inrect_query::text::points::ListAs;
 use inrect_query::text::{self, Parsed};
 use inrect_query::{Corners, Error, Limits};
 use serde::Serialize;
@@ -54,7 +55,8 @@ pub fn read_geometry(text: &str, is_list: bool) -> String {
     }
     reply_to(|| {
         let (Geometry { polygons, srid, .. }, warnings) = if is_list {
-            let Parsed { value: polygons, notes } = text::points::read_polygons(text, None, Limits::DEFAULT)?;
+            let Parsed { value, notes } = text::points::read_list(text, None, Some(ListAs::Ring), Limits::DEFAULT)?;
+            let polygons = value.geometry.polygons;
             (Geometry { polygons, ..Geometry::default() }, notes)
         } else {
             (geometry::parse_text(text, Limits::DEFAULT)?, Vec::new())

@@ -12,7 +12,11 @@ impl Spelling for CamelCase {
             ("geographic", _) => "geographic: true".into(),
             ("auto_background", _) => r#"background: "auto""#.into(),
             ("black_background", _) => r#"background: "black""#.into(),
-            ("max_pixels" | "max_vertices" | "max_nesting" | "columns" | "inside" | "map_units" | "pixel_units", _) => {
+            (
+                "max_pixels" | "max_vertices" | "max_nesting" | "columns" | "inside" | "map_units" | "pixel_units"
+                | "list_as",
+                _,
+            ) => {
                 return None;
             }
             (_, Some((first, rest))) => format!("{first}{}{}", rest[..1].to_ascii_uppercase(), &rest[1..]),

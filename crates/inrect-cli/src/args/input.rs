@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use inrect_io::raster::{Axes, Choice};
-use inrect_io::{Format, Source};
+use inrect_io::{Encoding, Format, Source};
 use inrect_query::{Limits, Request, Result, Units};
 
 #[derive(Args)]
@@ -15,6 +15,9 @@ pub struct Input {
     /// Read the files as this format, whatever they look like
     #[arg(long, value_parser = format)]
     pub format: Option<Format>,
+    /// The encoding of the files' text, such as windows-1251 [default: the one that a file declares, or UTF-8]
+    #[arg(long, value_name = "NAME")]
+    pub encoding: Option<Encoding>,
     /// Read this page or frame, counted from 1, of an image that has several
     #[arg(long, value_name = "N")]
     page: Option<NonZeroUsize>,
@@ -43,7 +46,7 @@ impl Input {
     }
 
     pub fn open(&self, path: &Path) -> Result<(Source, Format)> {
-        let source = Source::new(path)?;
+        let source = Source::new(path)?.with_encoding(self.encoding);
         let format = self.format.map_or_else(|| inrect_io::detect(&source), Ok)?;
         Ok((source, format))
     }

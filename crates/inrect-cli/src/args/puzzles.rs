@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use inrect_io::Encoding;
 use inrect_query::text::Columns;
 
 #[derive(Args)]
@@ -15,6 +16,9 @@ pub struct Corners {
     /// The x and y columns, by heading or from 1
     #[arg(long, value_name = "A,B")]
     pub columns: Option<Columns>,
+    /// The encoding of the text [default: UTF-8]
+    #[arg(long, value_name = "NAME")]
+    pub encoding: Option<Encoding>,
     /// Take any set of points, and give only the best pair anywhere
     #[arg(long)]
     pub anywhere: bool,
@@ -43,6 +47,9 @@ pub struct Flip {
     /// These characters are white, and all others black
     #[arg(long, value_name = "CHARS", allow_hyphen_values = true)]
     pub inside: Option<String>,
+    /// The encoding of the text [default: UTF-8]
+    #[arg(long, value_name = "NAME")]
+    pub encoding: Option<Encoding>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use clap::builder::PossibleValuesParser;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use inrect_io::vector::LayerFormat;
 use inrect_io::{Format, Source};
 use inrect_query::text::Columns;
+use inrect_query::text::points::ListAs;
 use inrect_query::{Request, Result, Role};
 
 use super::input::{Input, Pixels};
@@ -66,8 +67,8 @@ pub struct Polygons {
     #[arg(long, value_name = "D", allow_hyphen_values = true, help_heading = "Distances")]
     clearance: Option<String>,
     /// Points, lines and polygons that no rectangle may have in its interior, in the region's CRS
-    #[arg(long, value_name = "FILE")]
-    obstacles: Option<PathBuf>,
+    #[arg(long, value_name = "FILE[#LAYER]", value_parser = |text: &str| Ok::<_, String>(LayerPath::new(text)))]
+    obstacles: Option<LayerPath>,
     /// Obstacles with a true distance of their own, in place of --clearance; may be repeated
     #[arg(long, value_name = "FILE[#LAYER]=D", value_parser = avoided, allow_hyphen_values = true)]
     avoid: Vec<(LayerPath, String)>,
@@ -83,13 +84,16 @@ pub struct Polygons {
     /// In a list of points, the x and y columns, by heading or from 1
     #[arg(long, value_name = "A,B")]
     pub columns: Option<Columns>,
+    /// What a list of points means as obstacles; required unless it ends on its first point
+    #[arg(long, value_parser = PossibleValuesParser::new(["points", "line", "ring"]).map(|name| list_as(&name)))]
+    pub list_as: Option<ListAs>,
     /// Which layer of the obstacles to read
     #[arg(long, value_name = "NAME", requires = "obstacles")]
     obstacles_layer: Option<String>,
     /// In a DXF or SVG drawing, join ends that are this near [default: 1e-4 of the drawing's size]
     #[arg(long, value_name = "D", value_parser = not_negative, allow_negative_numbers = true)]
     pub snap: Option<f64>,
-    /// Take coordinates as they are, even longitude and latitude or Web Mercator
+    /// Take coordinates as they are, even longitude and latitude or a Mercator projection
     #[arg(long, conflicts_with = "geographic")]
     pub planar: bool,
     /// Take coordinates as longitude and latitude, and measure in metres
@@ -116,7 +120,8 @@ impl LayerPath {
 impl Polygons {
     /// The layers that go with the regions.
     pub fn beside(&self) -> Vec<(Role, LayerPath)> {
-        let obstacles = self.obstacles.clone().map(|path| LayerPath { path, layer: self.obstacles_layer.clone() });
+        let with_layer = |given: LayerPath| LayerPath { layer: self.obstacles_layer.clone().or(given.layer), ..given };
+        let obstacles = self.obstacles.clone().map(with_layer);
         let avoided = self.avoid.iter().enumerate().map(|(index, (layer, _))| (Role::Avoid(index), layer.clone()));
         let guides = self.align_to.clone().map(|layer| (Role::AlignTo, layer));
         obstacles.map(|layer| (Role::Obstacles, layer)).into_iter().chain(avoided).chain(guides).collect()
@@ -183,6 +188,14 @@ impl Regions {
 fn avoided(text: &str) -> std::result::Result<(LayerPath, String), &'static str> {
     let (layer, distance) = text.rsplit_once('=').ok_or("give a file and a distance, such as buildings.gpkg=4")?;
     Ok((LayerPath::new(layer), distance.into()))
+}
+
+fn list_as(name: &str) -> ListAs {
+    match name {
+        "points" => ListAs::Points,
+        "line" => ListAs::Line,
+        _ => ListAs::Ring,
+    }
 }
 
 fn not_negative(text: &str) -> std::result::Result<f64, &'static str> {

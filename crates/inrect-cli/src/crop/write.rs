@@ -13,7 +13,7 @@ use super::names::{Task, format_by_name};
 use super::{Image, Job};
 use crate::images::Progress;
 use crate::progress::Bar;
-use crate::report::{Entry, Object, describe_pixels};
+use crate::report::{Entry, Object, describe_pixels, printable};
 
 impl Job<'_> {
     pub(super) fn export<'a>(&'a self, task: &Task, raster: &'a Raster, progress: Progress<'a>) -> Result<Export<'a>> {
@@ -67,7 +67,7 @@ impl Job<'_> {
                 ..Object::new(name, record)
             };
             entry.result(record.outcome(), &object, || {
-                format!("{name}: {} ({}){written}", describe(record), image.rule)
+                printable(&format!("{name}: {} ({}){written}", describe(record), image.rule)).into()
             });
         }
         if let Some(stale) = outputs.next().filter(|next| self.names.is_numbered && next.exists()) {

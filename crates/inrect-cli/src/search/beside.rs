@@ -1,46 +1,58 @@
 //! Obstacles, and lines to align to: read once, for all inputs.
 
-use inrect_io::vector::{self, Request, SvgUnits};
+use inrect_io::vector::{self, Layer, Request, SvgUnits};
 use inrect_io::{Format, Source};
-use inrect_query::{Beside, Result, Role};
+use inrect_query::{Beside, Error, Result, Role};
 
 use crate::args::{LayerPath, Regions};
 use crate::report::Report;
 
-pub(super) fn read_all(args: &Regions, report: &mut Report) -> Result<Vec<Beside>> {
+/// Also returns the format of each file.
+pub(super) fn read_all(args: &Regions, report: &mut Report) -> Result<(Vec<Beside>, Vec<Format>)> {
     let read_one = |(role, given): (Role, LayerPath)| {
-        let name = given.layer.iter().fold(given.path.display().to_string(), |path, layer| format!("{path}#{layer}"));
-        let outcome = Source::new(&given.path)
-            .and_then(|source| read(role, &name, &source, given.layer.as_deref(), args, report));
-        outcome.map_err(|error| error.within(given.path.display()).of_option(role.option()))
+        read(role, &given, args, report).map_err(|error| error.within(given.path.display()).of_option(role.option()))
     };
-    args.polygons.beside().into_iter().map(read_one).collect()
+    let (layers, formats): (_, Vec<_>) = args.polygons.beside().into_iter().map(read_one).collect::<Result<_>>()?;
+    if args.polygons.list_as.is_some() && !formats.contains(&Format::Points) {
+        return Err(Error::inapplicable("list_as", "anything but obstacles that are a list of points"));
+    }
+    Ok((layers, formats))
 }
 
-fn read(
-    role: Role,
-    name: &str,
-    source: &Source,
-    layer: Option<&str>,
-    args: &Regions,
-    report: &mut Report,
-) -> Result<Beside> {
-    let format = inrect_io::detect(source)?;
-    let request = Request {
-        layer,
-        as_obstacles: true,
-        snap: args.polygons.snap.filter(|_| matches!(format, Format::Dxf | Format::Svg)),
-        svg_units: if format == Format::Svg { SvgUnits::of(&args.pixels.request()) } else { SvgUnits::Any },
-        guess_crs: !args.polygons.planar && !args.polygons.geographic,
-        ..Request::plain(args.input.limits())
+fn read(role: Role, given: &LayerPath, args: &Regions, report: &mut Report) -> Result<(Beside, Format)> {
+    let source = Source::new(&given.path)?.with_encoding(args.input.encoding);
+    let format = match inrect_io::detect(&source) {
+        // A point or two look like a row of a grid, and no grid is an obstacle.
+        Ok(Format::Grid) | Err(_) if args.polygons.list_as.is_some() => Format::Points,
+        detected => detected?,
     };
-    let mut layer = vector::open(source, format, request)?;
-    if format == Format::Points {
-        layer.notes.push("a list of x,y is one ring; for separate points or a line, write WKT or GeoJSON".into());
-    }
-    report.file(name, |entry| {
-        layer.notes.iter().for_each(|note| entry.note(name, note));
+    let mut layer = open(&source, format, given, args)?;
+    let name = given.layer.iter().fold(given.path.display().to_string(), |path, layer| format!("{path}#{layer}"));
+    report.file(&name, |entry| {
+        layer.notes.iter().for_each(|note| entry.note(&name, note));
         Ok(())
     });
-    Beside::new(role, Some(name.into()), layer.geometries()?, layer.crs)
+    let beside = Beside::new(role, Some(name), layer.geometries()?, layer.crs)?;
+    Ok((beside.in_unit(layer.metres_per_unit), format))
+}
+
+fn open(source: &Source, format: Format, given: &LayerPath, args: &Regions) -> Result<Layer> {
+    let flags = &args.polygons;
+    let request = Request {
+        layer: given.layer.as_deref(),
+        list_as: flags.list_as,
+        as_obstacles: true,
+        snap: flags.snap.filter(|_| format.is_drawing()),
+        svg_units: if format == Format::Svg { SvgUnits::of(&args.pixels.request()) } else { SvgUnits::Any },
+        guess_crs: !flags.planar && !flags.geographic,
+        ..Request::plain(args.input.limits())
+    };
+    // The columns may be meant for the region's list, so they count only for a list that cannot be read without them.
+    let outcome = vector::open(source, format, request);
+    match &flags.columns {
+        Some(columns) if format == Format::Points && outcome.is_err() => {
+            vector::open(source, format, Request { columns: Some(columns), ..request })
+        }
+        _ => outcome,
+    }
 }

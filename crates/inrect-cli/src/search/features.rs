@@ -41,7 +41,7 @@ impl Solver<'_> {
         let rows_of = |result: std::result::Result<&Record, &str>| {
             job.columns.rows(Row { id: id.clone(), attributes: attributes.clone(), corners: None }, name, result)
         };
-        let (Solution { mut records, warnings }, shape) = match self.search(geometry, &attributes) {
+        let (Solution { mut records, warnings }, shape) = match self.search(geometry, id.as_ref(), &attributes) {
             Ok(outcome) => outcome,
             Err(error) => {
                 solved.entry.error(name, Some(feature), &error);
@@ -75,8 +75,17 @@ impl Solver<'_> {
         solved
     }
 
-    fn search(&self, geometry: Result<Geometry>, attributes: &Attributes) -> Result<(Solution, Shape)> {
+    fn search(
+        &self,
+        geometry: Result<Geometry>,
+        id: Option<&Value>,
+        attributes: &Attributes,
+    ) -> Result<(Solution, Shape)> {
         let shape = geometry?.into_shape()?;
+        if self.job.style.json {
+            id.map_or(Ok(()), vector::check_value)?;
+        }
+        self.job.query.refuse_unstated_degrees(&shape, self.measure)?;
         let own = self.job.query.varied(&|name| self.text_of(attributes.get(name)?))?;
         Ok((own.as_ref().unwrap_or(&self.job.query).solve(Subject::Shape(&shape, self.measure))?, shape))
     }

@@ -12,7 +12,7 @@ use super::job::{Job, Print};
 use super::outputs::Outputs;
 use super::table::{self, Line, Table};
 use crate::progress::Bar;
-use crate::report::{Entry, Object, describe_pixels};
+use crate::report::{Entry, Object, describe_pixels, printable};
 
 /// Filling the holes is worth a hint if it gains this much.
 const MUCH_LARGER: f64 = 1.25;
@@ -92,6 +92,7 @@ fn report(job: &Job, name: &str, grid: &Grid, records: &[Record], entry: &mut En
         map_corners: on_map(grid, record),
         ..Object::new(name, record)
     };
+    let name = printable(name);
     if is_turned {
         records.iter().for_each(|record| entry.object(&object_of(record)));
         if is_in_words {

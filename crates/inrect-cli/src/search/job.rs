@@ -1,5 +1,6 @@
 //! What is asked of every file.
 
+use inrect_io::Format;
 use inrect_query::{Outcome, Query, Record};
 
 use super::columns::Columns;
@@ -12,6 +13,8 @@ pub struct Job<'a> {
     pub style: Style,
     pub query: Query,
     pub images: Images,
+    /// Those of the obstacles. An option on how to read a format may be meant for them alone.
+    pub formats_beside: Vec<Format>,
     pub columns: Columns,
 }
 

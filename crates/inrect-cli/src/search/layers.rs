@@ -11,19 +11,22 @@ use super::job::{Job, Print};
 use super::outputs::Outputs;
 use super::table::Table;
 use crate::progress::Bar;
-use crate::report::Entry;
+use crate::report::{Entry, printable};
 
 pub(super) fn open(job: &Job, source: &Source, format: Format, wants_rows: bool) -> Result<(Layer, Measure)> {
     job.query.check_for_polygons()?;
     job.args.input.choice().refuse_for("polygons")?;
     let (flags, asked) = (&job.args.polygons, job.query.request());
+    let is_for_obstacles =
+        |applies: fn(Format) -> bool| !applies(format) && job.formats_beside.iter().copied().any(applies);
     let request = vector::Request {
         layer: flags.layer.as_deref(),
         skip_layer: flags.skip_layer.as_deref(),
-        columns: flags.columns.as_ref(),
+        columns: flags.columns.as_ref().filter(|_| !is_for_obstacles(|format| format == Format::Points)),
+        list_as: None,
         as_obstacles: false,
-        snap: flags.snap,
-        svg_units: SvgUnits::of(asked),
+        snap: flags.snap.filter(|_| !is_for_obstacles(Format::is_drawing)),
+        svg_units: if is_for_obstacles(|format| format == Format::Svg) { SvgUnits::Any } else { SvgUnits::of(asked) },
         limits: job.args.input.limits(),
         attributes: wants_rows || asked.needs_attributes() || job.style.is_in_words(),
         all_fields: wants_rows,
@@ -36,8 +39,7 @@ pub(super) fn open(job: &Job, source: &Source, format: Format, wants_rows: bool)
         layer = vector::open(source, format, vector::Request { all_fields: true, ..request })?;
         check_columns(&layer)?;
     }
-    let mut measure = job.query.measure(&layer.crs)?;
-    measure.units = measure.units.or(layer.units.as_deref().map(Into::into));
+    let measure = job.query.measure_in_unit(&layer.crs, layer.units.as_deref(), layer.metres_per_unit)?;
     Ok((layer, measure))
 }
 
@@ -61,13 +63,15 @@ pub(super) fn search(
     let Layer { canvas, notes, has_decimal_commas, mut records, .. } = layer;
     let mut entry = job.entry();
     notes.iter().for_each(|note| entry.note(name, note));
-    measure.warning.iter().for_each(|warning| entry.warn(format_args!("{name}: "), warning));
     print(entry);
 
     let ground = if measure.ground.is_some() { " on the ground" } else { "" };
     let units = measure.units.as_ref().map_or(String::new(), |units| format!(" (units: {units}{ground})"));
-    let mut kept =
-        Kept { table: Table::new(format!("{name}{units}")), drawing: Drawing::default(), tally: Tally::default() };
+    let mut kept = Kept {
+        table: Table::new(printable(&format!("{name}{units}")).into()),
+        drawing: Drawing::default(),
+        tally: Tally::default(),
+    };
     let solver = Solver { job, name, measure: &measure, has_decimal_commas, wants_rows, wants_plot };
     let (mut first, mut solved) = (0, Vec::new());
     let (mut batch, mut fault) = next_batch(&mut records);

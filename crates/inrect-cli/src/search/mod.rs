@@ -39,11 +39,13 @@ pub fn run(args: &Regions, request: Request, common: &Common, report: &mut Repor
     }
     let outputs = Outputs::new(args, common)?;
     report.make_way_for(args.output());
-    let query = query.beside(beside::read_all(args, report)?.into())?;
+    let (layers, formats_beside) = beside::read_all(args, report)?;
+    let query = query.beside(layers.into())?;
     let images = Images::new(&args.pixels, &args.input, &query, false)?;
     let job = Job {
         args,
         images,
+        formats_beside,
         style: common.style(),
         columns: Columns::new(query.request(), args.files.len() > 1),
         query,

@@ -49,6 +49,11 @@ impl Draft {
         Ok(Self { file, path, destination: destination.into(), target, overwrite, _listing })
     }
 
+    /// Starts a file that goes with this one, and may replace an old file if this one may.
+    pub fn sibling(&self, destination: &Path) -> Result<Self> {
+        Self::new(destination, self.overwrite)
+    }
+
     /// The name that the user gave.
     pub fn destination(&self) -> &Path {
         &self.destination

@@ -156,7 +156,7 @@ fn kept_metadata(raster: &Raster, reading: Reading, filter: &mut Filter) -> Resu
 fn read_text(source: &Source, rule: &Rule) -> Result<Grid> {
     rule.refuse_pixel_options("a text grid")?;
     let bytes = source.bytes()?;
-    let text = text::decode(&bytes)?;
+    let text = text::decode(&bytes, source.encoding())?;
     let Parsed { value: mask, mut notes } = text::grid::read(&text, rule.inside.as_deref())?;
     if text.contains(['[', '{']) && text::grid::could_be_points(&text, &mask) {
         notes.push("this list of 0 and 1 is read as a grid; for a ring, add --format points".into());

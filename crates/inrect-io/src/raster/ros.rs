@@ -38,7 +38,7 @@ pub(super) fn read(source: &Source, reading: Reading) -> Result<Grid> {
     if reading.rule.inside.is_some() {
         return Err(Error::inapplicable("inside", "a ROS map"));
     }
-    let map = Map::parse(&text::decode(&source.bytes()?)?)?;
+    let map = Map::parse(&text::read(source)?)?;
     let path = source.file().and_then(Path::parent).unwrap_or(Path::new("")).join(&map.image);
     let mut grid =
         map.read_cells(&path, reading).map_err(|error| error.within(format_args!("its image {}", path.display())))?;

@@ -9,17 +9,13 @@ use super::metadata::{Filter, Loss};
 use super::picture::{Metadata, Picture};
 use super::rows::{Decoded, Rows};
 use super::{Compression, Layout, Raster, Reading, Sample, exif};
-use crate::memory::{check_memory, zeroed};
+use crate::memory::zeroed;
 use crate::output::Draft;
 use crate::source::Stream;
 use crate::{Error, Limits, Result, Source};
 
 /// The greatest side of a still image. Only the header of an animation's canvas has room for more.
 const GREATEST_SIDE: u32 = 1 << 14;
-/// What the decoder allocates for itself: at most a copy in RGBA, and a plane of alpha with the lossy planes.
-pub(super) const WORKING_BYTES_A_PIXEL: usize = 7;
-/// What the encoder allocates: a copy in RGBA, and its output in a buffer that grows by doubling.
-const ENCODING_BYTES_A_PIXEL: usize = 12;
 
 type Decoder = WebPDecoder<Box<dyn Stream>>;
 
@@ -75,7 +71,6 @@ pub(super) fn crop(
 /// Without a quality, nothing is lost.
 pub(super) fn write(picture: &Picture, metadata: &Metadata, quality: Option<u8>, draft: &Draft) -> Result<()> {
     let Picture { layout, pixels } = picture;
-    check_memory(layout.width * layout.height * ENCODING_BYTES_A_PIXEL)?;
     let (width, height, mut plain) = (layout.width as u32, layout.height as u32, Vec::new());
     if let Some(quality) = quality {
         let bands = [&[0, 0, 0][..], &[0, 0, 0, 1], &[0, 1, 2], &[0, 1, 2, 3]][layout.bands - 1];
@@ -163,7 +158,6 @@ fn decode(decoder: &mut Decoder, frame: usize) -> Result<Rows<'static>> {
     let alpha = decoder.has_alpha().then_some(3);
     let layout = Layout::new(width as usize, height as usize, Sample::U8, 3 + alpha.iter().len(), 8);
     let mut pixels = zeroed(layout.width * layout.height * layout.bands)?;
-    check_memory(layout.width * layout.height * WORKING_BYTES_A_PIXEL)?;
     if decoder.is_animated() {
         // Viewers start from a clear canvas, whatever colour the file suggests. Each frame is drawn over the last.
         decoder.set_background_color([0; 4]).map_err(invalid)?;

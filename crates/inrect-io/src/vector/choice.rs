@@ -41,7 +41,7 @@ pub(super) fn open_all<T>(chosen: Vec<Candidate<T>>, mut open: impl FnMut(T) -> 
         let (name, layer) = layer?;
         if layer.crs.conflicts_with(&all.crs) {
             return Err(Error::new(format!(
-                "the layers {crs_owner:?} and {name:?} differ in their CRS: choose one with --obstacles-layer"
+                "the layers {crs_owner:?} and {name:?} differ in their CRS: choose one, as FILE#LAYER"
             )));
         }
         if all.crs.says_nothing() {

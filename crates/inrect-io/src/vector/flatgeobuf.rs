@@ -201,7 +201,7 @@ fn read_attributes(properties: &[u8], columns: &Columns) -> Result<Attributes> {
             ColumnType::Double => real_value(f64::from_le_bytes(bytes.number()?)),
             ColumnType::Binary => blob_value(bytes.count().and_then(|length| bytes.take(length))?),
             ColumnType::String | ColumnType::Json | ColumnType::DateTime => {
-                text::decode_unmarked(bytes.count().and_then(|length| bytes.take(length))?).into()
+                text::utf8(bytes.count().and_then(|length| bytes.take(length))?).into()
             }
             _ => return Err(Error::new(format!("the column {name:?} has an unknown type"))),
         };

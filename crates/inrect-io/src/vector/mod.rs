@@ -10,17 +10,16 @@ mod choice;
 pub(crate) mod csv;
 mod drawing;
 pub(crate) mod dxf;
-mod encoding;
 mod flatgeobuf;
 pub(crate) mod geojson;
 mod geopackage;
 pub(crate) mod kml;
-mod losses;
 mod names;
 mod shapefile;
 mod svg;
 pub(crate) mod wkt;
 mod writer;
+mod written_crs;
 pub(crate) mod xml;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -32,11 +31,12 @@ pub use inrect_query::geometry::geojson::{Attributes, Feature};
 pub use inrect_query::geometry::{Geometry, Point, Polygon, Shape};
 use inrect_query::geometry::{unsupported_type, wkb};
 pub use svg::Canvas;
-pub use writer::{LayerFormat, Output, Row, Schema, Writer};
+pub use writer::{LayerFormat, Output, Row, Schema, Writer, check_value};
 
-use crate::crs::Crs;
+use crate::crs::{Crs, Space};
 use crate::text::Columns;
-use crate::{Error, Format, Limits, Result, Source, text};
+use crate::text::points::{List, ListAs};
+use crate::{Error, Format, Limits, Result, Source, prj, text};
 
 /// How to read a layer.
 #[derive(Clone, Copy)]
@@ -47,6 +47,8 @@ pub struct Request<'a> {
     pub skip_layer: Option<&'a str>,
     /// In a list of points, which are x and y.
     pub columns: Option<&'a Columns>,
+    /// For obstacles, what a list of points stands for.
+    pub list_as: Option<ListAs>,
     /// Whether the geometries are obstacles, for which points and lines count too.
     pub as_obstacles: bool,
     /// In a drawing, how near two ends must be to be joined.
@@ -58,7 +60,8 @@ pub struct Request<'a> {
     pub attributes: bool,
     /// Whether the fields must be complete. Without, they may be those of the first feature alone.
     pub all_fields: bool,
-    /// Whether to take GeoJSON without a `crs` for longitude and latitude if all its coordinates are in range.
+    /// Whether the CRS decides how lengths are measured, as it does unless the user has said so. Only then is GeoJSON
+    /// without a `crs` taken for longitude and latitude.
     pub guess_crs: bool,
 }
 
@@ -91,6 +94,7 @@ impl Request<'_> {
             layer: None,
             skip_layer: None,
             columns: None,
+            list_as: None,
             as_obstacles: false,
             snap: None,
             svg_units: SvgUnits::Any,
@@ -251,7 +255,7 @@ fn real_value(number: f64) -> Value {
 }
 
 pub fn open(source: &Source, format: Format, request: Request) -> Result<Layer> {
-    let is_drawing = matches!(format, Format::Dxf | Format::Svg);
+    let is_drawing = format.is_drawing();
     if request.snap.is_some() && !is_drawing {
         return Err(Error::new("--snap applies only to DXF and SVG"));
     }
@@ -270,32 +274,38 @@ pub fn open(source: &Source, format: Format, request: Request) -> Result<Layer> 
         return Err(Error::new(format!("layer {layer:?} was asked for, but this format has no layers")));
     }
     match format {
-        Format::GeoJson => geojson::open(source, request),
-        Format::Wkt => wkt::open(source, request),
-        Format::Csv => csv::open(source, request),
+        Format::GeoJson => geojson::open(&text::in_utf8(source)?, request),
+        Format::Wkt => wkt::open(&text::in_utf8(source)?, request),
+        Format::Csv => with_prj(csv::open(&text::in_utf8(source)?, request)?, source, request),
         Format::GeoPackage => geopackage::open(source, request),
         Format::Shapefile => shapefile::open(source, request),
         Format::FlatGeobuf => flatgeobuf::open(source, request),
         Format::Dxf => dxf::open(source, request),
         Format::Svg => svg::open(source, request),
         Format::Kml => kml::open(source, request),
+        Format::Points if Format::named(&source.extension()) == Some(Format::Csv) => {
+            with_prj(open_list(source, request)?, source, request)
+        }
         Format::Points => open_list(source, request),
         _ => Err(Error::new("this file holds pixels, and geometries are needed")),
     }
 }
 
+/// A `.prj` beside a table gives its CRS, unless its geometries state one.
+fn with_prj(layer: Layer, source: &Source, request: Request) -> Result<Layer> {
+    let Some(path) = source.file().and_then(prj::path_beside).filter(|_| !layer.crs.is_stated()) else {
+        return Ok(layer);
+    };
+    let crs = prj::read_file(&path, request.guess_crs)?;
+    // A table may have columns of longitude and latitude beside a shapefile of the same name in another CRS.
+    let is_for_other_columns = !layer.crs.says_nothing() && !matches!(crs.space(), Space::LonLat { .. });
+    Ok(if is_for_other_columns { layer } else { Layer { crs, ..layer } })
+}
+
 fn open_list(source: &Source, request: Request) -> Result<Layer> {
-    let text::Parsed { value: polygons, mut notes } =
-        text::points::read_polygons(&text::decode(&source.bytes()?)?, request.columns, request.limits)?;
-    if polygons[0][0].len() > 2 && inrect::polygon::Region::new(&polygons).is_ok_and(|region| region.is_repaired()) {
-        notes.push(match polygons.iter().map(Vec::len).sum() {
-            1usize => {
-                "the list is one ring, which touches or crosses itself; several rings need brackets around each".into()
-            }
-            _ => "a list of rings is a shell and its holes, and these cross or lie apart; write separate shapes as WKT"
-                .into(),
-        });
-    }
-    let geometry = Geometry { polygons, ..Geometry::default() };
-    Ok(Layer { notes, ..Layer::held([|| Ok(geometry).into()].into_iter()) })
+    let meaning = if request.as_obstacles { request.list_as } else { Some(ListAs::Ring) };
+    let text::Parsed { value: List { geometry, is_lon_lat }, notes } =
+        text::points::read_list(&text::read(source)?, request.columns, meaning, request.limits)?;
+    let crs = if is_lon_lat && request.guess_crs { Crs::guessed_lon_lat() } else { Crs::default() };
+    Ok(Layer { crs, notes, ..Layer::held([|| Ok(geometry).into()].into_iter()) })
 }

@@ -10,7 +10,7 @@ use crate::crs::Crs;
 use crate::{Error, Result, Source, text};
 
 pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
-    let srid = split_srid(&text::decode(&source.head(256)?)?).0;
+    let srid = split_srid(&text::utf8(&source.head(256)?)).0;
     let mut lines = Lines { stream: text::stream(source)?, next: Vec::new(), number: 0, read: 0 };
     lines.advance()?;
     if lines.next.is_empty() {
@@ -23,7 +23,7 @@ pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
         let progress = lines.read as f64 / length;
         let record = |bytes: Vec<u8>| {
             Record::new(bytes.len(), progress, move || {
-                let geometry = text::decode(&bytes).and_then(|text| parse(&text, limits)?.in_layer_of(srid));
+                let geometry = parse(&text::utf8(&bytes), limits).and_then(|geometry| geometry.in_layer_of(srid));
                 geometry.map_err(|error| error.within(format_args!("line {line}"))).into()
             })
         };

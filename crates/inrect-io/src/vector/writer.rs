@@ -2,9 +2,10 @@
 
 use serde_json::Value;
 
-use super::losses::{self, Holds};
+use super::written_crs::{self, Holds, Prj};
 use super::{Attributes, Canvas, Field, Point, Polygon, csv, dxf, geojson, geopackage, svg};
 use crate::crs::Crs;
+use crate::error::check_decoded;
 use crate::output::Draft;
 use crate::{Error, Result};
 
@@ -65,7 +66,7 @@ const FORMATS: &[LayerFormat] = &[
         holds: Holds::LonLat,
     },
     LayerFormat { names: &["gpkg"], open: geopackage::write::create, holds: Holds::Definition },
-    LayerFormat { names: &["csv"], open: csv::write::create, holds: Holds::Nothing },
+    LayerFormat { names: &["csv"], open: csv::write::create, holds: Holds::Prj },
     LayerFormat { names: &["dxf"], open: dxf::create, holds: Holds::Nothing },
     LayerFormat { names: &["svg"], open: svg::write::create, holds: Holds::Nothing },
 ];
@@ -104,6 +105,8 @@ pub struct Output {
     /// The input's columns that share a name with a result's, and the names that they get instead.
     renamed: Vec<(String, String)>,
     draft: Draft,
+    prj: Prj,
+    format: LayerFormat,
     warnings: Vec<String>,
 }
 
@@ -121,8 +124,13 @@ impl Output {
             }
         }
         schema.fields.extend(results);
-        let writer = (format.open)(&draft, &schema).map_err(|error| error.of_output(draft.destination()))?;
-        Ok(Self { writer, renamed, draft, warnings: losses::warnings(&schema.crs, format.holds) })
+        let warnings = written_crs::check(&schema.crs, format.holds, &draft)?;
+        let prj = if format.holds == Holds::Prj { Prj::for_table(&schema.crs, &draft)? } else { Prj::Untouched };
+        let mut names = schema.fields.iter().filter(|_| !format.draws());
+        let writer =
+            names.try_for_each(|field| check_decoded(&field.name)).and_then(|()| (format.open)(&draft, &schema));
+        let writer = writer.map_err(|error| error.of_output(draft.destination()))?;
+        Ok(Self { writer, renamed, draft, prj, format, warnings })
     }
 
     pub fn write(&mut self, mut row: Row, results: Attributes) -> Result<()> {
@@ -131,8 +139,11 @@ impl Output {
                 row.attributes.insert(new.clone(), value);
             }
         }
+        let fault = |error: Error| error.of_output(self.draft.destination());
+        let written = row.attributes.iter().filter(|(name, _)| !self.format.draws() || *name == "name");
+        written.map(|(_, value)| value).chain(&row.id).try_for_each(check_value).map_err(fault)?;
         row.attributes.extend(results);
-        self.writer.write(&row).map_err(|error| error.of_output(self.draft.destination()))
+        self.writer.write(&row).map_err(fault)
     }
 
     pub fn outline(&mut self, rings: &Polygon) -> Result<()> {
@@ -143,6 +154,16 @@ impl Output {
     pub fn commit(self) -> Result<Vec<String>> {
         self.writer.finish().map_err(|error| error.of_output(self.draft.destination()))?;
         self.draft.commit()?;
+        self.prj.commit()?;
         Ok(self.warnings)
+    }
+}
+
+/// Fails if any text within the value could not be decoded.
+pub fn check_value(value: &Value) -> Result<()> {
+    match value {
+        Value::String(text) => check_decoded(text),
+        Value::Array(_) | Value::Object(_) => check_decoded(&value.to_string()),
+        _ => Ok(()),
     }
 }

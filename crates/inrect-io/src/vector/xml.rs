@@ -5,8 +5,7 @@ use std::borrow::Cow;
 use roxmltree::{Document, Node, ParsingOptions};
 
 use super::drawing::Place;
-use super::encoding::Encoding;
-use crate::{Error, Result};
+use crate::{Encoding, Error, Result, text};
 
 /// A compressed document may unpack to this much, and entities may grow to it.
 pub(super) const MOST_BYTES: u64 = 256 << 20;
@@ -27,26 +26,13 @@ pub(crate) fn root_name(head: &str) -> Option<String> {
     }
 }
 
-/// In the encoding that its first line names.
-pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    let prolog =
-        bytes.strip_prefix(b"<?xml").and_then(|rest| rest.split(|&byte| byte == b'>').next()).unwrap_or_default();
-    let label =
-        std::str::from_utf8(prolog).ok().and_then(|prolog| prolog.split_once("encoding")?.1.split(['"', '\'']).nth(1));
-    Encoding::declared(label.unwrap_or_default(), 0).unwrap_or_default().decode_file(bytes).map(with_usual_prefixes)
-}
-
-/// Some programs use these without declaring them, and viewers let that pass.
-fn with_usual_prefixes(mut text: Cow<str>) -> Cow<str> {
-    const PREFIXES: [(&str, &str); 4] = [("xlink", XLINK), ("xsi", "xsi"), ("gx", "gx"), ("atom", "atom")];
-    for (prefix, space) in PREFIXES {
-        let is_undeclared = text.contains(&format!("{prefix}:")) && !text.contains(&format!("xmlns:{prefix}"));
-        let root = ["<svg", "<kml"].into_iter().filter_map(|tag| Some(text.find(tag)? + tag.len())).min();
-        if let Some(end) = root.filter(|&end| is_undeclared && text[end..].starts_with([' ', '\r', '\n', '>'])) {
-            text.to_mut().insert_str(end, &format!(" xmlns:{prefix}=\"{space}\""));
-        }
-    }
-    text
+/// The text of a document, in the user's encoding or else in the one that its first line names.
+pub(super) fn decode(bytes: &[u8], asked: Option<Encoding>) -> Result<Cow<'_, str>> {
+    let declared = || match quick_xml::Reader::from_reader(bytes).read_event().ok()? {
+        quick_xml::events::Event::Decl(declaration) => Encoding::declared(&declaration.encoding()?.ok()?),
+        _ => None,
+    };
+    text::decode(bytes, asked.or_else(declared))
 }
 
 pub(crate) fn parse(text: &str) -> Result<Document<'_>> {

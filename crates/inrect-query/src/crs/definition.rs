@@ -22,25 +22,32 @@ pub fn facts(wkt: &str) -> Option<Facts> {
     let datum = datum(crs).and_then(|datum| table::datum(datum_hash(datum.name())));
     let figure = figure(crs);
     if is_angular(crs) {
-        return Some(Facts { kind: Kind::LonLat, unit: angle_unit(crs), figure, datum, projection: None });
+        return Some(Facts {
+            kind: Kind::LonLat,
+            unit: angle_unit(crs),
+            figure,
+            datum,
+            projection: None,
+            cylinder: None,
+        });
     }
     let unit = length_unit(crs);
     if crs.is(PROJECTED) {
         let ellipsoid = figure.map_or(Ellipsoid::WGS84, |figure| figure.ellipsoid);
         let projection = projection(crs);
-        let checksum = projection.checksum(ellipsoid);
-        return Some(Facts {
-            kind: projected_kind(crs, &projection, ellipsoid),
-            unit,
-            figure,
-            datum,
-            projection: checksum,
-        });
+        let is_spherical = is_spherical(crs, ellipsoid);
+        let is_in_metres = size(length_unit(crs)).is_none_or(|metres| metres == 1.0);
+        let is_plain = is_in_metres && ellipsoid.radius == Ellipsoid::WGS84.radius && projection.is_unscaled();
+        let (kind, cylinder) = match projection.is_mercator() && is_spherical && is_plain {
+            true => (Kind::WebMercator, None),
+            false => (Kind::Projected, projection.cylinder(ellipsoid, is_spherical)),
+        };
+        return Some(Facts { kind, unit, figure, datum, projection: projection.checksum(ellipsoid), cylinder });
     }
     let is_local = crs.is(LOCAL) || crs.is(GEODETIC);
     // GDAL writes this for a plane without a unit.
     let unit = unit.filter(|_| self::unit(crs) != Some(("unknown", 1.0)));
-    is_local.then_some(Facts { kind: Kind::Local, unit, figure: None, datum: None, projection: None })
+    is_local.then_some(Facts { kind: Kind::Local, unit, figure: None, datum: None, projection: None, cylinder: None })
 }
 
 /// The part of a definition that speaks of x and y.
@@ -115,18 +122,9 @@ fn projection(crs: Node) -> Projection {
     projection
 }
 
-fn projected_kind(crs: Node, projection: &Projection, ellipsoid: Ellipsoid) -> Kind {
-    if !projection.is_mercator() {
-        return Kind::Projected;
-    }
-    // WKT 1 has no method for it, so it shows only in the name or in a string for PROJ.
+/// WKT 1 has no method for a Mercator with the formulas of a sphere, so it shows only in the name or in a string for PROJ.
+fn is_spherical(crs: Node, ellipsoid: Ellipsoid) -> bool {
     let signs = ["pseudomercator", "auxiliarysphere", "webmercator", "google", "a6378137b6378137"];
     let text = plain(crs.text());
-    let is_spherical = ellipsoid.flattening == 0.0 || signs.iter().any(|sign| text.contains(sign));
-    let is_in_metres = size(length_unit(crs)).is_none_or(|metres| metres == 1.0);
-    if is_spherical && is_in_metres && ellipsoid.radius == Ellipsoid::WGS84.radius && projection.is_unscaled() {
-        Kind::WebMercator
-    } else {
-        Kind::OtherMercator
-    }
+    ellipsoid.flattening == 0.0 || signs.iter().any(|sign| text.contains(sign))
 }

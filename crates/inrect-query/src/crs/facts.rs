@@ -1,7 +1,7 @@
 //! What is known of the horizontal part of a CRS, from its code or its definition, and when two of them differ.
 
 use super::projection::Checksum;
-use super::{Ellipsoid, Space};
+use super::{Cylinder, Ellipsoid, Space};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Facts {
@@ -11,6 +11,8 @@ pub struct Facts {
     /// Its number in the table. One with an unknown name has none.
     pub datum: Option<u32>,
     pub projection: Option<Checksum>,
+    /// For a projection that is measured on the ground, other than Web Mercator.
+    pub cylinder: Option<Cylinder>,
 }
 
 /// The table holds these by their numbers.
@@ -18,7 +20,6 @@ pub struct Facts {
 pub enum Kind {
     LonLat,
     WebMercator,
-    OtherMercator,
     Projected,
     /// A plane that is not tied to the globe.
     Local,
@@ -75,13 +76,13 @@ impl Figure {
 
 impl Facts {
     pub fn space(&self) -> Space {
-        match self.kind {
-            Kind::LonLat => Space::LonLat {
-                ellipsoid: self.figure.map_or(Ellipsoid::WGS84, |figure| figure.ellipsoid.on_the_ground()),
-                degrees_per_unit: self.unit.as_ref().map_or(1.0, |unit| unit.size),
-            },
-            Kind::WebMercator => Space::WebMercator,
-            _ => Space::Planar,
+        let ellipsoid = self.figure.map_or(Ellipsoid::WGS84, |figure| figure.ellipsoid.on_the_ground());
+        let size = self.unit.as_ref().map_or(1.0, |unit| unit.size);
+        match (self.kind, self.cylinder) {
+            (Kind::LonLat, _) => Space::LonLat { ellipsoid, degrees_per_unit: size },
+            (Kind::WebMercator, _) => Space::WebMercator,
+            (_, Some(cylinder)) => Space::Cylindrical { cylinder, ellipsoid, metres_per_unit: size },
+            (_, None) => Space::Planar,
         }
     }
 

@@ -12,7 +12,7 @@ mod tests;
 pub mod wkt;
 
 pub use code::Code;
-pub use space::{Ellipsoid, Space};
+pub use space::{Cylinder, Ellipsoid, Space};
 #[doc(hidden)]
 pub use table::table_entry;
 
@@ -40,15 +40,6 @@ enum Standing {
     TakenAsPlanar,
 }
 
-/// Why lengths may not be what the user expects.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Doubt {
-    /// The code is not in the table and has no definition, so coordinates are taken as planar.
-    UnknownCode,
-    /// It is taken as planar, though its unit shrinks on the ground towards the poles.
-    OtherMercator,
-}
-
 impl Crs {
     /// Says "planar, and no CRS" in a format where silence means longitude and latitude.
     pub const PLANAR_MARKER: &str = r#"LOCAL_CS["Undefined Cartesian SRS",UNIT["unknown",1]]"#;
@@ -73,7 +64,7 @@ impl Crs {
         Self::new(id.map(|(authority, id)| Code::new(authority, id)), (!wkt.is_empty()).then(|| wkt.into()))
     }
 
-    /// For GeoJSON without a `crs`, whose coordinates are all in range.
+    /// For GeoJSON without a `crs` whose coordinates are all in range, and for a list with such headings.
     pub fn guessed_lon_lat() -> Self {
         Self { standing: Standing::Guessed, ..Self::epsg(4326) }
     }
@@ -138,8 +129,8 @@ impl Crs {
     /// Whether the same coordinates mean different places in the two. Heights and the order of axes do not count.
     pub fn conflicts_with(&self, other: &Self) -> bool {
         match (self.standing, other.standing) {
-            (Standing::Guessed, _) => other.rules_out_degrees(),
-            (_, Standing::Guessed) => self.rules_out_degrees(),
+            (Standing::Guessed, _) => other.rules_out_wgs84(),
+            (_, Standing::Guessed) => self.rules_out_wgs84(),
             _ if self.says_nothing() || other.says_nothing() => false,
             _ if self.code.is_some() && self.code == other.code => false,
             _ => match (&self.facts, &other.facts) {
@@ -149,19 +140,17 @@ impl Crs {
         }
     }
 
-    fn rules_out_degrees(&self) -> bool {
-        match self.space() {
-            Space::LonLat { degrees_per_unit, .. } => degrees_per_unit != 1.0,
-            // A local plane may well have small coordinates.
-            _ => self.facts.as_ref().is_some_and(|facts| facts.kind != Kind::Local),
-        }
+    fn rules_out_wgs84(&self) -> bool {
+        // A local plane may well have small coordinates.
+        let facts = self.facts.as_ref().filter(|facts| facts.kind != Kind::Local);
+        facts.zip(Self::epsg(4326).facts).is_some_and(|(facts, wgs84)| facts.differs_from(&wgs84))
     }
 
     /// For messages.
     pub fn name(&self) -> String {
         let defined = self.wkt().and_then(definition::horizontal).map(Node::name);
         match (&self.code, defined) {
-            _ if self.standing == Standing::Guessed => "longitude and latitude".into(),
+            _ if self.standing == Standing::Guessed => "longitude and latitude on WGS 84".into(),
             _ if self.says_nothing() => "no CRS".into(),
             (Some(code), _) => code.to_string(),
             (None, None | Some("" | "unknown" | "unnamed")) => "a CRS without a name".into(),
@@ -169,11 +158,19 @@ impl Crs {
         }
     }
 
-    pub fn doubt(&self) -> Option<Doubt> {
-        match &self.facts {
-            Some(facts) => (facts.kind == Kind::OtherMercator).then_some(Doubt::OtherMercator),
-            None => (!self.says_nothing()).then_some(Doubt::UnknownCode),
-        }
+    /// Whether it is a code that is not in the table and has no definition, or a definition that is not understood.
+    pub fn is_unknown(&self) -> bool {
+        self.facts.is_none() && !self.says_nothing()
+    }
+
+    pub fn is_projected(&self) -> bool {
+        self.facts.as_ref().is_some_and(|facts| matches!(facts.kind, Kind::Projected | Kind::WebMercator))
+    }
+
+    /// How many metres a unit of the coordinates is, unless they are angles or have no unit.
+    pub fn metres_per_unit(&self) -> Option<f64> {
+        let facts = self.facts.as_ref().filter(|facts| facts.kind != Kind::LonLat)?;
+        Some(facts.unit.as_ref()?.size)
     }
 
     pub fn space(&self) -> Space {
@@ -203,8 +200,8 @@ impl Crs {
     /// The unit of lengths that are measured in this space.
     pub fn units_in(&self, space: Space) -> Option<String> {
         match (space, self.space()) {
-            // Web Mercator calls its units metres, but they are none on the ground.
-            (Space::Planar, Space::WebMercator) => None,
+            // A Mercator calls its units metres, but they are none on the ground.
+            (Space::Planar, Space::WebMercator | Space::Cylindrical { .. }) => None,
             (Space::Planar, _) => self.units(),
             _ => Some("m".into()),
         }

@@ -2,16 +2,27 @@
 //!
 //! The table holds these numbers. After a change here, run `scripts/make_crs_table.py`.
 
-use super::Ellipsoid;
-use super::names::{hash, plain};
+use inrect::polygon::Spacing;
 
-/// A weighted sum of the parameters, modulo 65,536. Unlike a hash, it barely moves when a file rounds them.
+use super::names::{hash, plain};
+use super::{Cylinder, Ellipsoid};
+
+/// A weighted sum of the parameters, modulo 2^32. Unlike a hash, it barely moves when a file rounds them.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Checksum(pub u16);
+pub struct Checksum {
+    /// A step is some centimetres on the ground.
+    pub sum: u32,
+    /// Whether it comes from the register, whose parameters are not rounded.
+    pub is_listed: bool,
+}
+
+/// A file's definition may be so many steps off its code: a few metres.
+const STEPS_OF_ROUNDING: u32 = 64;
 
 impl Checksum {
     pub fn differs_from(&self, other: &Self) -> bool {
-        self.0.wrapping_sub(other.0).min(other.0.wrapping_sub(self.0)) > 1
+        let allowed = if self.is_listed && other.is_listed { 1 } else { STEPS_OF_ROUNDING * 3 / 2 };
+        self.sum.wrapping_sub(other.sum).min(other.sum.wrapping_sub(self.sum)) > allowed
     }
 }
 
@@ -31,7 +42,7 @@ const FAMILIES: &[&[&str]] = &[
     &["polyconic"],
     &[KROVAK],
     &["cylindricalequalarea", "behrmann"],
-    &["equidistantcylindrical", "equirectangular", "platecarree"],
+    &[PLATE_CARREE, "equirectangular", "platecarree"],
     &["orthographic", "local"],
     &["bonne"],
     &["vandergrinten"],
@@ -43,6 +54,7 @@ const FAMILIES: &[&[&str]] = &[
 ];
 
 const MERCATOR: &str = "mercator";
+const PLATE_CARREE: &str = "equidistantcylindrical";
 const KROVAK: &str = "krovak";
 
 /// Angles are in degrees, and lengths in metres.
@@ -112,13 +124,33 @@ impl Projection {
         self.scale == 1.0 && offsets.all(|&offset| offset == 0.0)
     }
 
+    /// For a Mercator or plate carrée, whose scale changes only from south to north. `is_spherical` says that a Mercator
+    /// uses the formulas for a sphere on its ellipsoid.
+    pub fn cylinder(&self, ellipsoid: Ellipsoid, is_spherical: bool) -> Option<Cylinder> {
+        if self.is_mercator() {
+            let ellipsoid = if is_spherical { Ellipsoid { flattening: 0.0, ..ellipsoid } } else { ellipsoid };
+            let (.., mut scale) = self.latitudes_and_scale(ellipsoid);
+            // PROJ takes the latitude of the origin for the standard parallel, if there is no other.
+            if self.parallels.is_empty() && self.scale == 1.0 {
+                scale = parallel_scale(self.latitude, ellipsoid);
+            }
+            let spacing = if is_spherical { Spacing::SphericalMercator } else { Spacing::Mercator };
+            return Some(Cylinder { spacing, scale, equator: self.northing });
+        }
+        (self.family == PLATE_CARREE).then(|| Cylinder {
+            spacing: Spacing::Even,
+            scale: self.parallels.first().map_or(1.0, |parallel| parallel.to_radians().cos()),
+            equator: self.northing - ellipsoid.radius * self.latitude.to_radians(),
+        })
+    }
+
     /// `None` if no method is named.
     pub fn checksum(&self, ellipsoid: Ellipsoid) -> Option<Checksum> {
         if self.family.is_empty() {
             return None;
         }
         let (latitude, [south, north], scale) = self.latitudes_and_scale(ellipsoid);
-        // A step of the sum is a few metres on the ground. The weights share no pattern, so changes do not cancel.
+        // Each term gives 1 for a few metres on the ground. The weights share no pattern, so changes do not cancel.
         let terms = [
             (within_a_turn(self.longitude), 31_415.926),
             (latitude, 27_182.818),
@@ -132,15 +164,14 @@ impl Projection {
             (f64::from(hash(&self.family)), 1.0),
         ];
         let sum: f64 = terms.iter().map(|(value, weight)| value * weight).sum();
-        Some(Checksum(sum.round().rem_euclid(65_536.0) as u16))
+        let steps = (sum * f64::from(STEPS_OF_ROUNDING)).round();
+        Some(Checksum { sum: steps.rem_euclid(2f64.powi(32)) as u32, is_listed: false })
     }
 
     /// The origin, the other standard parallels and the scale, in one form for all ways to state them.
     fn latitudes_and_scale(&self, ellipsoid: Ellipsoid) -> (f64, [f64; 2], f64) {
         if let (true, &[parallel]) = (self.is_mercator(), &self.parallels[..]) {
-            let (sin, cos) = parallel.to_radians().sin_cos();
-            let eccentricity_squared = ellipsoid.flattening * (2.0 - ellipsoid.flattening);
-            return (0.0, [0.0; 2], self.scale * cos / (1.0 - eccentricity_squared * sin * sin).sqrt());
+            return (0.0, [0.0; 2], self.scale * parallel_scale(parallel, ellipsoid));
         }
         let mut parallels = self.parallels.clone();
         parallels.sort_by(f64::total_cmp);
@@ -153,6 +184,13 @@ impl Projection {
         };
         (latitude, parallels, self.scale)
     }
+}
+
+/// The length of a parallel, at a latitude in degrees, beside that of the equator.
+fn parallel_scale(latitude: f64, ellipsoid: Ellipsoid) -> f64 {
+    let (sin, cos) = latitude.to_radians().sin_cos();
+    let eccentricity_squared = ellipsoid.flattening * (2.0 - ellipsoid.flattening);
+    cos / (1.0 - eccentricity_squared * sin * sin).sqrt()
 }
 
 /// The cut lies where no projection has its meridian, so that rounding cannot cross it.

@@ -2,13 +2,17 @@
 
 use std::sync::LazyLock;
 
-use super::Ellipsoid;
+use inrect::polygon::Spacing;
+
 use super::facts::{Facts, Figure, Kind, Unit};
 use super::projection::Checksum;
+use super::{Cylinder, Ellipsoid};
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| Table::read(&mut Reader(include_bytes!("table.bin"))));
 
-const KINDS: [Kind; 4] = [Kind::LonLat, Kind::WebMercator, Kind::OtherMercator, Kind::Projected];
+const KINDS: [Kind; 3] = [Kind::LonLat, Kind::WebMercator, Kind::Projected];
+/// A profile gives the place in this list, counted from 1, or 0 if its projection is no cylinder.
+const SPACINGS: [Spacing; 3] = [Spacing::Even, Spacing::SphericalMercator, Spacing::Mercator];
 
 /// The two registers share one range of numbers, with ESRI's from here on.
 const ESRI_START: u32 = 1_000_000;
@@ -24,7 +28,8 @@ pub fn facts(authority: &str, number: u32) -> Option<Facts> {
     if place >= run.count {
         return None;
     }
-    let projection = run.checksums.get(place).map(|&bytes| Checksum(u16::from_le_bytes(bytes)));
+    let projection =
+        run.checksums.get(place).map(|&bytes| Checksum { sum: u32::from_le_bytes(bytes), is_listed: true });
     Some(Facts { datum: Some(run.datum), projection, ..TABLE.profiles[run.profile].clone() })
 }
 
@@ -34,7 +39,7 @@ pub fn datum(name_hash: u32) -> Option<u32> {
 }
 
 struct Table {
-    /// What many codes share: a kind, a unit and a figure.
+    /// What many codes share: a kind, a unit, a figure and perhaps a cylinder.
     profiles: Vec<Facts>,
     runs: Vec<Run>,
     /// The hash of each name, and its datum.
@@ -47,7 +52,7 @@ struct Run {
     count: usize,
     profile: usize,
     datum: u32,
-    checksums: &'static [[u8; 2]],
+    checksums: &'static [[u8; 4]],
 }
 
 impl Table {
@@ -61,7 +66,10 @@ impl Table {
             let kind = KINDS[reader.number()];
             let (name, size) = &units[reader.number()];
             let unit = if kind == Kind::LonLat { Unit::angle(name, *size) } else { Unit::length(name, *size) };
-            Facts { kind, unit: Some(unit), figure: Some(figures[reader.number()]), datum: None, projection: None }
+            let figure = Some(figures[reader.number()]);
+            let spacing = reader.number().checked_sub(1).map(|place| SPACINGS[place]);
+            let cylinder = spacing.map(|spacing| Cylinder { spacing, scale: reader.real(), equator: reader.real() });
+            Facts { kind, unit: Some(unit), figure, datum: None, projection: None, cylinder }
         });
         let mut end = 0;
         let runs = reader.list(|reader| {
@@ -71,7 +79,7 @@ impl Table {
             let datum = reader.number() as u32;
             let projected = if profiles[profile].kind == Kind::LonLat { 0 } else { count };
             end = first + count;
-            Run { first: first as u32, count, profile, datum, checksums: reader.take(2 * projected).as_chunks().0 }
+            Run { first: first as u32, count, profile, datum, checksums: reader.take(4 * projected).as_chunks().0 }
         });
         let mut hash = 0;
         let datums = reader.list(|reader| {
@@ -111,10 +119,15 @@ impl Reader {
     }
 }
 
-/// What the script cannot take from pyproj: a definition's kind, its checksum, and the hash of its datum's name.
-pub fn table_entry(wkt: &str) -> Option<(usize, Option<u16>, u32)> {
+/// What the script cannot take from pyproj, as JSON: a definition's kind, its checksum, the hash of its datum's name,
+/// and its cylinder.
+pub fn table_entry(wkt: &str) -> Option<serde_json::Value> {
     let facts = super::definition::facts(wkt)?;
     let kind = KINDS.iter().position(|&kind| kind == facts.kind)?;
     let datum = super::definition::datum(super::definition::horizontal(wkt)?)?;
-    Some((kind, facts.projection.map(|checksum| checksum.0), super::names::datum_hash(datum.name())))
+    let cylinder = facts.cylinder.and_then(|Cylinder { spacing, scale, equator }| {
+        Some((1 + SPACINGS.iter().position(|&known| known == spacing)?, scale, equator))
+    });
+    let checksum = facts.projection.map(|checksum| checksum.sum);
+    Some(serde_json::json!([kind, checksum, super::names::datum_hash(datum.name()), cylinder]))
 }

@@ -40,15 +40,16 @@ fn web_mercator_shows_in_a_code_a_name_or_a_string_for_proj() {
     }
     for (name, rest) in [("a", r#"UNIT["m",1]"#), ("Web Mercator", r#"UNIT["ft",0.3048]"#)] {
         let crs = projected(name, "Mercator_2SP", rest);
-        assert_eq!((crs.space(), crs.doubt()), (Space::Planar, Some(Doubt::OtherMercator)), "{name} {rest}");
+        assert!(matches!(crs.space(), Space::Cylindrical { .. }), "{name} {rest}");
     }
 }
 
 #[test]
-fn a_guess_conflicts_only_with_what_cannot_be_degrees() {
+fn a_guess_conflicts_with_what_is_not_wgs_84() {
     let guess = Crs::guessed_lon_lat();
     assert!(!guess.is_stated());
-    let cases = [("25832", true), ("3857", true), ("4807", true), ("4269", false), ("1", false), ("", false)];
+    let cases =
+        [("25832", true), ("3857", true), ("4807", true), ("4326", false), ("4301", true), ("1", false), ("", false)];
     for (name, conflicts) in cases.into_iter().chain([(Crs::PLANAR_MARKER, false)]) {
         let crs = Crs::from_name(name);
         assert_eq!([guess.conflicts_with(&crs), crs.conflicts_with(&guess)], [conflicts; 2], "{name}");
@@ -60,16 +61,16 @@ fn a_guess_conflicts_only_with_what_cannot_be_degrees() {
 fn the_marker_is_stated_and_conflicts_with_nothing() {
     let marker = Crs::from_name(Crs::PLANAR_MARKER);
     assert!(marker.is_stated() && !Crs::default().is_stated());
-    assert_eq!(marker.doubt(), None);
+    assert!(!marker.is_unknown());
     assert!(!marker.conflicts_with(&Crs::epsg(4326)) && !marker.conflicts_with(&Crs::epsg(25832)));
 }
 
 #[test]
-fn an_unknown_code_is_doubted_and_compared_as_a_code() {
+fn an_unlisted_code_is_unknown_and_compared_as_a_code() {
     let unknown = Crs::epsg(1);
-    assert_eq!(unknown.doubt(), Some(Doubt::UnknownCode));
+    assert!(unknown.is_unknown());
     assert!(unknown.conflicts_with(&Crs::epsg(4326)) && !unknown.conflicts_with(&Crs::epsg(1)));
-    assert_eq!(unknown.with_definition(LON_LAT).doubt(), None);
+    assert!(!unknown.with_definition(LON_LAT).is_unknown());
 }
 
 #[test]
@@ -79,9 +80,9 @@ fn a_definition_in_another_unit_loses_its_code() {
 }
 
 #[test]
-fn a_definition_that_is_cut_off_is_doubted() {
+fn a_definition_that_is_cut_off_is_unknown() {
     for end in 8..LON_LAT.len() {
         let crs = Crs::from_wkt(&LON_LAT[..end]);
-        assert!(crs.doubt().is_some() || matches!(crs.space(), Space::LonLat { .. }), "{end}");
+        assert!(crs.is_unknown() || matches!(crs.space(), Space::LonLat { .. }), "{end}");
     }
 }

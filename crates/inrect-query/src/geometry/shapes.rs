@@ -69,14 +69,15 @@ pub fn is_lon_lat([lon, lat]: Point) -> bool {
     lon.abs() <= 180.0 * ROUNDING && lat.abs() <= 90.0 * ROUNDING
 }
 
-/// In range, with longitudes up to 360, and small beside its distance from 0, as a plot in degrees is and a drawing in metres seldom is.
-pub fn looks_like_lon_lat(polygons: &[Polygon]) -> bool {
-    const GREATEST_EXTENT: f64 = 1.0;
-    const EXTENTS_FROM_ZERO: f64 = 10.0;
-    let mut points = polygons.iter().flatten().flatten();
-    let Some(&first) = points.next().filter(|&&[x, y]| is_lon_lat([x / 2.0, y])) else { return false };
-    let extent = points.map(|point| (point[0] - first[0]).abs().max((point[1] - first[1]).abs())).fold(0.0, f64::max);
-    extent <= GREATEST_EXTENT && EXTENTS_FROM_ZERO * extent < first[0].abs().max(first[1].abs())
+/// Whether points are in range, with longitudes up to 360, and are close together but far from 0. A plot in degrees is
+/// like that, and a drawing in metres seldom is.
+pub fn looks_like_lon_lat<'a>(points: impl Iterator<Item = &'a Point>) -> bool {
+    const GREATEST_EXTENT: f64 = 0.1;
+    const LEAST_OFFSET: f64 = 1.0;
+    let mut points = points.copied().peekable();
+    let Some(&[x, y]) = points.peek().filter(|&&[x, y]| is_lon_lat([x / 2.0, y])) else { return false };
+    let [min, max] = super::curve::bounds_of(points);
+    (0..2).all(|axis| max[axis] - min[axis] < GREATEST_EXTENT) && x.hypot(y) > LEAST_OFFSET
 }
 
 pub fn unsupported_type(name: &str) -> Error {

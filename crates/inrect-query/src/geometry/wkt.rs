@@ -29,7 +29,7 @@ pub fn is_space(c: char) -> bool {
 
 /// Whether the text starts with the name of a type, followed by what may follow it.
 pub fn starts_like_it(text: &str) -> bool {
-    let mut parser = Parser { rest: split_srid(text).1, limits: Limits::DEFAULT };
+    let mut parser = Parser { rest: split_srid(text).1, limits: Limits::DEFAULT, dimensions: None };
     let Some(name) = parser.type_name() else { return false };
     let goes_on = parser.rest.trim().is_empty() || parser.opens().is_ok();
     // `Point (x)` is the heading of a list.
@@ -59,7 +59,8 @@ pub fn split_srid(text: &str) -> (Option<u32>, &str) {
 
 pub fn parse(text: &str, limits: Limits) -> Result<Geometry> {
     let (srid, rest) = split_srid(text);
-    let (mut parser, mut geometry) = (Parser { rest, limits }, Geometry { srid, ..Geometry::default() });
+    let (mut parser, mut geometry) =
+        (Parser { rest, limits, dimensions: None }, Geometry { srid, ..Geometry::default() });
     parser.geometry(&mut geometry, 0)?;
     if !parser.rest.trim_matches(|c| is_space(c) || c == ';' || c == ',').is_empty() {
         return Err(parser.expected("the end of the geometry"));
@@ -71,22 +72,22 @@ pub fn parse(text: &str, limits: Limits) -> Result<Geometry> {
 struct Parser<'a> {
     rest: &'a str,
     limits: Limits,
+    /// How many numbers each point of the current geometry has. Without this rule, a lost comma would merge two points.
+    dimensions: Option<usize>,
 }
 
 impl Parser<'_> {
     fn geometry(&mut self, into: &mut Geometry, depth: u32) -> Result<()> {
         let limits = self.limits;
         limits.check_nesting(depth)?;
+        self.dimensions = None;
         match self.type_name().ok_or_else(|| self.expected("a geometry type such as POLYGON"))? {
             "POLYGON" | "TRIANGLE" => into.polygons.push(self.list(Self::line)?),
             "MULTIPOLYGON" => into.polygons.extend(self.list(|parser| parser.list(Self::line))?),
-            "LINESTRING" => into.lines.push(self.line()?),
-            "MULTILINESTRING" => into.lines.extend(self.list(Self::line)?),
+            "LINESTRING" => into.lines.push(self.path()?),
+            "MULTILINESTRING" => into.lines.extend(self.list(Self::path)?),
             "POINT" => into.points.extend(self.line()?),
-            // Its points come with or without parentheses.
-            "MULTIPOINT" => into.points.extend(
-                self.list(|parser| parser.point().map(|point| vec![point]).or_else(|_| parser.line()))?.concat(),
-            ),
+            "MULTIPOINT" => into.points.extend(self.list(Self::member_point)?.concat()),
             "GEOMETRYCOLLECTION" => {
                 into.is_collection = true;
                 self.list(|parser| parser.geometry(into, depth + 1))?;
@@ -126,8 +127,8 @@ impl Parser<'_> {
     fn takes_type(&mut self, name: &str) -> bool {
         let is_there = self.takes(name);
         if is_there {
-            self.takes("Z");
-            self.takes("M");
+            let more = usize::from(self.takes("Z")) + usize::from(self.takes("M"));
+            self.dimensions = if more > 0 { Some(2 + more) } else { self.dimensions };
         }
         is_there
     }
@@ -163,12 +164,29 @@ impl Parser<'_> {
         self.list(Self::point)
     }
 
+    /// The points of a MULTIPOINT come with or without parentheses.
+    fn member_point(&mut self) -> Result<Vec<Point>> {
+        let is_bare = !self.rest.trim_start().starts_with(['(', 'E', 'e']);
+        if is_bare { Ok(vec![self.point()?]) } else { self.line() }
+    }
+
+    fn path(&mut self) -> Result<Vec<Point>> {
+        let points = self.line()?;
+        if points.len() == 1 { Err(Error::new("not valid WKT: a line has only one point")) } else { Ok(points) }
+    }
+
     fn point(&mut self) -> Result<Point> {
+        let start = self.rest;
         let x = self.number().ok_or_else(|| self.expected("a number"))?;
         let y = self.number().ok_or_else(|| self.expected("a second number (decimals take a point, not a comma)"))?;
-        // Z and M.
-        self.number().and_then(|_| self.number());
-        Ok([x, y])
+        let count = 2 + std::iter::from_fn(|| self.number()).take(2).count();
+        match *self.dimensions.get_or_insert(count) {
+            usual if usual == count => Ok([x, y]),
+            usual => Err(Error::new(format!(
+                "not valid WKT: each point needs {usual} numbers, but the one at {} has {count}; is a comma missing?",
+                quoted(start.trim())
+            ))),
+        }
     }
 
     fn number(&mut self) -> Option<f64> {

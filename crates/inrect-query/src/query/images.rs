@@ -32,6 +32,9 @@ impl Query {
         if matches!(request.units, Some(Units::User | Units::Page)) {
             return Err(Error::option("units", "user and page apply only to SVG"));
         }
+        if [Angles::EDGES, Angles::LONGEST_EDGE].contains(&request.angles()?) {
+            return Err(Error::option("angle", "a mask has no edges but those of its pixels: give any, or a number"));
+        }
         let checked = match self.plan {
             _ if self.is_turned || request.units == Some(Units::Map) => self.for_polygons.check(),
             Some(plan) => plan.check_for_pixels(),
@@ -131,10 +134,7 @@ impl Query {
     fn solve_outline(&self, outline: &Region) -> Result<Solution> {
         let options = self.for_polygons.clone().fit(self.request.outline_fit()?);
         let measure = Measure { units: Some("px".into()), ..Measure::default() };
-        let mut solution = self.solve_region(outline, &options, &measure)?;
-        let follows_edges = [Angles::EDGES, Angles::LONGEST_EDGE].contains(&self.request.angles()?);
-        solution.warnings.extend(follows_edges.then_some(Warning::PixelEdges));
-        Ok(solution)
+        self.solve_region(outline, &options, &measure)
     }
 
     fn solve_labels(&self, labels: &Labels) -> Result<Solution> {

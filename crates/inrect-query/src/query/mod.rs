@@ -1,6 +1,7 @@
 //! A request that is checked and ready, and the one way from a region to its records.
 
 mod images;
+mod measure;
 
 use std::borrow::Cow;
 use std::iter::once;
@@ -9,11 +10,12 @@ use std::sync::Arc;
 
 use inrect::grid::{self, Mask};
 use inrect::layout::{self, Layout, Plan};
-use inrect::polygon::{self, Angles, Answer, Ground, Obstacle, Obstacles, Region};
+use inrect::polygon::{self, Angles, Answer, Obstacle, Obstacles, Region};
 
-use crate::crs::{Crs, Space};
+pub use measure::Measure;
+
 use crate::geometry::curve::bounds_of;
-use crate::geometry::{Point, Polygon, Shape, looks_like_lon_lat};
+use crate::geometry::{Polygon, Shape, looks_like_lon_lat};
 use crate::pixels::{Georeference, Judged, Resample, Rule};
 use crate::values::Templates;
 use crate::{Beside, Error, Found, Limits, Lookup, Packing, Record, Request, Result, Role, Warning};
@@ -40,19 +42,6 @@ pub struct Query {
 
 type Cancel = Arc<dyn Fn() -> bool + Send + Sync + RefUnwindSafe>;
 
-/// How the polygons of one layer are measured.
-#[derive(Clone, Default)]
-pub struct Measure {
-    pub ground: Option<Ground>,
-    /// The CRS in which the coordinates are taken, for an output.
-    pub crs: Crs,
-    /// Of the results' lengths.
-    pub units: Option<Arc<str>>,
-    pub warning: Option<Warning>,
-    /// Whether nobody has said what the coordinates are.
-    is_unknown: bool,
-}
-
 #[derive(Clone, Copy)]
 pub enum Subject<'a> {
     Mask(&'a Mask, Option<&'a Georeference>),
@@ -66,17 +55,6 @@ pub struct Solution {
     /// At least one, unless they are for labels.
     pub records: Vec<Record>,
     pub warnings: Vec<Warning>,
-}
-
-impl Measure {
-    /// A warning if a rectangle is so wide that its edges, once written, would be taken to cross the antimeridian.
-    pub fn check_written(&self, outline: [Point; 4]) -> Option<Warning> {
-        let mut read_back = vec![vec![outline.to_vec()]];
-        self.ground?.unwrap_for_drawing(&mut read_back, &mut []);
-        let is_turned_round =
-            |(read, written): (&[Point], &[Point])| (read[1][0] - read[0][0]) * (written[1][0] - written[0][0]) < 0.0;
-        read_back[0][0].windows(2).zip(outline.windows(2)).any(is_turned_round).then_some(Warning::TooWideToWrite)
-    }
 }
 
 impl Query {
@@ -100,16 +78,20 @@ impl Query {
     /// With the layers that the request speaks of.
     pub fn beside(mut self, layers: Arc<[Beside]>) -> Result<Self> {
         for Beside { role, things, .. } in layers.iter() {
-            self.for_polygons = match *role {
-                Role::Obstacles => self.for_polygons.obstacles(things.clone()),
-                Role::Avoid(index) => self.for_polygons.avoid(things.clone(), self.request.avoid[index]),
-                Role::AlignTo => self.for_polygons.align_to(things.clone()),
-            };
+            self.for_polygons = self.with_layer(self.for_polygons.clone(), *role, things);
         }
         if self.request.is_aligned {
             self.for_polygons.check()?;
         }
         Ok(Self { beside: layers, ..self })
+    }
+
+    fn with_layer(&self, options: polygon::Options, role: Role, things: &Obstacles) -> polygon::Options {
+        match role {
+            Role::Obstacles => options.obstacles(things.clone()),
+            Role::Avoid(index) => options.avoid(things.clone(), self.request.avoid[index]),
+            Role::AlignTo => options.align_to(things.clone()),
+        }
     }
 
     pub fn cancelled_when(self, is_wanted: Cancel) -> Self {
@@ -139,6 +121,10 @@ impl Query {
         Ok(self.cancel.iter().cloned().fold(query, Self::cancelled_when))
     }
 
+    fn without_layers(&self) -> Result<Self> {
+        Ok(self.cancel.iter().cloned().fold(Self::new(self.request.clone(), self.limits)?, Self::cancelled_when))
+    }
+
     pub fn request(&self) -> &Request {
         &self.request
     }
@@ -160,27 +146,6 @@ impl Query {
     /// All that is beside the regions, to draw.
     pub fn obstacles(&self) -> impl Iterator<Item = &Obstacle> {
         self.beside.iter().flat_map(|layer| layer.things.as_slice())
-    }
-
-    /// For polygons in this CRS. Fails if a layer beside them is in another.
-    pub fn measure(&self, crs: &Crs) -> Result<Measure> {
-        self.beside.iter().try_for_each(|layer| layer.check_crs(crs))?;
-        let space = crs.space_if(self.request.geographic);
-        let ground = match space {
-            Space::Planar => None,
-            Space::WebMercator => Some(Ground::WEB_MERCATOR),
-            Space::LonLat { ellipsoid, degrees_per_unit } => {
-                Some(Ground::lon_lat(ellipsoid.radius, ellipsoid.flattening, degrees_per_unit)?)
-            }
-        };
-        let is_open = self.request.geographic.is_none();
-        Ok(Measure {
-            ground,
-            crs: crs.clone().taken_in(space),
-            units: crs.units_in(space).map(Into::into),
-            warning: crs.doubt().filter(|_| is_open).map(|doubt| Warning::Crs { doubt, name: crs.name() }),
-            is_unknown: is_open && ground.is_none() && !crs.is_stated(),
-        })
     }
 
     /// Fails if the options make no sense for polygons. [`solve`](Self::solve) checks too, but for each feature.
@@ -211,22 +176,42 @@ impl Query {
             Some(ground) => Region::on_ground(polygons, ground)?,
             None => Region::new(polygons)?,
         };
-        for layer in self.beside.iter().filter(|_| polygons.iter().flatten().any(|ring| !ring.is_empty())) {
-            layer.meet(&region, || match layer.role {
+        let is_converted = measure.converted.iter().any(Option::is_some);
+        let mut options = Cow::Borrowed(&self.for_polygons);
+        if is_converted {
+            options = Cow::Owned(self.without_layers()?.for_polygons);
+        }
+        let has_points = polygons.iter().flatten().any(|ring| !ring.is_empty());
+        for (index, layer) in self.beside.iter().enumerate() {
+            let distance = || match layer.role {
                 Role::Obstacles => self.request.clearance.unwrap_or(0.0),
                 Role::Avoid(index) => self.request.avoid[index],
                 Role::AlignTo => GUIDE_SIZES * height_of(polygons, measure),
-            });
+            };
+            let things = match measure.converted.get(index).and_then(Option::as_ref) {
+                // GDAL declares inches in every DXF that it writes, though the coordinates are those of the map.
+                Some(converted)
+                    if measure.crs.is_projected()
+                        && !converted.come_near(&region, distance())
+                        && layer.things.come_near(&region, distance()) =>
+                {
+                    &layer.things
+                }
+                converted => converted.unwrap_or(&layer.things),
+            };
+            if has_points {
+                layer.meet(things, &region, distance);
+            }
+            if is_converted {
+                options = Cow::Owned(self.with_layer(options.into_owned(), layer.role, things));
+            }
         }
-        let mut options = Cow::Borrowed(&self.for_polygons);
         if !cuts.is_empty() {
             let clearance = self.request.clearance.unwrap_or(0.0);
             options = Cow::Owned(options.into_owned().avoid(Obstacles::new(cuts.clone())?, clearance));
         }
         let mut solution = self.solve_region(&region, &options, measure)?;
-        let is_miss = solution.records.iter().all(|record| record.area() == 0.0);
-        let avoids_lon_lat = self.beside.iter().any(Beside::is_geographic);
-        if measure.is_unknown && (is_miss || avoids_lon_lat) && looks_like_lon_lat(polygons) {
+        if measure.is_unknown && looks_like_lon_lat(polygons.iter().flatten().flatten()) {
             solution.warnings.push(Warning::LooksGeographic);
         }
         Ok(solution)
@@ -259,6 +244,7 @@ impl Query {
             let records = self.records(found, miss_of(Found::Turned(Answer::default())));
             (records, capped, answers().map(Answer::distortion).fold(0.0, f64::max))
         };
+        self.refuse_distortion(&records, share, measure)?;
         let distorted = (share > WARNED_DISTORTION).then_some(Warning::Distorted { share });
         Ok(Solution { records, warnings: capped.into_iter().chain(distorted).collect() })
     }

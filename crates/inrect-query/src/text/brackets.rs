@@ -9,7 +9,9 @@
 //!
 //! Words are passed over, so only regularity tells a list from a slip. Whatever is irregular is an error.
 
-use super::listing::{Listing, loose_axes};
+use super::doubts::several_rings;
+use super::headings::{has_word, loose_axes};
+use super::listing::Listing;
 use super::tokens::{Kind, Token, Tokens, gap};
 use crate::{Error, Limits, Result};
 
@@ -135,6 +137,11 @@ impl Reader {
 
     /// A ring is a shell, and all that follows it are its holes.
     fn polygons_of<'a>(&self, items: Items<'a>) -> Result<Vec<Vec<Ring<'a>>>> {
+        const OF_HOLES: &[&str] = &["hole", "holes", "interior", "interiors", "inner"];
+        let is_named = |(start, _): &(Token, Item)| !start.label.is_empty() && !has_word(start.label, OF_HOLES);
+        if items.iter().skip(1).any(is_named) {
+            return Err(several_rings("going by their names"));
+        }
         let (mut polygons, mut rings) = (Vec::new(), Vec::new());
         for (start, item) in items {
             match item {
@@ -171,7 +178,9 @@ fn check_bare(items: &Items) -> Result<()> {
     let numbers: Vec<&Token> =
         items.iter().filter(|(_, item)| matches!(item, Item::Number(_))).map(|item| &item.0).collect();
     let lines: Vec<_> = numbers.chunk_by(|_, next| next.gap & gap::NEW_LINE == 0).collect();
-    let has_words = lines.iter().skip(1).all(|line| line[0].gap & gap::WORD != 0);
+    // Lines such as `x: 3` or `1) 3, 4` are no table's. A name and one number is a row that lacks a column.
+    let is_worded = |line: &&[&Token]| line[0].gap & gap::WORD != 0 && (line.len() > 1 || !line[0].label.is_empty());
+    let has_words = lines.iter().skip(1).all(is_worded);
     let is_counted = matches!(lines[..], [[_], line] if line.len() >= WIDEST_ROW);
     if items.iter().all(|(_, item)| matches!(item, Item::Number(_) | Item::Words))
         && !has_words

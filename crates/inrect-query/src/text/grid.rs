@@ -6,7 +6,7 @@ use inrect::grid::{Mask, pack};
 
 use super::{Parsed, fields, filled_lines, is_blank, lines, note_on_titles};
 use crate::error::quoted;
-use crate::{Error, Limits, Result};
+use crate::{Error, Result};
 
 /// The cells that go together, outside and inside. A title is told from a row by the alphabet of the rows below it.
 const ALPHABETS: [&str; 3] = ["01", "bBwW", ".#xX"];
@@ -44,7 +44,7 @@ fn first_list(text: &str) -> Option<Range<usize>> {
 
 /// Whether a grid that was read from this text could as well be a list of points.
 pub fn could_be_points(text: &str, mask: &Mask) -> bool {
-    mask.width() == 2 && mask.height() > 2 && super::points::read_polygons(text, None, Limits::DEFAULT).is_ok()
+    mask.width() == 2 && mask.height() > 2 && super::points::is_region(text)
 }
 
 fn read_rows(text: &str, listed: bool, inside: Option<&str>) -> Result<Parsed<Mask>> {
@@ -76,6 +76,9 @@ fn read_rows(text: &str, listed: bool, inside: Option<&str>) -> Result<Parsed<Ma
         ));
     }
     let skipped: Vec<usize> = rows.drain(..titles).map(|(number, _)| number).collect();
+    if !listed {
+        refuse_blocks(&rows)?;
+    }
     let value = match inside {
         Some(inside) => {
             let separated = rows.iter().all(|(_, row)| is_separated(row, inside));
@@ -92,6 +95,15 @@ fn read_rows(text: &str, listed: bool, inside: Option<&str>) -> Result<Parsed<Ma
         None => pack_rows(&rows, read_row)?,
     };
     Ok(Parsed { value, notes: note_on_titles(&skipped).into_iter().collect() })
+}
+
+/// Programs print the slices of a volume with blank lines between them. A blank line after every row means nothing.
+fn refuse_blocks(rows: &[Line]) -> Result<()> {
+    let mut blocks = rows.chunk_by(|a, b| b.0 == a.0 + 1).filter(|block| block.len() > 1);
+    match blocks.nth(1) {
+        Some(block) => Err(Error::on_line(block[0].0, "after a blank line a second grid starts, and one is needed")),
+        None => Ok(()),
+    }
 }
 
 /// Whether the first line is a row of cells.

@@ -3,19 +3,16 @@
 use std::collections::HashSet;
 use std::str::FromStr;
 
+use super::doubts::second_group;
+use super::headings::{loose_axes, name_several_points, name_sizes};
 use crate::error::quoted;
 use crate::{Error, Result};
-
-const NAMES: [&[&str]; 2] = [
-    &["x", "lon", "lng", "long", "longitude", "easting", "east", "e", "xs"],
-    &["y", "lat", "latitude", "northing", "north", "n", "ys"],
-];
 
 /// Below this share of the spread of both its neighbours, a middle column is probably a height.
 const FLAT: f64 = 0.01;
 
 /// A table without headings that has more columns of numbers is rather a grid of values.
-const MOST_UNNAMED: usize = 8;
+const MOST_UNNAMED: usize = 4;
 
 pub(super) const HEMISPHERES: &str = "N, S, E and W are not read: write signed numbers, the longitude first";
 
@@ -42,27 +39,11 @@ pub(super) struct Listing<'a> {
     /// Row by row, and the line of each row.
     pub cells: Vec<&'a str>,
     pub lines: Vec<usize>,
+    /// The rows of a table that follow a blank line.
+    pub after_blank_lines: Vec<usize>,
     /// For each polygon, the number of rows in each ring.
     pub polygons: Vec<Vec<usize>>,
     pub notes: Vec<String>,
-}
-
-/// The columns that are named exactly as an x and a y.
-pub(super) fn named_axes(headings: &[&str]) -> Option<[usize; 2]> {
-    axes_where(headings, |heading, name| heading.eq_ignore_ascii_case(name))
-}
-
-/// A word of a heading will do too, as in `X [m]` or `point_y`.
-pub(super) fn loose_axes(headings: &[&str]) -> Option<[usize; 2]> {
-    let has_word = |heading: &str, name: &str| {
-        heading.split(|c: char| !c.is_alphanumeric()).any(|word| word.eq_ignore_ascii_case(name))
-    };
-    named_axes(headings).or_else(|| axes_where(headings, has_word))
-}
-
-fn axes_where(headings: &[&str], matches: impl Fn(&str, &str) -> bool) -> Option<[usize; 2]> {
-    let [x, y] = NAMES.map(|names| headings.iter().position(|heading| names.iter().any(|name| matches(heading, name))));
-    Some([x?, y?]).filter(|[x, y]| x != y)
 }
 
 pub(super) fn value_of(cell: &str) -> Option<f64> {
@@ -102,9 +83,23 @@ impl<'a> Listing<'a> {
                 chosen => Ok(chosen),
             };
         }
-        if self.width == 2 {
-            return Ok(loose_axes(&self.headings).unwrap_or([0, 1]));
-        }
+        let chosen =
+            if self.width == 2 { loose_axes(&self.headings).unwrap_or([0, 1]) } else { self.choose_among_many()? };
+        let cause = if name_sizes(&self.headings, self.headings_of(chosen)) {
+            "the columns hold the sizes of things, not the corners of a ring"
+        } else if name_several_points(&self.headings) {
+            "the columns hold more than one point in each row"
+        } else {
+            return Ok(chosen);
+        };
+        Err(Error::new(cause).advise("columns", "takes two of them for x and y regardless"))
+    }
+
+    pub fn headings_of(&self, columns: [usize; 2]) -> [&'a str; 2] {
+        columns.map(|column| self.headings.get(column).copied().unwrap_or_default())
+    }
+
+    fn choose_among_many(&mut self) -> Result<[usize; 2]> {
         let is_numeric = |&column: &usize| 2 * self.values(column).count() > self.lines.len();
         let mut numeric: Vec<usize> = (0..self.width).filter(is_numeric).collect();
         if numeric.len() > 2
@@ -129,9 +124,7 @@ impl<'a> Listing<'a> {
         let others = (0..self.width).filter(|column| !chosen.contains(column));
         let others: Vec<String> = others.map(|column| self.name(column)).collect();
         let [x, y] = chosen.map(|column| self.name(column));
-        let is_whole = self.headings.is_empty() && self.cells.iter().all(|cell| cell.parse::<u8>().is_ok());
-        let hint = if is_whole { "; if this is a grid, name its inside cells" } else { "" };
-        self.notes.push(format!("the points are columns {x} and {y}; left out: {}{hint}", others.join(", ")));
+        self.notes.push(format!("the points are columns {x} and {y}; left out: {}", others.join(", ")));
         Ok(chosen)
     }
 
@@ -139,6 +132,10 @@ impl<'a> Listing<'a> {
         let &[x, y, ..] = numeric else {
             return Err(Error::on_line(self.lines[0], "two columns of numbers, x and y, are needed"));
         };
+        if numeric.len() > 2 && second_group(self, x).is_some() {
+            let cause = format!("column {} could be x, or the ids of several rings", self.name(x));
+            return Err(Error::new(cause).advise("columns", "chooses x and y"));
+        }
         let distinct = self.rows().map(|row| (row[x], row[y])).collect::<HashSet<_>>().len();
         if distinct < 3
             || 2 * distinct <= self.lines.len()
@@ -166,7 +163,7 @@ impl<'a> Listing<'a> {
         })
     }
 
-    fn name(&self, column: usize) -> String {
+    pub fn name(&self, column: usize) -> String {
         let heading = self.headings.get(column).filter(|heading| !heading.is_empty());
         heading.map_or_else(|| (column + 1).to_string(), |heading| quoted(heading))
     }

@@ -1,14 +1,20 @@
 //! Text as people and spreadsheets save it: line ends and separators.
 
 mod brackets;
+mod doubts;
 pub(crate) mod floor;
 pub mod grid;
+mod headings;
 mod listing;
 pub mod points;
 mod table;
 mod tokens;
 
 pub use listing::Columns;
+
+/// Stands for bytes that could not be decoded. Unicode reserves this code for a program's own use, so unlike the
+/// replacement character it is no part of any real text.
+pub const UNDECODED: &str = "\u{fdd0}";
 
 /// Word processors and PDFs have several signs for a minus.
 const MINUS: [char; 7] = ['-', '−', '–', '‐', '‑', '‒', '－'];

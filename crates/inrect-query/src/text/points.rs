@@ -1,9 +1,13 @@
 //! Lists of points: a table with a point in each line, or numbers within any brackets and words.
 
+use inrect::polygon::Region;
+
+use super::doubts::{self, FEWEST_CORNERS};
+use super::headings::are_lon_lat;
 use super::listing::{Columns, Listing};
 use super::{MINUS, Parsed, brackets, filled_lines, table};
 use crate::error::quoted;
-use crate::geometry::Polygon;
+use crate::geometry::Geometry;
 use crate::{Error, Limits, Result};
 
 pub use super::table::starts_like_a_list;
@@ -34,20 +38,81 @@ pub fn read_tiles(text: &str, columns: Option<&Columns>) -> Result<Parsed<Tiles>
     if let Some(tiles) = read_clean_tiles(text.as_bytes()).filter(|_| columns.is_none()) {
         return Ok(Parsed { value: Tiles { tiles, lines: Vec::new() }, notes: Vec::new() });
     }
-    let (tiles, listing) = read(text, columns, Limits::DEFAULT, || whole_number)?;
+    let (tiles, _, listing) = read(text, columns, Limits::DEFAULT, || whole_number)?;
     if listing.ring_count() > 1 {
         return Err(Error::new("this is a list of several rings, and one loop is needed"));
     }
     Ok(Parsed { value: Tiles { tiles, lines: listing.lines }, notes: listing.notes })
 }
 
-/// Real coordinates, with a decimal point or, in a table, a decimal comma.
-pub fn read_polygons(text: &str, columns: Option<&Columns>, limits: Limits) -> Result<Parsed<Vec<Polygon>>> {
-    let (points, Listing { polygons, notes, .. }) = read(text, columns, limits, real_numbers)?;
+/// What a list of points stands for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ListAs {
+    Points,
+    Line,
+    Ring,
+}
+
+pub struct List {
+    pub geometry: Geometry,
+    /// Whether its headings or keys say that it is in longitude and latitude.
+    pub is_lon_lat: bool,
+}
+
+/// Real coordinates, with a decimal point or, in a table, a decimal comma. Without a meaning, each ring of the list must
+/// end on its first point.
+pub fn read_list(
+    text: &str,
+    columns: Option<&Columns>,
+    meaning: Option<ListAs>,
+    limits: Limits,
+) -> Result<Parsed<List>> {
+    let (points, axes, listing) = read(text, columns, limits, real_numbers)?;
     limits.check_vertices(points.len() as u64)?;
-    let mut points = points.into_iter();
-    let rings_of = |lengths: Vec<usize>| lengths.iter().map(|&length| points.by_ref().take(length).collect()).collect();
-    Ok(Parsed { value: polygons.into_iter().map(rings_of).collect(), notes })
+    let mut is_lon_lat = are_lon_lat(listing.headings_of(axes));
+    if listing.headings.is_empty() && ["LatLng", "latlng", "LatLon", "latlon"].iter().any(|name| text.contains(name)) {
+        if columns.is_none() {
+            return Err(Error::new("the latitude seems to come first").advise("columns", "gives the order, as in 2,1"));
+        }
+        is_lon_lat = true;
+    }
+    if meaning != Some(ListAs::Points) && listing.ring_count() == 1 {
+        doubts::refuse_several_rings(&listing, axes, &points)?;
+    }
+
+    let mut rest = points.iter().copied();
+    let rings_of = |lengths: &Vec<usize>| lengths.iter().map(|&length| rest.by_ref().take(length).collect()).collect();
+    let polygons: Vec<Vec<Vec<_>>> = listing.polygons.iter().map(rings_of).collect();
+    let mut rings = polygons.iter().flatten();
+    let geometry = match meaning {
+        Some(ListAs::Points) => Geometry { points, ..Geometry::default() },
+        Some(ListAs::Line) => Geometry { lines: rings.cloned().collect(), ..Geometry::default() },
+        None if rings.any(|ring| ring.len() <= FEWEST_CORNERS || ring.first() != ring.last()) => {
+            let error = Error::new("a list that does not end on its first point could be points, a line or a ring");
+            return Err(error.advise("list_as", "says which"));
+        }
+        _ => {
+            polygons.iter().try_for_each(|rings| check_polygon(rings))?;
+            Geometry { polygons, ..Geometry::default() }
+        }
+    };
+    Ok(Parsed { value: List { geometry, is_lon_lat }, notes: listing.notes })
+}
+
+fn check_polygon(rings: &[Vec<[f64; 2]>]) -> Result<()> {
+    let count_corners = |ring: &Vec<_>| ring.len() - usize::from(ring.len() > 1 && ring.first() == ring.last());
+    if let Some(count) = rings.iter().map(count_corners).find(|&count| count < FEWEST_CORNERS) {
+        return Err(Error::new(format!("a ring needs at least three points, and this has {count}")));
+    }
+    if rings.len() > 1 && Region::new([rings]).is_ok_and(|region| region.is_repaired()) {
+        return Err(doubts::several_rings("as the later ones are no holes within the first"));
+    }
+    Ok(())
+}
+
+/// Whether the text can be read as a region.
+pub fn is_region(text: &str) -> bool {
+    read_list(text, None, Some(ListAs::Ring), Limits::DEFAULT).is_ok()
 }
 
 /// For text that is no valid grid: whether it is more like a list of points than like a grid with a slip in it.
@@ -71,16 +136,22 @@ pub fn resembles(text: &str) -> bool {
     (strangers > 1 && strangers * NUMBERS_PER_SLIP > numbers.len()) || is_pairs()
 }
 
-/// A table comes first, since only there a comma may be a decimal mark.
+/// Returns the points, the columns that they came from, and the whole list. A table comes first, since only there a comma may be a decimal mark.
 fn read<'a, T, N: FnMut(&str) -> std::result::Result<T, &'static str>>(
     text: &'a str,
     columns: Option<&Columns>,
     limits: Limits,
     new_parser: impl Fn() -> N,
-) -> Result<(Vec<[T; 2]>, Listing<'a>)> {
-    let points_of = |mut listing: Listing<'a>| Ok((pairs(&mut listing, columns, &mut new_parser())?, listing));
+) -> Result<(Vec<[T; 2]>, [usize; 2], Listing<'a>)> {
+    doubts::refuse_spreadsheet_errors(text)?;
+    let points_of = |mut listing: Listing<'a>| {
+        let axes = listing.choose(columns)?;
+        doubts::refuse_totals(&listing, axes)?;
+        Ok((pairs(&listing, axes, &mut new_parser())?, axes, listing))
+    };
     let (as_table, has_brackets) = (table::read(text).and_then(points_of), text.contains(['(', '[', '{']));
-    if as_table.is_ok() && !has_brackets {
+    // What is wrong with a table must not be read around.
+    if as_table.is_ok() && !has_brackets || table::has_header(text) {
         return as_table;
     }
     let is_table = filled_lines(text).nth(1).is_some() && !has_brackets;
@@ -88,7 +159,7 @@ fn read<'a, T, N: FnMut(&str) -> std::result::Result<T, &'static str>>(
         // To a table, a first line with a name and some points looks like a title.
         Ok(listing)
             if listing.ring_count() > 1
-                || as_table.as_ref().ok().is_none_or(|(points, _)| listing.lines.len() > points.len()) =>
+                || as_table.as_ref().ok().is_none_or(|(points, ..)| listing.lines.len() > points.len()) =>
         {
             points_of(listing)
         }
@@ -97,8 +168,7 @@ fn read<'a, T, N: FnMut(&str) -> std::result::Result<T, &'static str>>(
     }
 }
 
-fn pairs<T>(listing: &mut Listing, wanted: Option<&Columns>, number: Number<T>) -> Result<Vec<[T; 2]>> {
-    let [x, y] = listing.choose(wanted)?;
+fn pairs<T>(listing: &Listing, [x, y]: [usize; 2], number: Number<T>) -> Result<Vec<[T; 2]>> {
     let point_of = |(row, &line): (&[&str], &usize)| {
         let mut coordinate = |cell: &str| {
             number(&cell.replace(MINUS, "-")).map_err(|cause| Error::on_line(line, format!("{} {cause}", quoted(cell))))

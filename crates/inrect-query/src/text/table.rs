@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::listing::{Listing, loose_axes, named_axes, value_of};
+use super::headings::{loose_axes, named_axes};
+use super::listing::{Listing, value_of};
 use super::{MINUS, fields, filled_lines, note_on_titles, separator_of};
 use crate::error::quoted;
 use crate::{Error, Result};
@@ -25,6 +26,20 @@ pub fn starts_like_a_list(text: &str) -> bool {
         }
     }
     points > 0
+}
+
+/// Whether the text starts with a line of headings between separators, and a row of as many cells follows.
+pub(super) fn has_header(text: &str) -> bool {
+    let mut lines = filled_lines(text).map(|(_, line)| line);
+    let (Some(header), Some(row)) = (lines.next(), lines.next()) else { return false };
+    let (headings, is_code) = (fields(header), |line: &str| line.contains(['=', '{']) || line.ends_with(','));
+    let is_separated = separator_of(header).is_some() && separator_of(header) == separator_of(row);
+    is_separated
+        && headings.len() > 1
+        && headings.len() == fields(row).len()
+        && !header.contains(|c: char| c.is_ascii_digit())
+        && !is_code(header)
+        && !row.trim_start().starts_with(['(', '[', '{'])
 }
 
 pub(super) fn read(text: &str) -> Result<Listing<'_>> {
@@ -60,6 +75,9 @@ pub(super) fn read(text: &str) -> Result<Listing<'_>> {
             fields.resize(listing.width, "");
         }
         check_row(&listing, line, &fields).map_err(|cause| Error::on_line(number, cause))?;
+        if listing.lines.last().is_some_and(|&last| number > last + 1) {
+            listing.after_blank_lines.push(listing.lines.len());
+        }
         listing.cells.extend(fields);
         listing.lines.push(number);
     }

@@ -63,7 +63,7 @@ mod window;
 
 pub use angles::Angles;
 pub use answer::{Answer, Rectangle};
-pub use ground::Ground;
+pub use ground::{Ground, Spacing};
 pub use obstacles::{Obstacle, Obstacles};
 pub use options::Options;
 pub use region::Region;

@@ -103,6 +103,21 @@ impl Obstacles {
         &self.0.given
     }
 
+    /// The same obstacles in another unit: every coordinate is multiplied by `factor`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Obstacles::new`], if a product is out of range.
+    pub fn scaled(&self, factor: f64) -> Result<Self, Error> {
+        let point = |point: &[f64; 2]| point.map(|coordinate| coordinate * factor);
+        let line = |points: &Vec<[f64; 2]>| points.iter().map(point).collect();
+        Self::new(self.as_slice().iter().map(|obstacle| match obstacle {
+            Obstacle::Point(position) => Obstacle::Point(point(position)),
+            Obstacle::Line(points) => Obstacle::Line(line(points)),
+            Obstacle::Polygon(rings) => Obstacle::Polygon(rings.iter().map(line).collect()),
+        }))
+    }
+
     /// Whether any may be within a part's own size, plus `distance`, of that part. If none is near any region, they are
     /// probably in other coordinates.
     pub fn come_near(&self, region: &Region, distance: f64) -> bool {

@@ -9,12 +9,9 @@ use rayon::prelude::*;
 
 use super::coding::{Coding, ZIGZAG};
 use super::segments::{self, BASELINE_FRAME, EXTENDED_FRAME, HUFFMAN_TABLES, QUANTISATION_TABLES, START_OF_SCAN};
-use crate::memory::{check_memory, reserve, zeroed};
+use crate::memory::{reserve, zeroed};
 use crate::raster::Picture;
 use crate::{Error, Result};
-
-/// The encoder holds the samples, their coefficients and its output. It would abort if there were no room for them.
-const WORKING_BYTES_A_SAMPLE: usize = 5;
 
 /// The segments that hold the pixels, in pieces that follow each other.
 pub fn encode(picture: &Picture, coding: &Coding) -> Result<Vec<Vec<u8>>> {
@@ -32,7 +29,6 @@ fn scan_of(picture: &Picture, coding: &Coding, index: usize) -> Result<Vec<u8>> 
     for (&at, step) in ZIGZAG.iter().zip(coding.tables[component.table].unwrap_or([1; 64])) {
         steps[at] = step;
     }
-    check_memory(samples.len() * WORKING_BYTES_A_SAMPLE)?;
     let (mut grey, table) = (Vec::new(), QuantizationTableType::Custom(Box::new(steps)));
     // The quality has no effect on a table that is given.
     let mut encoder = Encoder::new(&mut grey, 100);

@@ -10,11 +10,10 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{GBK, SHIFT_JIS, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, GBK, SHIFT_JIS, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use memchr::memmem;
 
 use super::PICTURE_BYTES;
-use crate::text::{announced_encoding, decode_unmarked};
 
 /// The first bytes of JPEG, PNG, WebP, TIFF and JPEG 2000 files. They are long enough not to occur in a table of numbers.
 const BINARY_SIGNATURES: [&[u8]; 9] = [
@@ -46,20 +45,29 @@ const TEXT_SIGNATURES: [&str; 11] = [
 
 /// Whether text in an unknown encoding is plain. NUL bytes may separate its parts, or pad it.
 pub fn is_plain(bytes: &[u8]) -> bool {
-    if announced_encoding(bytes).is_some_and(|(encoding, _)| encoding != encoding_rs::UTF_8) {
+    if utf16_order(bytes).is_some() {
         return is_plain_utf16(bytes);
     }
     if has_picture_signature(bytes) {
         return false;
     }
-    if is_plain_str(&decode_unmarked(bytes)) {
-        return true;
+    if let Ok(text) = std::str::from_utf8(bytes) {
+        return is_plain_str(text);
     }
-    // Japanese and Chinese have no spaces, and their punctuation shows only in the right encoding.
-    let is_plain_in = |encoding: &'static encoding_rs::Encoding| {
+    // Japanese and Chinese have no spaces, and their punctuation shows only in the right encoding. The bytes are
+    // copied as they are, so it does not matter which of these is the true one.
+    [WINDOWS_1252, SHIFT_JIS, GBK].into_iter().any(|encoding| {
         encoding.decode_without_bom_handling_and_without_replacement(bytes).is_some_and(|text| is_plain_str(&text))
-    };
-    std::str::from_utf8(bytes).is_err() && [SHIFT_JIS, GBK].into_iter().any(is_plain_in)
+    })
+}
+
+/// XMP and EXIF allow UTF-16 without a byte order mark. It shows in the NUL bytes of the first two letters.
+fn utf16_order(bytes: &[u8]) -> Option<&'static Encoding> {
+    match bytes {
+        [0xff, 0xfe, ..] | [1..=127, 0, 1..=127, 0, ..] => Some(UTF_16LE),
+        [0xfe, 0xff, ..] | [0, 1..=127, 0, 1..=127, ..] => Some(UTF_16BE),
+        _ => None,
+    }
 }
 
 /// Whether UTF-16 text of either byte order is plain.
@@ -91,19 +99,15 @@ pub fn has_picture_signature(bytes: &[u8]) -> bool {
     BINARY_SIGNATURES.iter().any(|signature| memmem::find(bytes, signature).is_some())
 }
 
-/// UTF-16 if the text shows that it is. Otherwise UTF-8, in which any invalid byte is read as Windows-1252.
+/// The text of an XMP packet. A byte that is no UTF-8 is read as Windows-1252, as Adobe's own reader does.
 pub fn decoded(bytes: &[u8]) -> Cow<'_, str> {
-    if let Some((encoding, mark)) = announced_encoding(bytes) {
-        return encoding.decode_without_bom_handling(&bytes[mark..]).0;
+    if let Some(order) = utf16_order(bytes) {
+        return order.decode(bytes).0;
     }
-    if let Ok(text) = std::str::from_utf8(bytes) {
-        return text.into();
-    }
-    bytes
-        .utf8_chunks()
-        .flat_map(|chunk| [chunk.valid().into(), decode_unmarked(chunk.invalid())])
-        .collect::<String>()
-        .into()
+    let chunks = bytes.utf8_chunks();
+    let pieces =
+        chunks.flat_map(|chunk| [chunk.valid().into(), WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0]);
+    pieces.collect::<String>().trim_start_matches('\u{feff}').to_owned().into()
 }
 
 /// Undoes the escapes that XML and JSON put into wrapped Base64, so that its lines show.

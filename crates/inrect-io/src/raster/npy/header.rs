@@ -64,7 +64,7 @@ fn read_dictionary(stream: &mut impl Read) -> Result<String> {
     bytes.retain(|byte| !byte.is_ascii_whitespace());
     // Python 2 wrote long numbers with an L.
     bytes.dedup_by(|byte, before| *byte == b'L' && before.is_ascii_digit());
-    Ok(text::decode_unmarked(&bytes).into())
+    Ok(text::utf8(&bytes).into())
 }
 
 fn parse(dictionary: &str) -> Result<Vec<(Value, Value)>> {

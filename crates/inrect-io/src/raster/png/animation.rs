@@ -3,7 +3,7 @@
 use png::{BitDepth, BlendOp, Compression, DisposeOp, FrameControl, Transformations, chunk};
 
 use super::{chunks, invalid, open};
-use crate::memory::{check_memory, zeroed};
+use crate::memory::zeroed;
 use crate::{Error, Limits, Result, Source};
 
 /// A still image that is no part of the animation counts as the first frame.
@@ -22,7 +22,6 @@ pub fn frame(source: &Source, index: usize, limits: Limits) -> Result<Source> {
     let bytes = width as usize * height as usize * pixel_bytes;
     let mut canvas = Canvas { pixels: zeroed(bytes)?, width: width as usize, pixel_bytes, sample_bytes };
     let mut patch = zeroed(bytes)?;
-    check_memory(bytes)?;
     for current in 0..=index {
         reader.next_frame(&mut patch).map_err(invalid)?;
         let Some(control) = reader.info().frame_control else { continue };

@@ -17,7 +17,7 @@ use super::picture::{Metadata, Own, Picture};
 use super::rows::{Decoded, Rows, check_indices, pack_samples, too_short_for};
 use super::rows::{from_big_endian, unpack_bits};
 use super::{Layout, Reading, Sample, exif};
-use crate::memory::{check_memory, zeroed};
+use crate::memory::zeroed;
 use crate::output::Draft;
 use crate::source::Stream;
 use crate::{Error, Limits, Result, Source};
@@ -29,8 +29,6 @@ const XMP_FLAGS: &[u8] = &[0; 5];
 const METRES_IN_AN_INCH: f64 = 0.0254;
 /// The size of the chunks of pixels that are written.
 const CHUNK_BYTES: usize = 1 << 16;
-/// The rows that the decoder may hold at a time, and so may the encoder.
-const WORKING_ROWS: usize = 8;
 
 pub(super) fn read(source: &Source, reading: Reading) -> Result<Decoded> {
     let rows = rows_of(open(source, reading.limits, Transformations::IDENTITY)?)?;
@@ -55,7 +53,6 @@ pub(super) fn crop(source: &Source, reading: Reading, rect: Rect, draft: &Draft)
         due.try_for_each(|chunk| writer.write_chunk(chunk.kind, &chunk.data))
     };
     write_chunks(&mut writer, false)?;
-    check_memory(reader.info().raw_row_length().saturating_mul(2 * WORKING_ROWS))?;
     let (mut pixels, mut packed) = (writer.stream_writer_with_size(CHUNK_BYTES)?, Vec::new());
     rows_of(reader)?.cut(rect, reading, |row| {
         packed.clear();
@@ -177,7 +174,6 @@ fn open(source: &Source, limits: Limits, transformations: Transformations) -> Re
     if info.raw_row_length().saturating_mul(info.height as usize) > room {
         return Err(too_short_for(info.width as usize, info.height as usize));
     }
-    check_memory(info.raw_row_length().saturating_mul(WORKING_ROWS))?;
     decoder.read_info().map_err(invalid)
 }
 

@@ -10,7 +10,7 @@
 pub(super) mod of_crop;
 mod pam;
 mod pam_of_crop;
-pub(super) mod stale;
+pub(crate) mod stale;
 pub mod world_file;
 
 use std::path::{Path, PathBuf};
@@ -32,7 +32,6 @@ const PAM_SUFFIX: &str = ".aux.xml";
 const MASK_SUFFIXES: [&str; 2] = [".msk", ".MSK"];
 /// What it appends for overviews, and for the sidecars of sidecars. None of these is read.
 const OTHER_SUFFIXES: [&str; 5] = [".ovr", ".OVR", ".ovr.aux.xml", ".msk.ovr", ".msk.aux.xml"];
-const PRJ_EXTENSIONS: [&str; 2] = ["prj", "PRJ"];
 
 /// The sidecars of one page. A world file and a `.prj` are read only if they are needed.
 #[derive(Default)]
@@ -65,17 +64,13 @@ pub struct Provenance {
 
 /// All sidecars that exist beside an image.
 pub fn paths_beside(image: &Path) -> Vec<PathBuf> {
-    let paths = with_full_name(image).chain(world_file::candidates(image)).chain(prj_candidates(image));
+    let paths = with_full_name(image).chain(world_file::candidates(image)).chain(prj::candidates(image));
     paths.filter(|path| path.is_file()).collect()
 }
 
 /// The sidecars whose names start with the image's whole name, so that they cannot belong to another file.
 fn with_full_name(image: &Path) -> impl Iterator<Item = PathBuf> {
     [PAM_SUFFIX].into_iter().chain(MASK_SUFFIXES).chain(OTHER_SUFFIXES).map(|suffix| with_suffix(image, suffix))
-}
-
-fn prj_candidates(image: &Path) -> [PathBuf; 2] {
-    PRJ_EXTENSIONS.map(|extension| image.with_extension(extension))
 }
 
 fn first_file(paths: impl IntoIterator<Item = PathBuf>) -> Option<PathBuf> {
@@ -91,7 +86,7 @@ impl Sidecars {
             pam: first_file([with_suffix(image, PAM_SUFFIX)]).map(read_pam).transpose()?,
             mask: mask.map(|path| Source::new(&path)).transpose().map_err(in_mask_file)?,
             world_file: world_file::path_beside(image),
-            prj: first_file(prj_candidates(image)),
+            prj: prj::path_beside(image),
         })
     }
 
@@ -127,7 +122,7 @@ impl Sidecars {
                 grid.provenance.is_crs_own = true;
                 crs
             }
-            (None, None, Some(path)) => read_prj(path).map_err(|error| in_sidecar(error, path))?,
+            (None, None, Some(path)) => prj::read_file(path, true)?,
             (None, None, None) => Crs::default(),
         };
         let (orientation, mask) = (grid.provenance.orientation, &grid.image.mask);
@@ -141,13 +136,8 @@ fn prefers_world_file(format: Format) -> bool {
     matches!(format, Format::Png | Format::Bmp | Format::Pnm)
 }
 
-fn read_prj(path: &Path) -> Result<Crs> {
-    let source = Source::new(path)?;
-    prj::read(source.open()?)?.ok_or_else(|| Error::new("it is not valid WKT"))
-}
-
 fn read_text(path: &Path) -> Result<String> {
-    Ok(text::decode(&Source::new(path)?.bytes()?)?.into())
+    text::read(&Source::new(path)?)
 }
 
 fn in_sidecar(error: Error, path: &Path) -> Error {

@@ -6,9 +6,9 @@
 use std::path::{Path, PathBuf};
 
 use super::of_crop::CropSidecars;
-use super::{first_file, prj_candidates, with_full_name, world_file};
+use super::{with_full_name, world_file};
 use crate::output::check_unused;
-use crate::{Error, Format, Result};
+use crate::{Error, Format, Result, prj};
 
 /// The extensions of rasters that we do not read, and that may have a world file or a `.prj` too.
 const OTHER_RASTERS: [&str; 11] = ["asc", "bil", "bip", "bsq", "ecw", "flt", "gif", "img", "jp2", "sid", "xyz"];
@@ -21,7 +21,7 @@ pub fn own(output: &Path, overwrite: bool) -> Result<Vec<PathBuf>> {
     for name in [output].into_iter().chain(real.as_deref()) {
         let is_own = |path: &PathBuf| path.is_file() && other_owner(path, name).is_none();
         paths.extend(with_full_name(name).filter(|path| path.is_file()));
-        paths.extend(world_file::candidates(name).chain(prj_candidates(name)).filter(is_own));
+        paths.extend(world_file::candidates(name).chain(prj::candidates(name)).filter(is_own));
     }
     for path in &paths {
         check_unused(path).map_err(|error| error.of_output(path))?;
@@ -48,7 +48,7 @@ pub fn check_unshared(output: &Path, sidecars: &CropSidecars) -> Result<()> {
         read_with_crop.extend(world_file::candidates(output).filter(|path| path.is_file()));
     }
     if sidecars.is_placed && !sidecars.has_crs {
-        read_with_crop.extend(first_file(prj_candidates(output)));
+        read_with_crop.extend(prj::path_beside(output));
     }
     for path in read_with_crop {
         if let Some(other) = other_owner(&path, output) {
@@ -59,8 +59,8 @@ pub fn check_unshared(output: &Path, sidecars: &CropSidecars) -> Result<()> {
 }
 
 /// A file other than the output for which this world file or `.prj` is read, or would be once it is written.
-fn other_owner(sidecar: &Path, output: &Path) -> Option<PathBuf> {
-    let is_prj = prj_candidates(output).iter().any(|path| path == sidecar);
+pub fn other_owner(sidecar: &Path, output: &Path) -> Option<PathBuf> {
+    let is_prj = prj::candidates(output).iter().any(|path| path == sidecar);
     let extensions = Format::extensions(if is_prj { |_| true } else { Format::is_image }).chain(OTHER_RASTERS);
     let namesakes = extensions.flat_map(|lower| [lower.into(), lower.to_uppercase()]);
     let real = output.canonicalize().ok();

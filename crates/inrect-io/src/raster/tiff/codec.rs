@@ -9,7 +9,6 @@ use super::directory::File;
 use super::fax::{Group3, Group4};
 use super::image::{Image, unsupported};
 use super::whole;
-use crate::memory::check_memory;
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -71,7 +70,6 @@ impl Compression {
 
     pub fn compress(self, rows: Vec<u8>, row_bytes: usize) -> Result<Vec<u8>> {
         // The output may be somewhat longer than the rows, and its buffer grows by doubling.
-        check_memory(if self == Self::None { 0 } else { 3 * rows.len() })?;
         Ok(match self {
             Self::None => rows,
             Self::Lzw => {

@@ -161,7 +161,7 @@ impl Directory<'_> {
 
     /// Up to its first NUL, and empty if the tag is absent.
     pub fn text(&self, tag: u16) -> Result<String> {
-        Ok(text::decode_unmarked(&self.raw_text(tag)?).into_owned())
+        Ok(text::utf8(&self.raw_text(tag)?).into_owned())
     }
 
     /// A text in whatever encoding it has.

@@ -8,7 +8,7 @@ use zune_jpeg::zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options:
 
 use super::image::{Image, unsupported};
 use super::tag::photometric;
-use crate::memory::{check_memory, zeroed};
+use crate::memory::zeroed;
 use crate::raster::Sample;
 use crate::{Error, Result};
 
@@ -58,7 +58,6 @@ pub fn webp(image: &Image, mut input: impl Read) -> Result<Vec<u8>> {
     check_size(image, "WebP", [width as usize, height as usize])?;
     let (count, bands) = (width as usize * height as usize, if decoder.has_alpha() { 4 } else { 3 });
     let mut pixels = zeroed(count * bands)?;
-    check_memory(count * crate::raster::webp::WORKING_BYTES_A_PIXEL)?;
     decoder.read_image(&mut pixels).map_err(damaged)?;
     Ok(match (bands, image.coding.bands) {
         // An alpha that is all opaque is not stored.
@@ -93,7 +92,6 @@ pub fn lerc(image: &Image, input: impl std::io::BufRead) -> Result<Vec<u8>> {
         return Err(mismatch("LERC"));
     }
     let mut pixels = zeroed(count * bands * size)?;
-    check_memory(2 * pixels.len())?;
     let (_, planes, masks) = lerc_reader::decode_band_set(&data).map_err(damaged)?.into_parts();
     let nan = if size == 4 { f32::NAN.to_ne_bytes().to_vec() } else { f64::NAN.to_ne_bytes().to_vec() };
     for (index, (plane, mask)) in planes.iter().zip(masks).enumerate() {

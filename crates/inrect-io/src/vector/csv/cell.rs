@@ -1,9 +1,6 @@
-//! A geometry in a cell of a table: WKT, or WKB in hexadecimal digits.
+//! A geometry in a cell of a table: WKT, WKB in hexadecimal digits, or GeoJSON.
 
 use inrect_query::geometry::{wkb, wkt};
-
-use crate::vector::Geometry;
-use crate::{Limits, Result};
 
 /// Stricter than a WKT file's start, since a heading may well be `Point` or `Polygon (WKT)`.
 pub(super) fn is_geometry(cell: &str) -> bool {
@@ -13,6 +10,11 @@ pub(super) fn is_geometry(cell: &str) -> bool {
     };
     (wkt::starts_like_it(cell) && (ends_empty(cell) || cell.split_once('(').is_some_and(has_content)))
         || wkb::header_of_hex(cell).is_some()
+        || is_geojson(cell)
+}
+
+pub(super) fn is_geojson(cell: &str) -> bool {
+    cell.trim_start().starts_with('{') && cell.trim_end().ends_with('}') && cell.contains("\"coordinates\"")
 }
 
 /// Whether no separator has cut it short.
@@ -21,6 +23,7 @@ pub(super) fn is_whole(cell: &str) -> bool {
     ends_empty(cell)
         || (cell.ends_with(')') && cell.matches('(').count() == cell.matches(')').count())
         || wkb::header_of_hex(cell).is_some()
+        || is_geojson(cell)
 }
 
 fn ends_empty(cell: &str) -> bool {
@@ -34,8 +37,4 @@ pub(super) fn may_have_area(cell: &str) -> bool {
 
 pub(super) fn srid(cell: &str) -> Option<u32> {
     wkb::header_of_hex(cell).map_or_else(|| wkt::split_srid(cell).0, |header| header.srid)
-}
-
-pub(super) fn parse(cell: &str, limits: Limits) -> Result<Geometry> {
-    if wkb::header_of_hex(cell).is_some() { wkb::parse_hex(cell, limits) } else { wkt::parse(cell, limits) }
 }

@@ -1,4 +1,4 @@
-//! A table with a column of WKT or hex WKB. All its other columns are text, since the file declares no types.
+//! A table with a column of WKT, hex WKB or GeoJSON. All its other columns are text, since the file declares no types.
 
 mod cell;
 mod layout;
@@ -8,6 +8,7 @@ use std::io::Read;
 use std::sync::Arc;
 
 use csv::ByteRecord;
+use inrect_query::geometry::{geojson, is_lon_lat, parse_text};
 
 use super::choice::{Candidate, choose};
 use super::names::without_repeats;
@@ -29,20 +30,22 @@ pub(crate) fn starts_like_it(text: &str) -> bool {
 pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
     let mut head = Vec::new();
     text::stream(source)?.take(HEAD_BYTES).read_to_end(&mut head)?;
-    let layout = Layout::find(&String::from_utf8_lossy(&head))
-        .ok_or_else(|| Error::new("no column holds WKT, such as POLYGON ((0 0, 1 0, 1 1, 0 0)), or hex WKB"))?;
+    let layout = Layout::find(&text::utf8(&head))
+        .ok_or_else(|| Error::new("no column holds WKT, such as POLYGON ((0 0, 1 0, 1 1, 0 0)), hex WKB or GeoJSON"))?;
     let mut rows = reader_for(layout.separator).from_reader(text::stream(source)?.chain(END_MARK)).into_byte_records();
     let titles = layout.titles();
-    let mut names = layout.names();
-    // The header is read again as bytes, since the head may not be UTF-8.
-    if let Some(header) = rows.by_ref().take(titles + usize::from(layout.header().is_some())).last() {
-        let header = header?;
-        let cells = names.iter_mut().zip(&header).filter(|(name, _)| name.contains(char::REPLACEMENT_CHARACTER));
-        cells.for_each(|(name, cell)| *name = text::decode_unmarked(cell).trim().into());
-    }
-    let names = without_repeats(names);
+    rows.by_ref().take(titles + usize::from(layout.header().is_some())).try_for_each(|row| row.map(drop))?;
+    let names = without_repeats(layout.names());
     let column = geometry_column(&layout, &names, request)?;
     let srid = layout.geometries(column, names.len()).next().and_then(cell::srid);
+    let crs = match layout.geometries(column, names.len()).next().filter(|first| cell::is_geojson(first)) {
+        Some(first) => {
+            let mut parsed = layout.geometries(column, names.len()).flat_map(|cell| parse_text(cell, request.limits));
+            let is_in_range = parsed.all(|geometry| geometry.vertices().copied().all(is_lon_lat));
+            Crs::of_geojson(geojson::crs(first), request.guess_crs && is_in_range)
+        }
+        None => srid.map(Crs::epsg).unwrap_or_default(),
+    };
     let others = names.iter().enumerate().filter(|&(index, _)| index != column);
     let fields = others.map(|(_, name)| Field { name: name.clone(), kind: Kind::Text }).collect();
     let notes = match titles {
@@ -61,7 +64,7 @@ pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
         }
         Ok(Record::new(row.as_slice().len(), (byte as f64 / length).min(1.0), move || decoder.feature(&row, line)))
     });
-    Ok(Layer { crs: srid.map(Crs::epsg).unwrap_or_default(), fields, has_decimal_commas, notes, ..Layer::new(records) })
+    Ok(Layer { crs, fields, has_decimal_commas, notes, ..Layer::new(records) })
 }
 
 fn geometry_column(layout: &Layout, names: &[String], request: Request) -> Result<usize> {
@@ -73,7 +76,7 @@ fn geometry_column(layout: &Layout, names: &[String], request: Request) -> Resul
         [only] => Ok(only.value),
         several => {
             let names: Vec<_> = several.iter().map(|one| format!("{:?}", one.name)).collect();
-            Err(Error::new(format!("choose a WKT column with --obstacles-layer: {}", names.join(", "))))
+            Err(Error::new(format!("choose a WKT column, as FILE#NAME: {}", names.join(", "))))
         }
     }
 }
@@ -96,8 +99,7 @@ impl Decoder {
         let mut feature = Feature::from(self.geometry(row).map_err(|error| error.within(format_args!("line {line}"))));
         if self.attributes {
             let cells = self.names.iter().zip(row).enumerate().filter(|&(index, _)| index != self.column);
-            feature.attributes =
-                cells.map(|(_, (name, cell))| (name.clone(), text::decode_unmarked(cell).into())).collect();
+            feature.attributes = cells.map(|(_, (name, cell))| (name.clone(), text::utf8(cell).into())).collect();
         }
         feature
     }
@@ -108,9 +110,9 @@ impl Decoder {
             let hint = if row.len() > width { "; a cell that holds the separator needs quotes" } else { "" };
             return Err(Error::new(format!("the row has {} cells, and the table {width} columns{hint}", row.len())));
         }
-        match text::decode_unmarked(&row[self.column]).trim() {
+        match text::utf8(&row[self.column]).trim() {
             "" => Ok(Geometry::default()),
-            text => cell::parse(text, self.limits)?.in_layer_of(self.srid),
+            text => parse_text(text, self.limits)?.in_layer_of(self.srid),
         }
     }
 }

@@ -44,7 +44,7 @@ const UNITS: [&str; 21] = [
 ];
 
 pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
-    let drawing = pairs::read(&source.bytes()?)?;
+    let drawing = pairs::read(&source.bytes()?, source.encoding())?;
     let entities::Found { strokes, fills, points, mut notes } = entities::visible(&drawing, request)?;
     if strokes.is_empty() && (!request.as_obstacles || (points.is_empty() && fills.is_empty())) {
         notes.insert(0, "the drawing has no lines, arcs, circles, polylines, ellipses or splines".into());

@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 
+use crate::Encoding;
 use crate::error::quoted;
 use crate::vector::Point;
 use crate::vector::drawing::Place;
-use crate::vector::encoding::Encoding;
 use crate::{Error, Result, text};
 
 const BINARY_SENTINEL: &[u8] = b"AutoCAD Binary DXF\r\n\x1a\0";
@@ -72,15 +72,15 @@ pub(crate) fn starts_like_it(text: &str) -> bool {
     std::iter::from_fn(|| lines.next().zip(lines.next())).find(|pair| pair.0 != "999") == Some(("0", "SECTION"))
 }
 
-pub(super) fn read(bytes: &[u8]) -> Result<Drawing> {
-    let encoding = code_page(bytes).unwrap_or_default();
+pub(super) fn read(bytes: &[u8], asked: Option<Encoding>) -> Result<Drawing> {
+    let encoding = asked.or_else(|| declared_encoding(bytes)).unwrap_or_default();
     if bytes.starts_with(BINARY_SENTINEL) {
         let mut at = BINARY_SENTINEL.len();
         // Before R13 a code takes one byte. The first is 0, and its value is SECTION.
         let is_wide = bytes.get(at + 1) == Some(&0);
         return gather(std::iter::from_fn(|| binary_pair(bytes, &mut at, is_wide, encoding)).map(Ok));
     }
-    let text = encoding.decode_file(bytes)?;
+    let text = text::decode(bytes, Some(encoding))?;
     let mut lines = text::lines(&text);
     gather(std::iter::from_fn(|| lines.next().zip(lines.next())).map(|((line, code), (_, value))| {
         let code = code
@@ -99,13 +99,14 @@ pub(super) fn read(bytes: &[u8]) -> Result<Drawing> {
     }))
 }
 
-/// The value of `$DWGCODEPAGE`, which is needed before any text can be read.
-fn code_page(bytes: &[u8]) -> Option<Encoding> {
-    const VARIABLE: &[u8] = b"$DWGCODEPAGE";
-    let after = &bytes[memchr::memmem::find(bytes, VARIABLE)? + VARIABLE.len()..];
-    let name =
-        after.split(|&byte| byte <= b' ').take(64).find(|word| word.first().is_some_and(u8::is_ascii_alphabetic))?;
-    Encoding::declared(std::str::from_utf8(name).ok()?, 0).ok()
+/// The encoding is needed before any text can be read. Since AutoCAD 2007 it is UTF-8, whatever the code page says.
+fn declared_encoding(bytes: &[u8]) -> Option<Encoding> {
+    let variable = |name: &str| {
+        let after = &bytes[memchr::memmem::find(bytes, name.as_bytes())? + name.len()..];
+        let mut words = after.split(|&byte| byte <= b' ').take(64);
+        std::str::from_utf8(words.find(|word| word.first().is_some_and(u8::is_ascii_alphabetic))?).ok()
+    };
+    Encoding::declared(variable("$DWGCODEPAGE").filter(|_| variable("$ACADVER") < Some("AC1021"))?)
 }
 
 /// A character that the code page lacks is written as `\U+041A`.
@@ -141,7 +142,7 @@ fn binary_pair(bytes: &[u8], at: &mut usize, is_wide: bool, encoding: Encoding) 
         310..=319 | 1004 => take(1).and_then(|length| take(length[0].into())).map(|_| Value::Number(0.0))?,
         _ => {
             let string = rest.split_off(..memchr::memchr(0, rest)? + 1)?;
-            Value::Text(encoding.decode_file(&string[..string.len() - 1]).ok()?.into())
+            Value::Text(encoding.decode(&string[..string.len() - 1]).into())
         }
     };
     *at = bytes.len() - rest.len();

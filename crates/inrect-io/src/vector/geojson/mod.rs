@@ -67,7 +67,7 @@ fn declared_crs(source: &Source) -> Result<Option<Crs>> {
 }
 
 fn crs_of(object: &[u8]) -> Option<Crs> {
-    decode::crs(&text::decode(object).ok()?)
+    decode::crs(&text::utf8(object))
 }
 
 /// Far quicker than skipping the features, and most files say no.
@@ -90,20 +90,15 @@ fn records(source: &Source, request: Request) -> Result<impl Iterator<Item = Res
         loop {
             let text = match splitter.next_piece().transpose()? {
                 Ok(Piece::Member(text) | Piece::Lone(text)) => text,
-                Ok(Piece::Collection(text)) => {
-                    match text::decode(&text.bytes).and_then(|json| decode::check_collection(&json, text.line)) {
-                        Ok(()) => continue,
-                        Err(error) => return Some(Err(error)),
-                    }
-                }
+                Ok(Piece::Collection(text)) => match decode::check_collection(&text::utf8(&text.bytes), text.line) {
+                    Ok(()) => continue,
+                    Err(error) => return Some(Err(error)),
+                },
                 Err(error) => return Some(Err(error)),
             };
-            return Some(Ok(Record::new(text.bytes.len(), splitter.read as f64 / length, move || match text::decode(
-                &text.bytes,
-            ) {
-                Ok(json) => decode::feature(&json, text.line, limits, attributes),
-                Err(error) => Err(error).into(),
-            })));
+            let (length_of_text, progress) = (text.bytes.len(), splitter.read as f64 / length);
+            let decode = move || decode::feature(&text::utf8(&text.bytes), text.line, limits, attributes);
+            return Some(Ok(Record::new(length_of_text, progress, decode)));
         }
     });
     Ok(records)

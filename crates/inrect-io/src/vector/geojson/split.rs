@@ -29,8 +29,6 @@ pub(super) struct Splitter {
     stream: Box<dyn BufRead + Send>,
     line: usize,
     pub read: usize,
-    /// With a feature on each line, a broken one must not swallow the next.
-    by_line: bool,
     /// While in a list of features: the collection up to it, which is empty for a bare list.
     list: Option<Text>,
     after_member: bool,
@@ -39,14 +37,7 @@ pub(super) struct Splitter {
 
 impl Splitter {
     pub fn new(source: &Source) -> Result<Self> {
-        let mut stream = text::stream(source)?;
-        let head = String::from_utf8_lossy(stream.fill_buf()?);
-        let mut lines =
-            head.lines().map(|line| line.trim_start_matches('\u{1e}')).filter(|line| !line.trim().is_empty());
-        let is_feature =
-            |line: Option<&str>| line.is_some_and(|line| line.starts_with('{') && !line.contains("\"features\""));
-        let by_line = is_feature(lines.next()) && is_feature(lines.next());
-        Ok(Self { stream, line: 1, read: 0, by_line, list: None, after_member: false, failed: false })
+        Ok(Self { stream: text::stream(source)?, line: 1, read: 0, list: None, after_member: false, failed: false })
     }
 
     pub fn collection_so_far(&self) -> &[u8] {
@@ -68,11 +59,6 @@ impl Splitter {
             match (next, self.list.is_some()) {
                 (None, false) => return Ok(None),
                 (None, true) => return Err(self.cut_off()),
-                (Some(_), false) if self.by_line => {
-                    self.read += self.stream.read_until(b'\n', &mut text.bytes)?;
-                    self.line += 1;
-                    return Ok(Some(Piece::Lone(text)));
-                }
                 (Some(b'['), false) => self.start_list(text),
                 (Some(b'{'), false) if self.object(&mut text.bytes, 0, true)? => return Ok(Some(Piece::Lone(text))),
                 (Some(b'{'), false) => {

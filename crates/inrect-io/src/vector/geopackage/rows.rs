@@ -171,7 +171,7 @@ fn value_of(value: ValueRef, kind: Kind) -> Value {
         (ValueRef::Integer(number), _) => number.into(),
         (ValueRef::Real(number), _) => real_value(number),
         (ValueRef::Blob(bytes), _) | (ValueRef::Text(bytes), Kind::Blob) => blob_value(bytes),
-        (ValueRef::Text(bytes), _) => text::decode_unmarked(bytes).into(),
+        (ValueRef::Text(bytes), _) => text::utf8(bytes).into(),
     }
 }
 

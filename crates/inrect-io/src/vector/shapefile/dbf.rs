@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use crate::Encoding;
 use crate::vector::archive::Part;
-use crate::vector::encoding::Encoding;
 use crate::vector::names::without_repeats;
 use crate::vector::{Attributes, Field, Kind, blob_value, real_value};
 use crate::{Error, Result};
@@ -25,7 +25,6 @@ pub(super) struct Dbf {
     part: Part,
     rows_left: u32,
     row_bytes: usize,
-    unknown_encoding: Option<String>,
     pub columns: Arc<Columns>,
 }
 
@@ -46,14 +45,15 @@ pub(super) fn is_deleted(row: &[u8]) -> bool {
 }
 
 impl Dbf {
-    pub fn new(mut part: Part, code_page: &str) -> Result<Self> {
+    /// Without an encoding, the header's language byte may name one.
+    pub fn new(mut part: Part, encoding: Option<Encoding>) -> Result<Self> {
         let mut header = [0; BLOCK_BYTES];
         part.stream.read_exact(&mut header)?;
         let [header_bytes, row_bytes] = [8, 10].map(|at| usize::from(u16::from_le_bytes([header[at], header[at + 1]])));
         let mut descriptions = vec![0; header_bytes.saturating_sub(BLOCK_BYTES)];
         part.stream.read_exact(&mut descriptions)?;
-        let declared = Encoding::declared(code_page, header[29]);
-        let mut columns = Columns { all: Vec::new(), encoding: declared.clone().unwrap_or_default() };
+        let encoding = encoding.or(Encoding::of_dbf_language(header[29])).unwrap_or_default();
+        let mut columns = Columns { all: Vec::new(), encoding };
         let blocks = descriptions.as_chunks::<BLOCK_BYTES>().0.iter().take_while(|block| block[0] != END_OF_COLUMNS);
         let names = blocks.clone().map(|block| columns.text(&block[..11]).into_owned()).collect();
         // A row starts with the mark of deletion.
@@ -76,18 +76,12 @@ impl Dbf {
             return Err(Error::new("the header is damaged: its columns do not fit its rows"));
         }
         let rows_left = u32::from_le_bytes([header[4], header[5], header[6], header[7]]);
-        Ok(Self { part, rows_left, row_bytes, unknown_encoding: declared.err(), columns: Arc::new(columns) })
+        Ok(Self { part, rows_left, row_bytes, columns: Arc::new(columns) })
     }
 
     pub fn notes(&self) -> Vec<String> {
-        let encoding = self
-            .unknown_encoding
-            .iter()
-            .map(|name| format!("the encoding {name:?} is not supported, so text is read as UTF-8 or Windows-1252"));
         let memos = self.columns.all.iter().filter(|column| column.code == b'M');
-        encoding
-            .chain(memos.map(|memo| format!("the memo column {:?} keeps only its block numbers", memo.field.name)))
-            .collect()
+        memos.map(|memo| format!("the memo column {:?} keeps only its block numbers", memo.field.name)).collect()
     }
 
     pub fn next_row(&mut self) -> Result<Option<Vec<u8>>> {

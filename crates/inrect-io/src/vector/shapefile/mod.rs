@@ -9,7 +9,7 @@ use std::path::Path;
 use super::choice::{Candidate, choose, open_all};
 use super::{Feature, Layer, Record, Request};
 use crate::vector::archive::{Archive, Part};
-use crate::{Error, Result, Source, prj, text};
+use crate::{Encoding, Error, Result, Source, prj, text};
 use dbf::Dbf;
 use shapes::Shapes;
 
@@ -22,7 +22,12 @@ pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
     }
     let name = source.file().and_then(Path::file_stem).unwrap_or_default().to_string_lossy().into();
     choose(vec![Candidate { name, may_have_polygons: true, value: () }], request, "layer")?;
-    read(Part::of(source)?, |extension| source.file().map_or(Ok(None), |path| Part::beside(path, extension)), request)
+    read(
+        Part::of(source)?,
+        |extension| source.file().map_or(Ok(None), |path| Part::beside(path, extension)),
+        source.encoding(),
+        request,
+    )
 }
 
 fn open_zip(source: &Source, request: Request) -> Result<Layer> {
@@ -41,23 +46,27 @@ fn open_zip(source: &Source, request: Request) -> Result<Layer> {
     }
     open_all(choose(candidates, request, "layer")?, |stem| {
         let shapes = archive.part(stem, "shp")?.ok_or_else(|| Error::new("the .shp is missing"))?;
-        read(shapes, |extension| archive.part(stem, extension), request)
+        read(shapes, |extension| archive.part(stem, extension), source.encoding(), request)
     })
 }
 
-fn read(shapes: Part, mut find: impl FnMut(&str) -> Result<Option<Part>>, request: Request) -> Result<Layer> {
+fn read(
+    shapes: Part,
+    mut find: impl FnMut(&str) -> Result<Option<Part>>,
+    asked: Option<Encoding>,
+    request: Request,
+) -> Result<Layer> {
     let mut part = |extension| find(extension).map_err(|error| error.within(format_args!("the .{extension}")));
     let mut shapes = Shapes::new(shapes, part("shx")?)?;
     let mut notes = Vec::new();
-    let crs = part("prj")?.map(|part| prj::read(part.stream)).transpose().map_err(|error| error.within("the .prj"))?;
-    if crs == Some(None) {
-        notes.push("the .prj is not valid WKT, so the CRS is unknown".into());
-    }
-    let crs = crs.flatten().unwrap_or_default();
+    let read_prj = |part: Part| prj::read(part.stream, request.guess_crs).map_err(|error| error.within("the .prj"));
+    let crs = part("prj")?.map(read_prj).transpose()?.unwrap_or_default();
     let code_page = part("cpg")?.map(|part| text::read_short(part.stream)).transpose();
     let code_page = code_page.map_err(|error| error.within("the .cpg"))?.unwrap_or_default();
+    let encoding =
+        asked.or_else(|| (!code_page.is_empty()).then(|| Encoding::declared(&code_page).unwrap_or_default()));
     let in_dbf = |error: Error| error.within("the .dbf");
-    let mut dbf = part("dbf")?.map(|part| Dbf::new(part, &code_page)).transpose().map_err(in_dbf)?;
+    let mut dbf = part("dbf")?.map(|part| Dbf::new(part, encoding)).transpose().map_err(in_dbf)?;
     if request.attributes {
         notes.extend(dbf.as_ref().map_or(vec!["there is no .dbf, so there are no attributes".into()], Dbf::notes));
     }

@@ -28,7 +28,7 @@ pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
         true => archive::unpack(flate2::bufread::GzDecoder::new(source.open()?), xml::MOST_BYTES)?.into(),
         false => source.bytes()?,
     };
-    let text = xml::decode(&bytes)?;
+    let text = xml::decode(&bytes, source.encoding())?;
     let document = xml::parse(&text)?;
     if document.root_element().tag_name().name() != "svg" {
         return Err(Error::new("not SVG: the outermost element is no <svg>"));

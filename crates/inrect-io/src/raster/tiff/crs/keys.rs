@@ -77,12 +77,13 @@ impl Keys {
 
     /// GDAL and ESRI put items such as `Datum = Tokyo` in a citation, with bars between. `""` gives the first item.
     pub fn cited(&self, key: u16, label: &str) -> Option<String> {
-        let text = crate::text::decode_unmarked(self.values(key, tag::GEO_TEXT, &self.text)?);
+        let text = crate::text::utf8(self.values(key, tag::GEO_TEXT, &self.text)?);
         text.split('|').find_map(|item| item.strip_prefix(label)).filter(|item| !item.is_empty()).map(String::from)
     }
 
     /// A cited name, fit to stand in WKT.
     pub fn name(&self, key: u16, label: &str) -> String {
-        self.cited(key, label).map_or("unknown".into(), |name| name.replace('"', "'"))
+        self.cited(key, label)
+            .map_or("unknown".into(), |name| name.replace('"', "'").replace(inrect_query::text::UNDECODED, "?"))
     }
 }

@@ -1,44 +1,60 @@
-//! An encoding that a file names: by a label, a code page, or the language byte of a .dbf.
+//! The encoding of a text. A user or a file names it: by a label, a code page, or the language byte of a .dbf.
 
 use std::borrow::Cow;
+use std::str::FromStr;
 
+use inrect_query::text::UNDECODED;
 use yore::{CodePage, code_pages};
 
-use crate::text;
-
-#[derive(Clone, Copy, Default)]
-pub(super) enum Encoding {
-    #[default]
-    Undeclared,
+#[derive(Clone, Copy)]
+pub enum Encoding {
     /// One that browsers know: Unicode, Windows, ISO 8859, Macintosh and East Asian ones.
     Web(&'static encoding_rs::Encoding),
+    /// Old shapefiles and drawings declare these, and `encoding_rs` lacks them.
     Dos(&'static (dyn CodePage + Sync)),
 }
 
-impl Encoding {
-    /// The error is the name of an encoding that is not known here.
-    pub fn declared(code_page: &str, language: u8) -> Result<Self, String> {
-        let name = if code_page.is_empty() { page_of(language) } else { code_page };
-        if name.is_empty() {
-            return Ok(Self::Undeclared);
-        }
+impl Default for Encoding {
+    fn default() -> Self {
+        Self::Web(encoding_rs::UTF_8)
+    }
+}
+
+impl FromStr for Encoding {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
         // Writers put all sorts of words before a number: "CP1251", "ANSI 1251", "OEM 850".
         let number = name.trim_start_matches(|c: char| !c.is_ascii_digit());
-        Self::labelled(name).or_else(|| Self::numbered(number)).ok_or_else(|| name.into())
+        let known = Self::labelled(name).or_else(|| Self::numbered(number));
+        known.ok_or("give an encoding such as utf-8, windows-1251, iso-8859-2, shift_jis or cp850")
+    }
+}
+
+impl Encoding {
+    /// The encoding that a file names in its own text. That text was read as ASCII, so it cannot be UTF-16.
+    pub(crate) fn declared(name: &str) -> Option<Self> {
+        Some(match name.parse().ok()? {
+            Self::Web(encoding) => Self::Web(encoding.output_encoding()),
+            dos => dos,
+        })
     }
 
-    /// The text of a whole file that names this encoding. A byte order mark, or valid UTF-8, is believed more.
-    pub fn decode_file(self, bytes: &[u8]) -> crate::Result<Cow<'_, str>> {
-        let is_unicode = text::announced_encoding(bytes).is_some() || std::str::from_utf8(bytes).is_ok();
-        if is_unicode { text::decode(bytes) } else { Ok(self.decode(bytes)) }
+    pub(crate) fn of_dbf_language(language: u8) -> Option<Self> {
+        Self::numbered(page_of(language))
     }
 
-    pub fn decode(self, bytes: &[u8]) -> Cow<'_, str> {
-        match self {
-            Self::Undeclared => text::decode_unmarked(bytes),
-            Self::Web(encoding) => encoding.decode_without_bom_handling(bytes).0,
-            Self::Dos(page) => page.decode_lossy(bytes),
-        }
+    /// A byte order mark overrides the encoding. Bytes that mean nothing in it become [`UNDECODED`].
+    pub(crate) fn decode(self, bytes: &[u8]) -> Cow<'_, str> {
+        let (text, has_errors) = match self {
+            Self::Web(encoding) => {
+                let (text, _, has_errors) = encoding.decode(bytes);
+                (text, has_errors)
+            }
+            // No code page has a replacement character of its own.
+            Self::Dos(page) => (page.decode_lossy(bytes), true),
+        };
+        if has_errors { text.replace(char::REPLACEMENT_CHARACTER, UNDECODED).into() } else { text }
     }
 
     fn labelled(label: &str) -> Option<Self> {

@@ -1,0 +1,63 @@
+//! What the headings of a list say about its columns.
+
+/// The names of an x and of the y that goes with it. The last pair is longitude and latitude.
+const PAIRS: [[&[&str]; 2]; 4] =
+    [[&["x", "xs"], &["y", "ys"]], [&["easting", "east"], &["northing", "north"]], [&["e"], &["n"]], LON_LAT];
+const LON_LAT: [&[&str]; 2] = [&["lon", "lng", "long", "longitude"], &["lat", "latitude"]];
+
+/// The names of a thing's sides. The first kind is never a point's height.
+const SIDES: [&[&str]; 2] = [
+    &["width", "w", "length", "breadth", "breite", "länge", "largeur", "longueur", "ancho", "largo", "breedte"],
+    &["height", "h", "l", "depth", "höhe", "hauteur", "alto", "hoogte"],
+];
+const HEIGHTS: &[&str] = &["z", "h", "height", "elevation", "elev", "altitude", "alt", "level"];
+
+/// The columns that are named exactly as an x and a y.
+pub(super) fn named_axes(headings: &[&str]) -> Option<[usize; 2]> {
+    all_axes(headings, is_one_of).next()
+}
+
+/// A word of a heading will do too, as in `X [m]` or `point_y`.
+pub(super) fn loose_axes(headings: &[&str]) -> Option<[usize; 2]> {
+    named_axes(headings).or_else(|| all_axes(headings, has_word).next())
+}
+
+/// Whether the headings name more than one x with its y, as `xmin,ymin,xmax,ymax` and `x,y,lon,lat` do.
+pub(super) fn name_several_points(headings: &[&str]) -> bool {
+    let count = |names: &[&str]| headings.iter().filter(|heading| has_word(heading, names)).count();
+    let is_exact = named_axes(headings).is_some();
+    let pairs: usize = PAIRS.iter().map(|[x, y]| count(x).min(count(y))).sum();
+    let has_bounds = ["xmin", "xmax", "minx", "maxx", "x1", "x2"].iter().filter(|name| count(&[name]) > 0).count() > 1;
+    has_bounds || if is_exact { all_axes(headings, is_one_of).count() > 1 } else { pairs > 1 }
+}
+
+pub(super) fn are_lon_lat(headings: [&str; 2]) -> bool {
+    has_word(headings[0], LON_LAT[0]) && has_word(headings[1], LON_LAT[1])
+}
+
+/// Whether the table is one of things with sizes. `chosen` are the headings that would be taken for x and y.
+pub(super) fn name_sizes(headings: &[&str], chosen: [&str; 2]) -> bool {
+    let is_side = |heading: &&&str| SIDES.iter().any(|names| has_word(heading, names));
+    let has_width = headings.iter().any(|heading| has_word(heading, SIDES[0]));
+    let is_chosen = loose_axes(headings).is_none() && chosen.iter().any(|heading| is_side(&heading));
+    is_chosen || has_width && headings.iter().filter(is_side).count() > 1
+}
+
+pub(super) fn is_height(heading: &str) -> bool {
+    has_word(heading, HEIGHTS)
+}
+
+fn all_axes(headings: &[&str], matches: fn(&str, &[&str]) -> bool) -> impl Iterator<Item = [usize; 2]> {
+    PAIRS.iter().filter_map(move |pair| {
+        let [x, y] = pair.map(|names| headings.iter().position(|heading| matches(heading, names)));
+        Some([x?, y?]).filter(|[x, y]| x != y)
+    })
+}
+
+fn is_one_of(heading: &str, names: &[&str]) -> bool {
+    names.contains(&&*heading.to_lowercase())
+}
+
+pub(super) fn has_word(heading: &str, names: &[&str]) -> bool {
+    heading.split(|c: char| !c.is_alphanumeric()).any(|word| is_one_of(word, names))
+}
