@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, Read, Seek};
 
-use super::{jpeg, npy, png, pnm};
+use super::{jpeg, npy, png, pnm, tiff};
 use crate::source::Stream;
 use crate::{Error, Format, Result, Source};
 
@@ -13,6 +13,7 @@ const SIGNATURE_BYTES: u64 = 32;
 pub(super) fn starts(source: &Source, format: Format) -> Result<Vec<u64>> {
     let skip_image: fn(&mut Box<dyn Stream>) -> Result<()> = match format {
         Format::Jpeg => return Ok(jpeg::page_starts(&source.bytes()?)),
+        Format::Tiff => return Ok(tiff::file_starts(source)),
         Format::Png => png::skip,
         Format::Pnm => pnm::skip,
         Format::Npy => npy::skip,

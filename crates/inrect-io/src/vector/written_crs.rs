@@ -78,7 +78,7 @@ impl Prj {
         if old.is_none() && definition.is_none() {
             return Ok(Self::Untouched);
         }
-        if let Some(other) = other_owner(&path, output).filter(|_| old.is_some()) {
+        if let Some(other) = old.as_ref().and_then(|old| other_owner(old, output)) {
             let is_same = definition.is_some() && !prj::read_file(&path, true)?.conflicts_with(crs);
             let (path, other) = (path.display(), other.display());
             let cause = format!("{path} belongs to {other}, and would give it another CRS: choose another name");

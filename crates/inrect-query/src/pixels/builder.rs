@@ -14,7 +14,7 @@ use super::border::{self, Evidence, Rim, RimColour, edge_line};
 use super::classify::{Finder, Test};
 use super::criteria::Criteria;
 use super::plane::{Plane, Span, add_bits, count, dilated, inverted};
-use super::{Background, Judged, Layout, Meaning, Rule, Sample};
+use super::{Background, Compression, Judged, Layout, Meaning, Rule, Sample};
 use crate::memory::zeroed;
 use crate::{Error, Limits, Result, Warning};
 
@@ -142,12 +142,15 @@ impl MaskBuilder {
         if colour.is_some_and(|colour| rule.needs_border() && edge_line::is_light(&colour.values, layout)) {
             edge_line::strips(&inverted(mask.clone())).into_iter().for_each(|strip| mask.fill(strip, false));
         }
-        let mut was_colour_at_edge = false;
+        let (mut was_colour_at_edge, mut compression) = (false, layout.compression);
         for (candidate, evidence) in criteria.candidates.iter().zip(evidence).filter(|_| has_colour) {
             match evidence.verdict(layout, candidate, &mask)? {
-                border::Verdict::Border { picture, ringing } => {
+                border::Verdict::Border { picture, ringing, was_lossy } => {
                     (mask, colour) = (picture, Some(candidate));
-                    faint = ringing.filter(|_| criteria.has_fringe()).or(faint);
+                    if was_lossy {
+                        compression = Compression::Jpeg;
+                    }
+                    faint = ringing.filter(|_| was_lossy || criteria.has_fringe()).or(faint);
                     break;
                 }
                 border::Verdict::Picture => was_colour_at_edge = true,
@@ -160,7 +163,7 @@ impl MaskBuilder {
             faint,
             warnings: Vec::from_iter(criteria.warning(is_declared)),
             labels: labels.map(|labels| labels.into_inner().unwrap_or_else(PoisonError::into_inner)),
-            compression: layout.compression,
+            compression,
             ..Judged::new(mask, words, is_declared)
         };
         if rule.background == Some(Background::Auto) {

@@ -7,7 +7,7 @@ use crate::{Error, Result, Warning};
 /// The default fuzz of a lossy image.
 const LOSSY_FUZZ: f64 = 8.0;
 /// A lossy border is flat to this many levels of luma. The dark parts of a night's picture are seldom that dark.
-const FLAT_LUMA: u8 = 2;
+pub(super) const FLAT_LUMA: u8 = 2;
 /// Beside the picture, ringing takes a border this much further off its colour.
 const RINGING: f64 = 16.0;
 
@@ -31,6 +31,8 @@ pub(super) struct Colour {
     pub test: Test,
     /// A wider test, which also finds the colour where lossy compression has smeared the picture into it.
     pub faint: Test,
+    /// For exact black in a photo: the test that it would have in a JPEG, from which the pixels may have been decoded.
+    pub if_lossy: Option<Test>,
     pub words: String,
     /// Whether it may be the bed of a scanner, which can show only between the prints.
     pub may_be_bed: bool,
@@ -167,21 +169,24 @@ fn colours(layout: &Layout, rule: &Rule) -> Result<Vec<Colour>> {
 impl Colour {
     fn new(layout: &Layout, values: Vec<f64>, fuzz: f64, name: &str) -> Self {
         let [test, faint] = [fuzz, fuzz.max(LOSSY_FUZZ) + RINGING].map(|fuzz| Test::near(layout, &values, fuzz));
-        Self { values, fuzz, test, faint, words: with_fuzz(name, fuzz), may_be_bed: false, is_fill: true }
+        let words = with_fuzz(name, fuzz);
+        Self { values, fuzz, test, faint, if_lossy: None, words, may_be_bed: false, is_fill: true }
     }
 
     /// Black as a program fills it in, so that the picture's own dark parts are not taken for it.
     fn flat_black(layout: &Layout, values: Vec<f64>) -> Self {
-        if layout.compression == Compression::Lossless {
-            return Self::new(layout, values, 0.0, "black");
-        }
-        let mut black = Self::new(layout, values, FLAT_LUMA.into(), "black");
         // Lossy formats keep luma far better than hue.
-        if layout.sample == Sample::U8 && layout.palette.is_none() && layout.colour_bands().eq(0..3) {
-            black.test = Test::Dark { luma: FLAT_LUMA, bands: layout.bands };
+        let dark = is_rgb_photo(layout).then_some(Test::Dark { luma: FLAT_LUMA, bands: layout.bands });
+        if layout.compression == Compression::Lossless {
+            return Self { if_lossy: dark, ..Self::new(layout, values, 0.0, "black") };
         }
-        black
+        let black = Self::new(layout, values, FLAT_LUMA.into(), "black");
+        Self { test: dark.unwrap_or(black.test), ..black }
     }
+}
+
+pub(super) fn is_rgb_photo(layout: &Layout) -> bool {
+    layout.sample == Sample::U8 && layout.palette.is_none() && layout.colour_bands().eq(0..3)
 }
 
 fn usual_fuzz(layout: &Layout, rule: &Rule) -> f64 {

@@ -49,6 +49,10 @@ impl Query {
     /// Reshapes an image's mask. What a second raster puts outside stays so, whatever is filled.
     pub fn prepare(&self, image: &mut Judged, valid: Option<&Mask>) -> Result<()> {
         let request = &self.request;
+        if request.is_crop && valid.is_none() && inside_of(&image.mask) == image.mask.bounds().area() as f64 {
+            // Without a border there is nothing to reshape, and nothing to say of it.
+            return Ok(());
+        }
         if request.fill_holes || (request.is_crop && !request.keep_holes && !image.declared) {
             image.mask.fill_holes();
             image.rule += ", with holes filled";

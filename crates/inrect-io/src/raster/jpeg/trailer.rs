@@ -4,6 +4,7 @@ use std::io::Read;
 
 use flate2::bufread::ZlibDecoder;
 use inrect::grid::Mask;
+use memchr::memmem;
 
 use super::segments::{self, APP1, APP2, Segment};
 use super::size;
@@ -11,6 +12,7 @@ use crate::memory::zeroed;
 use crate::raster::{sequence, tiff};
 use crate::{Error, Result};
 
+const START: &[u8] = b"\xff\xd8\xff";
 /// The tag that lists the images of a file in the Multi-Picture Format, CIPA DC-007.
 const MP_ENTRIES: u16 = 0xb002;
 /// The classes of image in that list that say whether it is a page.
@@ -43,7 +45,7 @@ pub fn page_starts(file: &[u8]) -> Vec<u64> {
         let Ok((segments, trailer)) = segments::split(rest) else {
             // A damaged image is a page unless it was announced as something else. Its decoder will say what is wrong.
             let is_announced = |page: &Page| page.classes.len() > 0 || page.has_auxiliaries;
-            if page.is_none_or(|page| rest.starts_with(b"\xff\xd8\xff") && !is_announced(&page)) {
+            if page.is_none_or(|page| rest.starts_with(START) && !is_announced(&page)) {
                 starts.push(start);
             }
             return starts;
@@ -53,8 +55,29 @@ pub fn page_starts(file: &[u8]) -> Vec<u64> {
             starts.push(start);
             page = Some(image);
         }
-        rest = &trailer[trailer.iter().take_while(|&&byte| sequence::is_padding(byte)).count()..];
+        rest = &trailer[gap_before_next(trailer, rest.len() - trailer.len())..];
     }
+}
+
+/// The length of what parts two frames: GDAL's mask, padding, or the header of a part in a multipart stream.
+fn gap_before_next(trailer: &[u8], image_length: usize) -> usize {
+    const LONGEST_HEADER: usize = 1024;
+    const ZLIB: u8 = 0x78;
+    let is_filler = |byte: &&u8| sequence::is_padding(**byte) || **byte == 0xff;
+    let filler = trailer.iter().take_while(is_filler).count();
+    let gap = match &trailer[filler..] {
+        [ZLIB, ..] => {
+            let end_of_mask = [&(image_length as u32).to_le_bytes()[..], START].concat();
+            memmem::find(trailer, &end_of_mask).map(|at| at + size_of::<u32>())
+        }
+        [b'-', b'-', header @ ..] => {
+            memmem::find(&header[..header.len().min(LONGEST_HEADER)], START).map(|at| filler + 2 + at)
+        }
+        // The first byte of the start marker looks like filler.
+        [0xd8, ..] => filler.checked_sub(1),
+        _ => None,
+    };
+    gap.unwrap_or(filler)
 }
 
 impl Page {
@@ -64,7 +87,7 @@ impl Page {
         // An entry has 16 bytes. It starts with a number of 32 bits, whose second highest byte is the class.
         let classes = entries.chunks_exact(16).skip(1).map(|entry| entry[if is_big_endian { 1 } else { 2 }]);
         let is_marked = |segment: &Segment| {
-            let has = |mark: &&[u8]| memchr::memmem::find(segment.data, mark).is_some();
+            let has = |mark: &&[u8]| memmem::find(segment.data, mark).is_some();
             matches!(segment.marker, APP1 | APP2) && MARKS_OF_AUXILIARIES.iter().any(has)
         };
         Self {
@@ -80,6 +103,7 @@ impl Page {
             Some(LARGE_THUMBNAIL | ORIGINAL | GAIN_MAP) => true,
             Some(MULTI_FRAME) => false,
             _ if next.classes.len() > 0 => false,
+            None if self.has_auxiliaries && next.has_auxiliaries && next.area == self.area => false,
             // Many cameras declare their preview only in the makers' notes, so it is known by its size.
             _ => self.has_auxiliaries || next.has_auxiliaries || 2 * next.area <= self.area,
         }

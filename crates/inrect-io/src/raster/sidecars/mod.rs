@@ -6,10 +6,12 @@
 //! | `a.png.msk` | a mask |
 //! | `a.pgw` and other world files | the place on the map |
 //! | `a.prj` | the CRS |
+//! | `a.RPB`, `a_RPC.TXT` | a satellite's model of where each pixel lies |
 
 pub(super) mod of_crop;
 mod pam;
 mod pam_of_crop;
+mod rpc;
 pub(crate) mod stale;
 pub mod world_file;
 
@@ -18,6 +20,7 @@ use std::path::{Path, PathBuf};
 use inrect::grid::Mask;
 
 use self::pam::Pam;
+use self::rpc::RpcFile;
 use super::nodata::Declaration;
 use super::{Georeference, Grid, Orientation, tiff};
 use crate::crs::Crs;
@@ -40,6 +43,7 @@ pub(super) struct Sidecars {
     pub mask: Option<Source>,
     world_file: Option<PathBuf>,
     prj: Option<PathBuf>,
+    rpc: Option<RpcFile>,
 }
 
 /// What an image itself says of its place.
@@ -65,7 +69,7 @@ pub struct Provenance {
 /// All sidecars that exist beside an image.
 pub fn paths_beside(image: &Path) -> Vec<PathBuf> {
     let paths = with_full_name(image).chain(world_file::candidates(image)).chain(prj::candidates(image));
-    paths.filter(|path| path.is_file()).collect()
+    paths.chain(rpc::candidates(image)).filter(|path| path.is_file()).collect()
 }
 
 /// The sidecars whose names start with the image's whole name, so that they cannot belong to another file.
@@ -87,6 +91,7 @@ impl Sidecars {
             mask: mask.map(|path| Source::new(&path)).transpose().map_err(in_mask_file)?,
             world_file: world_file::path_beside(image),
             prj: prj::path_beside(image),
+            rpc: RpcFile::beside(image)?,
         })
     }
 
@@ -111,7 +116,8 @@ impl Sidecars {
             (transform, grid.provenance.world_file) = (Some(moved(numbers, -0.5, -0.5)), Some(numbers));
         }
         let Some(transform) = transform else {
-            grid.has_control_points = own.has_control_points || pam.is_some_and(|pam| pam.has_control_points);
+            grid.has_control_points =
+                own.has_control_points || self.rpc.is_some() || pam.is_some_and(|pam| pam.has_control_points);
             return Ok(grid);
         };
 

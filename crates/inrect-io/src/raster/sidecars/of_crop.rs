@@ -5,10 +5,11 @@
 //! an `.aux.xml`, since GDAL reads no `.prj` beside these formats.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use inrect::grid::{Mask, Rect};
 
+use super::rpc::RpcFile;
 use super::{MASK_SUFFIXES, PAM_SUFFIX, moved, pam_of_crop, world_file};
 use crate::format::with_suffix;
 use crate::output::Draft;
@@ -19,6 +20,7 @@ use crate::{Error, Format, Result};
 pub struct CropSidecars {
     world_file: Option<String>,
     pam: Option<String>,
+    pub(super) rpc: Option<RpcFile>,
     /// The mask comes with the number of the crop's bands.
     mask: Option<(Mask, usize)>,
     /// Whether the crop is on a map, and whether it has a CRS there.
@@ -60,7 +62,12 @@ impl CropSidecars {
         if copied.is_none() && mask.is_some() {
             losses.push("its mask".into());
         }
+        let rpc = raster.sidecars.rpc.as_ref().filter(|_| copied.is_some()).and_then(|rpc| rpc.shifted(rect));
+        if rpc.is_none() && raster.sidecars.rpc.is_some() {
+            losses.push("the RPCs beside it".into());
+        }
         Ok(Self {
+            rpc,
             world_file: world_file.map(world_file::to_text),
             pam: pam_of_crop::to_text(crs.filter(|_| !holds_crs), transform, &carried),
             mask: mask.filter(|_| copied.is_some()),
@@ -94,6 +101,7 @@ impl CropSidecars {
             (self.world_file.is_some(), "its place on the map"),
             (self.pam.is_some(), "what only an .aux.xml can say of its place, CRS and values"),
             (self.mask.is_some(), "its mask"),
+            (self.rpc.is_some(), "the RPCs beside it"),
         ];
         losses.into_iter().filter(|(is_lost, _)| *is_lost).map(|(_, words)| words.into()).collect()
     }
@@ -101,10 +109,12 @@ impl CropSidecars {
     /// Writes each sidecar into a draft beside the crop.
     pub fn drafts(&self, output: &Path, overwrite: bool) -> Result<Vec<Draft>> {
         let mut drafts = Vec::new();
-        let texts: [(PathBuf, _); 2] =
-            [(world_file::path_for(output), &self.world_file), (with_suffix(output, PAM_SUFFIX), &self.pam)];
-        for (path, text) in texts {
-            let Some(text) = text else { continue };
+        let texts = [
+            self.world_file.as_ref().map(|text| (world_file::path_for(output), text)),
+            self.pam.as_ref().map(|text| (with_suffix(output, PAM_SUFFIX), text)),
+            self.rpc.as_ref().map(|rpc| (rpc.path_for(output), &rpc.text)),
+        ];
+        for (path, text) in texts.into_iter().flatten() {
             let draft = Draft::new(&path, overwrite)?;
             draft.checked(draft.file().write_all(text.as_bytes()).map_err(Error::from))?;
             drafts.push(draft);

@@ -1,16 +1,16 @@
 //! The sidecars that lie beside a crop's name before it is written, and would be taken to describe it.
 //!
-//! Those of the old output go with it. A world file or a `.prj` is named after the stem alone, so it may belong to
-//! another file. Then it is never touched, and the crop needs another name if it would be misplaced.
+//! Those of the old output go with it. A world file, a `.prj` or an `.RPB` is named after the stem alone, so it may
+//! belong to another file. Then it is never touched, and the crop needs another name if it would be misplaced.
 
 use std::path::{Path, PathBuf};
 
 use super::of_crop::CropSidecars;
-use super::{with_full_name, world_file};
+use super::{rpc, with_full_name, world_file};
 use crate::output::check_unused;
 use crate::{Error, Format, Result, prj};
 
-/// The extensions of rasters that we do not read, and that may have a world file or a `.prj` too.
+/// The extensions of rasters that we do not read, and that may have a world file too.
 const OTHER_RASTERS: [&str; 11] = ["asc", "bil", "bip", "bsq", "ecw", "flt", "gif", "img", "jp2", "sid", "xyz"];
 
 /// The old output's own sidecars. Fails unless they may be removed.
@@ -21,7 +21,9 @@ pub fn own(output: &Path, overwrite: bool) -> Result<Vec<PathBuf>> {
     for name in [output].into_iter().chain(real.as_deref()) {
         let is_own = |path: &PathBuf| path.is_file() && other_owner(path, name).is_none();
         paths.extend(with_full_name(name).filter(|path| path.is_file()));
-        paths.extend(world_file::candidates(name).chain(prj::candidates(name)).filter(is_own));
+        // Other programs call their projects `.prj` too.
+        let with_crs = prj::candidates(name).into_iter().filter(|path| prj::read_file(path, true).is_ok());
+        paths.extend(world_file::candidates(name).chain(with_crs).chain(rpc::candidates(name)).filter(is_own));
     }
     for path in &paths {
         check_unused(path).map_err(|error| error.of_output(path))?;
@@ -50,6 +52,8 @@ pub fn check_unshared(output: &Path, sidecars: &CropSidecars) -> Result<()> {
     if sidecars.is_placed && !sidecars.has_crs {
         read_with_crop.extend(prj::path_beside(output));
     }
+    read_with_crop.extend(sidecars.rpc.iter().map(|rpc| rpc.path_for(output)));
+    read_with_crop.extend(rpc::candidates(output).into_iter().filter(|path| path.is_file()));
     for path in read_with_crop {
         if let Some(other) = other_owner(&path, output) {
             return refuse(&path, &other);
@@ -58,14 +62,21 @@ pub fn check_unshared(output: &Path, sidecars: &CropSidecars) -> Result<()> {
     Ok(())
 }
 
-/// A file other than the output for which this world file or `.prj` is read, or would be once it is written.
+/// A file other than the output for which this sidecar is read, or would be once it is written.
 pub fn other_owner(sidecar: &Path, output: &Path) -> Option<PathBuf> {
-    let is_prj = prj::candidates(output).iter().any(|path| path == sidecar);
-    let extensions = Format::extensions(if is_prj { |_| true } else { Format::is_image }).chain(OTHER_RASTERS);
-    let namesakes = extensions.flat_map(|lower| [lower.into(), lower.to_uppercase()]);
     let real = output.canonicalize().ok();
     // Where names ignore their case, the output itself is found under another spelling.
     let is_other = |path: &PathBuf| path.is_file() && path.canonicalize().ok() != real;
+    if prj::candidates(output).iter().any(|path| path == sidecar) {
+        // Any kind of file may have a `.prj`, from a drawing to a point cloud.
+        let sidecars: Vec<PathBuf> = super::paths_beside(output);
+        let folder = output.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let files = folder.read_dir().ok()?.flatten().map(|entry| output.with_file_name(entry.file_name()));
+        return files.filter(|path| path.file_stem() == output.file_stem() && !sidecars.contains(path)).find(is_other);
+    }
+    let is_rpc = rpc::candidates(output).iter().any(|path| path == sidecar);
+    let extensions = Format::extensions(Format::is_image).chain(OTHER_RASTERS);
+    let namesakes = extensions.flat_map(|lower| [lower.into(), lower.to_uppercase()]);
     let mut others = namesakes.map(|extension: String| output.with_extension(extension)).filter(is_other);
-    others.find(|other| is_prj || world_file::would_place(sidecar, other))
+    others.find(|other| is_rpc || world_file::would_place(sidecar, other))
 }

@@ -33,7 +33,7 @@ pub(super) use carried::{Tags, metadata_of};
 pub(super) use cut::crop;
 pub(super) use directory::raw_field;
 pub(super) use exif::rebuilt as rebuilt_exif;
-pub(super) use page::{count_pages, read_mask};
+pub(super) use page::{count_pages, file_starts, read_mask};
 pub(super) use picture::{write, write_mask};
 
 use self::chunks::{Chunk, Window};

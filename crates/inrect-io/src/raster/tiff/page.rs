@@ -12,7 +12,7 @@ use super::tag::{self, subfile};
 use crate::memory::zeroed;
 use crate::raster::sidecars::{Sidecars, in_mask_file};
 use crate::raster::{Orientation, Raster, Sample};
-use crate::{Error, Limits, Result, Source};
+use crate::{Error, Format, Limits, Result, Source};
 
 /// The TIFF, and the `.msk` file in which GDAL may have put its mask.
 pub struct Files<'a> {
@@ -41,6 +41,36 @@ pub fn count_pages(source: &Source) -> Result<usize> {
         [only] => Ok(unlisted_frames(&file.directory(only.image)?).map_or(1, |(count, _)| count)),
         pages => Ok(pages.len()),
     }
+}
+
+/// The offsets of the TIFFs that follow each other in one file, as the frames of a video do. The first is 0.
+pub fn file_starts(source: &Source) -> Vec<u64> {
+    let next = |&start: &u64| Some(start + start_of_next_file(&source.part(start..source.length()).ok()?)?);
+    std::iter::successors(Some(0), next).collect()
+}
+
+/// A TIFF does not state its length. So the next one is looked for behind the pixels, where only tags can still lie.
+fn start_of_next_file(source: &Source) -> Option<u64> {
+    const MOST_TAG_BYTES: u64 = 1 << 20;
+    let file = File::open(source).ok()?;
+    let first = file.first_directory().ok().filter(|directory| directory.next == 0)?;
+    let end = end_of_pixels(&first)?;
+    let mut tail = vec![0; file.length.checked_sub(end)?.min(MOST_TAG_BYTES) as usize];
+    file.read_at(end, &mut tail).ok()?;
+    // A block of EXIF starts as a TIFF does, but has no pixels.
+    let has_pixels = |start: u64| {
+        let next = File::open(&source.part(start..file.length).ok()?).ok()?;
+        end_of_pixels(&next.first_directory().ok()?).filter(|&end| end <= next.length)
+    };
+    let signatures = tail.windows(4).zip(end..).filter(|(head, _)| Format::by_signature(head) == Some(Format::Tiff));
+    signatures.map(|(_, start)| start).find(|&start| has_pixels(start).is_some())
+}
+
+fn end_of_pixels(directory: &Directory) -> Option<u64> {
+    let tags = [[tag::STRIP_OFFSETS, tag::STRIP_BYTE_COUNTS], [tag::TILE_OFFSETS, tag::TILE_BYTE_COUNTS]];
+    let [offsets, lengths] = tags.into_iter().find(|[offsets, _]| directory.has(*offsets))?;
+    let chunks = directory.integers(offsets).ok()?.into_iter().zip(directory.integers(lengths).ok()?);
+    chunks.map(|(offset, length)| offset.saturating_add(length)).max().filter(|&end| end > 0)
 }
 
 impl<'a> Files<'a> {
@@ -118,8 +148,8 @@ fn unlisted_frames(directory: &Directory) -> Option<(usize, u64)> {
     let count = description::count_frames(&directory.text(tag::DESCRIPTION).ok()?, samples)?;
     let start = directory.integer(tag::STRIP_OFFSETS).ok()??;
     let frame_bytes = directory.integers(tag::STRIP_BYTE_COUNTS).ok()?.into_iter().try_fold(0, u64::checked_add)?;
-    // Other programs copy the description of a stack into a file of one frame.
-    let is_there = number(tag::COMPRESSION)? == 1 && directory.file.holds(start, frame_bytes.checked_mul(count)?);
+    // Other programs copy the description of a stack into a file of one frame. A stack that is cut off is still one.
+    let is_there = number(tag::COMPRESSION)? == 1 && directory.file.holds(start, frame_bytes.checked_mul(2)?);
     (is_there && count > 1).then_some((usize::try_from(count).ok()?, frame_bytes))
 }
 

@@ -56,8 +56,9 @@ pub(super) fn is_frame(trial: &Trial, colour: &Colour) -> bool {
         // A noisy colour is often the sky or a wall. Only where it surrounds the print may light content bite into that.
         is_around_prints && solid >= 0.95 || edge >= 0.8 && straight >= 0.7 && flat >= 0.7 && solid >= 0.85
     } else if trial.fit == Fit::Faint {
-        // Any dark picture has an outline at the faint level, so only a straight one counts.
-        is_around_prints
+        // Any dark picture has an outline at the faint level, so only a straight one counts. The sawtooth of a
+        // stitched strip is less straight, and must be all the cleaner.
+        is_around_prints || straight >= 0.6 && flat >= 0.95 && measures.sharp >= 0.98 && solid >= 0.98
     } else {
         is_fill_a_frame(&measures, trial.fit)
     }
@@ -68,7 +69,8 @@ pub(super) fn is_frame(trial: &Trial, colour: &Colour) -> bool {
 fn is_fill_a_frame(measures: &Measures, fit: Fit) -> bool {
     let Measures { edge, sharp, straight, smooth, picture, rectangle, solid, .. } = *measures;
     let is_clean = sharp >= 0.6 && smooth >= 0.55;
-    let is_turned = straight >= 0.55;
+    // A noisy colour's outline is traced so loosely that an animal's back passes for straight.
+    let is_turned = straight >= if fit == Fit::Exact || solid >= 0.8 { 0.55 } else { 0.6 };
     let is_stitched = is_clean && edge >= 0.75 && (straight >= 0.35 || picture >= 0.55);
     let is_undistorted = is_clean && edge >= 0.4 && solid >= 0.94 && picture >= 0.5;
     // The less of the edge it takes, the thinner it must be.

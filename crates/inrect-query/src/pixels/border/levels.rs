@@ -76,6 +76,10 @@ impl Levels {
         percentile(above().step_by(above().count() / SAMPLES_FOR_THE_LEVEL + 1), 90).unwrap_or(f64::INFINITY)
     }
 
+    pub fn greatest(&self) -> f64 {
+        unpacked(self.samples.iter().copied().max().unwrap_or(0))
+    }
+
     /// The greatest sample within so many rows and columns of a point.
     pub fn greatest_near(&self, [x, y]: Point, reach: f64) -> f64 {
         let indices = |middle: f64, count: usize| {

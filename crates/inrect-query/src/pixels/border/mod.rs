@@ -15,8 +15,9 @@
 //! Two tests are made. The first looks at the whole outline of a colour that takes much of the edge. The second asks
 //! for less of the edge, but for one straight side right across the image, as a bar or a cut corner has.
 //!
-//! Ringing frays the flat part of a lossy border, also in an array that was decoded from a JPEG. So each test is made
-//! again on the pixels that are faintly off the colour, whose outline is still exact.
+//! Ringing frays the flat part of a lossy border. So each test is made again on the pixels that are faintly off the
+//! colour, whose outline is still exact. A lossless image or an array whose border rings was decoded from a JPEG, and
+//! is judged as one.
 
 mod cuts;
 pub(super) mod edge_line;
@@ -36,8 +37,8 @@ use self::cuts::{Cut, straight_cuts};
 use self::frame::is_frame;
 use self::levels::{Levels, Sampler};
 use super::classify::Finder;
-use super::criteria::Colour;
-use super::plane::{Plane, Span, inverted};
+use super::criteria::{Colour, FLAT_LUMA, is_rgb_photo};
+use super::plane::{Plane, Span, count, dilated, inverted};
 use super::{Layout, Sample};
 use crate::Result;
 use crate::geometry::Point;
@@ -45,6 +46,10 @@ use crate::geometry::Point;
 /// A step is this fraction of the picture's own level, and so many times the colour's fuzz.
 const STEP_IN_LEVELS: f64 = 0.08;
 const STEP_IN_FUZZES: f64 = 2.5;
+/// In a nearly black photo, a smaller difference than this many levels is the sensor's noise.
+const LEAST_STEP_IN_A_PHOTO: f64 = 5.0;
+/// Beside the exact black of a border that rings, at least this fraction of the pixels is almost black.
+const RINGING_SHARE: f64 = 0.4;
 /// Ringing stays within one block of a JPEG, so a step may be this far from the flat pixels.
 const BLOCK: usize = 8;
 
@@ -53,6 +58,7 @@ pub(super) struct Evidence {
     flat: Plane,
     /// Only an image of 8 bits can have been through lossy compression.
     faint: Option<Plane>,
+    flat_if_lossy: Option<Plane>,
     sampler: Sampler,
 }
 
@@ -61,6 +67,8 @@ pub(super) enum Verdict {
     Border {
         picture: Mask,
         ringing: Option<Mask>,
+        /// Whether the border rings although the image is stored without loss.
+        was_lossy: bool,
     },
     /// The colour reaches the image's edge, but forms no border.
     Picture,
@@ -104,13 +112,14 @@ impl Evidence {
         Ok(Self {
             flat: Plane::new(layout, vec![colour.test.clone()])?,
             faint: has_8_bits.then(|| Plane::new(layout, vec![colour.faint.clone()])).transpose()?,
+            flat_if_lossy: colour.if_lossy.clone().map(|test| Plane::new(layout, vec![test])).transpose()?,
             sampler: Sampler::new(layout, colour.values.clone())?,
         })
     }
 
     pub fn see(&self, span: Span, finder: &mut Finder) -> Result<()> {
         self.sampler.see(span);
-        self.faint.iter().chain([&self.flat]).try_for_each(|plane| plane.see(span, finder))
+        self.faint.iter().chain(&self.flat_if_lossy).chain([&self.flat]).try_for_each(|plane| plane.see(span, finder))
     }
 
     /// What is not set in `inside` was declared to be outside, and counts as part of the border.
@@ -125,26 +134,50 @@ impl Evidence {
         for &line in &lines {
             faint.iter_mut().chain([&mut flat]).for_each(|mask| mask.fill(line, true));
         }
+        let almost_flat = self.flat_if_lossy.map(with_declared).transpose()?;
         if edge_share(&flat) == 0.0 {
             return Ok(Verdict::Absent);
         }
 
         let levels = self.sampler.finish();
-        let step = (STEP_IN_LEVELS * levels.of_picture(colour.fuzz)).max(STEP_IN_FUZZES * colour.fuzz);
-        let fit = if colour.fuzz == 0.0 { Fit::Exact } else { Fit::Noisy };
-        let of_flat = Trial { pixels: &flat, flat: &flat, levels: &levels, step, fit };
-        let of_faint = faint.as_ref().map(|pixels| Trial { pixels, fit: Fit::Faint, ..of_flat });
-        let picture = match shape_of(&of_flat, of_faint.as_ref(), colour, !lines.is_empty()) {
-            None => return Ok(Verdict::Picture),
-            Some(Shape::Frame) => inverted(flat),
-            Some(Shape::Bars(bars)) => {
-                let mut picture = inside.clone();
-                bars.into_iter().for_each(|bar| picture.fill(bar, false));
-                picture
-            }
+        // A mask of zeros and ones has no greater step than that.
+        let least_step = if is_rgb_photo(layout) { LEAST_STEP_IN_A_PHOTO.min(levels.greatest()) } else { 0.0 };
+        let picture_of = |flat: &Mask, fuzz: f64| {
+            let step = (STEP_IN_LEVELS * levels.of_picture(fuzz)).max(STEP_IN_FUZZES * fuzz).max(least_step);
+            let fit = if fuzz == 0.0 { Fit::Exact } else { Fit::Noisy };
+            let of_flat = Trial { pixels: flat, flat, levels: &levels, step, fit };
+            let of_faint = faint.as_ref().map(|pixels| Trial { pixels, fit: Fit::Faint, ..of_flat });
+            Some(match shape_of(&of_flat, of_faint.as_ref(), colour, !lines.is_empty())? {
+                Shape::Frame => inverted(flat.clone()),
+                Shape::Bars(bars) => {
+                    let mut picture = inside.clone();
+                    bars.into_iter().for_each(|bar| picture.fill(bar, false));
+                    picture
+                }
+            })
         };
-        Ok(Verdict::Border { picture, ringing: faint })
+        if let Some(almost_flat) = almost_flat
+            && rings(&flat, &almost_flat)?
+            && let Some(picture) = picture_of(&almost_flat, FLAT_LUMA.into())
+        {
+            return Ok(Verdict::Border { picture, ringing: faint, was_lossy: true });
+        }
+        Ok(match picture_of(&flat, colour.fuzz) {
+            Some(picture) => Verdict::Border { picture, ringing: faint, was_lossy: false },
+            None => Verdict::Picture,
+        })
     }
+}
+
+/// Whether the pixels of exactly the colour that reach the image's edge end in pixels that are almost that colour.
+fn rings(flat: &Mask, almost_flat: &Mask) -> Result<bool> {
+    let mut picture = inverted(flat.clone());
+    picture.fill_holes();
+    let mut outline = dilated(inverted(picture.clone()), 1);
+    outline.intersect(&picture)?;
+    let length = count(&outline) as f64;
+    outline.intersect(almost_flat)?;
+    Ok(count(&outline) as f64 > RINGING_SHARE * length)
 }
 
 enum Shape {

@@ -1,0 +1,49 @@
+//! Rational polynomial coefficients beside a satellite scene: `a.RPB` or `a_RPC.TXT`, with a key and a value in each line.
+
+use std::path::{Path, PathBuf};
+
+use inrect::grid::Rect;
+
+use crate::format::with_suffix;
+use crate::{Error, Result, text};
+
+/// What follows the image's stem in the file's name.
+const SUFFIXES: [&str; 4] = [".RPB", ".rpb", "_RPC.TXT", "_rpc.txt"];
+/// The keys of the column and of the row from which the coefficients count, in both kinds of file.
+const ORIGIN_KEYS: [[&str; 2]; 2] = [["sampOffset", "SAMP_OFF"], ["lineOffset", "LINE_OFF"]];
+
+pub(super) struct RpcFile {
+    suffix: &'static str,
+    pub text: String,
+}
+
+pub(super) fn candidates(image: &Path) -> [PathBuf; 4] {
+    SUFFIXES.map(|suffix| with_suffix(&image.with_extension(""), suffix))
+}
+
+impl RpcFile {
+    pub fn beside(image: &Path) -> Result<Option<Self>> {
+        let found = SUFFIXES.into_iter().zip(candidates(image)).find(|(_, path)| path.is_file());
+        let read =
+            |(suffix, path)| Ok::<_, Error>(Self { suffix, text: text::read_short(std::fs::File::open(path)?)? });
+        found.map(read).transpose()
+    }
+
+    pub fn path_for(&self, image: &Path) -> PathBuf {
+        with_suffix(&image.with_extension(""), self.suffix)
+    }
+
+    /// The file for a crop to these pixels. Returns `None` if it does not state its origin.
+    pub fn shifted(&self, rect: Rect) -> Option<Self> {
+        let mut lines: Vec<String> = self.text.lines().map(String::from).collect();
+        for (keys, shift) in ORIGIN_KEYS.into_iter().zip([rect.x, rect.y]) {
+            let is_key = |key: &str| keys.iter().any(|wanted| key.trim().eq_ignore_ascii_case(wanted));
+            let line = lines.iter_mut().find(|line| line.split_once(['=', ':']).is_some_and(|(key, _)| is_key(key)))?;
+            let (key, value) = line.split_at(line.find(['=', ':'])? + 1);
+            let value = value.trim_start();
+            let (number, rest) = value.split_at(value.find([';', ' ', '\t']).unwrap_or(value.len()));
+            *line = format!("{key} {}{rest}", number.parse::<f64>().ok()? - shift as f64);
+        }
+        Some(Self { suffix: self.suffix, text: lines.join("\n") + "\n" })
+    }
+}
