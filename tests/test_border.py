@@ -108,3 +108,20 @@ def test_the_nodata_of_a_lossy_tiff_has_its_fuzz(inrect, tmp_path):
     ) as scene:
         scene.write(np.moveaxis(np.asarray(picture), 2, 0))
     assert_clean(inrect("crop", "a.tif", "--fill-holes", "--dry-run").only, own, share=0.9)
+
+
+@pytest.mark.parametrize("kind", ["pincushion", "barrel", "corner"])
+def test_a_decoded_jpeg_is_cut_as_its_file_is(inrect, tmp_path, kind):
+    pixels = np.asarray(photo(1, 900, 600)) * shaped(kind)[..., None]
+    Image.fromarray(pixels).save(tmp_path / "a.jpg", quality=90)
+    found = inrect("crop", "a.jpg", "--dry-run").only
+    decoded = np.asarray(Image.open(tmp_path / "a.jpg"))
+    assert library.crop(decoded).shape[:2] == (found["height"], found["width"]) != (600, 900)
+
+
+def test_a_step_of_one_level_is_no_border_in_a_photo():
+    pixels = np.repeat(shaped("barrel")[..., None], 3, axis=2).astype("u1")
+    assert library.crop(pixels).shape != pixels.shape
+    pixels[300:310, 400:410] = 250
+    with pytest.warns(library.InputWarning, match="forms no border"):
+        assert library.crop(pixels).shape == pixels.shape

@@ -74,22 +74,18 @@ def systems():
 
 
 def expected(code, crs):
-    """The space, the unit and the doubt."""
+    """The space and the unit."""
     axis = crs.axis_info[0]
     if crs.is_geographic:
         inverse = crs.ellipsoid.inverse_flattening
         if not inverse and crs.ellipsoid.semi_major_metre == 6378137:  # Web Mercator's sphere stands for WGS 84.
             inverse = 298.257223563
         space = [crs.ellipsoid.semi_major_metre, inverse and 1 / inverse, math.degrees(axis.unit_conversion_factor)]
-        return [pytest.approx(space, rel=1e-9), axis.unit_name.lower().split()[0], None]
+        return [pytest.approx(space, rel=1e-9), axis.unit_name.lower().split()[0]]
     if code in WEB_MERCATOR:
-        return ["WebMercator", "m", None]
-    is_mercator = method_of(crs).startswith(("Mercator", "Popular"))
-    return [
-        "Planar",
-        UNITS.get(axis.unit_name.lower(), axis.unit_name.lower()),
-        "OtherMercator" if is_mercator else None,
-    ]
+        return ["WebMercator", "m"]
+    is_cylindrical = method_of(crs).startswith(("Mercator", "Popular", "Equidistant Cylindrical"))
+    return ["Cylindrical" if is_cylindrical else "Planar", UNITS.get(axis.unit_name.lower(), axis.unit_name.lower())]
 
 
 def test_every_code_and_its_definitions_are_recognised(systems):
@@ -134,6 +130,20 @@ def test_neighbouring_codes_match_only_if_proj_takes_them_alike(systems):
 
     assert len(matched) < len(pairs) / 10
     assert [pair for pair in matched if essence(pair[0]) != essence(pair[1])] == []
+
+
+def test_no_two_codes_with_other_parameters_share_a_checksum(systems):
+    """Only codes on one datum and in one unit can be confused. The table has no two such with one checksum."""
+    projected = {code: (crs, texts) for code, (crs, texts) in systems.items() if crs.is_projected}
+    alike = {}
+    for code, entry in zip(projected, ask(("entry", texts[0]) for _, texts in projected.values()), strict=True):
+        alike.setdefault(json.dumps(entry), []).append(code)
+
+    def parameters(code):
+        values = (p.value * p.unit_conversion_factor for p in projected[code][0].coordinate_operation.params)
+        return {float(f"{value:.5g}") for value in values} - {0, 1}
+
+    assert [codes for codes in alike.values() if any(parameters(code) != parameters(codes[0]) for code in codes)] == []
 
 
 @pytest.mark.parametrize(
@@ -217,10 +227,10 @@ def test_a_layer_keeps_its_crs(inrect, name, crs, out):
 def test_a_bare_code_is_kept(inrect, code, out):
     save_named("in.geojson", code)
     run = inrect("find", "in.geojson", "-o", out)
-    assert_reads_back(inrect, run, out)
     if code.startswith("ESRI") and out == "out.gpkg":
-        assert "without a definition" in run.stderr
+        run.assert_refused("needs a definition")
     else:
+        assert_reads_back(inrect, run, out)
         assert run.stderr == "" and crs_in_gdal(out).equals(code)
 
 
@@ -229,7 +239,7 @@ def test_a_bare_code_is_kept(inrect, code, out):
     ("name", "flags"), [("in.wkt", []), ("in.wkt", ["--geographic"]), ("in.geojson", []), ("in.geojson", ["--planar"])]
 )
 def test_coordinates_without_a_crs_read_back_as_they_were_taken(inrect, name, flags, out):
-    shape = box(1, 2, 1.02, 2.01)
+    shape = box(1, 2, 1.2, 2.1)
     Path("in.wkt").write_text(shape.wkt)
     Path("in.geojson").write_text(json.dumps(shape.__geo_interface__))
     run = inrect("find", name, *flags, "-o", out)
@@ -262,13 +272,43 @@ def test_a_result_past_180_reads_back(inrect, out):
     assert pyogrio.read_dataframe(out).total_bounds[2] == pytest.approx(180.01)
 
 
-@pytest.mark.parametrize("out", ["out.csv", "out.dxf"])
 @pytest.mark.parametrize("code", [2263, 4326])
-def test_a_format_without_a_crs_warns(inrect, code, out):
+def test_a_drawing_warns_that_it_has_no_crs(inrect, code):
     save("in.gpkg", code)
-    run = inrect("find", "in.gpkg", "-o", out)
+    run = inrect("find", "in.gpkg", "-o", "out.dxf")
     assert run.status == 0 and f"EPSG:{code} is lost" in run.stderr
     assert ("other areas" in run.stderr) == (code == 4326)
+
+
+@pytest.mark.parametrize("crs", [2263, 4326, OWN])
+def test_a_csv_gets_a_prj(inrect, crs):
+    save("in.gpkg", crs)
+    run = inrect("find", "in.gpkg", "-o", "out.csv")
+    assert_reads_back(inrect, run, "out.csv")
+    assert run.stderr == "" and crs_in_gdal("out.csv").equals(crs_in_gdal("in.gpkg"), ignore_axis_order=True)
+    assert inrect("find", "-", "-o", "out.csv", "--overwrite", stdin=box(0, 0, 9, 9).wkt.encode()).status == 0
+    assert not Path("out.prj").exists()
+
+
+def test_geojson_lines_hold_only_wgs_84(inrect):
+    save("in.gpkg", 2263)
+    inrect("find", "in.gpkg", "-o", "out.geojsonl").assert_refused("always in WGS 84")
+
+
+def test_plain_geojson_is_refused_beside_another_datum(inrect):
+    save("lot.gpkg", 4301)
+    Path("shed.geojson").write_text(json.dumps(box(10, 40, 10.001, 40.001).__geo_interface__))
+    inrect("find", "lot.gpkg", "--obstacles", "shed.geojson").assert_refused("WGS 84")
+
+
+@pytest.mark.parametrize("crs", [3395, 3832, 3994, 3388, 3002, 4087, "ESRI:53004", "+proj=eqc +lat_ts=30 +units=ft"])
+@pytest.mark.parametrize("latitude", [-41, 5, 60])
+def test_a_cylindrical_projection_is_measured_on_the_ground(inrect, crs, latitude):
+    crs = CRS(crs)
+    lot = geopandas.GeoSeries([box(110, latitude, 110.002, latitude + 0.001)], crs=crs.geodetic_crs)
+    save("in.gpkg", crs, lot.to_crs(crs)[0])
+    true_area, _ = crs.get_geod().geometry_area_perimeter(lot[0])
+    assert inrect("find", "in.gpkg").only["area"] == pytest.approx(true_area, rel=1e-4)
 
 
 def save_tiff(crs):
@@ -290,7 +330,8 @@ def assert_tiff_keeps_its_crs(inrect, out):
     with rasterio.open("in.tif") as tiff:
         given = CRS(tiff.crs.to_wkt())
     assert crs_in_gdal(out).equals(given, ignore_axis_order=True), (crs_in_gdal(out).to_wkt(), given.to_wkt())
-    assert inrect("find", out).only.get("geographic", False) == given.is_geographic
+    is_on_ground = given.is_geographic or method_of(given).startswith(("Mercator", "Equidistant Cylindrical"))
+    assert inrect("find", out).only.get("geographic", False) == is_on_ground
 
 
 PROJECTIONS = [
@@ -347,8 +388,7 @@ def test_a_geotiff_gives_its_unit_to_a_drawing(inrect):
     assert ezdxf.readfile("out.dxf").units == ezdxf.units.FT
 
 
-def test_a_geotiff_with_an_unknown_projection_keeps_its_unit_and_warns(inrect):
+def test_a_projection_that_cannot_be_read_is_not_written(inrect):
     save_tiff(OWN)
     change_key(3075, 10, 2)
-    assert "could not be read in full" in inrect("find", "in.tif", "-o", "out.gpkg").stderr
-    assert inrect("find", "out.gpkg").only["units"] == "us-ft"
+    inrect("find", "in.tif", "-o", "out.gpkg").assert_refused("could not be read in full")

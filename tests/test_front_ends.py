@@ -85,3 +85,11 @@ def test_the_command_and_python_agree(case, inrect, tmp_path):
 def test_a_rectangle_too_wide_to_read_back_is_written_with_a_warning(inrect):
     band = b"SRID=4326;POLYGON((-150 0,0 0,150 0,150 1,0 1,-150 1,-150 0))"
     assert "reads back" in inrect("find", "-", "-o", "wide.gpkg", stdin=band).stderr
+
+
+def test_degrees_without_a_crs_are_refused_by_the_command_and_warned_of_in_python(inrect):
+    lot = "POLYGON((14 50,14.001 50,14.001 50.001,14 50.001,14 50))"
+    inrect("find", "-", stdin=lot.encode()).assert_refused("--geographic")
+    assert inrect("find", "-", "--planar", stdin=lot.encode()).only["area"] == pytest.approx(1e-6)
+    with pytest.warns(library.InputWarning, match="geographic"):
+        assert library.find(lot).area == pytest.approx(1e-6)

@@ -31,20 +31,34 @@ def test_what_gdal_writes_is_read_with_its_data(inrect, tmp_path, name):
     assert (written["name"], written["crop"]) == ("Žitná <1>", "rye")
 
 
-def test_pins_and_links_are_left_out_with_a_note(inrect, tmp_path):
+def test_pins_are_left_out_with_a_note(inrect, tmp_path):
     pin = "<Placemark><Point><coordinates>14.4002,50.1005</coordinates></Point></Placemark>"
-    link = "<NetworkLink><Link><href>b.kml</href></Link></NetworkLink>"
-    (tmp_path / "b.kml").write_text(kml(f"<Placemark>{POLYGON}</Placemark>"))
-    (tmp_path / "a.kml").write_text(kml(f'{pin}{link}<Folder><Placemark id="f">{POLYGON}</Placemark></Folder>'))
+    (tmp_path / "a.kml").write_text(kml(f'{pin}<Folder><Placemark id="f">{POLYGON}</Placemark></Folder>'))
     run = inrect("find", "a.kml")
-    assert run.only["id"] == "f" and "1 NetworkLink" in run.stderr and "1 placemarks" in run.stderr
+    assert run.only["id"] == "f" and "1 placemarks" in run.stderr
     (tmp_path / "pin.kml").write_text(kml(pin))
     assert inrect("find", "a.kml", "--obstacles", "pin.kml").only["area"] == pytest.approx(0.8 * run.only["area"])
     inrect("find", "pin.kml").assert_refused("no placemark has a polygon")
 
 
-def test_a_usual_prefix_need_not_be_declared(inrect):
-    assert inrect("find", "-", stdin=kml(f'<Placemark xsi:a="b">{POLYGON}</Placemark>').encode()).status == 0
+def test_links_are_followed_within_a_kmz_and_refused_elsewhere(inrect, tmp_path):
+    def link(target):
+        return f"<NetworkLink><Link><href>{target}</href></Link></NetworkLink>"
+
+    with zipfile.ZipFile(tmp_path / "a.kmz", "w") as archive:
+        archive.writestr("doc.kml", kml(link("layers/b.kml")))
+        archive.writestr("layers/b.kml", kml(f'<Placemark id="b">{POLYGON}</Placemark>{link("../doc.kml")}'))
+    assert inrect("find", "a.kmz").only["id"] == "b"
+    (tmp_path / "a.kml").write_text(kml(f"{link('b.kml')}<Placemark>{POLYGON}</Placemark>"))
+    inrect("find", "a.kml").assert_refused("NetworkLink")
+
+
+def test_a_bare_ring_is_a_polygon_and_a_repeated_name_keeps_its_values(inrect, tmp_path):
+    data = "".join(f'<Data name="crop"><value>{crop}</value></Data>' for crop in ("rye", "oats"))
+    text = kml(f"<Placemark><ExtendedData>{data}</ExtendedData>{RING}</Placemark>")
+    assert inrect("find", "-", "-o", "out.geojson", stdin=text.encode()).only["area"] > 7000
+    written = (tmp_path / "out.geojson").read_text()
+    assert "rye" in written and "oats" in written
 
 
 def test_a_declared_encoding_is_honoured(inrect):

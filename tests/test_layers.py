@@ -296,7 +296,8 @@ def read_name(inrect, tmp_path, stored, code_page="", language=0):
     ("code_page", "language", "codec", "name"),
     [
         ("", 0, "utf-8", "Łódź"),
-        ("", 0x57, "cp1252", "ÿþ Zürich"),
+        ("", 0x57, "utf-8", "Zürich"),
+        ("", 0x03, "cp1252", "Zürich"),
         ("", 0x01, "cp437", "Zürich ¥"),
         ("", 0x64, "cp852", "Łódź"),
         ("", 0x66, "cp865", "Tromsø"),
@@ -320,9 +321,22 @@ def test_dbf_encodings(inrect, tmp_path, code_page, language, codec, name):
     assert read == name and "encoding" not in run.stderr
 
 
-def test_an_unknown_dbf_encoding_gets_a_note(inrect, tmp_path):
-    run, read = read_name(inrect, tmp_path, "Zürich".encode("cp1252"), "Mazovia")
-    assert read == "Zürich" and '"Mazovia" is not supported' in run.stderr
+def test_text_that_cannot_be_decoded_is_searched_but_never_written(inrect, tmp_path):
+    save("in.shp", SHAPES[:1], columns={"name": ["######"]})
+    (tmp_path / "in.dbf").write_bytes((tmp_path / "in.dbf").read_bytes().replace(b"######", "Москва".encode("cp1251")))
+    (tmp_path / "in.cpg").unlink()
+    assert areas(inrect("find", "in.shp")) == AREAS[:1]
+    inrect("find", "in.shp", "-o", "out.geojson").assert_refused("--encoding")
+    assert not (tmp_path / "out.geojson").exists()
+    assert inrect("find", "in.shp", "-o", "out.geojson", "--encoding", "windows-1251").status == 0
+    assert list(pyogrio.read_dataframe("out.geojson")["name"]) == ["Москва"]
+
+
+def test_control_characters_in_names_are_escaped(inrect):
+    save("a\x1b[2J.gpkg", layer="b\x1b[31m")
+    for arguments in ["a\x1b[2J.gpkg", "--layer", "other"], ["missing\x07.wkt"]:
+        run = inrect("find", *arguments)
+        assert run.status == 2 and run.stderr.rstrip("\n").isprintable()
 
 
 def test_zipped_shapefiles_are_layers(inrect):
@@ -345,7 +359,9 @@ def test_csv_as_spreadsheets_save_it(inrect, separator, encoding):
     rows = [["Lots", ""], ["", ""], ["Größe", "outline"], ["none", ""], *zip(NAMES, SHAPES, strict=True), ["", ""]]
     with open("in.CSV", "w", encoding=encoding, newline="") as file:
         csv.writer(file, delimiter=separator).writerows(rows)
-    assert areas(inrect("find", "in.CSV", "-o", "out.gpkg")) == [0, *AREAS]
+    assert areas(inrect("find", "in.CSV")) == [0, *AREAS]
+    flags = ["--encoding", encoding] if encoding == "cp1252" else []
+    assert areas(inrect("find", "in.CSV", "-o", "out.gpkg", *flags)) == [0, *AREAS]
     assert list(pyogrio.read_dataframe("out.gpkg")["Größe"]) == ["none", *NAMES]
 
 

@@ -16,6 +16,7 @@ STACK = np.zeros((3, 48, 72), "u1")
 for index, page in enumerate(STACK):
     page[16:40, 8 + 8 * index : 48 + 8 * index] = 100 + 50 * index
 PAGES = [Image.fromarray(page) for page in STACK]
+JPEGS = [saved(page, "JPEG", quality=100) for page in PAGES]
 ALL = {"save_all": True, "append_images": PAGES[1:]}
 
 
@@ -46,6 +47,9 @@ FILES = {
     "plain PGMs": b"".join(map(plain_pgm, STACK)),
     "arrays": b"".join(map(npy, STACK)),
     "PGMs with blank lines": b"\n\n".join(saved(page, "PPM") for page in PAGES),
+    "TIFFs": b"".join(saved(page, "TIFF") for page in PAGES),
+    "JPEGs in a multipart stream": b"\r\n--frame\r\nContent-Type: image/jpeg\r\n\r\n".join(JPEGS),
+    "JPEGs with fill bytes": b"\xff\xff\xff".join(JPEGS),
     **{
         f"{kind}s": b"".join(saved(page, kind, quality=100, lossless=True) for page in PAGES)
         for kind in ("PPM", "PNG", "JPEG", "BMP", "WEBP")
@@ -160,3 +164,7 @@ def test_python_refuses_several_pages_too(tmp_path, name):
     assert library.find_crop(image.copy(), guard=0).x == 8
     image.seek(2)
     assert library.find_crop(image, guard=0).x == 24
+
+
+def test_a_stack_that_is_cut_off_is_still_a_stack(inrect):
+    inrect("find", "-", stdin=FILES["ImageJ's unlisted frames"][:-2000]).assert_refused("has 3 pages")

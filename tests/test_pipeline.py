@@ -106,11 +106,11 @@ def test_a_column_that_differs_late_gets_a_new_head(shell):
 def test_quiet_keeps_json_warnings_and_errors(shell, plots):
     run = shell("find plots.gpkg --size 10x4 --quiet")
     assert (run.returncode, run.stdout, run.stderr) == (0, "", "")
-    run = shell("find plots.gpkg --aspect {ratio} -q --json -o out.csv")
+    run = shell("find plots.gpkg --aspect {ratio} -q --json -o out.dxf")
     assert len(run.stdout.splitlines()) == 3 and "feature 2" in run.stderr and "warning" in run.stderr
 
 
-@pytest.mark.parametrize("name", ["geojson", "geojsonl", "csv", "dxf"])
+@pytest.mark.parametrize("name", ["geojson", "csv", "dxf"])
 def test_standard_output_gets_what_a_file_gets(shell, plots, tmp_path, name):
     ask = "find plots.gpkg --size 10x4 --only-found"
     shell(f"{ask} -o out.{name}")

@@ -61,7 +61,7 @@ SPELLINGS = {
     "commented": each("{x} {y} # corner {n}"),
     "comment header": within("# x y\n", "{x} {y}", "\n", ""),
     "markdown": within("| x | y |\n|---|---|\n", "| {x} | {y} |", "\n", ""),
-    "swapped": within("lat_deg,lon_deg\n", "{y},{x}", "\n", ""),
+    "swapped": within("y_m,x_m\n", "{y},{x}", "\n", ""),
     "ids": lambda ring: "".join(f"{101 + i + i // 3} {x} {y}\n" for i, (x, y) in enumerate(ring)),
     "strings": lambda ring: json.dumps([[str(x), str(y)] for x, y in ring]),
     "like a bitmap": each("P{n} {x} {y}"),
@@ -185,3 +185,47 @@ def test_a_floor_as_a_picture_gives_what_its_list_gives(inrect, seed):
 def test_no_table_comes_before_an_error():
     done = subprocess.run([BINARY, "find", "-"], input=b"POLYGON ((0 0, 1", capture_output=True)
     assert (done.returncode, done.stdout) == (2, b"")
+
+
+PLOT = "1,0,0\n2,30,0\n3,30,20\n4,0,20\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (f"id,x,y\n{PLOT}Total,60,40\n", "totals"),
+        (f"id,x,y\n{PLOT}Razem,60,40\n", "totals"),
+        ("x,y\n0,0\n30,0\n#N/A,20\n30,20\n0,20\n", "spreadsheet"),
+        ("x;y\n0;0\n30;0\n30;#DIV/0!\n0;20\n", "spreadsheet"),
+        ("part,width,height\nshelf,600,300\ndoor,400,900\nback,800,900\n", "width"),
+        ("x,y\n0,0\n30,20\n", "points"),
+        ("plot,x,y\nA,0,0\nA,9,0\nA,9,9\nB,20,0\nB,30,0\nB,30,9\n", "several rings"),
+        ("0 0\n9 0\n9 9\n\n20 0\n30 0\n30 9\n", "several rings"),
+        ("0,0\n9,0\n9,9\n0,0\n20,0\n30,0\n30,9\n", "several rings"),
+        ("POLYGON((0 0,10 0 10 6,0 6,0 0))", "comma"),
+        ("1110\n1110\n\n0111\n0111\n", "blank line"),
+    ],
+)
+def test_what_is_not_one_ring_is_refused(inrect, text, cause):
+    inrect("find", "-", stdin=text.encode()).assert_refused(cause)
+
+
+@pytest.mark.parametrize("heading", ["longitude,latitude", "lon,lat", "Lng,Lat"])
+def test_headings_declare_longitude_and_latitude(inrect, heading):
+    text = f"{heading}\n14,50\n14.001,50\n14.001,50.001\n14,50.001\n"
+    assert inrect("find", "-", stdin=text.encode()).only["area"] == pytest.approx(71.696 * 111.229, rel=1e-4)
+
+
+def test_an_open_list_of_obstacles_needs_its_meaning(inrect, tmp_path):
+    (tmp_path / "things.csv").write_text("x,y\n2,2\n8,2\n8,8\n2,8\n")
+    ask = ["find", "-", "--obstacles", "things.csv"]
+    lot = shapely.box(0, 0, 10, 10).wkt.encode()
+    inrect(*ask, stdin=lot).assert_refused("--list-as")
+    found = [inrect(*ask, "--list-as", kind, stdin=lot).only["area"] for kind in ("points", "line", "ring")]
+    assert found == [60, 48, 20]
+
+
+def test_a_column_of_geojson_gives_a_result_for_each_row(inrect):
+    cells = (json.dumps(shapely.box(0, 0, side, 500).__geo_interface__).replace('"', '""') for side in (1, 2, 3))
+    text = "name,shape\n" + "".join(f'a,"{cell}"\n' for cell in cells)
+    assert [result["area"] for result in inrect("find", "-", stdin=text.encode()).results] == [500, 1000, 1500]

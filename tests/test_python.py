@@ -69,11 +69,28 @@ def test_contiguous_bytes_are_not_copied(order):
     assert peak < mask.size / 10
 
 
+def test_geojson_is_read_by_the_rule_of_the_command():
+    geometry = shapely.box(14, 50, 14.2, 50.2).__geo_interface__
+    feature = {"type": "Feature", "geometry": geometry}
+    assert not inrect.find(geometry).geographic and inrect.find(feature).geographic
+    collection = {"type": "FeatureCollection", "features": [feature]}
+    assert inrect.find_many(collection).area[0] == inrect.find(feature).area > 3e8
+    crs = {"type": "name", "properties": {"name": "EPSG:2263"}}
+    assert inrect.find({**geometry, "crs": crs}).units == "us-ft"
+    assert inrect.find_many({**collection, "crs": crs}).area[0] == pytest.approx(0.04)
+
+
+def test_a_frame_takes_an_esri_code():
+    frame = inrect.find_many([f"SRID=102003;{L.wkt}"]).to_geodataframe()
+    assert frame.crs.to_authority() == ("ESRI", "102003")
+
+
 def test_every_form_of_a_polygon():
     class Shape:
         __geo_interface__ = {"type": "Polygon", "coordinates": [np.array(L.exterior.coords)]}
 
-    feature = {"type": "Feature", "properties": {"when": object()}, "geometry": L.__geo_interface__}
+    utm = {"type": "name", "properties": {"name": "EPSG:32633"}}
+    feature = {"type": "Feature", "crs": utm, "properties": {"when": object()}, "geometry": L.__geo_interface__}
     contour = np.array(L.exterior.coords, np.int32)[:-1, None]
     forms = [L, L.wkb, L.wkt, Shape(), feature, contour, shapely.force_3d(L), shapely.GeometryCollection([L])]
     assert [inrect.find(form).area for form in forms] == [900] * len(forms)

@@ -210,3 +210,26 @@ def test_the_sidecar_of_another_file_is_never_removed_and_never_moves_the_crop(i
     inrect("crop", "a.png", "-o", "c.png", "--overwrite").assert_refused("c.prj would place both the crop and c.shp")
     assert inrect("crop", "a.png", "-o", "b.png", "--overwrite").status == 0
     assert {"b.wld", "b.pgw", "c.prj"} < set(names(tmp_path))
+
+
+@pytest.mark.parametrize("suffix", [".RPB", "_RPC.TXT"])
+def test_an_rpc_file_is_shifted_and_an_old_one_is_removed(inrect, tmp_path, suffix):
+    line = "{} = {};\n" if suffix == ".RPB" else "{}: {} pixels\n"
+    keys = ("lineOffset", "sampOffset") if suffix == ".RPB" else ("LINE_OFF", "SAMP_OFF")
+    picture().save(tmp_path / "a.tif")
+    picture().save(tmp_path / "plain.tif")
+    (tmp_path / f"a{suffix}").write_text("".join(map(line.format, keys, ("+0024.50", 36))))
+    assert inrect("crop", "a.tif", "-o", "b.tif").status == 0
+    assert (tmp_path / f"b{suffix}").read_text() == "".join(map(line.format, keys, (8.5, 28)))
+    assert "the RPCs beside it" in inrect("crop", "a.tif", "-o", "c.png").stderr
+    assert inrect("crop", "plain.tif", "-o", "b.tif", "--overwrite").status == 0
+    assert not (tmp_path / f"b{suffix}").exists()
+
+
+@pytest.mark.parametrize(("owner", "text"), [("b.dwg", UTM.to_wkt()), ("other.txt", "A project of another program")])
+def test_a_prj_that_is_not_the_crops_stays(inrect, tmp_path, owner, text):
+    picture().save(tmp_path / "a.png")
+    (tmp_path / owner).touch()
+    (tmp_path / "b.prj").write_text(text)
+    assert inrect("crop", "a.png", "-o", "b.png", "--overwrite").status == 0
+    assert (tmp_path / "b.prj").read_text() == text

@@ -1,9 +1,11 @@
-"""Seeded damage to the text formats: any outcome but a crash."""
+"""Seeded damage to the text formats. Nothing crashes, and what Shapely reads too gives the answer for its reading."""
 
+import json
 import os
 import random
 
 import pytest
+import shapely
 
 SAMPLES = {
     "grid": ("find", b"Title\r\n1;0;1\r\n1;1;1\r\n"),
@@ -26,7 +28,10 @@ SAMPLES = {
         b"<kml><Placemark><Polygon><outerBoundaryIs><LinearRing><coordinates>0,0,0 1,0,0 1,1,0</coordinates>"
         b"</LinearRing></outerBoundaryIs></Polygon></Placemark></kml>",
     ),
-    "wkt": ("find", b"SRID=4326;GEOMETRYCOLLECTION(POINT(1 1),\nPOLYGON Z((0 0 1,9 0 1,9 9 1,0 9 1),(1 1,2 1,2 2)))"),
+    "wkt": (
+        "find",
+        b"SRID=4326;GEOMETRYCOLLECTION(POINT(1 1),\nPOLYGON Z((0 0 1,9 0 1,9 9 1,0 9 1),(1 1 1,2 1 1,2 2 1)))",
+    ),
     "geojson": (
         "find",
         b'{"crs":{"properties":{"name":"EPSG:3857"}},"features":[{"type":"Feature","id":1,"properties":{"a":"\\""},'
@@ -45,13 +50,59 @@ PIECES = [
 ]
 
 
-@pytest.mark.parametrize("name", SAMPLES)
-def test_damaged_text_never_crashes(inrect, name):
-    (command, whole), rng = SAMPLES[name], random.Random(1)
-    assert inrect(command, "-", stdin=whole).status == 0
+def damaged_copies(whole):
+    rng = random.Random(1)
     for _ in range(int(os.environ.get("INRECT_FUZZ_ROUNDS", "100"))):
         damaged = bytearray(whole)
         for _ in range(rng.randint(1, 3)):
             start = rng.randrange(len(damaged) + 1)
             damaged[start : start + rng.choice([0, 1, 1, 5])] = rng.choice(PIECES)
+        yield bytes(damaged)
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_damaged_text_never_crashes(inrect, name):
+    command, whole = SAMPLES[name]
+    assert inrect(command, "-", stdin=whole).status == 0
+    for damaged in damaged_copies(whole):
         assert inrect(command, "-", stdin=damaged).status in (0, 1, 2), damaged
+
+
+def slips(whole):
+    """Every text that lacks one character of this one, or has a digit or a separator in its place."""
+    return {whole[:at] + piece + whole[at + 1 :] for at in range(len(whole)) for piece in (b"", b"7", b",", b" ")}
+
+
+PLOT = shapely.Polygon([(0, 0), (90, 0), (90, 45.5), (0, 60)], [[(10, 10), (20, 10), (20, 25)]])
+READERS = {
+    "wkt": (shapely.to_wkt(PLOT).replace(", ", ","), shapely.from_wkt),
+    "geojson": (shapely.to_geojson(PLOT).replace(".0", ""), shapely.from_geojson),
+    "list": (
+        json.dumps(PLOT.exterior.coords[:], separators=",:").replace(".0", ""),
+        lambda text: shapely.Polygon(json.loads(text)),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", READERS)
+def test_an_answer_on_damaged_text_is_the_one_for_what_shapely_reads(inrect, tmp_path, name):
+    whole, read = READERS[name]
+    texts = sorted(slips(whole.encode()) | set(damaged_copies(whole.encode())))
+    readings = {}
+    for index, text in enumerate(texts):
+        try:
+            shape = read(text.decode())
+        except (shapely.errors.ShapelyError, TypeError, ValueError):
+            continue
+        (tmp_path / f"{index}.txt").write_bytes(text)
+        (tmp_path / f"{index}.wkt").write_text(shapely.force_2d(shape).wkt)
+        readings[index] = text
+
+    def areas(extension):
+        run = inrect("find", "--planar", *(f"{index}.{extension}" for index in readings))
+        return {int(result["source"].split(".")[0]): result.get("area") for result in run.results}
+
+    ours, expected = areas("txt"), areas("wkt")
+    answered = [index for index in readings if ours[index] is not None]
+    assert len(answered) > 30
+    assert [readings[index] for index in answered if ours[index] != expected[index]] == []
