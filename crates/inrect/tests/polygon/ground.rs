@@ -1,5 +1,6 @@
 //! Regions on the ground: a shape that is moved around the world keeps its answer.
 
+use inrect::layout::{self, Plan};
 use inrect::polygon::{self, Ground, Obstacle, Obstacles, Options, Region};
 use inrect::{Error, Fit};
 
@@ -159,4 +160,97 @@ fn a_miss_reports_the_distortion_and_a_pole_is_refused() {
     for ring in [[[0.0, 80.0], [120.0, 80.0], [-120.0, 80.0]], [[0.0, 0.0], [1.0, 0.0], [1.0, 91.0]]] {
         assert!(matches!(Region::on_ground([[ring]], Ground::LON_LAT), Err(Error::Ground(_))));
     }
+}
+
+/// The ring, given about the longitude 0, at another longitude. With `is_doubled`, a vertex on the seam is given on
+/// both of its sides.
+fn at_longitude(ring: &[Point], longitude: f64, style: fn(f64) -> f64, is_doubled: bool) -> Vec<Point> {
+    let mut moved = Vec::new();
+    for (index, &[x, y]) in ring.iter().enumerate() {
+        let [before, after] = [index + ring.len() - 1, index + 1].map(|other| ring[other % ring.len()][0]);
+        if is_doubled && x == 0.0 && before * after < 0.0 {
+            let seen_from = |x: f64| style(longitude + x.signum()) - x.signum();
+            moved.extend([[seen_from(before), y], [seen_from(after), y]]);
+        } else {
+            moved.push([style(longitude + x), y]);
+        }
+    }
+    moved
+}
+
+#[test]
+fn edges_of_a_few_centimetres_cross_the_seam_the_short_way() {
+    for_each_case(400, |random| {
+        // These are 1.3 cm and 5.3 cm at the equator.
+        let unit = pick(random, &[0.5f64.powi(23), 0.5f64.powi(21)]);
+        let [west, east, far] = [(); 3].map(|()| unit * f64::from(random.u8(1..4)));
+        let far = pick(random, &[0.0, far, 1e4 * far]);
+        let mut xs = vec![-west - far, -west, 0.0, east];
+        xs.retain(|&x| x != 0.0 || random.bool());
+        let [south, north] = [60.0, 60.0001].map(|y| xs.iter().map(move |&x| [x, y]));
+        let ring: Vec<Point> = south.chain(north.rev()).collect();
+        let is_doubled = random.bool();
+        let measure = |longitude: f64, style: fn(f64) -> f64| {
+            let line = at_longitude(&[[-west, 60.00003], [east, 60.00003]], longitude, style, false);
+            let blocked = Options::new().obstacles(Obstacles::new([Obstacle::Line(line)]).unwrap());
+            let plot = [vec![at_longitude(&ring, longitude, style, is_doubled)]];
+            [area(&plot, &Options::new()), area(&plot, &blocked)]
+        };
+        let (longitude, style) = pick(random, &[(180.0, STYLES[0]), (0.0, STYLES[1])]);
+        for (found, expected) in measure(longitude, style).into_iter().zip(measure(20.0, STYLES[2])) {
+            assert_near(found / expected, 1.0, 1e-4);
+        }
+    });
+}
+
+#[test]
+fn the_rounded_borders_of_the_world_still_make_a_band() {
+    let band = area(&[boxed([-180.0, 180.0], [0.0, 0.1])], &Options::new());
+    for ends in [[-179.999_999_999_999_94, 180.000_000_000_000_06], [-179.999_999_974_943_82, 179.999_999_974_943_82]] {
+        assert_near(area(&[boxed(ends, [0.0, 0.1])], &Options::new()), band, 1e-9);
+    }
+    // Its one long edge cannot go the short way, or the ring would not close.
+    let end = 179.999_999_9;
+    let ring = vec![[-end, 0.0], [end, 0.0], [end, 0.1], [60.0, 0.1], [-60.0, 0.1], [-end, 0.1]];
+    assert_near(area(&[vec![ring]], &Options::new()), band, 1e-8);
+    let world = Region::on_ground([boxed([-20_037_508.34, 20_037_508.34], [0.0, 1.0])], Ground::WEB_MERCATOR).unwrap();
+    assert_near(polygon::find(&world, &Options::new()).unwrap().rectangle().unwrap().width(), 40_075_016.68, 1e-9);
+}
+
+#[test]
+fn separate_parts_on_both_sides_of_the_seam_are_neighbours() {
+    for_each_case(100, |random| {
+        let mut shapes = Shapes::new(random);
+        let rings = [-7.3, 9.1, 25.7].map(|x| shapes.star([x, 0.0], 6.0, 7, 0.3));
+        let wish = shapes.point();
+        let streets = [(); 4].map(|()| [(); 2].map(|()| [50.0 * random.f64() - 20.0, 30.0 * random.f64() - 15.0]));
+        let solve_at = |longitude: f64, style: fn(f64) -> f64| {
+            let moved = |[x, y]: Point| [style(longitude + UNIT * x / 16.0), UNIT * y / 16.0 - 17.0];
+            let region = Region::on_ground(
+                rings.iter().map(|ring| [Vec::from_iter(ring.iter().copied().map(moved))]),
+                Ground::LON_LAT,
+            )
+            .unwrap();
+            let guides = streets.map(|street| Obstacle::Line(street.map(moved).into()));
+            let (size, [x, y]) = (Fit::new().size(9.0, 5.0), moved(wish));
+            let mut measures = Vec::new();
+            for fit in [size.clone().near_centroid(), size.near(x, y)] {
+                let found = polygon::find(&region, &Options::new().fit(fit)).unwrap().rectangle().unwrap();
+                assert!(region.covers(found.corners()));
+                let [x, y] = found.center();
+                assert!((style(x) - x).abs() < 1e-9);
+                measures.extend([STYLES[0](x - longitude) / UNIT, (y + 17.0) / UNIT]);
+            }
+            let aligned = Options::new().align_to(Obstacles::new(guides).unwrap());
+            measures.push(polygon::find(&region, &aligned).unwrap().area());
+            let layout = layout::in_region(&region, &Plan::new(9.0, 5.0), &Options::new()).unwrap().remove(0);
+            assert!(layout.pieces().iter().all(|piece| region.covers(piece.rectangle.corners())));
+            measures.push(layout.pieces().len() as f64);
+            measures
+        };
+        let (longitude, style) = pick(random, &[(180.0, STYLES[0]), (0.0, STYLES[1])]);
+        for (found, expected) in solve_at(longitude, style).into_iter().zip(solve_at(20.0, STYLES[2])) {
+            assert_near(found, expected, 1e-6);
+        }
+    });
 }

@@ -17,6 +17,13 @@ use crate::polygon::Point;
 /// An edge that spans more than this share of the world goes the short way.
 const CROSSING_SHARE: f64 = 0.75;
 
+/// An edge that falls short of a whole turn by this fraction of one, 0.04 mm on Earth, does so by rounding alone.
+const FLOAT_ROUNDING: f64 = 1e-12;
+
+/// The borders of the world in Web Mercator are often cut to centimetres, ±20037508.34, and then converted to degrees.
+/// They fall short of a whole turn by less than this fraction of one, which is 6 mm.
+const BORDER_ROUNDING: f64 = 1.5e-10;
+
 /// A shell, then its holes.
 pub(in crate::polygon) type Polygon = Vec<Vec<Point>>;
 
@@ -53,8 +60,8 @@ pub(in crate::polygon) fn shift_towards(x: f64, target: f64, period: f64) -> f64
 pub(in crate::polygon) fn unwrap_line(line: &mut [Point], period: f64) {
     let steps = steps_of(line, period);
     let turns = (0..steps.len()).map(|index| {
-        let passes = passes_through(steps[index].turns, steps[..index].iter().rev(), steps[index + 1..].iter());
-        turns_saved(steps[index].turns, passes)
+        let passes = passes_through(&steps[index], steps[..index].iter().rev(), steps[index + 1..].iter());
+        steps[index].turns_saved(if passes { Long::None } else { Long::Whole })
     });
     apply(line, turns, period);
 }
@@ -87,26 +94,36 @@ fn unwrap_ring(ring: &mut Vec<Point>, period: f64) -> Result<(), Error> {
     let edges = steps_of(ring, period);
     let passes = (0..edges.len()).any(|index| {
         let others = edges[index + 1..].iter().chain(&edges[..index]);
-        passes_through(edges[index].turns, others.clone().rev(), others)
+        passes_through(&edges[index], others.clone().rev(), others)
     });
-    let steps: Vec<f64> = edges.iter().map(|edge| edge.turns).collect();
-    let closes =
-        |&whole_is_short: &bool| steps.iter().map(|&step| turns_saved(step, whole_is_short)).sum::<f64>() == 0.0;
+    let closes = |&long: &Long| edges.iter().map(|edge| edge.turns_saved(long)).sum::<f64>() == 0.0;
     // With edges of half the world or more, the ring may circle a pole though none of them crosses.
-    let touches_seam = ring.iter().any(|point| is_whole_turn(2.0 * point[0] / period));
-    let circles = !touches_seam && steps.iter().map(|step| step.round()).sum::<f64>() != 0.0;
-    let Some(whole_is_short) = [passes, !passes].into_iter().find(closes).filter(|_| !circles) else {
+    let touches_seam = ring.iter().any(|point| is_about_a_turn(2.0 * point[0] / period));
+    let circles = !touches_seam && edges.iter().map(|edge| edge.turns.round()).sum::<f64>() != 0.0;
+    let [likely, other] = if passes { [Long::None, Long::Whole] } else { [Long::Whole, Long::None] };
+    let Some(long) = [likely, other, Long::NearlyWhole].into_iter().find(closes).filter(|_| !circles) else {
         let cause =
             "a ring runs around a pole or over half the world, which no local projection holds; project it first";
         return Err(Error::Ground(cause.into()));
     };
-    apply(ring, steps.iter().map(|&step| turns_saved(step, whole_is_short)), period);
+    apply(ring, edges.iter().map(|edge| edge.turns_saved(long)), period);
     Ok(())
 }
 
-/// Moves unwrapped polygons by whole turns so that those which meet across the seam lie side by side, as near to 0 as
-/// they can. The world is cut open in the widest gap between them.
+/// Moves unwrapped polygons by whole turns so that neighbours across the seam lie side by side, as near to 0 as they can.
 pub(in crate::polygon) fn gather(polygons: &mut [Polygon], period: f64) {
+    for (by, rings) in gathering_shifts(polygons, period).into_iter().zip(polygons) {
+        rings.iter_mut().for_each(|ring| shift(ring, by));
+    }
+}
+
+/// Whether the seam parts unwrapped polygons that lie closer together across it.
+pub(in crate::polygon) fn separates(polygons: &[Polygon], period: f64) -> bool {
+    gathering_shifts(polygons, period).windows(2).any(|pair| pair[0] != pair[1])
+}
+
+/// What to add to each polygon's x, if the world is cut open in the widest gap between them.
+fn gathering_shifts(polygons: &[Polygon], period: f64) -> Vec<f64> {
     let spans: Vec<[f64; 2]> = polygons.iter().map(|rings| span_of(&rings[0])).collect();
     let in_first_turn = |&[west, east]: &[f64; 2]| [west.rem_euclid(period), west.rem_euclid(period) + (east - west)];
     let mut arcs: Vec<[f64; 2]> = spans.iter().map(in_first_turn).collect();
@@ -120,10 +137,7 @@ pub(in crate::polygon) fn gather(polygons: &mut [Polygon], period: f64) {
         covered_to = covered_to.max(east);
     }
     let middle = cut.rem_euclid(period) - period / 2.0;
-    for (rings, [west, east]) in polygons.iter_mut().zip(spans) {
-        let by = shift_towards(west.midpoint(east), middle, period);
-        rings.iter_mut().for_each(|ring| shift(ring, by));
-    }
+    spans.iter().map(|[west, east]| shift_towards(west.midpoint(*east), middle, period)).collect()
 }
 
 pub(super) fn unwrap_for_drawing(polygons: &mut Vec<Polygon>, others: &mut [Polygon], period: f64) {
@@ -144,53 +158,75 @@ pub(in crate::polygon) fn spans_the_world([west, east]: [f64; 2], period: f64) -
     east - west >= period * (1.0 - 2.0 * ROUNDING)
 }
 
-fn is_whole_turn(step: f64) -> bool {
-    (step.abs() - 1.0).abs() < 2.0 * ROUNDING
+fn is_about_a_turn(turns: f64) -> bool {
+    (turns.abs() - 1.0).abs() < 2.0 * ROUNDING
+}
+
+/// Which of the edges that span most of the world are taken to go the long way.
+#[derive(Clone, Copy)]
+enum Long {
+    None,
+    Whole,
+    /// Also those that fall short by up to 8 cm. This is the last resort for a ring that does not close otherwise.
+    NearlyWhole,
 }
 
 /// An edge, with its change of x in turns around the world.
 struct Step {
     turns: f64,
     rise: f64,
+    /// Whether it runs from one border of the world to the other. Any other edge is a short way across the seam.
+    is_whole: bool,
+}
+
+impl Step {
+    fn new([from, to]: [Point; 2], period: f64) -> Self {
+        let turns = (to[0] - from[0]) / period;
+        let is_mirrored = (from[0] + to[0]).abs() <= FLOAT_ROUNDING * period;
+        let shortfall = if is_mirrored { BORDER_ROUNDING } else { FLOAT_ROUNDING };
+        Self { turns, rise: to[1] - from[1], is_whole: is_about_a_turn(turns) && turns.abs() >= 1.0 - shortfall }
+    }
+
+    /// The whole turns that are taken off it.
+    fn turns_saved(&self, long: Long) -> f64 {
+        let is_long = match long {
+            Long::None => false,
+            Long::Whole => self.is_whole,
+            Long::NearlyWhole => is_about_a_turn(self.turns),
+        };
+        if is_long || self.turns.abs() <= CROSSING_SHARE { 0.0 } else { self.turns.round() }
+    }
 }
 
 fn steps_of(points: &[Point], period: f64) -> Vec<Step> {
-    points
-        .windows(2)
-        .map(|edge| Step { turns: (edge[1][0] - edge[0][0]) / period, rise: edge[1][1] - edge[0][1] })
-        .collect()
+    points.windows(2).map(|edge| Step::new([edge[0], edge[1]], period)).collect()
 }
 
 /// Whether a chain leaves the map at a jump and comes back on the other side: it heads against the jump before and
 /// after it, and does not double back along the seam in between.
 fn passes_through<'a>(
-    jump: f64,
+    jump: &Step,
     before: impl Iterator<Item = &'a Step>,
     after: impl Iterator<Item = &'a Step>,
 ) -> bool {
-    if !is_whole_turn(jump) {
+    if !jump.is_whole {
         return false;
     }
     let [(rise_before, arrival), (rise_after, departure)] = [along_seam(before), along_seam(after)];
     let mut headings = arrival.into_iter().chain(departure).peekable();
-    rise_before * rise_after >= 0.0 && headings.peek().is_some() && headings.all(|turns| turns * jump < 0.0)
+    rise_before * rise_after >= 0.0 && headings.peek().is_some() && headings.all(|turns| turns * jump.turns < 0.0)
 }
 
 /// The rise of the first steps that keep their x, and the turns of the next one.
 fn along_seam<'a>(steps: impl Iterator<Item = &'a Step>) -> (f64, Option<f64>) {
     let mut rise = 0.0;
     for step in steps {
-        if step.turns.abs() > 2.0 * ROUNDING {
+        if step.turns.abs() > BORDER_ROUNDING {
             return (rise, Some(step.turns));
         }
         rise += step.rise;
     }
     (rise, None)
-}
-
-fn turns_saved(step: f64, whole_is_short: bool) -> f64 {
-    let is_short = if is_whole_turn(step) { whole_is_short } else { step.abs() > CROSSING_SHARE };
-    if is_short { step.round() } else { 0.0 }
 }
 
 fn apply(points: &mut [Point], turns_saved: impl Iterator<Item = f64>, period: f64) {

@@ -73,8 +73,9 @@ impl Region {
     /// The same on a planet. Each part is measured in metres, in a local projection of its own, with angles from east.
     /// Points, obstacles and corners stay in the polygons' coordinates.
     ///
-    /// Longitudes may run to ±180, to 360 or past 180. An edge that spans over 270° goes the short way, and parts that
-    /// are cut along the seam are joined. Fails also if a point is off the planet, or a ring circles a pole.
+    /// Longitudes may run to ±180, to 360 or past 180. An edge that spans over 270° goes the short way, parts that
+    /// are cut along the seam are joined, and separate parts on both sides of it are neighbours. Fails also if a point
+    /// is off the planet, or a ring circles a pole.
     pub fn on_ground<P, R>(polygons: impl IntoIterator<Item = P>, ground: Ground) -> Result<Self, Error>
     where
         P: IntoIterator<Item = R>,
@@ -101,7 +102,7 @@ impl Region {
         let given: Vec<Polygon> = parts.iter().map(Part::polygon).collect();
         let mut moved = given.clone();
         moved.iter_mut().try_for_each(|polygon| seam::unwrap_polygon(polygon, period))?;
-        if moved == given && !seam::spans_the_world([west, east], period) {
+        if moved == given && !seam::spans_the_world([west, east], period) && !seam::separates(&moved, period) {
             return Ok(Self::of_parts(parts));
         }
         // Halves that share the seam are not at fault for that.
