@@ -6,6 +6,7 @@ use super::goal::Goal;
 use super::leaf::Leaf;
 use super::lists::{Lists, Survey};
 use super::{Judge, List, Search, Task, min};
+use crate::order::Order;
 
 /// From this many edges on the splitting line, it pays to look for walls that cut the band into slabs.
 const MANY_CROSSINGS: usize = 32;
@@ -75,16 +76,19 @@ impl Search {
         self.push_gaps(list);
     }
 
-    /// A band without a vertex is a row of trapezoids, unless two edges cross in it: then returns the height of that.
+    /// A band without a vertex is a row of trapezoids, unless two edges cross in it. Then this returns the height of
+    /// that crossing, if the band may have room at all.
     fn solve_trapezoids(&mut self, band: Band, list: &List, judge: &mut Judge) -> Option<f64> {
         let Band { low, high, .. } = band;
-        let middle = (low + high) / 2.0;
+        // In a band that is one ulp high, the middle may round up to the top. The edges that start there are not
+        // listed, so the winding numbers would be wrong, and blocked space would seem free.
+        let middle = Some((low + high) / 2.0).filter(|&middle| middle < high).unwrap_or(low);
         self.lists.crossings(list, middle, &mut self.crossings);
         let edge = |crossing: (f64, usize)| self.lists.get(crossing.1);
         let heights =
             self.crossings.windows(2).filter_map(|pair| edge(pair[0]).crossing(&edge(pair[1]), low, high, judge.grain));
         if let Some(height) = heights.min_by(|a, b| (a - middle).abs().total_cmp(&(b - middle).abs())) {
-            return Some(height);
+            return self.may_have_room(band).then_some(height);
         }
         let mut winding = band.winding;
         for place in 1..self.crossings.len() {
@@ -94,6 +98,23 @@ impl Search {
             self.solve_trapezoid(band, walls.map(|(_, index)| self.lists.get(index)), judge);
         }
         None
+    }
+
+    /// Whether the winding number may be above 0 anywhere between the `crossings`, which span the band. It is bounded
+    /// by moving each edge outwards to the end of its shadow. Where many clearances overlap, this saves splitting the
+    /// band at all of their crossings.
+    fn may_have_room(&mut self, Band { low, high, mut winding, .. }: Band) -> bool {
+        self.changes.clear();
+        for &(_, index) in &self.crossings {
+            let edge = self.lists.get(index);
+            self.changes.push((edge.shadow(low, high)[usize::from(edge.winding < 0)], edge.winding));
+        }
+        self.changes.order_by(|a, b| a.0.total_cmp(&b.0));
+        winding > 0
+            || self.changes.iter().any(|&(_, change)| {
+                winding += change;
+                winding > 0
+            })
     }
 
     fn solve_trapezoid(&mut self, band: Band, [left, right]: [Edge; 2], judge: &mut Judge) {

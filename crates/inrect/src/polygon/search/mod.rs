@@ -45,6 +45,8 @@ pub(super) struct Search {
     stack: Vec<Waiting>,
     crossings: Vec<(f64, usize)>,
     shadows: Vec<[f64; 2]>,
+    /// Places along x at which the winding number changes, and by how much.
+    changes: Vec<(f64, i32)>,
     gaps: Vec<Gap>,
     /// The gaps of the waiting crowds, in the order of the stack.
     crowds: Vec<Gap>,
@@ -72,6 +74,7 @@ impl Search {
             stack: Vec::new(),
             crossings: Vec::new(),
             shadows: Vec::new(),
+            changes: Vec::new(),
             gaps: Vec::new(),
             crowds: Vec::new(),
             budget,
