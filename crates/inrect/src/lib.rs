@@ -28,6 +28,7 @@ mod error;
 mod fit;
 pub mod grid;
 pub mod layout;
+mod nearness;
 mod order;
 mod parallel;
 pub mod polygon;

@@ -280,10 +280,12 @@ fn near_and_roomiest_match_trying_every_place() {
             .filter(|rect| margin_of(*rect) >= Some(wish.margin) && wish.pixel.is_none_or(|pixel| holds(rect, pixel)))
             .collect();
         let [x, y] = [mask.width(), mask.height()].map(|side| random.i64(-3..side as i64 + 3));
+        let [away_x, away_y] = pick(random, &[[0, 0], [0, 0], [0, 0], [1 << 40, 0], [0, -1 << 40]]);
+        let [x, y] = [x + away_x, y + away_y];
         // In half pixels, from the middle of that pixel.
         let distance = |rect: &&Rect| {
-            ((2 * rect.x + rect.width) as i64 - 2 * x - 1).pow(2)
-                + ((2 * rect.y + rect.height) as i64 - 2 * y - 1).pow(2)
+            i128::from((2 * rect.x + rect.width) as i64 - 2 * x - 1).pow(2)
+                + i128::from((2 * rect.y + rect.height) as i64 - 2 * y - 1).pow(2)
         };
         let found = |fit: Fit| grid::find(&mask, &fit).unwrap();
         assert_eq!(found(wish.fit().near(x as f64, y as f64)).as_ref(), places.iter().min_by_key(distance));

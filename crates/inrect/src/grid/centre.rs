@@ -8,6 +8,7 @@ use super::runs::Row;
 use super::sizing::Sizing;
 use super::{Mask, Rect, search};
 use crate::fit::Placement;
+use crate::nearness::gain;
 use crate::order::Order;
 
 /// A placement in one mask.
@@ -77,12 +78,13 @@ fn nearest(mask: &Mask, sizing: &Sizing, rect: Rect, point: [f64; 2]) -> Option<
         let pixel = sizing.anchor.map_or([i64::MIN, i64::MAX], |pixel| [pixel[axis] + 1 - size[axis], pixel[axis]]);
         pixel[0].max(margin)..=pixel[1].min([mask.width(), mask.height()][axis] as i64 - size[axis] - margin)
     });
-    let offset = |axis: usize, corner: i64| (corner as f64 - ideal[axis]).powi(2);
     let mut rows: Vec<i64> = rows.collect();
-    rows.order_stably_by(|&a, &b| offset(1, a).total_cmp(&offset(1, b)));
-    let (blocks, mut best) = (Blocks::new(mask), (f64::INFINITY, 0, 0));
+    let ideal_row = ideal[1].clamp(0.0, mask.height() as f64);
+    rows.order_stably_by(|&a, &b| (a as f64 - ideal_row).abs().total_cmp(&(b as f64 - ideal_row).abs()));
+    let (blocks, mut best) = (Blocks::new(mask), None::<[i64; 2]>);
+    let gain_over = |best: [i64; 2], corner: [f64; 2]| gain(ideal, corner, best.map(|at| at as f64));
     for y in rows {
-        if offset(1, y) > best.0 {
+        if best.is_some_and(|best| gain_over(best, [ideal[0], y as f64]) < 0.0) {
             break;
         }
         let taken = (y - margin) as usize..(y + size[1] + margin) as usize;
@@ -91,13 +93,16 @@ fn nearest(mask: &Mask, sizing: &Sizing, rect: Rect, point: [f64; 2]) -> Option<
             let last = *columns.end().min(&(run.end as i64 - margin - size[0]));
             // Half-way between two columns, the left one wins.
             let x = ((ideal[0] - 0.5).ceil() as i64).max(first).min(last);
-            let place = (offset(0, x) + offset(1, y), y, x);
-            if first <= last && place < best {
-                best = place;
+            let beats = |best: [i64; 2]| {
+                let gain = gain_over(best, [x as f64, y as f64]);
+                gain > 0.0 || (gain == 0.0 && (y, x) < (best[1], best[0]))
+            };
+            if first <= last && best.is_none_or(beats) {
+                best = Some([x, y]);
             }
         }
     }
-    best.0.is_finite().then_some(Rect { x: best.2 as usize, y: best.1 as usize, ..rect })
+    best.map(|[x, y]| Rect { x: x as usize, y: y as usize, ..rect })
 }
 
 /// The runs of at least `width` columns that are inside on all these rows.

@@ -1,7 +1,7 @@
 //! The one cap on work for a whole region, and the caller's wish to stop.
 //!
-//! Work is counted in edges visited, never in time, so answers repeat. Only the search over a range of angles heeds
-//! the cap: at a fixed angle the result is always exact.
+//! Work is counted in edges visited, never in time, so answers repeat. The search over a range of angles heeds the
+//! cap, and the search for a place has one of its own. The area at a fixed angle is always exact.
 
 use crate::cancel::Cancel;
 
@@ -49,6 +49,12 @@ impl Budget {
     pub fn add_rectangle(&mut self) {
         self.points += 4;
         self.grant(SHARE_PER_RECTANGLE * cap_for(self.points));
+    }
+
+    /// The cap on one search for a place among so many points. That search has no weaker answer to fall back on, so
+    /// neither earlier work nor a low effort takes anything from it.
+    pub fn cap_on_placing(&self, points: usize) -> u64 {
+        (self.effort.max(1.0) * cap_for(points)) as u64
     }
 
     fn grant(&mut self, work: f64) {

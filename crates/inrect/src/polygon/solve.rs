@@ -16,6 +16,9 @@ use crate::order::Order;
 /// A further rectangle below this share of the first is a crumb that rounding left.
 const CRUMB: f64 = 1e-9;
 
+/// Far from the origin, the areas of two equal parts may differ by this fraction.
+const AREA_ROUNDING: f64 = 1e-6;
+
 /// If the scale at a part's first rectangle differs by more than this from the one that was used, the rectangle is
 /// sought again with its own.
 const RECENTRED_DISTORTION: f64 = 1e-4;
@@ -143,11 +146,14 @@ fn best_place(
 ) -> Result<(usize, Rectangle), Error> {
     let (mut best, mut relocation) = (home, Relocation::new(winner, &parts[home].setting));
     for index in [home].into_iter().chain((0..parts.len()).filter(|&index| index != home)) {
+        if search.budget.is_cancelled() {
+            break;
+        }
         let known = &mut parts[index];
-        let may_fit = known.answer.upper_bound * (1.0 + CRUMB) >= winner.area();
-        if may_fit && (index == home || known.setting.allows(winner.angle)) && relocation.may_gain_in(&known.setting) {
+        let may_fit = known.answer.upper_bound * (1.0 + AREA_ROUNDING) >= winner.area();
+        if may_fit && relocation.may_gain_in(&known.setting) && (index == home || known.setting.allows(winner.angle)) {
             let (scene, site) = known.whole();
-            if relocation.try_in(scene, site, index == home, &mut search.budget) {
+            if relocation.try_in(scene, site, index == home, &mut search.budget)? {
                 best = index;
             }
         }

@@ -100,7 +100,7 @@ fn pack(
     let mut capped = false;
     for (index, &degrees) in directions.given.iter().enumerate() {
         capped = directions.follow_edges && index >= FEW_DIRECTIONS && packer.budget.left() == 0;
-        if capped || packer.count() >= ceiling {
+        if capped || packer.count() >= ceiling || packer.budget.is_cancelled() {
             break;
         }
         packer.try_at(degrees);

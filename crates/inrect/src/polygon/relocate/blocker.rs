@@ -32,12 +32,12 @@ impl Footprint {
     }
 
     /// By how much it can grow on every side before it enters a box. Negative if it must shrink.
-    fn margin_to_box(self, Bounds { min, max }: &Bounds<f64>) -> f64 {
+    pub fn margin_to_box(self, Bounds { min, max }: &Bounds<f64>) -> f64 {
         let along = |axis: usize| (min[axis] - self.centre[axis]).max(self.centre[axis] - max[axis]) - self.half[axis];
         along(0).max(along(1))
     }
 
-    fn margin_to(self, thing: &Thing) -> f64 {
+    pub fn margin_to(self, thing: &Thing) -> f64 {
         match *thing {
             Thing::Edge { low, high, .. } => {
                 let [x, y] = normal_of(low, high).unwrap_or_default();
@@ -56,10 +56,12 @@ impl Footprint {
         }
     }
 
-    /// The thing that leaves the least margin, if that is below `limit`. A disc may be entered by `leeway`.
-    pub fn tightest(self, things: &Things, mut limit: f64, leeway: f64) -> Option<(Thing, f64)> {
+    /// The thing that leaves the least margin, if that is below `limit`. A disc may be entered by `leeway`. The
+    /// boxes that it looks at are added to `visits`.
+    pub fn tightest(self, things: &Things, mut limit: f64, leeway: f64, visits: &mut u64) -> Option<(Thing, f64)> {
         let mut tightest = None;
         things.tree.walk(|span, bounds| {
+            *visits += 1;
             let is_near = self.margin_to_box(bounds) < limit;
             if is_near && span.level == 0 {
                 let thing = things.all[span.index as usize];
@@ -84,12 +86,6 @@ impl Footprint {
                 self.ways_round_hull(&AXES.map(|[right, up]| [x + radius * right, y + radius * up]), planes);
             }
         }
-    }
-
-    /// The same for a box that lies outside, as far as that is empty.
-    pub fn ways_round_box(self, Bounds { min, max }: Bounds<f64>, planes: &mut Vec<HalfPlane>) {
-        planes.clear();
-        planes.extend(AXES.map(|normal| self.clear_of(&[min, max], normal)));
     }
 
     fn ways_round_hull(self, hull: &[Point], planes: &mut Vec<HalfPlane>) {

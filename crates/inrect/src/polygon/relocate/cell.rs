@@ -1,8 +1,9 @@
 //! A convex set of centres. It may be as thin as a line or a point, as it is where a rectangle fits exactly.
 
 use crate::box_tree::Bounds;
+use crate::nearness::gain;
 use crate::polygon::Point;
-use crate::polygon::chains::{bounds_of, offset_to_segment, squared_length};
+use crate::polygon::chains::{bounds_of, squared_length};
 
 /// Counter-clockwise, and never empty.
 pub(super) struct Cell(Vec<Point>);
@@ -31,6 +32,25 @@ impl Cell {
 
     fn edges(&self) -> impl Iterator<Item = (Point, Point)> {
         self.0.iter().copied().zip(self.0[1..].iter().chain(&self.0[..1]).copied())
+    }
+
+    pub fn bounds(&self) -> Bounds<f64> {
+        bounds_of(&self.0)
+    }
+
+    pub fn lies_in(&self, plane: &HalfPlane) -> bool {
+        self.0.iter().all(|&point| plane.holds(point))
+    }
+
+    /// For each edge, the half-plane beyond it that a box of this half size cannot enter from any centre in the cell.
+    pub fn fences(&self, half: [f64; 2]) -> Vec<HalfPlane> {
+        let fence = |(a, b): (Point, Point)| {
+            // Rounding may have turned a short edge any way, so all corners are measured.
+            let normal @ [x, y] = [b[1] - a[1], a[0] - b[0]];
+            let furthest = self.0.iter().map(|point| x * point[0] + y * point[1]).fold(f64::MIN, f64::max);
+            HalfPlane { normal, offset: furthest + x.abs() * half[0] + y.abs() * half[1] }
+        };
+        self.edges().filter(|(a, b)| a != b).map(fence).collect()
     }
 
     /// Gives `keep` the pieces that lie in any of the half-planes, without overlap.
@@ -70,25 +90,31 @@ impl Cell {
 
     pub fn nearest_to(&self, wish: Point) -> Point {
         let is_left = |(a, b): (Point, Point)| (b[0] - a[0]) * (wish[1] - a[1]) >= (b[1] - a[1]) * (wish[0] - a[0]);
-        if bounds_of(&self.0).meets(&Bounds::at(wish)) && self.edges().all(is_left) {
+        if self.bounds().meets(&Bounds::at(wish)) && self.edges().all(is_left) {
             return wish;
         }
-        let on_edge = |(a, b): (Point, Point)| {
-            // The box makes it exact along an upright edge, and at an end.
-            let (offset, Bounds { min, max }) = (offset_to_segment(wish, a, b), bounds_of(&[a, b]));
-            let is_upright = a[0] == b[0] || a[1] == b[1];
-            let point = [0, 1]
-                .map(|axis| (wish[axis] + if is_upright { 0.0 } else { offset[axis] }).clamp(min[axis], max[axis]));
-            (squared_length(offset), point)
-        };
-        self.edges()
-            .map(on_edge)
-            .reduce(|best, next| if next.0 < best.0 { next } else { best })
-            .map_or(wish, |best| best.1)
+        let nearer = |best, next| if gain(wish, next, best) > 0.0 { next } else { best };
+        self.edges().map(|(a, b)| nearest_on_edge(wish, a, b)).fold(self.0[0], nearer)
     }
 
     /// The mean of its corners.
     pub fn middle(&self) -> Point {
         [0, 1].map(|axis| self.0.iter().map(|point| point[axis]).sum::<f64>() / self.0.len() as f64)
+    }
+}
+
+/// The point is built from the edge's ends, so that it lies on the edge to their precision, wherever the wish is.
+fn nearest_on_edge(wish: Point, a: Point, b: Point) -> Point {
+    let Bounds { min, max } = bounds_of(&[a, b]);
+    let clamped = |point: Point| [0, 1].map(|axis| point[axis].clamp(min[axis], max[axis]));
+    if a[0] == b[0] || a[1] == b[1] {
+        return clamped(wish);
+    }
+    let along = [b[0] - a[0], b[1] - a[1]];
+    let fraction = ((wish[0] - a[0]) * along[0] + (wish[1] - a[1]) * along[1]) / squared_length(along);
+    match fraction {
+        1.0.. => b,
+        0.0.. => clamped([0, 1].map(|axis| a[axis] + fraction * along[axis])),
+        _ => a,
     }
 }

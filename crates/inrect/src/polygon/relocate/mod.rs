@@ -15,9 +15,8 @@
 
 mod blocker;
 mod cell;
-
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+mod nearest;
+mod outside;
 
 use super::angles::Direction;
 use super::budget::Budget;
@@ -27,11 +26,13 @@ use super::place::{corners_of, first_inside};
 use super::scene::Scene;
 use super::setting::Setting;
 use super::site::Site;
-use super::things::Things;
+use super::things::{Thing, Things};
 use super::{Point, Rectangle, exact};
+use crate::Error;
 use crate::box_tree::Bounds;
 use blocker::Footprint;
 use cell::{Cell, HalfPlane};
+use nearest::Rival;
 
 /// By so many ulps a box may enter an edge and still be found, so that exact fits survive rounding. The place is then
 /// sought again nearby with fewer.
@@ -55,8 +56,11 @@ const TRY_WORK: u64 = 256;
 
 pub(super) struct Relocation {
     pub best: Rectangle,
-    /// Its distance from the wished point, or its margin negated.
-    cost: f64,
+    /// The scale of the part that it lies in, and the wished point on that part's turn around the world.
+    scale: [f64; 2],
+    wish: Option<Point>,
+    /// Its margin, once the search for the most room has measured it.
+    margin: f64,
     /// The winner's size as its corners have it, which may be short of the reported one by the slack.
     size: [f64; 2],
 }
@@ -72,6 +76,8 @@ struct Floor<'a> {
     negligible: f64,
     planes: Vec<HalfPlane>,
     budget: &'a mut Budget,
+    /// How many more centres may be tried. At 0 the search has given up.
+    tries_left: u64,
 }
 
 impl Relocation {
@@ -80,35 +86,51 @@ impl Relocation {
         let length = |from: Point, to: Point| {
             squared_length([0, 1].map(|axis| (to[axis] - from[axis]) * setting.scale[axis])).sqrt()
         };
-        let cost = setting.wish().map_or(f64::INFINITY, |wish| length(wish, exact::centre(&winner.corners)));
-        Self { best: winner, cost, size: [length(a, b), length(b, c)] }
+        let size = [length(a, b), length(b, c)];
+        Self { best: winner, scale: setting.scale, wish: setting.wish(), margin: f64::NEG_INFINITY, size }
     }
 
+    /// Whether the box around a part comes nearer to the wished point than the best place so far.
     pub fn may_gain_in(&self, setting: &Setting) -> bool {
-        let Some(wish) = setting.wish() else { return true };
         let Bounds { min, max } = setting.part.bounds;
-        let offset = [0, 1].map(|axis| (wish[axis].clamp(min[axis], max[axis]) - wish[axis]) * setting.scale[axis]);
-        squared_length(offset).sqrt() < self.cost
+        let frame = Frame::around(setting.part.bounds, setting.scale);
+        let Some(rival) = self.rival_in(setting, |point| frame.local(point)) else { return true };
+        let (min, max) = (frame.local(min), frame.local(max));
+        rival.loses_to([0, 1].map(|axis| rival.wish[axis].clamp(min[axis], max[axis])), 0.0)
+    }
+
+    /// The best place so far as another part sees it, with its points mapped by `local`.
+    fn rival_in(&self, setting: &Setting, local: impl Fn(Point) -> Point) -> Option<Rival> {
+        let (wish, centre) = (setting.wish()?, exact::centre(&self.best.corners));
+        let squared =
+            |wish: Point, scale: [f64; 2]| squared_length([0, 1].map(|axis| (centre[axis] - wish[axis]) * scale[axis]));
+        let handicap = squared(self.wish?, self.scale) - squared(wish, setting.scale);
+        Some(Rival { wish: local(wish), centre: local(centre), handicap })
     }
 
     /// Whether this part has a better place. `is_home` says that the winner was found in it.
-    pub fn try_in(&mut self, scene: &Scene, site: &Site, is_home: bool, budget: &mut Budget) -> bool {
+    pub fn try_in(&mut self, scene: &Scene, site: &Site, is_home: bool, budget: &mut Budget) -> Result<bool, Error> {
         if !is_home && site.stage.rules_out(self.best.area() * ROUNDED_AREA, &scene.rules.limits) {
-            return false;
+            return Ok(false);
         }
         let direction = Direction::new(self.best.angle);
         let level = |frame: Frame, point| direction.level(frame.local(point));
         let is_rounding = |axis: usize| self.best.size[axis] - self.size[axis] <= 2.0 * SLACK_ULPS[2] * scene.ulp;
         let inner = [0, 1].map(|axis| if is_rounding(axis) { self.best.size[axis] } else { self.size[axis] } / 2.0);
         let mut floor = Floor::new(scene, site, direction, inner, budget);
-        let found = match scene.setting.wish() {
-            Some(wish) => floor.nearest(level(scene.frame, wish), self.cost),
+        let rival = self.rival_in(&scene.setting, |point| level(scene.frame, point));
+        let found = match rival {
+            Some(rival) => floor.nearest(rival).map(|centre| (centre, self.margin)),
             None => {
                 let start = is_home.then(|| level(scene.frame, exact::centre(&self.best.corners)));
-                floor.roomiest(start, -self.cost, scene).map(|(centre, margin)| (centre, -margin))
+                floor.roomiest(start, self.margin, scene)
             }
         };
-        let Some((centre, cost)) = found else { return false };
+        if floor.tries_left == 0 {
+            let option = if rival.is_some() { "near" } else { "roomiest" };
+            return Err(Error::option(option, "the search for the best place reached the cap on work"));
+        }
+        let Some((centre, margin)) = found else { return Ok(false) };
         let pulled_in = |by: f64| corners_of(scene, direction, Footprint { centre, half: inner }.grown(-by).free_box());
         // A place without room is no better than the winner's, which has exact corners.
         let is_same = is_home
@@ -119,7 +141,10 @@ impl Relocation {
         } else {
             first_inside(scene, direction, pulled_in, |corners| site.covers(corners))
         };
-        corners.inspect(|&corners| (self.best.corners, self.cost) = (corners, cost)).is_some()
+        let Some(corners) = corners else { return Ok(false) };
+        (self.best.corners, self.margin) = (corners, margin);
+        (self.scale, self.wish) = (scene.setting.scale, scene.setting.wish());
+        Ok(true)
     }
 }
 
@@ -139,41 +164,9 @@ impl<'a> Floor<'a> {
         }
         let things = Things::new(&site.stage.chains, rules.discs.as_ref(), direction);
         let negligible = (NEGLIGIBLE * 2.0 * inner[0].min(inner[1])).max(4.0 * SLACK_ULPS[2] * ulp);
-        Self { things, half, centres, ulp, negligible, planes: Vec::new(), budget }
-    }
-
-    /// The free centre that is nearest to `wish`, and its distance, if that is below `limit`.
-    fn nearest(&mut self, wish: Point, limit: f64) -> Option<(Point, f64)> {
-        let [tighter @ .., loosest] = SLACK_ULPS;
-        let found = self.nearest_within(self.centres, wish, limit - self.negligible, loosest)?;
-        let nearby = self.centres.intersection(Bounds::at(found).grown([NEARBY_ULPS * self.ulp; 2]));
-        let tight = tighter.into_iter().find_map(|ulps| self.nearest_within(nearby, wish, f64::INFINITY, ulps));
-        Some((tight.unwrap_or(found), squared_length(difference(found, wish)).sqrt()))
-    }
-
-    fn nearest_within(&mut self, centres: Bounds<f64>, wish: Point, limit: f64, slack_ulps: f64) -> Option<Point> {
-        let (mut cells, mut waiting) = (Vec::new(), BinaryHeap::new());
-        let mut fresh = Vec::from_iter(Cell::new(centres));
-        loop {
-            for cell in fresh.drain(..) {
-                let centre = cell.nearest_to(wish);
-                let distance = squared_length(difference(centre, wish)).sqrt();
-                if distance < limit {
-                    // Distances are not negative, so their bits sort as they do.
-                    waiting.push(Reverse((distance.to_bits(), cells.len())));
-                    cells.push(Some((cell, centre)));
-                }
-            }
-            let Reverse((_, index)) = waiting.pop().filter(|_| self.may_go_on())?;
-            let (cell, centre) = cells[index].take()?;
-            let footprint = Footprint { centre, half: self.half }.grown(-slack_ulps * self.ulp);
-            match footprint.tightest(&self.things, -RIM_ULPS * self.ulp, self.negligible) {
-                Some((thing, _)) => footprint.ways_round(&thing, &mut self.planes),
-                None if self.things.surround(centre) => return Some(centre),
-                None => self.leave_outside(footprint),
-            }
-            self.split(cell, centre, &mut fresh);
-        }
+        let tries_left = budget.cap_on_placing(things.all.len()) / TRY_WORK;
+        budget.spend(things.all.len() as u64);
+        Self { things, half, centres, ulp, negligible, planes: Vec::new(), budget, tries_left }
     }
 
     /// The centre with the widest margin, and that margin, if it beats `best`.
@@ -185,28 +178,34 @@ impl<'a> Floor<'a> {
         let mut waiting = Vec::from_iter(Cell::new(self.centres));
         while let Some(cell) = waiting.pop().filter(|_| self.may_go_on()) {
             let footprint = Footprint { centre: cell.middle(), half: self.half };
-            let Some((thing, margin)) = footprint.tightest(&self.things, f64::INFINITY, 0.0) else { break };
-            if margin > best && !self.things.surround(footprint.centre) {
-                self.leave_outside(footprint);
-            } else {
-                if margin > best {
-                    (found, best) = (Some(footprint.centre), margin);
+            let Some((thing, margin)) = self.tightest(footprint, f64::INFINITY, 0.0) else { break };
+            if margin > best {
+                if !self.things.surround(footprint.centre) {
+                    self.leave_outside(cell, footprint.grown(best.max(0.0)), |piece| waiting.push(piece));
+                    continue;
                 }
-                footprint.grown(best + least_gain.max(tolerance * best)).ways_round(&thing, &mut self.planes);
+                (found, best) = (Some(footprint.centre), margin);
             }
+            footprint.grown(best + least_gain.max(tolerance * best)).ways_round(&thing, &mut self.planes);
             self.split(cell, footprint.centre, &mut waiting);
         }
         found.map(|centre| (self.centred(centre), best))
     }
 
-    fn margin_at(&self, centre: Point) -> f64 {
-        Footprint { centre, half: self.half }
-            .tightest(&self.things, f64::INFINITY, 0.0)
-            .map_or(0.0, |(_, margin)| margin)
+    /// Calls [`Footprint::tightest`] and charges for it. In the middle of a round outline it visits every edge.
+    fn tightest(&mut self, footprint: Footprint, limit: f64, leeway: f64) -> Option<(Thing, f64)> {
+        let mut visits = 0;
+        let tightest = footprint.tightest(&self.things, limit, leeway, &mut visits);
+        self.budget.spend(visits);
+        tightest
+    }
+
+    fn margin_at(&mut self, centre: Point) -> f64 {
+        self.tightest(Footprint { centre, half: self.half }, f64::INFINITY, 0.0).map_or(0.0, |(_, margin)| margin)
     }
 
     /// Where there is room to spare along a side, as in a corridor, the middle looks best. The margin does not fall.
-    fn centred(&self, mut centre: Point) -> Point {
+    fn centred(&mut self, mut centre: Point) -> Point {
         for axis in [0, 1, 0] {
             let kept = Footprint { centre, half: self.half }.grown(self.margin_at(centre) - RIM_ULPS * self.ulp);
             let [back, ahead] = self.things.room_along(axis, kept.bounds(), f64::MAX);
@@ -214,12 +213,6 @@ impl<'a> Floor<'a> {
                 (centre[axis] + (ahead - back) / 2.0).min(self.centres.max[axis]).max(self.centres.min[axis]);
         }
         centre
-    }
-
-    /// Forbids the centres around a box that is clear of all edges, but on their wrong side.
-    fn leave_outside(&mut self, footprint: Footprint) {
-        let empty = footprint.grown(self.margin_at(footprint.centre));
-        footprint.ways_round_box(empty.bounds(), &mut self.planes);
     }
 
     /// A cell that rounding has left with the centre that was just forbidden is dropped, so that the search ends.
@@ -231,6 +224,7 @@ impl<'a> Floor<'a> {
 
     fn may_go_on(&mut self) -> bool {
         self.budget.spend(TRY_WORK);
-        !self.budget.is_cancelled()
+        self.tries_left = self.tries_left.saturating_sub(1);
+        self.tries_left > 0 && !self.budget.is_cancelled()
     }
 }
