@@ -31,10 +31,13 @@ impl Angles {
     /// Every direction.
     pub const ANY: Self = Self(Kind::Any);
 
-    /// A side is parallel to an edge of the part's shell that is at least a quarter as long as the longest.
+    /// The rectangle is parallel to a side of the part's shell that is at least a quarter as long as the longest.
+    ///
+    /// Consecutive edges are one side if they stray from a straight line by at most 1% of the square root of the
+    /// shell's area, and 2% of their own length. Extra vertices on a side therefore change nothing.
     pub const EDGES: Self = Self(Kind::Edges);
 
-    /// The width side is parallel to the longest edge of the part's shell.
+    /// The width side is parallel to the longest side of the part's shell, with sides as for [`EDGES`](Self::EDGES).
     pub const LONGEST_EDGE: Self = Self(Kind::LongestEdge);
 
     /// One direction. Fails if it is not finite.

@@ -22,6 +22,10 @@ const ROUNDING: f64 = 8.0;
 /// A round outline has as many directions as edges. After so many, they heed the cap on work.
 pub(super) const FEW_DIRECTIONS: usize = 64;
 
+/// Two sides of a shell tie if their rectangles differ by less than moving each edge by so many ulps would make.
+/// Otherwise the rounding of an extra vertex would choose between them.
+const TIE_ULPS: f64 = 2.0;
+
 /// A candidate if any beat the given area, and what is proven of all.
 struct Outcome {
     found: Option<Candidate>,
@@ -67,23 +71,27 @@ fn best_at(scene: &Scene, stage: &Stage, to_beat: f64, search: &mut Search) -> O
     let corner =
         rules.point.and_then(|point| Corner::at(point, &stage.chains, rules.discs.as_ref(), rules.point_slack));
     let mut best_of = |angles: &[f64]| {
-        let mut best = Best { area: to_beat, found: None };
+        let (mut best, mut floor) = (Best { area: to_beat, found: None }, to_beat);
+        let tie_width = if options.angles.follow_edges() { TIE_ULPS * scene.ulp } else { 0.0 };
         let allowed = angles.iter().filter(|&&degrees| corner.as_ref().is_none_or(|corner| corner.allows(degrees)));
         for (index, &degrees) in allowed.enumerate() {
-            if index > 0 && stage.rules_out(best.area * (1.0 + Judge::TIE), &rules.limits) {
+            let is_settled = index > 0 && stage.rules_out(best.area * (1.0 + Judge::TIE), &rules.limits);
+            if is_settled || search.budget.is_cancelled() {
                 break;
             }
             if index >= FEW_DIRECTIONS && options.angles.follow_edges() && search.budget.left() == 0 {
                 return Outcome { found: best.found, bound: stage.ceiling(&rules.limits), capped: true };
             }
-            let mut judge = Judge::fixed(rules, Direction::new(degrees), best.area, 0.0);
+            let perimeter = best.found.map_or(0.0, |found| 2.0 * found.free.size().iter().sum::<f64>());
+            floor = floor.max(best.area + tie_width * perimeter);
+            let mut judge = Judge::fixed(rules, Direction::new(degrees), floor, 0.0);
             search.run(&stage.source, &mut judge);
             best.offer(judge.found);
         }
-        Outcome { found: best.found, bound: best.area * (1.0 + Judge::TIE), capped: false }
+        Outcome { found: best.found, bound: best.area.max(floor) * (1.0 + Judge::TIE), capped: false }
     };
     let period = if rules.limits.symmetric { 90.0 } else { 180.0 };
-    let mut outcome = match *scene.setting.angles() {
+    let mut outcome = match *scene.angles() {
         Kind::One(degrees) => best_of(&[degrees]),
         Kind::List(ref degrees) => best_of(degrees),
         Kind::Range(low, high) => {

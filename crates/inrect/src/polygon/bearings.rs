@@ -1,16 +1,20 @@
-//! Directions that come from edges: a part's own, or those of a street beside it.
+//! Directions that come from outlines: a part's own, or that of a street beside it.
 
 use super::Point;
 use super::angles::within_half_turn;
 use super::chains::squared_length;
 use super::region::Part;
+use super::sides::{self, Side};
 use crate::order::Order;
 
-/// A shorter edge, as a share of the longest, is a detail and gives no direction.
+/// A side that is shorter than this fraction of the longest is a detail, and gives no direction.
 pub(super) const SIGNIFICANT: f64 = 0.25;
 
-/// Edges that differ by no more than rounding are all the longest.
+/// Sides that differ by no more than rounding are all the longest.
 pub(super) const LONGEST: f64 = 1.0;
+
+/// Sides within this many degrees are parallel. Coordinates in whole centimetres turn a side of 5 m by up to 0.16°.
+pub(super) const PARALLEL_DEGREES: f64 = 0.2;
 
 const ROUNDING: f64 = 1e-9;
 
@@ -18,18 +22,38 @@ pub(super) fn degrees_of([x, y]: Point) -> f64 {
     within_half_turn(y.atan2(x).to_degrees()) + 0.0
 }
 
-/// The directions of the shells' edges that have this share of their longest, the longest first and without repeats.
-/// If `are_crossed`, those at right angles to them follow.
-pub(super) fn of_shells(parts: &[Part], scale: [f64; 2], share: f64, are_crossed: bool) -> Vec<f64> {
+/// The directions of the shells' sides that have this fraction of their longest, the longest first and without
+/// repeats. If `are_crossed`, those at right angles to them follow.
+pub(super) fn of_sides(parts: &[Part], scale: [f64; 2], fraction: f64, are_crossed: bool) -> Vec<f64> {
+    let mut long = Vec::new();
+    for shell in shells(parts) {
+        let sides = sides::of_shell(shell, scale);
+        let least = sides.iter().map(|side| side.length).fold(0.0, f64::max) * fraction * (1.0 - ROUNDING);
+        let is_long = |side: &&Side| side.length + side.rounding >= least;
+        long.extend(sides.iter().filter(is_long).map(|side| (side.along, side.length)));
+    }
+    longest_first(long, are_crossed)
+}
+
+/// The directions of the shells' single edges, the longest first and without repeats, and then those at right angles.
+pub(super) fn of_edges(parts: &[Part], scale: [f64; 2]) -> Vec<f64> {
+    let edges = shells(parts).flat_map(|shell| shell.windows(2));
+    let steps = edges.map(|edge| [0, 1].map(|axis| (edge[1][axis] - edge[0][axis]) * scale[axis]));
+    longest_first(steps.map(|step| (step, squared_length(step).sqrt())), true)
+}
+
+fn shells(parts: &[Part]) -> impl Iterator<Item = &[Point]> {
+    parts.iter().filter_map(|part| part.rings.iter().next()).map(|(_, shell, _)| shell)
+}
+
+/// The directions of vectors that each come with a length.
+fn longest_first(vectors: impl IntoIterator<Item = (Point, f64)>, are_crossed: bool) -> Vec<f64> {
     let mut found = Vec::new();
-    for (_, shell, _) in parts.iter().filter_map(|part| part.rings.iter().next()) {
-        let steps = shell.windows(2).map(|edge| [0, 1].map(|axis| (edge[1][axis] - edge[0][axis]) * scale[axis]));
-        let least = steps.clone().map(squared_length).fold(0.0, f64::max) * (share * (1.0 - ROUNDING)).powi(2);
-        for [x, y] in steps.filter(|&step| squared_length(step) >= least) {
-            let length = squared_length([x, y]);
-            found.push((degrees_of([x, y]), length));
-            // A negative key puts these after all edges, in the same order.
-            found.extend(are_crossed.then(|| (degrees_of([-y, x]), -1.0 / length)));
+    for ([x, y], length) in vectors {
+        found.push((degrees_of([x, y]), length));
+        if are_crossed {
+            // A negative key puts these after all others, in the same order.
+            found.push((degrees_of([-y, x]), -1.0 / length));
         }
     }
     found.order_stably_by(|a, b| a.0.total_cmp(&b.0).then(b.1.total_cmp(&a.1)));

@@ -51,6 +51,7 @@ mod rules;
 mod scene;
 mod search;
 mod setting;
+mod sides;
 mod simplify;
 mod site;
 mod solve;
@@ -78,7 +79,8 @@ type Point = [f64; 2];
 /// valid input keep their order.
 ///
 /// An answer without a rectangle ends a list only if it is the first, or is undecided. Fails as [`Options::check`]
-/// does, if an obstacle cannot be laid on the region's ground, or if it is cancelled.
+/// does, if an obstacle cannot be laid on the region's ground, if the search for a place reaches the cap on work, or if
+/// it is cancelled.
 pub fn solve(region: &Region, options: &Options) -> Result<Vec<Vec<Answer>>, Error> {
     solve::solve(region, options)
 }

@@ -1,6 +1,9 @@
 //! One part as the searches see it: near the origin, in true lengths.
 
-use super::angles::Direction;
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use super::angles::{Direction, Kind};
 use super::chains::{Chains, offset_to_segment, squared_length};
 use super::discs::Discs;
 use super::exact::{self, ulp_of};
@@ -39,6 +42,7 @@ pub(super) struct Scene<'a> {
     pub extent: f64,
     /// What the last place of a coordinate is worth, in the input or after turning, whichever is more.
     pub ulp: f64,
+    angles: OnceLock<Cow<'a, Kind>>,
 }
 
 impl<'a> Scene<'a> {
@@ -83,7 +87,13 @@ impl<'a> Scene<'a> {
             discs: None,
             grain: 2.0 * f64::EPSILON * extent,
         };
-        (Self { setting, is_rounded: part.blur > 0.0, frame, rules, radius, extent, ulp }, rings)
+        let angles = OnceLock::new();
+        (Self { setting, is_rounded: part.blur > 0.0, frame, rules, radius, extent, ulp, angles }, rings)
+    }
+
+    /// The setting's angles. They are kept, since finding the sides reads the whole shell, and every round needs them.
+    pub fn angles(&self) -> &Kind {
+        self.angles.get_or_init(|| self.setting.angles())
     }
 
     /// Gives `add` the obstacles of each layer that are near, in the frame, and their distance. Returns all of them as

@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 
 use super::angles::Kind;
+use super::bearings::{self, PARALLEL_DEGREES};
 use super::ground::{Ground, seam};
 use super::limits::Limits;
 use super::obstacles::Layer;
 use super::region::{Part, centroid};
-use super::{Options, Point, bearings};
+use super::{Options, Point};
 use crate::Error;
 use crate::fit::Placement;
 
@@ -88,7 +89,7 @@ impl<'a> Setting<'a> {
     pub fn wish(&self) -> Option<Point> {
         match self.options.fit.placement? {
             Placement::Near(point) => Some(self.brought_near(point)),
-            Placement::NearCentroid => Some(self.centroid),
+            Placement::NearCentroid => Some(self.brought_near(self.centroid)),
             Placement::Roomiest => None,
         }
     }
@@ -96,7 +97,7 @@ impl<'a> Setting<'a> {
     /// With edges and guides turned into directions.
     pub fn angles(&self) -> Cow<'a, Kind> {
         let of_shell = |share, are_crossed| {
-            let degrees = bearings::of_shells(std::slice::from_ref(self.part), self.scale, share, are_crossed);
+            let degrees = bearings::of_sides(std::slice::from_ref(self.part), self.scale, share, are_crossed);
             Cow::Owned(if let [only] = degrees[..] { Kind::One(only) } else { Kind::List(degrees) })
         };
         match (self.bearing, &self.options.angles.0) {
@@ -109,12 +110,14 @@ impl<'a> Setting<'a> {
 
     /// Whether a rectangle that was found in another part may keep its direction in this one.
     pub fn allows(&self, degrees: f64) -> bool {
-        const ROUNDING: f64 = 1e-9;
+        if !self.options.angles.follow_edges() {
+            return true;
+        }
         let period = if self.options.angles.0 == Kind::Edges { 90.0 } else { 180.0 };
-        let is_parallel = |own: &f64| (own - degrees + ROUNDING).rem_euclid(period) <= 2.0 * ROUNDING;
+        let is_parallel = |own: &f64| (own - degrees + PARALLEL_DEGREES).rem_euclid(period) <= 2.0 * PARALLEL_DEGREES;
         match &*self.angles() {
-            Kind::One(own) if self.options.angles.follow_edges() => is_parallel(own),
-            Kind::List(own) if self.options.angles.follow_edges() => own.iter().any(is_parallel),
+            Kind::One(own) => is_parallel(own),
+            Kind::List(own) => own.iter().any(is_parallel),
             _ => true,
         }
     }

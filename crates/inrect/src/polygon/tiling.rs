@@ -68,7 +68,7 @@ impl<'a> Tiling<'a> {
         let size = limits.max.map(|side| OVERLAP_SURPLUS * (side + 2.0 * limits.margin));
         let is_settled = scene.setting.options.fit.placement.is_none();
         // With a choice of sizes or angles, rectangles would line up with the tiles' borders, and fewer would fit.
-        let (degrees, overlap) = match *scene.setting.angles() {
+        let (degrees, overlap) = match *scene.angles() {
             Kind::One(degrees) if limits.min == limits.max && scene.rules.point.is_none() && is_settled => {
                 (degrees, size)
             }

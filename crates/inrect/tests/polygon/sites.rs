@@ -97,6 +97,15 @@ fn edges_give_the_best_of_their_directions() {
             polygon::find(&region, &options.clone().angles(Angles::fixed(degrees).unwrap())).unwrap().area()
         };
         let [rings] = &problem.polygons[..] else { return };
+        // Where edges run nearly straight on they may be one side, which has its own tests.
+        let shell: Vec<Line> = edges(&rings[0]).filter(|[from, to]| from != to).collect();
+        let is_blunt = |(&one, &next): (&Line, &Line)| {
+            let sin = (degrees_of(next) - degrees_of(one)).to_radians().sin();
+            sin.abs() * length_of(one).min(length_of(next)) < 0.4
+        };
+        if shell.iter().zip(shell.iter().cycle().skip(1)).any(is_blunt) {
+            return;
+        }
         let longest = edges(&rings[0]).map(length_of).fold(0.0, f64::max);
         let best = |share: f64, turns: &[f64]| {
             let long = edges(&rings[0]).filter(|&edge| length_of(edge) >= share * longest * (1.0 - 1e-9));
@@ -276,4 +285,23 @@ fn a_moved_rectangle_has_its_size_where_it_lands_and_keeps_to_its_parts_edges() 
     let options = Options::new().angles(Angles::EDGES).fit(Fit::new().size(4.0, 2.0).near(51.0, 7.0));
     let found = polygon::find(&Region::new(parts).unwrap(), &options).unwrap().rectangle().unwrap();
     assert_eq!(found.angle() % 90.0 == 0.0, found.center()[0] < 20.0);
+}
+
+#[test]
+fn setbacks_that_use_up_a_lot_are_decided_with_little_work() {
+    for_each_case(600, |random| {
+        let (width, depth) = (pick(random, &[60.0, 100.3, 120.0]), pick(random, &[20.0, 30.7, 50.0]));
+        let taper = pick(random, &[0.0, 1e-10, 1e-7, 1e-4, 0.01, 1.0]);
+        let (sin, cos) = pick(random, &[0.0, 0.0, 90.0, 45.0, 31f64]).to_radians().sin_cos();
+        let offset = pick(random, &[0.0, 0.0, 5e6]);
+        let lot = [[0.0, 0.0], [width, 0.0], [width, depth], [0.0, depth - taper]]
+            .map(|[x, y]| [offset + x * cos - y * sin, offset + x * sin + y * cos]);
+        let front = depth * pick(random, &[0.5, 0.5, 0.3, 1.0]);
+        let (rear, side) = (depth - front + pick(random, &[0.0, 0.0, 1e-3, 3.0]), pick(random, &[5.0, front]));
+        let layers: Vec<_> = edges(&lot).map(|edge| vec![edge]).zip([front, side, rear, side]).collect();
+        let fit = pick(random, &[Fit::new(), Fit::new(), Fit::new().size(9.0, 6.0), Fit::new().margin(1.0)]);
+        let options = avoiding(&crate::any().fit(fit).effort(0.01), &layers);
+        let answer = polygon::find(&Region::from_ring(&lot).unwrap(), &options).unwrap();
+        assert_eq!((answer.upper_bound(), answer.is_capped()), (0.0, false), "{lot:?} {layers:?}");
+    });
 }

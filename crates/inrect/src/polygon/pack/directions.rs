@@ -27,14 +27,14 @@ pub(super) struct Directions {
 
 impl Directions {
     pub fn new(setting: &Setting, parts: &[Part]) -> Self {
-        let of_edges = |share, are_crossed| bearings::of_shells(parts, setting.scale, share, are_crossed);
+        let of_sides = |fraction, are_crossed| bearings::of_sides(parts, setting.scale, fraction, are_crossed);
         let (given, range) = match (setting.bearing, &setting.options.angles.0) {
             (Some(degrees), _) | (None, &Kind::One(degrees)) => (vec![degrees], None),
             (None, Kind::List(degrees)) => (degrees.clone(), None),
-            (None, Kind::LongestEdge) => (of_edges(bearings::LONGEST, false), None),
-            (None, Kind::Edges) => (of_edges(bearings::SIGNIFICANT, true), None),
-            (None, Kind::Any) => (of_edges(bearings::SIGNIFICANT, true), Some([0.0, 180.0])),
-            (None, &Kind::Range(low, high)) => (of_edges(bearings::SIGNIFICANT, true), Some([low, high])),
+            (None, Kind::LongestEdge) => (of_sides(bearings::LONGEST, false), None),
+            (None, Kind::Edges) => (of_sides(bearings::SIGNIFICANT, true), None),
+            (None, Kind::Any) => (of_sides(bearings::SIGNIFICANT, true), Some([0.0, 180.0])),
+            (None, &Kind::Range(low, high)) => (of_sides(bearings::SIGNIFICANT, true), Some([low, high])),
         };
         let Some([low, high]) = range else {
             return Self { given, follow_edges: setting.options.angles.follow_edges(), range, shorter: Vec::new() };
@@ -43,8 +43,8 @@ impl Directions {
         let mut given: Vec<f64> = given.into_iter().filter(is_inner).collect();
         let preferred = given.len().min(PREFERRED_EDGES);
         let known: HashSet<u64> = given.iter().map(|degrees| degrees.to_bits()).collect();
-        let shorter =
-            of_edges(0.0, true).into_iter().filter(|degrees| is_inner(degrees) && !known.contains(&degrees.to_bits()));
+        let edges = bearings::of_edges(parts, setting.scale);
+        let shorter = edges.into_iter().filter(|degrees| is_inner(degrees) && !known.contains(&degrees.to_bits()));
         given.splice(preferred..preferred, [0.0, 90.0].into_iter().filter(is_inner).chain([low, high]));
         let shorter = shorter.take((SHORTER_EDGES * setting.options.effort) as usize).collect();
         Self { given, follow_edges: true, range, shorter }
