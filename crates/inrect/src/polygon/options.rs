@@ -108,7 +108,8 @@ impl Options {
     }
 
     /// Multiplies the cap on work, which a range of angles may reach. There is one cap for the whole region, and it
-    /// grows with the vertices and with each rectangle that is found. The default is 1.
+    /// grows with the vertices and with each rectangle that is found. A value above 1 also raises the cap on the search
+    /// for a place. The default is 1.
     pub fn effort(self, effort: f64) -> Self {
         Self { effort, ..self }
     }

@@ -13,6 +13,7 @@
 use super::Point;
 use super::chains::{offset_to_segment, squared_length};
 use super::exact::ulp_of;
+use super::extremes::max;
 
 /// A side strays from its chord by at most this fraction of the square root of the shell's area. That is 25 cm on a
 /// plot of 625 m². It is relative because the unit of the coordinates is not known.
@@ -50,22 +51,25 @@ pub(super) struct Side {
 
 /// The sides of a closed, simple ring, where a unit of x and of y has the lengths of `scale`.
 pub(super) fn of_shell(shell: &[Point], scale: [f64; 2]) -> Vec<Side> {
-    let largest = |axis: usize| shell.iter().map(|point| point[axis].abs()).fold(0.0, f64::max);
-    let rounding = ROUNDING_ULPS * (ulp_of(largest(0)) * scale[0]).max(ulp_of(largest(1)) * scale[1]);
+    let [x, y] = shell.iter().fold([0.0; 2], |[x, y], point| [max(x, point[0].abs()), max(y, point[1].abs())]);
+    let rounding = ROUNDING_ULPS * max(ulp_of(x) * scale[0], ulp_of(y) * scale[1]);
     let ring = Ring::new(shell, scale, rounding);
     let (noise, last) = (NOISE * ring.area().sqrt(), ring.points.len() - 1);
 
-    let mut rough = vec![0];
+    let [mut rough, mut corners] = [(); 2].map(|()| Vec::with_capacity(ring.points.len()));
+    rough.push(0);
     ring.split([0, last], 0, &|_| noise, &mut rough);
     ring.drop_needless(&mut rough, noise);
     ring.sharpen(&mut rough, noise);
 
-    let mut corners = vec![0];
+    corners.push(0);
     for run in rough.windows(2) {
         ring.split([run[0], run[1]], 0, &|length| noise.min(BOW * length), &mut corners);
     }
     let side = |run: Run| Side { along: ring.direction(run), length: ring.length(run), rounding };
-    corners.windows(2).map(|run| side([run[0], run[1]])).filter(|side| side.length > 0.0).collect()
+    let mut sides: Vec<Side> = corners.windows(2).map(|run| side([run[0], run[1]])).collect();
+    sides.retain(|side| side.length > 0.0);
+    sides
 }
 
 /// The indices of the first and the last of some consecutive vertices.
@@ -98,7 +102,7 @@ impl Ring {
     /// Adds the ends of pieces of the run that each stray by at most what `allowed` gives for their length.
     fn split(&self, run @ [first, last]: Run, depth: usize, allowed: &impl Fn(f64) -> f64, corners: &mut Vec<usize>) {
         let (furthest, distance) = self.furthest(run);
-        if distance <= allowed(self.length(run)).max(0.0) {
+        if distance == 0.0 || distance <= allowed(self.length(run)) {
             return corners.push(last);
         }
         let corner = if depth < DEEPEST_SPLIT { furthest } else { first.midpoint(last) };
@@ -137,6 +141,9 @@ impl Ring {
 
     /// A side runs along its chord, unless a small step or a rounded corner would tilt that.
     fn direction(&self, side @ [first, last]: Run) -> Point {
+        if last == first + 1 {
+            return self.chord(side);
+        }
         let (chord, length) = (self.chord(side), self.length(side));
         let is_steep = |edge: Run| {
             let [x, y] = self.chord(edge);
