@@ -63,6 +63,11 @@ pub fn leftness(a: Point, b: Point, point: Point) -> f64 {
     (b[0] - a[0]) * (point[1] - a[1]) - (b[1] - a[1]) * (point[0] - a[0])
 }
 
+/// Twice the area of a ring, positive if it runs counter-clockwise.
+pub fn ring_area(ring: &[Point]) -> f64 {
+    ring.windows(2).map(|edge| leftness(ring[0], edge[0], edge[1])).sum()
+}
+
 pub fn distance_to_segment(point: Point, a: Point, b: Point) -> f64 {
     let along = (point[0] - a[0]) * (b[0] - a[0]) + (point[1] - a[1]) * (b[1] - a[1]);
     let share = if along > 0.0 { (along / distance(a, b).powi(2)).min(1.0) } else { 0.0 };
@@ -177,6 +182,12 @@ impl Curve {
         (gap(best) <= tolerance).then_some(best)
     }
 
+    /// About how many edges it is flattened to. Each halving doubles them, and quarters their distance from the curve.
+    pub fn edge_count(&self, tolerance: f64) -> u64 {
+        let halvings = ((self.bulge() / tolerance).log2() / 2.0).ceil() as u32;
+        1 << halvings.min(MAX_HALVINGS)
+    }
+
     /// The curve is within this distance of its chord.
     fn bulge(&self) -> f64 {
         let [start, end] = self.ends();
@@ -230,12 +241,19 @@ pub fn flatness(shape_size: f64, own_size: f64) -> f64 {
 
 /// The outlines of one shape as chords. Beside each curve, on the side to which it bulges, a line is added to `fences`.
 /// The curve lies between the two, so a rectangle that crosses neither does not cross it, wherever the material is.
-pub fn straighten(outlines: &[Vec<Curve>], limits: Limits, fences: &mut Vec<Obstacle>) -> Result<Vec<Vec<Point>>> {
+///
+/// `scale` is the size of a larger shape that they lie in, which lets them be coarser. It is 0 if there is none.
+pub fn straighten(
+    outlines: &[Vec<Curve>],
+    scale: f64,
+    limits: Limits,
+    fences: &mut Vec<Obstacle>,
+) -> Result<Vec<Vec<Point>>> {
     let controls = || outlines.iter().flatten().flat_map(Curve::control_points);
     if !controls().flatten().all(|coordinate| coordinate.abs() <= LARGEST_NUMBER) {
         return Err(Error::new("a coordinate is not finite, or is beyond ±1e50"));
     }
-    let (size, mut vertices) = (extent_of(controls()), 0);
+    let (size, mut vertices) = (extent_of(controls()).max(scale), 0);
     let chords_of = |outline: &Vec<Curve>| {
         let tolerance = flatness(size, extent_of(outline.iter().flat_map(Curve::control_points)));
         let mut chords = Vec::new();

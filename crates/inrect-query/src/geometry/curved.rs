@@ -24,12 +24,12 @@ pub(super) fn arcs(points: &[Point]) -> Result<Outline> {
 
 impl Geometry {
     pub(super) fn add_curved_line(&mut self, line: Outline, limits: Limits) -> Result<()> {
-        self.lines.extend(straighten(&[line], limits, &mut self.cuts)?);
+        self.lines.extend(straighten(&[line], 0.0, limits, &mut self.cuts)?);
         self.count_flattened(limits, self.lines.last().map_or(0, Vec::len))
     }
 
     pub(super) fn add_curved_polygon(&mut self, rings: &[Outline], limits: Limits) -> Result<()> {
-        self.polygons.push(straighten(rings, limits, &mut self.cuts)?);
+        self.polygons.push(straighten(rings, 0.0, limits, &mut self.cuts)?);
         self.count_flattened(limits, self.polygons.last().into_iter().flatten().map(Vec::len).sum())
     }
 

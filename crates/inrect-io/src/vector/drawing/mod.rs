@@ -2,6 +2,7 @@
 
 mod crossings;
 mod faces;
+mod layers;
 mod loops;
 mod nesting;
 mod outlines;
@@ -11,16 +12,21 @@ mod sheets;
 mod sketch;
 mod strays;
 mod stroke;
+pub(super) mod width;
 
-use inrect_query::geometry::curve::extent_of;
+use inrect::polygon::{self, Obstacle, Region};
+use inrect_query::geometry::curve::{Curve, extent_of, straighten};
 
-pub(super) use strays::obstacles_of;
+pub(super) use layers::LayerNames;
+pub(super) use strays::{obstacles_of, vertex_count};
 pub(super) use stroke::{Place, Stroke};
 
-use super::{Geometry, Request};
-use crate::{Error, Result};
+use super::{Geometry, Point, Request};
+use crate::{Error, Limits, Result};
 use faces::Faces;
+use nesting::{Nested, Shape};
 use outlines::Outlines;
+use sketch::Sketch;
 use strays::Strays;
 
 /// Without `--snap`, ends are joined within this share of the drawing's size.
@@ -28,6 +34,12 @@ const DEFAULT_SNAP: f64 = 1e-6;
 
 /// Without `--snap`, a slip of the hand or of an export may be as large as this share of the drawing's size.
 const DEFAULT_SLIP: f64 = 1e-4;
+
+/// What an element counts against the limit on vertices before blocks or `use` are expanded, besides its points.
+pub(super) const ELEMENT_VERTICES: u64 = 48;
+
+/// What a circle or an ellipse counts in addition, since it is flattened to at least so many.
+pub(super) const CIRCLE_VERTICES: u64 = 256;
 
 #[derive(Clone, Copy)]
 struct Tolerances {
@@ -39,51 +51,118 @@ struct Tolerances {
     slip: f64,
 }
 
+/// What a reader found in a file.
+#[derive(Default)]
+pub(super) struct Drawing {
+    pub strokes: Vec<Stroke>,
+    /// The boundaries of hatches. Each is an outline, unless it runs along the strokes.
+    pub hatches: Vec<Stroke>,
+    /// The outlines of filled areas, which are obstacles.
+    pub fills: Vec<Stroke>,
+    /// Lines in a centre or phantom linetype, which bound nothing.
+    pub construction: Vec<Stroke>,
+    pub metres_per_unit: Option<f64>,
+}
+
+/// An outer loop with all that lies in it.
+pub(super) struct Part {
+    pub geometry: Result<Geometry>,
+    pub bounds: [Point; 2],
+    /// The layer of the outer loop.
+    pub layer: String,
+    /// The least [`Stroke::order`] in the outer loop.
+    pub order: usize,
+}
+
 pub(super) struct Material {
-    /// One for each outer loop, with its layer.
-    pub shapes: Vec<(Geometry, String)>,
+    pub parts: Vec<Part>,
     /// The strokes that belong to no loop.
     pub open: Vec<Stroke>,
-    /// Counts, and what is said of each.
-    pub remarks: Vec<(usize, String)>,
-    /// Why there are no shapes, if there are none.
+    pub notes: Vec<String>,
+    /// Why there is no closed outline, if there is none.
     pub fault: Option<Error>,
 }
 
-/// `fills` are the outlines of filled areas.
-pub(super) fn material(strokes: Vec<Stroke>, fills: &[Stroke], request: Request) -> Result<Material> {
-    let size = extent_of(strokes.iter().flat_map(Stroke::control_points));
-    let rounding = DEFAULT_SNAP * size;
+pub(super) fn material(drawing: Drawing, request: Request) -> Result<Material> {
+    let Drawing { mut strokes, hatches, fills, construction, metres_per_unit } = drawing;
+    let rounding = DEFAULT_SNAP * extent_of(strokes.iter().chain(&hatches).flat_map(Stroke::control_points));
     let tolerances = Tolerances {
         rounding,
         snap: request.snap.unwrap_or(rounding),
-        slip: request.snap.unwrap_or(DEFAULT_SLIP * size),
+        slip: request.snap.unwrap_or(rounding * (DEFAULT_SLIP / DEFAULT_SNAP)),
     };
+    let all = strokes.iter().chain(&hatches).chain(&construction);
+    request.limits.check_vertices(all.map(|stroke| Sketch::cost_of(stroke, rounding)).sum())?;
+    let hatches = overlaps::without_retraced(hatches, &strokes, tolerances, request.limits)?;
+    strokes.extend(hatches);
     let entities = strokes.len();
     let Outlines { faces, closed_gaps, extended, size } = outlines::find(strokes, tolerances, request)?;
     let Faces { loops, shared, open, inner_cells, repeats, specks } = faces;
     let nested = nesting::shapes(&loops, tolerances, request)?;
-    let mut remarks = Vec::new();
-    let mut note = |count: usize, text: &str| remarks.extend((count > 0).then(|| (count, text.to_owned())));
+    let mut notes = Vec::new();
+    let mut note = |count: usize, text: &str| {
+        if count > 0 {
+            notes.push(format!("{count} {text}"));
+        }
+    };
     note(repeats + nested.repeats, &format!("of {entities} entities repeat others; what is drawn twice counts once"));
     note(specks, "lines are shorter than the snap, and are left out");
     let mut strays = Strays::new(&nested, tolerances, request.limits);
     let mut fault = None;
     if !request.as_obstacles {
+        if request.layer.is_none() {
+            let sheets = sheets::check_frames(&nested, &loops, metres_per_unit)?;
+            note(sheets, "outlines of a standard paper size count as material, with the loops in them as holes");
+        }
+        strays.check_construction(construction)?;
         note(closed_gaps * usize::from(request.snap.is_none()), "small gaps in outlines were closed");
         note(strays.add(&shared, false)?, "edges are shared by loops, which are joined; the edges are obstacles");
         note(extended, "loops have lines that end on them outside; what those enclose counts as material");
-        note(inner_cells, "cells have shared edges all round, and count as material; a hole needs a closed polyline");
-        let within = strays.add(fills, true)?;
-        note(within, "filled areas lie within material, and are obstacles");
-        note(fills.len() - within, "filled areas lie outside material, and are left out");
-        let frames = nested.shapes.iter().filter(|shape| sheets::is_paper_size(&nested.sketches[shape.loops[0]]));
-        note(frames.count(), "outer loops have a standard paper size; if one is the sheet's border, leave it out");
+        note(inner_cells, "cells have shared edges all round, and count as material");
+        note(strays.add(&fills, true)?, "filled areas lie within material, and are obstacles");
         fault = strays.add_open(&open, size, &mut note)?;
     }
-    let cuts = strays.cuts;
-    let shape_of = |(shape, cuts): (nesting::Shape, _)| {
-        (Geometry { polygons: shape.polygons, cuts, ..Geometry::default() }, loops[shape.loops[0]].layer.clone())
-    };
-    Ok(Material { shapes: nested.shapes.into_iter().zip(cuts).map(shape_of).collect(), open, remarks, fault })
+    let Strays { cuts, unclosed: mut parts, is_surrounded, .. } = strays;
+    let Nested { shapes, sketches, .. } = nested;
+    for (index, (shape, cuts)) in shapes.into_iter().zip(cuts).enumerate() {
+        if !is_surrounded[index] {
+            let outer = shape.loops[0];
+            let Stroke { layer, order, .. } = &loops[outer];
+            let geometry = geometry_of(shape, cuts);
+            parts.push(Part { geometry, bounds: sketches[outer].bounds, layer: layer.clone(), order: *order });
+        }
+    }
+    parts.sort_by_key(|part| part.order);
+    Ok(Material { parts, open, notes, fault })
+}
+
+fn geometry_of(shape: Shape, mut cuts: Vec<Obstacle>) -> Result<Geometry> {
+    let polygons = shape.polygons?;
+    // The repair of a loop that crosses or retraces itself drops the stretches within material, but they are cut too.
+    if Region::new(&polygons).is_ok_and(|region| region.is_repaired()) {
+        cuts.extend(polygons.iter().flatten().map(|ring| Obstacle::Line([ring, &ring[..1]].concat())));
+    }
+    Ok(Geometry { polygons, cuts, ..Geometry::default() })
+}
+
+/// Open strokes as obstacles of their own.
+pub(super) fn lines_as_obstacles(open: &[Stroke], limits: Limits) -> Result<Vec<Obstacle>> {
+    let (mut all, mut vertices) = (Vec::new(), 0);
+    for line in open {
+        let obstacles = obstacles_of(line, false, 0.0, limits)?;
+        vertices += obstacles.iter().map(vertex_count).sum::<u64>();
+        limits.check_vertices(vertices)?;
+        all.extend(obstacles);
+    }
+    Ok(all)
+}
+
+/// The area that some outlines fill. `scale` is the size of the shape for which it is flattened, or 0 for its own.
+pub(super) fn filled(outlines: &[Vec<Curve>], is_even_odd: bool, scale: f64, limits: Limits) -> Result<Geometry> {
+    let mut geometry = Geometry::default();
+    let rings = straighten(outlines, scale, limits, &mut geometry.cuts)?;
+    // One ring is filled by its winding number as it is, and so keeps every vertex.
+    geometry.polygons =
+        if rings.len() == 1 && !is_even_odd { vec![rings] } else { polygon::fill(&rings, is_even_odd)? };
+    Ok(geometry)
 }

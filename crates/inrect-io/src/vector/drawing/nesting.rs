@@ -4,7 +4,7 @@ use super::Tolerances;
 use super::placement::{self, Clash, Placement};
 use super::sketch::Sketch;
 use super::stroke::Stroke;
-use crate::vector::{Polygon, Request};
+use crate::vector::{Point, Polygon, Request};
 use crate::{Error, Result};
 use inrect_query::geometry::curve::{distance, flatness, flatten};
 
@@ -16,9 +16,9 @@ pub(super) struct Nested {
     pub repeats: usize,
 }
 
-#[derive(Clone, Default)]
 pub(super) struct Shape {
-    pub polygons: Vec<Polygon>,
+    /// An error if one of its loops clashes with another loop.
+    pub polygons: Result<Vec<Polygon>>,
     /// The indices of its loops, the outer one first.
     pub loops: Vec<usize>,
 }
@@ -29,60 +29,68 @@ struct Standing {
     is_repeat: bool,
     /// All loops around it that are no repeats.
     holders: Vec<usize>,
+    /// The first loop that it clashes with, and how.
+    clash: Option<(usize, Clash)>,
 }
 
 pub(super) fn shapes(loops: &[Stroke], tolerances: Tolerances, request: Request) -> Result<Nested> {
-    let mut sketches = Vec::new();
-    let mut edges = 0;
-    for stroke in loops {
-        let sketch = Sketch::of_loop(stroke, tolerances.rounding, request.limits)?;
-        edges += sketch.edge_count() as u64;
-        request.limits.check_vertices(edges)?;
-        sketches.push(sketch);
-    }
-    let standings = match standings(&sketches, tolerances) {
-        Ok(standings) => standings,
-        // Obstacles may overlap, and then each is solid.
-        Err(_) if request.as_obstacles => vec![Standing::default(); loops.len()],
-        Err(([one, other], clash)) => return Err(describe_clash(&loops[one], &loops[other], clash)),
-    };
+    let sketch_of = |stroke| Sketch::of_loop(stroke, tolerances.rounding, request.limits);
+    let sketches = loops.iter().map(sketch_of).collect::<Result<Vec<_>>>()?;
+    let standings = standings(&sketches, tolerances);
     let (repeated, mut order): (Vec<usize>, Vec<usize>) =
         (0..loops.len()).partition(|&index| standings[index].is_repeat);
     let repeats = repeated.iter().map(|&index| loops[index].entities).sum();
-    // Outer loops first, so that a loop's parent is always done. For each: its shape, its polygon there, and its depth.
+    // Outer loops first, so that a loop's parent is always done.
     let level = |index: usize| standings[index].holders.len();
     order.sort_by(|&a, &b| level(a).cmp(&level(b)).then(sketches[b].area.abs().total_cmp(&sketches[a].area.abs())));
-    let (mut homes, mut vertices) = (vec![(0, 0, 0); loops.len()], 0);
-    let mut shapes = vec![Shape::default(); loops.len()];
+    let mut parents = vec![None; loops.len()];
+    let mut roots: Vec<usize> = (0..loops.len()).collect();
+    let mut members = vec![Vec::new(); loops.len()];
     for index in order {
         let holders = standings[index].holders.iter().copied().filter(|&holder| level(holder) < level(index));
-        let parent = holders.max_by_key(|&holder| level(holder));
-        let (root, mut polygon, depth) =
-            parent.map_or((index, 0, 0), |parent| (homes[parent].0, homes[parent].1, homes[parent].2 + 1));
-        let is_solid = depth % 2 == 0;
-        if is_solid {
-            polygon = shapes[root].polygons.len();
-            shapes[root].polygons.push(Vec::new());
-        }
-        homes[index] = (root, polygon, depth);
+        parents[index] = holders.max_by_key(|&holder| level(holder));
+        roots[index] = parents[index].map_or(index, |parent| roots[parent]);
+        members[roots[index]].push(index);
+    }
+    let tolerance_of = |index: usize| flatness(sketches[roots[index]].size, sketches[index].size);
+    let edges_of = |index: usize| loops[index].curves.iter().map(move |curve| curve.edge_count(tolerance_of(index)));
+    request.limits.check_vertices(members.iter().flatten().copied().flat_map(edges_of).sum())?;
+    let ring_of = |index: usize, is_solid: bool| -> Result<Vec<Point>> {
         // The free side is the material of a region, but the outside of an obstacle.
         let side = if (is_solid == (sketches[index].area > 0.0)) != request.as_obstacles { 1.0 } else { -1.0 };
-        let tolerance = flatness(sketches[root].size, sketches[index].size);
-        let mut ring = flatten(&loops[index].curves, tolerance, Some(side), request.limits)?;
-        if ring.len() > 1 && distance(ring[0], ring[ring.len() - 1]) <= tolerance {
+        let mut ring = flatten(&loops[index].curves, tolerance_of(index), Some(side), request.limits)?;
+        if ring.len() > 1 && distance(ring[0], ring[ring.len() - 1]) <= tolerance_of(index) {
             ring.pop();
         }
-        vertices += ring.len() as u64;
-        request.limits.check_vertices(vertices)?;
-        shapes[root].polygons[polygon].push(ring);
-        shapes[root].loops.push(index);
+        Ok(ring)
+    };
+    let mut shapes = Vec::new();
+    // For each solid loop, the index of its polygon in its shape.
+    let mut polygon_of = vec![None; loops.len()];
+    for members in members.into_iter().filter(|members| !members.is_empty()) {
+        let clash = members.iter().find_map(|&index| Some((index, standings[index].clash?)));
+        if let Some((one, (other, clash))) = clash.filter(|_| !request.as_obstacles) {
+            shapes.push(Shape { polygons: Err(describe_clash(&loops[one], &loops[other], clash)), loops: members });
+            continue;
+        }
+        let mut polygons: Vec<Polygon> = Vec::new();
+        for &index in &members {
+            // Obstacles may overlap, and then each is solid.
+            match parents[index].and_then(|parent| polygon_of[parent]).filter(|_| clash.is_none()) {
+                Some(polygon) => Vec::push(&mut polygons[polygon], ring_of(index, false)?),
+                None => {
+                    polygon_of[index] = Some(polygons.len());
+                    polygons.push(vec![ring_of(index, true)?]);
+                }
+            }
+        }
+        shapes.push(Shape { polygons: Ok(polygons), loops: members });
     }
-    shapes.retain(|shape| !shape.loops.is_empty());
     Ok(Nested { shapes, sketches, repeats })
 }
 
-/// Compares all loops whose boxes overlap, from left to right. Fails with the first two that clash.
-fn standings(sketches: &[Sketch], tolerances: Tolerances) -> std::result::Result<Vec<Standing>, ([usize; 2], Clash)> {
+/// Compares all loops whose boxes overlap, from left to right.
+fn standings(sketches: &[Sketch], tolerances: Tolerances) -> Vec<Standing> {
     let mut order: Vec<usize> = (0..sketches.len()).collect();
     order.sort_by(|&a, &b| sketches[a].bounds[0][0].total_cmp(&sketches[b].bounds[0][0]));
     let mut standings = vec![Standing::default(); sketches.len()];
@@ -92,7 +100,8 @@ fn standings(sketches: &[Sketch], tolerances: Tolerances) -> std::result::Result
         beside.retain(|&other| sketches[other].bounds[1][0] > min[0] && !standings[other].is_repeat);
         for &other in &beside {
             let [other_min, other_max] = sketches[other].bounds;
-            if other_min[1] >= max[1] || other_max[1] <= min[1] {
+            let have_failed = standings[index].clash.is_some() && standings[other].clash.is_some();
+            if other_min[1] >= max[1] || other_max[1] <= min[1] || have_failed {
                 continue;
             }
             let (earlier, later) = (index.min(other), index.max(other));
@@ -101,7 +110,10 @@ fn standings(sketches: &[Sketch], tolerances: Tolerances) -> std::result::Result
                 Placement::Inside => standings[later].holders.push(earlier),
                 Placement::Around => standings[earlier].holders.push(later),
                 Placement::Same => standings[later].is_repeat = true,
-                Placement::Clash(clash) => return Err(([later, earlier], clash)),
+                Placement::Clash(clash) => {
+                    standings[later].clash.get_or_insert((earlier, clash));
+                    standings[earlier].clash.get_or_insert((later, clash));
+                }
             }
             if standings[index].is_repeat {
                 break;
@@ -113,7 +125,7 @@ fn standings(sketches: &[Sketch], tolerances: Tolerances) -> std::result::Result
     for standing in &mut standings {
         standing.holders.retain(|&holder| !is_repeat[holder]);
     }
-    Ok(standings)
+    standings
 }
 
 fn describe_clash(one: &Stroke, other: &Stroke, clash: Clash) -> Error {

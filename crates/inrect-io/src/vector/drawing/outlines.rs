@@ -100,7 +100,7 @@ impl Outlines {
 
 /// A dimension that was exploded, or a dashed line, is no side of a part.
 fn are_alike(one: &Stroke, other: &Stroke) -> bool {
-    (&one.layer, &one.linetype) == (&other.layer, &other.linetype)
+    (&one.layer, &one.pen) == (&other.layer, &other.pen)
 }
 
 fn count_gaps(outline: &Stroke, snap: f64) -> usize {

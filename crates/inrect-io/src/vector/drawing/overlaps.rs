@@ -5,6 +5,7 @@
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
+use super::placement::ROUGH_COPY;
 use super::sketch::{Sketch, around};
 use super::stroke::Stroke;
 use super::{Tolerances, loops};
@@ -55,6 +56,29 @@ pub(super) fn remove(
         left.push(pieces);
     }
     Ok(has_repeats.then_some(left))
+}
+
+/// The loops that do not run along the strokes all the way. A hatch often has only a rough copy of their curves.
+pub(super) fn without_retraced(
+    loops: Vec<Stroke>,
+    strokes: &[Stroke],
+    tolerances: Tolerances,
+    limits: Limits,
+) -> Result<Vec<Stroke>> {
+    if loops.is_empty() || strokes.is_empty() {
+        return Ok(loops);
+    }
+    let drawn = Sketch::of_all(strokes, tolerances.rounding, limits)?;
+    let mut kept = Vec::new();
+    for stroke in loops {
+        let sketch = Sketch::of_loop(&stroke, tolerances.rounding, limits)?;
+        let (blur, rough) = (sketch.blur(&drawn), ROUGH_COPY * sketch.width);
+        let is_rough_copy = || sketch.touches(&drawn, blur) && sketch.runs_along(&drawn, rough);
+        if !sketch.runs_along(&drawn, tolerances.slip.max(blur)) && !is_rough_copy() {
+            kept.push(stroke);
+        }
+    }
+    Ok(kept)
 }
 
 /// Cuts each stroke where another ends on it.

@@ -9,7 +9,7 @@ const TOUCHING: f64 = 1e-3;
 
 /// A loop that touches another, and follows it within this share of the width, is a rough copy and no part of its
 /// own. It is how near a polygon of 16 sides is to its circle.
-const ROUGH_COPY: f64 = 0.02;
+pub(super) const ROUGH_COPY: f64 = 0.02;
 
 /// So may be a loop that touches another from within and takes this share of its area, as an octagon does of its circle.
 const FILLING: f64 = 0.9;
@@ -24,6 +24,7 @@ pub(super) enum Placement {
 }
 
 /// Why two loops do not tell where the material is.
+#[derive(Clone, Copy)]
 pub(super) enum Clash {
     Crossing { near: Point },
     RoughCopy { within: f64 },

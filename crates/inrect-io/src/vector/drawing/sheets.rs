@@ -1,6 +1,9 @@
 //! A drawing's frame looks like the largest part in it.
 
+use super::nesting::Nested;
 use super::sketch::Sketch;
+use super::stroke::Stroke;
+use crate::{Error, Result};
 
 /// A5 to A0 in millimetres, and Letter, Legal, ANSI B to E and Arch C to E in inches.
 const METRIC: [[f64; 2]; 6] =
@@ -20,11 +23,40 @@ const IMPERIAL: [[f64; 2]; 9] = [
 /// Sizes are rounded by this share when they are converted.
 const TOLERANCE: f64 = 0.002;
 
-/// Whether a loop is an upright rectangle of such a size, in either unit.
-pub(super) fn is_paper_size(sketch: &Sketch) -> bool {
-    let [width, height] = [0, 1].map(|axis| sketch.bounds[1][axis] - sketch.bounds[0][axis]);
+/// Fails on an outer loop of a paper size that holds loops of another layer or pen. Taken as material, a frame would
+/// turn every part into a hole. A sheet of that size with holes in the same layer and pen is no frame, and
+/// such sheets are counted.
+pub(super) fn check_frames(nested: &Nested, loops: &[Stroke], metres_per_unit: Option<f64>) -> Result<usize> {
+    let mut sheets = 0;
+    for shape in &nested.shapes {
+        let (frame, sketch) = (&loops[shape.loops[0]], &nested.sketches[shape.loops[0]]);
+        let in_millimetres = metres_per_unit.is_some_and(|metres| is_paper_size(sketch, 1000.0 * metres));
+        if !in_millimetres && !is_paper_size(sketch, 1.0) {
+            continue;
+        }
+        let mut held = shape.loops[1..].iter().map(|&index| &loops[index]);
+        let name = if !frame.layer.is_empty() && held.clone().any(|other| other.layer != frame.layer) {
+            &frame.layer
+        } else if !frame.pen.is_empty() && held.any(|other| other.pen != frame.pen) {
+            &frame.pen
+        } else {
+            sheets += usize::from(shape.loops.len() > 1);
+            continue;
+        };
+        let cause = format!(
+            "this outline has a standard paper size, and may be the frame of the sheet; --skip-layer {name:?} leaves \
+             it out, and a --layer that names it with the others makes it material"
+        );
+        return Err(Error::new(cause).within(frame.place));
+    }
+    Ok(sheets)
+}
+
+/// Whether a loop is an upright rectangle of such a size, in either unit, once it is scaled.
+fn is_paper_size(sketch: &Sketch, scale: f64) -> bool {
+    let [width, height] = [0, 1].map(|axis| scale * (sketch.bounds[1][axis] - sketch.bounds[0][axis]));
     let is_near = |length: f64, wanted: f64| (length / wanted - 1.0).abs() < TOLERANCE;
     let mut sizes = METRIC.into_iter().chain(IMPERIAL).chain(IMPERIAL.map(|size| size.map(|inches| 25.4 * inches)));
-    is_near(sketch.area.abs() / 2.0, width * height)
+    is_near(scale * scale * sketch.area.abs() / 2.0, width * height)
         && sizes.any(|[short, long]| is_near(width.min(height), short) && is_near(width.max(height), long))
 }

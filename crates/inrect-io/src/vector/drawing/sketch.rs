@@ -42,11 +42,28 @@ impl Sketch {
         Self::new(stroke, true, rounding, limits)
     }
 
+    /// What the sketch of a stroke counts against the limit on vertices. An indexed edge has two.
+    pub fn cost_of(stroke: &Stroke, rounding: f64) -> u64 {
+        let error = error_of(stroke, rounding);
+        stroke.curves.iter().map(|curve| 2 * curve.edge_count(error)).sum()
+    }
+
+    /// One sketch of many strokes, for others to be compared with.
+    pub fn of_all(strokes: &[Stroke], rounding: f64, limits: Limits) -> Result<Self> {
+        let mut edges = Vec::new();
+        for stroke in strokes {
+            let points = flatten(&stroke.curves, error_of(stroke, rounding), None, limits)?;
+            edges.extend(points.windows(2).map(|edge| Line::new(edge[0], edge[1])));
+        }
+        let bounds = bounds_of(strokes.iter().flat_map(Stroke::control_points));
+        let (start, size) = (bounds[0], extent_of(bounds.into_iter()));
+        Ok(Self { edges: RTree::bulk_load(edges), start, bounds, size, area: 0.0, width: 0.0, error: rounding / 4.0 })
+    }
+
     fn new(stroke: &Stroke, is_loop: bool, rounding: f64, limits: Limits) -> Result<Self> {
         let size = extent_of(stroke.control_points());
         let start = stroke.ends()[0];
-        // A quarter, so that the blur of two sketches is no more than the rounding.
-        let error = (rounding / 4.0).min(COARSEST * size).max(finest_tolerance(start));
+        let error = error_of(stroke, rounding);
         let mut points = flatten(&stroke.curves, error, None, limits)?;
         if is_loop {
             points.push(start);
@@ -130,6 +147,11 @@ impl Sketch {
         let near = self.edges.locate_in_envelope_intersecting(&around(edge.envelope(), margin));
         near.filter_map(|own| part_in_band(edge, own, margin)).collect()
     }
+}
+
+/// A quarter of the rounding, so that the blur of two sketches is no more than the rounding.
+fn error_of(stroke: &Stroke, rounding: f64) -> f64 {
+    (rounding / 4.0).min(COARSEST * extent_of(stroke.control_points())).max(finest_tolerance(stroke.ends()[0]))
 }
 
 /// The box grown by twice the margin, since the square corners of a band reach further than the margin.

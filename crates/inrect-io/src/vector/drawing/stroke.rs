@@ -25,7 +25,8 @@ impl fmt::Display for Place {
 pub(in crate::vector) struct Stroke {
     pub curves: Vec<Curve>,
     pub layer: String,
-    pub linetype: String,
+    /// The linetype in a DXF, and the colour in an SVG. It is empty for a continuous line.
+    pub pen: String,
     pub place: Place,
     /// How many strokes were drawn before it.
     pub order: usize,
@@ -44,7 +45,7 @@ impl Stroke {
 
     /// Other curves in the same style and place, which count as no entity.
     pub fn with_curves(&self, curves: Vec<Curve>) -> Self {
-        Self { curves, layer: self.layer.clone(), linetype: self.linetype.clone(), entities: 0, ..*self }
+        Self { curves, layer: self.layer.clone(), pen: self.pen.clone(), entities: 0, ..*self }
     }
 
     /// Goes on with a stroke that starts where this one ends.

@@ -8,6 +8,7 @@ use super::pairs::Entity;
 use super::spline;
 use crate::Result;
 use crate::vector::Point;
+use crate::vector::drawing::width::{Cap, Join, WideLine};
 
 /// From the coordinates of an entity's own plane. Seen from below, as after a mirroring, its x runs the other way.
 pub(super) fn own_plane(entity: &Entity) -> Result<Transform> {
@@ -18,16 +19,16 @@ pub(super) fn own_plane(entity: &Entity) -> Result<Transform> {
     Ok(Transform::onto([0.0; 2], [up.signum(), 0.0], [0.0, 1.0]))
 }
 
+/// The angle of an arc. Equal ends, give or take their rounding in the file, mean a whole turn.
+pub(super) fn sweep(start: f64, end: f64) -> f64 {
+    let sweep = (end - start).rem_euclid(TAU);
+    if sweep > 1e-6 || (end > start && end - start < 1.0) { sweep } else { TAU }
+}
+
 /// An entity's curves, and the transform from their plane. A POLYLINE's vertices are among those `following` it.
 pub(super) fn curves(entity: &Entity, following: &[Entity]) -> Result<(Vec<Curve>, Transform)> {
     let (centre, radius) = (entity.point(10), entity.number(40, 0.0).abs());
     let circle = Transform::onto(centre, [radius, 0.0], [0.0, radius]);
-    // Equal ends, give or take their rounding in the file, mean a whole turn.
-    let sweep = |start: f64, end: f64| {
-        Some((end - start).rem_euclid(TAU))
-            .filter(|&sweep| sweep > 1e-6 || (end > start && end - start < 1.0))
-            .unwrap_or(TAU)
-    };
     Ok(match &*entity.kind {
         "LINE" => (vec![Curve::through(&[centre, entity.point(11)])], Transform::IDENTITY),
         "CIRCLE" => (Curve::arc(circle, 0.0, TAU), own_plane(entity)?),
@@ -50,24 +51,11 @@ pub(super) fn curves(entity: &Entity, following: &[Entity]) -> Result<(Vec<Curve
             (corners.windows(2).filter(|side| side[0] != side[1]).map(Curve::through).collect(), own_plane(entity)?)
         }
         "SPLINE" => (spline::curves(entity)?, Transform::IDENTITY),
-        "LWPOLYLINE" => {
-            let mut vertices: Vec<(Point, f64)> = Vec::new();
-            for &(code, value) in &entity.numbers {
-                match (code, vertices.last_mut()) {
-                    (10, _) => vertices.push(([value, 0.0], 0.0)),
-                    (20, Some((point, _))) => point[1] = value,
-                    (42, Some((_, bulge))) => *bulge = value,
-                    _ => {}
-                }
-            }
-            (polyline(entity, vertices)?, own_plane(entity)?)
-        }
         "POLYLINE" if entity.has_flag(16 | 64) => return Err(entity.fault("is a mesh, not an outline")),
-        "POLYLINE" => {
-            // Flag 16 marks the frame of a fitted spline, which is not drawn.
-            let drawn = following.iter().take_while(|next| next.kind == "VERTEX").filter(|vertex| !vertex.has_flag(16));
-            let curves = polyline(entity, drawn.map(|vertex| (vertex.point(10), vertex.number(42, 0.0))).collect())?;
-            (curves, if entity.has_flag(8) { Transform::IDENTITY } else { own_plane(entity)? })
+        "LWPOLYLINE" | "POLYLINE" => {
+            let is_spatial = entity.kind == "POLYLINE" && entity.has_flag(8);
+            let curves = polyline(entity, polyline_vertices(entity, following), entity.has_flag(1))?;
+            (curves, if is_spatial { Transform::IDENTITY } else { own_plane(entity)? })
         }
         _ => {
             let [x, y] = centre;
@@ -79,16 +67,82 @@ pub(super) fn curves(entity: &Entity, following: &[Entity]) -> Result<(Vec<Curve
     })
 }
 
-fn polyline(entity: &Entity, mut vertices: Vec<(Point, f64)>) -> Result<Vec<Curve>> {
-    if vertices.iter().any(|(_, bulge)| bulge.is_nan() || bulge.abs() > LARGEST_NUMBER) {
+/// A point of a polyline, with the bulge and the widths of the segment that starts there.
+#[derive(Clone, Copy)]
+pub(super) struct Vertex {
+    point: Point,
+    bulge: f64,
+    widths: [Option<f64>; 2],
+}
+
+/// The vertices in the pairs of an LWPOLYLINE, a VERTEX or a hatch's path.
+pub(super) fn vertices_of(pairs: &[(i32, f64)]) -> Vec<Vertex> {
+    let mut vertices: Vec<Vertex> = Vec::new();
+    for &(code, value) in pairs {
+        match (code, vertices.last_mut()) {
+            (10, _) => vertices.push(Vertex { point: [value, 0.0], bulge: 0.0, widths: [None; 2] }),
+            (20, Some(vertex)) => vertex.point[1] = value,
+            (40, Some(vertex)) => vertex.widths[0] = Some(value),
+            (41, Some(vertex)) => vertex.widths[1] = Some(value),
+            (42, Some(vertex)) => vertex.bulge = value,
+            _ => {}
+        }
+    }
+    vertices
+}
+
+fn polyline_vertices(entity: &Entity, following: &[Entity]) -> Vec<Vertex> {
+    if entity.kind == "LWPOLYLINE" {
+        return vertices_of(&entity.numbers);
+    }
+    // Flag 16 marks the frame of a fitted spline, which is not drawn.
+    let drawn = following.iter().take_while(|next| next.kind == "VERTEX").filter(|vertex| !vertex.has_flag(16));
+    let vertex_of = |vertex: &Entity| Vertex {
+        point: vertex.point(10),
+        bulge: vertex.number(42, 0.0),
+        widths: [40, 41].map(|code| vertex.all(code).next()),
+    };
+    drawn.map(vertex_of).collect()
+}
+
+/// The curves of each segment, with the vertex at which it starts.
+fn segments(vertices: &[Vertex], is_closed: bool) -> impl Iterator<Item = (Vec<Curve>, Vertex)> {
+    let following = vertices.iter().skip(1).chain(vertices.first().filter(|_| is_closed));
+    let pairs = vertices.iter().zip(following).filter(|(from, to)| from.point != to.point);
+    pairs.map(|(from, to)| (Curve::bulged(from.point, to.point, from.bulge), *from))
+}
+
+pub(super) fn polyline(entity: &Entity, vertices: Vec<Vertex>, is_closed: bool) -> Result<Vec<Curve>> {
+    if vertices.iter().any(|vertex| vertex.bulge.is_nan() || vertex.bulge.abs() > LARGEST_NUMBER) {
         return Err(entity.fault("has a bulge that is not finite"));
     }
-    vertices.extend(vertices.first().copied().filter(|_| entity.has_flag(1)));
-    Ok(vertices
-        .windows(2)
-        .filter(|pair| pair[0].0 != pair[1].0)
-        .flat_map(|pair| Curve::bulged(pair[0].0, pair[1].0, pair[0].1))
-        .collect())
+    Ok(segments(&vertices, is_closed).flat_map(|(curves, _)| curves).collect())
+}
+
+/// A polyline with its widths, if it has any. Its curves must have been read without an error.
+pub(super) fn wide_line(entity: &Entity, following: &[Entity], transform: Transform) -> Result<Option<WideLine>> {
+    /// CAD programs mitre all but the sharpest corners.
+    const MITER_LIMIT: f64 = 10.0;
+    let defaults = match &*entity.kind {
+        "LWPOLYLINE" => [entity.number(43, 0.0); 2],
+        "POLYLINE" => [40, 41].map(|code| entity.number(code, 0.0)),
+        _ => return Ok(None),
+    };
+    let mut curves = Vec::new();
+    for (pieces, vertex) in segments(&polyline_vertices(entity, following), entity.has_flag(1)) {
+        // Some programs write zeros at each vertex beside the constant width of an LWPOLYLINE.
+        let is_stated = |width: &f64| *width != 0.0 || entity.kind == "POLYLINE";
+        let [start, end] = [0, 1].map(|end| vertex.widths[end].filter(is_stated).unwrap_or(defaults[end]).abs());
+        if !(start <= LARGEST_NUMBER && end <= LARGEST_NUMBER) {
+            return Err(entity.fault("has a width that is not finite"));
+        }
+        let step = (end - start) / pieces.len() as f64;
+        for (index, piece) in pieces.into_iter().enumerate() {
+            curves.push((piece, [index, index + 1].map(|steps| start + step * steps as f64)));
+        }
+    }
+    let is_wide = curves.iter().any(|(_, widths)| *widths != [0.0; 2]);
+    Ok(is_wide.then_some(WideLine { curves, join: Join::Miter(MITER_LIMIT), cap: Cap::Butt, transform }))
 }
 
 /// A filled triangle, or one straight stretch of a polyline that tapers to a point.

@@ -3,8 +3,10 @@
 //! The pairs are read here and not by a crate, because an entity of an unknown kind must be an error: skipping it
 //! could lose a hole.
 
+mod blocks;
 mod entities;
 mod geometry;
+mod hatch;
 mod pairs;
 mod spline;
 mod write;
@@ -14,61 +16,71 @@ use serde_json::json;
 pub(crate) use pairs::starts_like_it;
 pub(super) use write::create;
 
-use super::drawing::{self, Material};
-use super::{Attributes, Feature, Field, Geometry, Kind, Layer, Request};
+use super::drawing::{self, Drawing, Material, Part};
+use super::{Attributes, Feature, Field, Kind, Layer, Request};
 use crate::{Error, Result, Source};
 
-/// The values of `$INSUNITS`, from 1 on.
-const UNITS: [&str; 21] = [
-    "in",
-    "ft",
-    "mi",
-    "mm",
-    "cm",
-    "m",
-    "km",
-    "microinch",
-    "mil",
-    "yd",
-    "angstrom",
-    "nm",
-    "um",
-    "dm",
-    "dam",
-    "hm",
-    "Gm",
-    "au",
-    "ly",
-    "pc",
-    "us-ft",
+/// The values of `$INSUNITS` from 1 on, each with its length in metres.
+const UNITS: [(&str, f64); 24] = [
+    ("in", 0.0254),
+    ("ft", 0.3048),
+    ("mi", 1609.344),
+    ("mm", 1e-3),
+    ("cm", 1e-2),
+    ("m", 1.0),
+    ("km", 1e3),
+    ("microinch", 0.0254e-6),
+    ("mil", 0.0254e-3),
+    ("yd", 0.9144),
+    ("angstrom", 1e-10),
+    ("nm", 1e-9),
+    ("um", 1e-6),
+    ("dm", 0.1),
+    ("dam", 10.0),
+    ("hm", 100.0),
+    ("Gm", 1e9),
+    ("au", 149_597_870_700.0),
+    ("ly", 9_460_730_472_580_800.0),
+    ("parsec", 3.085_677_581_491_367e16),
+    ("us-ft", US_FOOT),
+    ("us-in", US_FOOT / 12.0),
+    ("us-yd", US_FOOT * 3.0),
+    ("us-mi", US_FOOT * 5280.0),
 ];
 
+const US_FOOT: f64 = 1200.0 / 3937.0;
+
 pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
-    let drawing = pairs::read(&source.bytes()?)?;
-    let entities::Found { strokes, fills, points, mut notes } = entities::visible(&drawing, request)?;
-    if strokes.is_empty() && (!request.as_obstacles || (points.is_empty() && fills.is_empty())) {
-        notes.insert(0, "the drawing has no lines, arcs, circles, polylines, ellipses or splines".into());
+    let document = pairs::read(&source.bytes()?)?;
+    let unit = document.units.and_then(|code| UNITS.get(code.checked_sub(1)?));
+    let metres_per_unit = unit.map(|unit| unit.1);
+    let entities::Found { drawing, mut solids, mut notes } = entities::visible(&document, request)?;
+    let has_solids = solids.vertex_count() > 0 || !drawing.fills.is_empty();
+    if drawing.strokes.is_empty() && drawing.hatches.is_empty() && !(request.as_obstacles && has_solids) {
+        notes.insert(0, "the drawing has no lines, arcs, circles, polylines, ellipses, splines or hatches".into());
         return Err(Error::new(notes.join("; ")));
     }
-    let Material { shapes, open, remarks, fault } = drawing::material(strokes, &fills, request)?;
+    for fill in drawing.fills.iter().filter(|_| request.as_obstacles) {
+        solids.cuts.extend(drawing::obstacles_of(fill, true, 0.0, request.limits)?);
+    }
+    let Material { parts, open, notes: remarks, fault } =
+        drawing::material(Drawing { metres_per_unit, ..drawing }, request)?;
     fault.map_or(Ok(()), Err)?;
-    notes.extend(remarks.iter().map(|(count, text)| format!("{count} {text}")));
-    let feature_of = |(geometry, layer): (Geometry, String)| Feature {
+    notes.extend(remarks);
+    let feature_of = |Part { geometry, layer, .. }| Feature {
         id: None,
         attributes: Attributes::from_iter([("layer".into(), json!(layer))]),
-        geometry: Ok(geometry),
+        geometry,
     };
-    let mut features: Vec<Feature> = shapes.into_iter().map(feature_of).collect();
+    let mut features: Vec<Feature> = parts.into_iter().map(feature_of).collect();
     if request.as_obstacles {
-        let mut loose = Geometry { points, is_collection: true, ..Geometry::default() };
-        for (stroke, is_solid) in open.iter().map(|line| (line, false)).chain(fills.iter().map(|fill| (fill, true))) {
-            loose.cuts.extend(drawing::obstacles_of(stroke, is_solid, request.limits)?);
-        }
-        features.push(Ok(loose).into());
+        solids.cuts.extend(drawing::lines_as_obstacles(&open, request.limits)?);
+        solids.is_collection = true;
+        features.push(Ok(solids).into());
     }
-    let units = drawing.units.and_then(|code| UNITS.get(code.checked_sub(1)?)).map(|&name| name.into());
     Ok(Layer {
-        units,
+        units: unit.map(|unit| unit.0.into()),
+        metres_per_unit,
         notes,
         fields: vec![Field { name: "layer".into(), kind: Kind::Text }],
         ..Layer::held(features.into_iter().map(|feature| || feature))

@@ -25,9 +25,21 @@ pub(super) struct Entity {
     pub name: String,
     pub layer: String,
     pub linetype: String,
+    /// Whether it owns a dictionary, which is where the clip of an INSERT is kept.
+    pub has_dictionary: bool,
 }
 
 impl Entity {
+    /// A piece of this entity, such as an edge of a hatch, which is read as if it were one.
+    pub fn with_numbers(&self, numbers: &[(i32, f64)]) -> Self {
+        Self { numbers: numbers.into(), ..Self::new(self.kind.clone(), self.place) }
+    }
+
+    fn new(kind: String, place: Place) -> Self {
+        let (name, layer, linetype) = (String::new(), "0".into(), String::new());
+        Self { kind, place, numbers: Vec::new(), name, layer, linetype, has_dictionary: false }
+    }
+
     pub fn all(&self, code: i32) -> impl Iterator<Item = f64> {
         self.numbers.iter().filter(move |pair| pair.0 == code).map(|pair| pair.1)
     }
@@ -55,15 +67,17 @@ impl Entity {
 }
 
 #[derive(Default)]
-pub(super) struct Drawing {
+pub(super) struct Document {
     pub units: Option<usize>,
-    /// The layers that are off or frozen, and the blocks, by their names in upper case.
-    pub hidden_layers: HashSet<String>,
+    /// Layers and blocks go by their names in upper case.
+    pub off_layers: HashSet<String>,
+    pub frozen_layers: HashSet<String>,
     /// The linetype of each layer.
     pub linetypes: HashMap<String, String>,
     /// Each starts with its BLOCK.
     pub blocks: HashMap<String, Vec<Entity>>,
     pub entities: Vec<Entity>,
+    pub has_clipped_blocks: bool,
 }
 
 /// After any comments, a section starts.
@@ -72,7 +86,7 @@ pub(crate) fn starts_like_it(text: &str) -> bool {
     std::iter::from_fn(|| lines.next().zip(lines.next())).find(|pair| pair.0 != "999") == Some(("0", "SECTION"))
 }
 
-pub(super) fn read(bytes: &[u8]) -> Result<Drawing> {
+pub(super) fn read(bytes: &[u8]) -> Result<Document> {
     let encoding = code_page(bytes).unwrap_or_default();
     if bytes.starts_with(BINARY_SENTINEL) {
         let mut at = BINARY_SENTINEL.len();
@@ -148,49 +162,47 @@ fn binary_pair(bytes: &[u8], at: &mut usize, is_wide: bool, encoding: Encoding) 
     Some((place, code, value))
 }
 
-fn gather(pairs: impl Iterator<Item = Result<(Place, i32, Value)>>) -> Result<Drawing> {
-    let (mut drawing, mut section, mut block) = (Drawing::default(), None::<String>, String::new());
+fn gather(pairs: impl Iterator<Item = Result<(Place, i32, Value)>>) -> Result<Document> {
+    let (mut document, mut section, mut block) = (Document::default(), None::<String>, String::new());
     let (mut current, mut is_units, mut has_entities) = (None::<Entity>, false, false);
     for pair in pairs {
         match (pair?, &mut current) {
             ((place, 0, Value::Text(kind)), _) => {
-                let next = Entity {
-                    kind: kind.to_uppercase(),
-                    place,
-                    numbers: Vec::new(),
-                    name: String::new(),
-                    layer: "0".into(),
-                    linetype: String::new(),
-                };
+                let next = Entity::new(kind.to_uppercase(), place);
+                document.has_clipped_blocks |= next.kind == "SPATIAL_FILTER";
                 let (is_end, ends_section) = (next.kind == "EOF", next.kind == "ENDSEC");
                 match (current.replace(next), section.as_deref()) {
                     (Some(entity), _) if entity.kind == "SECTION" => section = Some(entity.name),
                     (Some(layer), Some("TABLES")) if layer.kind == "LAYER" => {
-                        if layer.has_flag(1) || layer.number(62, 7.0) < 0.0 {
-                            drawing.hidden_layers.insert(layer.name.to_uppercase());
+                        if layer.has_flag(1) {
+                            document.frozen_layers.insert(layer.name.to_uppercase());
                         }
-                        drawing.linetypes.insert(layer.name.to_uppercase(), layer.linetype);
+                        if layer.number(62, 7.0) < 0.0 {
+                            document.off_layers.insert(layer.name.to_uppercase());
+                        }
+                        document.linetypes.insert(layer.name.to_uppercase(), layer.linetype);
                     }
                     (Some(entity), Some("BLOCKS")) => {
                         if entity.kind == "BLOCK" {
                             block = entity.name.to_uppercase();
                         }
-                        drawing.blocks.entry(block.clone()).or_default().push(entity);
+                        document.blocks.entry(block.clone()).or_default().push(entity);
                     }
-                    (Some(entity), Some("ENTITIES")) => drawing.entities.push(entity),
+                    (Some(entity), Some("ENTITIES")) => document.entities.push(entity),
                     _ => {}
                 }
                 if ends_section {
                     has_entities |= section.take().is_some_and(|name| name == "ENTITIES");
                 }
                 if is_end && section.is_none() {
-                    return Ok(drawing);
+                    return Ok(document);
                 }
             }
             ((_, 9, Value::Text(variable)), _) => is_units = variable == "$INSUNITS",
-            ((_, 70, Value::Number(code)), _) if std::mem::take(&mut is_units) => drawing.units = Some(code as usize),
+            ((_, 70, Value::Number(code)), _) if std::mem::take(&mut is_units) => document.units = Some(code as usize),
             ((_, 2, Value::Text(name)), Some(entity)) if entity.name.is_empty() => entity.name = unescaped(name),
             ((_, 8, Value::Text(layer)), Some(entity)) => entity.layer = unescaped(layer),
+            ((_, 360, _), Some(entity)) => entity.has_dictionary = true,
             ((_, 6, Value::Text(name)), Some(entity)) => entity.linetype = name.to_uppercase(),
             ((_, code @ (10..=99 | 210..=239), Value::Number(number)), Some(entity)) => {
                 entity.numbers.push((code, number))

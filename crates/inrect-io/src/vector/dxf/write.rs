@@ -13,7 +13,7 @@ struct DxfWriter(BufWriter<File>);
 pub(in crate::vector) fn create(draft: &Draft, schema: &Schema) -> Result<Box<dyn Writer>> {
     let mut out = BufWriter::new(draft.file().try_clone()?);
     let unit = schema.units.clone().or_else(|| schema.crs.units());
-    let units = UNITS.iter().position(|&name| Some(name) == unit.as_deref()).map_or(0, |index| index + 1);
+    let units = UNITS.iter().position(|&(name, _)| Some(name) == unit.as_deref()).map_or(0, |index| index + 1);
     write!(
         out,
         "0\nSECTION\n2\nHEADER\n9\n$ACADVER\n1\nAC1009\n9\n$INSUNITS\n70\n{units}\n0\nENDSEC\n0\nSECTION\n2\nENTITIES\n"

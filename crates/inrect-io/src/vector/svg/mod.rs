@@ -1,27 +1,53 @@
-//! SVG: each visible shape or path is a feature, in the user units of the outermost `svg`.
+//! SVG: each filled shape is a feature, and all that is only stroked is one drawing, whose parts are features.
 //!
 //! `roxmltree`, `svgtypes` and `simplecss` do the parsing. `usvg` would not do: it has single precision, and it turns
 //! arcs into cubics that bulge out of them, so a rectangle would stick out.
 
+mod cascade;
+mod clip;
+mod css;
+mod expansion;
+mod figure;
+mod layers;
+mod lines;
+mod links;
+mod marks;
 mod outline;
+mod page;
+mod paint;
 mod style;
 mod viewport;
 mod walk;
+mod width;
 pub(super) mod write;
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use inrect::polygon;
-use inrect_query::geometry::curve::{Curve, bounds_of, straighten};
-use rstar::RTree;
-use rstar::primitives::Rectangle;
+use inrect_query::geometry::curve::bounds_of;
 
-pub use viewport::Canvas;
+pub use page::Canvas;
 
-use super::drawing::{self, Stroke};
-use super::{Feature, Field, Geometry, Kind, Layer, Request, archive, xml};
+use super::drawing::Material;
+use super::{Feature, Field, Geometry, Kind, Layer, Point, Request, archive, xml};
 use crate::{Error, Limits, Result, Source};
-use walk::{Figure, Paint, Walker};
+use cascade::Cascade;
+use figure::{Figure, clipped};
+use links::Links;
+use marks::Marks;
+use page::Page;
+use style::Style;
+use walk::{Found, Walker};
+
+/// A feature that is yet to be decoded.
+struct Pending {
+    /// The index of the figure that gives it its place, its id and its name.
+    figure: usize,
+    /// `None` for a figure that is filled when it is decoded.
+    geometry: Option<Result<Geometry>>,
+    bounds: [Point; 2],
+    /// The indices of the figures that are drawn on it.
+    marks: Vec<usize>,
+}
 
 pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
     let bytes = match source.head(2)? == b"\x1f\x8b" {
@@ -30,109 +56,105 @@ pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
     };
     let text = xml::decode(&bytes)?;
     let document = xml::parse(&text)?;
-    if document.root_element().tag_name().name() != "svg" {
+    let root = document.root_element();
+    if root.tag_name().name() != "svg" {
         return Err(Error::new("not SVG: the outermost element is no <svg>"));
     }
-    let (all, mut notes) = Walker::figures(&document, &style::sheet_of(&document), request)?;
-    let (mut figures, mut remarks) = (Vec::new(), BTreeMap::new());
-    for figure in all {
-        let content = content_of(&figure, request, &mut |count, text| *remarks.entry(text).or_default() += count);
-        figures.extend(content.transpose().map(|content| (figure, content)));
-    }
-    notes.extend(remarks.iter().map(|(text, count): (&String, &usize)| format!("{count} {text}")));
-    if figures.is_empty() && !request.as_obstacles {
+    let cascade = Cascade::new(&document)?;
+    let links = Links::new(&document, &cascade);
+    expansion::check_size(root, &cascade, &links, request.limits)?;
+    let style = Style::new(root, cascade.of(root), None);
+    let page = Page::of(&style, request)?;
+    let Found { figures, invalid, texts_and_images, hidden } = Walker::walk(style, &cascade, &links, &page, request)?;
+
+    let mut notes = Vec::new();
+    let counts = [(hidden, "hidden elements"), (texts_and_images, "texts and images")];
+    notes.extend(counts.iter().filter(|one| one.0 > 0).map(|(count, what)| format!("{count} {what} are left out")));
+    let pending = features_of(&figures, page.metres_per_unit, request, &mut notes)?;
+    // An empty file holds no obstacles, but a layer that was asked for is meant to hold some.
+    if pending.is_empty() && invalid.is_empty() && (!request.as_obstacles || request.layer.is_some()) {
         notes.insert(0, "the drawing has no visible shape with an area".into());
         return Err(Error::new(notes.join("; ")));
     }
-    let canvas = Canvas::of(document.root_element());
-    let (units, scale_note) = canvas.units();
-    if !request.as_obstacles {
-        notes.extend(scale_note.into_iter().chain(note_on_nesting(&figures)));
+    notes.extend(page.note.filter(|_| !request.as_obstacles));
+    let has_names = pending.iter().any(|one| figures[one.figure].name.is_some());
+    let fields = Vec::from_iter(has_names.then(|| Field { name: "name".into(), kind: Kind::Text }));
+
+    let (figures, limits) = (Arc::new(figures), request.limits);
+    let mut decoders: Vec<(usize, Box<dyn FnOnce() -> Feature + Send>)> = Vec::new();
+    for (before, id, error) in invalid {
+        decoders.push((before, Box::new(|| Feature { id: id.map(Into::into), ..Err(error).into() })));
     }
-    let has_names = figures.iter().any(|(figure, _)| figure.name.is_some());
-    let fields = has_names.then(|| Field { name: "name".into(), kind: Kind::Text }).into_iter().collect();
-    let limits = request.limits;
-    let decoders = figures.into_iter().map(move |(figure, content)| move || feature_of(figure, content, limits));
-    Ok(Layer { units, fields, notes, canvas: Some(canvas), ..Layer::held(decoders) })
+    for one in pending {
+        let figures = figures.clone();
+        decoders.push((one.figure, Box::new(move || one.decode(&figures, limits))));
+    }
+    decoders.sort_by_key(|(figure, _)| *figure);
+    let Page { units, metres_per_unit, canvas, .. } = page;
+    let layer = Layer::held(decoders.into_iter().map(|(_, decoder)| decoder));
+    Ok(Layer { units, metres_per_unit, fields, notes, canvas: Some(canvas), ..layer })
 }
 
-enum Content {
-    /// Its subpaths are filled when it is decoded.
-    Filled {
-        is_even_odd: bool,
-    },
-    Traced(Box<Geometry>),
-}
-
-/// `None` if it has no area. What is only stroked is read as a cutter reads it: as the lines of a drawing.
-fn content_of(figure: &Figure, request: Request, remark: &mut dyn FnMut(usize, String)) -> Result<Option<Content>> {
-    let subpaths = figure.subpaths.as_ref().map_err(|error| error.clone().within(figure.place))?;
-    let has_area = |subpath: &Vec<Curve>| subpath.iter().flat_map(Curve::control_points).nth(2).is_some();
-    let is_closed = |subpath: &Vec<Curve>| subpath[0].ends()[0] == subpath[subpath.len() - 1].ends()[1];
-    match (figure.paint, &subpaths[..]) {
-        (Paint::Filled { is_even_odd }, _) if subpaths.iter().any(has_area) => {
-            return Ok(Some(Content::Filled { is_even_odd }));
+fn features_of(
+    figures: &[Figure],
+    metres_per_unit: Option<f64>,
+    request: Request,
+    notes: &mut Vec<String>,
+) -> Result<Vec<Pending>> {
+    let mut all = Vec::new();
+    let mut marks = Marks::new(figures, request.limits);
+    let mut clipped_away = 0;
+    for (index, figure) in figures.iter().enumerate() {
+        if !figure.stroke_area.is_empty() {
+            let area = Geometry { polygons: figure.stroke_area.clone(), ..Geometry::default() };
+            let bounds = bounds_of(area.vertices().copied());
+            let geometry = Some(Ok(clipped(area, bounds, &figure.clips)));
+            all.push(Pending { figure: index, geometry, bounds, marks: Vec::new() });
         }
-        (Paint::Stroked, [only]) if is_closed(only) => return Ok(Some(Content::Filled { is_even_odd: false })),
-        _ => {}
-    }
-    let stroke_of = |(order, curves): (usize, &Vec<Curve>)| {
-        let (layer, linetype) = Default::default();
-        Stroke { curves: curves.clone(), layer, linetype, place: figure.place, order, entities: 1 }
-    };
-    let material = match drawing::material(subpaths.iter().enumerate().map(stroke_of).collect(), &[], request) {
-        // In an icon, closed outlines may well cross.
-        Err(_) if subpaths.iter().all(is_closed) => return Ok(Some(Content::Filled { is_even_odd: true })),
-        outcome => outcome?,
-    };
-    if material.fault.is_some() {
-        remark(1, "lines and open outlines have no area, and are left out; --snap closes a gap".into());
-        return Ok(None);
-    }
-    material.remarks.into_iter().for_each(|(count, text)| remark(count, text));
-    let mut geometry = Geometry::default();
-    for (shape, _) in material.shapes {
-        geometry.polygons.extend(shape.polygons);
-        geometry.cuts.extend(shape.cuts);
-    }
-    for line in material.open.iter().filter(|_| request.as_obstacles) {
-        geometry.cuts.extend(drawing::obstacles_of(line, false, request.limits)?);
-    }
-    Ok(Some(Content::Traced(geometry.into())))
-}
-
-fn feature_of(figure: Figure, content: Result<Content>, limits: Limits) -> Feature {
-    let geometry = content.and_then(|content| match content {
-        Content::Traced(geometry) => Ok(*geometry),
-        Content::Filled { is_even_odd } => {
-            filled(&figure.subpaths?, is_even_odd, limits).map_err(|error| error.within(figure.place))
+        if figure.fill.is_none() {
+            continue;
         }
-    });
-    let attributes = figure.name.map(|name| ("name".into(), name.into())).into_iter().collect();
-    Feature { id: figure.id.map(Into::into), attributes, geometry }
+        let geometry = (!figure.is_whole()).then(|| figure.area(0.0, request.limits));
+        let is_gone = matches!(&geometry, Some(Ok(area)) if area.polygons.is_empty());
+        if is_gone {
+            clipped_away += 1;
+            continue;
+        }
+        let marks = match request.as_obstacles {
+            true => Vec::from_iter(figure.stroke.map(|_| index).filter(|_| figure.subpaths.len() > 1)),
+            false => marks.on_figure(index)?,
+        };
+        all.push(Pending { figure: index, geometry, bounds: figure.bounds, marks });
+    }
+    if clipped_away > 0 {
+        notes.push(format!("{clipped_away} shapes lie off the page or are clipped away"));
+    }
+    if let Some(Material { parts, notes: remarks, fault, .. }) = lines::material(figures, metres_per_unit, request)? {
+        match fault {
+            Some(fault) if all.is_empty() => return Err(fault),
+            Some(_) => notes.push("the lines form no closed outline, and count only as obstacles".into()),
+            None => notes.extend(remarks),
+        }
+        for part in parts {
+            let marks = if request.as_obstacles { Vec::new() } else { marks.on_part(part.bounds)? };
+            all.push(Pending { figure: part.order, geometry: Some(part.geometry), bounds: part.bounds, marks });
+        }
+    }
+    let marked = all.iter().filter(|one| one.marks.iter().any(|&mark| mark != one.figure)).count();
+    if marked > 0 {
+        notes.push(format!("{marked} shapes may have others drawn on them, which are obstacles there"));
+    }
+    Ok(all)
 }
 
-fn filled(subpaths: &[Vec<Curve>], is_even_odd: bool, limits: Limits) -> Result<Geometry> {
-    let mut geometry = Geometry::default();
-    let rings = straighten(subpaths, limits, &mut geometry.cuts)?;
-    // One ring is filled by its winding number as it is, and so keeps every vertex.
-    geometry.polygons =
-        if rings.len() == 1 && !is_even_odd { vec![rings] } else { polygon::fill(&rings, is_even_odd)? };
-    Ok(geometry)
-}
-
-/// For a cutter, a part's holes are often drawn as shapes of their own.
-fn note_on_nesting(figures: &[(Figure, Result<Content>)]) -> Option<String> {
-    let outlines = figures.iter().filter_map(|(figure, _)| figure.subpaths.as_ref().ok());
-    let bounds = outlines.map(|all| bounds_of(all.iter().flatten().flat_map(Curve::control_points)));
-    let boxes: Vec<_> = bounds.map(|[min, max]| Rectangle::from_corners(min, max)).collect();
-    let tree = RTree::bulk_load(boxes.clone());
-    let is_within_another = |one: &&Rectangle<[f64; 2]>| {
-        let holds_it = |other: &Rectangle<[f64; 2]>| (0..2).all(|axis| other.upper()[axis] > one.upper()[axis]);
-        tree.locate_all_at_point(&one.lower()).any(holds_it)
-    };
-    let count = boxes.iter().filter(is_within_another).count();
-    (count > 0).then(|| {
-        format!("{count} shapes lie within the bounds of others, and are features of their own; a hole must be part of its path")
-    })
+impl Pending {
+    fn decode(self, figures: &[Figure], limits: Limits) -> Feature {
+        let figure = &figures[self.figure];
+        let geometry = self.geometry.unwrap_or_else(|| figure.area(0.0, limits)).and_then(|mut geometry| {
+            geometry.cuts.extend(marks::obstacles(figures, &self.marks, self.bounds, limits)?);
+            Ok(geometry)
+        });
+        let attributes = figure.name.iter().map(|name| ("name".into(), name.as_str().into())).collect();
+        Feature { id: figure.id.as_deref().map(Into::into), attributes, geometry }
+    }
 }

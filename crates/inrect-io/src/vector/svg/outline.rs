@@ -1,12 +1,14 @@
 //! The subpaths of a shape or a path, as curves.
 
-use inrect_query::geometry::curve::{Curve, Transform, distance, point_of};
-use roxmltree::Node;
+use inrect_query::geometry::curve::{
+    Curve, Transform, bounds_of, distance, distance_to_segment, extent_of, flatness, flatten, point_of,
+};
 use svgtypes::{NumberListParser, PathParser, PathSegment};
 
+use super::style::Style;
 use super::viewport::Viewport;
 use crate::vector::Point;
-use crate::{Error, Result};
+use crate::{Error, Limits, Result};
 
 pub(super) const SHAPES: [&str; 7] = ["path", "rect", "circle", "ellipse", "polygon", "polyline", "line"];
 
@@ -14,31 +16,34 @@ pub(super) const SHAPES: [&str; 7] = ["path", "rect", "circle", "ellipse", "poly
 struct Pen {
     subpaths: Vec<Vec<Curve>>,
     is_down: bool,
+    /// Whether a segment without length was drawn since the last move.
+    has_dot: bool,
     start: Point,
     at: Point,
 }
 
-pub(super) fn subpaths(node: Node, viewport: Viewport) -> Result<Vec<Vec<Curve>>> {
+pub(super) fn subpaths(style: &Style, viewport: Viewport) -> Result<Vec<Vec<Curve>>> {
+    let node = style.node;
     let mut pen = Pen::default();
     let radii = || -> Result<[f64; 2]> {
-        let [x, y] = [viewport.length(node, "rx")?, viewport.length(node, "ry")?];
+        let [x, y] = [viewport.length(style, "rx")?, viewport.length(style, "ry")?];
         Ok([x.or(y), y.or(x)].map(|radius| radius.unwrap_or(0.0).max(0.0)))
     };
     match node.tag_name().name() {
-        "path" => pen.path(node.attribute("d").unwrap_or_default())?,
+        "path" => pen.path(path_data(style.get("d")))?,
         "rect" => {
-            pen.rounded_box(viewport.pair(node, ["x", "y"])?, viewport.pair(node, ["width", "height"])?, radii()?)
+            pen.rounded_box(viewport.pair(style, ["x", "y"])?, viewport.pair(style, ["width", "height"])?, radii()?)
         }
         name @ ("circle" | "ellipse") => {
             let (centre, radii) = (
-                viewport.pair(node, ["cx", "cy"])?,
-                if name == "circle" { viewport.pair(node, ["r"; 2])? } else { radii()? },
+                viewport.pair(style, ["cx", "cy"])?,
+                if name == "circle" { viewport.pair(style, ["r"; 2])? } else { radii()? },
             );
             pen.rounded_box([0, 1].map(|axis| centre[axis] - radii[axis]), radii.map(|radius| 2.0 * radius), radii);
         }
         "line" => {
-            pen.move_to(viewport.pair(node, ["x1", "y1"])?);
-            pen.curve_to(&[viewport.pair(node, ["x2", "y2"])?]);
+            pen.move_to(viewport.pair(style, ["x1", "y1"])?);
+            pen.curve_to(&[viewport.pair(style, ["x2", "y2"])?]);
         }
         name => {
             let numbers = NumberListParser::from(node.attribute("points").unwrap_or_default().trim());
@@ -46,13 +51,45 @@ pub(super) fn subpaths(node: Node, viewport: Viewport) -> Result<Vec<Vec<Curve>>
                 numbers.collect::<std::result::Result<Vec<f64>, _>>().map_err(|error| invalid("points", error))?;
             let (points, []) = numbers.as_chunks::<2>() else { return Err(invalid("points", "the last has no y")) };
             pen.move_to(points.first().copied().unwrap_or_default());
-            points.iter().for_each(|&point| pen.curve_to(&[point]));
-            if name == "polygon" {
+            points.iter().skip(1).for_each(|&point| pen.curve_to(&[point]));
+            if name == "polygon" && !points.is_empty() {
                 pen.close();
             }
         }
     }
+    pen.lift();
     Ok(pen.subpaths)
+}
+
+/// In CSS, path data stands in `path("…")`.
+fn path_data(value: &str) -> &str {
+    match value.strip_prefix("path(").and_then(|rest| rest.strip_suffix(')')) {
+        Some(quoted) => quoted.trim().trim_matches(['"', '\'']),
+        None if value == "none" => "",
+        None => value,
+    }
+}
+
+/// Whether a subpath leaves the straight line, so that a fill of it can be seen.
+pub(super) fn has_area(subpath: &[Curve]) -> bool {
+    const ROUNDING: f64 = 1e-9;
+    let points = || subpath.iter().flat_map(Curve::control_points);
+    let furthest_from =
+        |from: Point| points().max_by(|&a, &b| distance(from, a).total_cmp(&distance(from, b))).unwrap_or(from);
+    let start = furthest_from(subpath[0].ends()[0]);
+    let end = furthest_from(start);
+    points().any(|point| distance_to_segment(point, start, end) > ROUNDING * distance(start, end))
+}
+
+/// The transform that takes the unit square to the bounding box of a shape.
+pub(super) fn onto_bounds(style: &Style, viewport: Viewport, limits: Limits) -> Result<Transform> {
+    if !SHAPES.contains(&style.node.tag_name().name()) {
+        return Err(Error::new("a clip-path in objectBoundingBox units is read only on a shape or a path"));
+    }
+    let curves = subpaths(style, viewport)?.concat();
+    let size = extent_of(curves.iter().flat_map(Curve::control_points));
+    let [min, max] = bounds_of(flatten(&curves, flatness(size, size), None, limits)?.into_iter());
+    Ok(Transform::onto(min, [max[0] - min[0], 0.0], [0.0, max[1] - min[1]]))
 }
 
 fn invalid(what: &str, cause: impl std::fmt::Display) -> Error {
@@ -61,12 +98,21 @@ fn invalid(what: &str, cause: impl std::fmt::Display) -> Error {
 
 impl Pen {
     fn move_to(&mut self, point: Point) {
-        (self.start, self.at, self.is_down) = (point, point, false);
+        self.lift();
+        (self.start, self.at) = (point, point);
+    }
+
+    /// Ends the subpath. One without any length is kept as a dot, which its caps make visible.
+    fn lift(&mut self) {
+        if self.has_dot && !self.is_down {
+            self.subpaths.push(vec![Curve::through(&[self.at; 2])]);
+        }
+        (self.is_down, self.has_dot) = (false, false);
     }
 
     fn close(&mut self) {
         self.curve_to(&[self.start]);
-        self.is_down = false;
+        self.lift();
     }
 
     fn draw(&mut self, curves: Vec<Curve>, end: Point) {
@@ -81,6 +127,8 @@ impl Pen {
     fn curve_to(&mut self, points: &[Point]) {
         if points.iter().any(|&point| point != self.at) {
             self.draw(vec![Curve::through(&[&[self.at], points].concat())], points[points.len() - 1]);
+        } else {
+            self.has_dot = true;
         }
     }
 

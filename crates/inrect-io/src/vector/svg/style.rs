@@ -1,88 +1,249 @@
-//! The properties of an element: from its attributes, the document's style sheets and its own `style`.
+//! The properties that can change a shape, and their values at one element.
 
-use roxmltree::{Document, Node};
-use simplecss::{AttributeOperator, Declaration, DeclarationTokenizer, Element, PseudoClass, StyleSheet};
+use std::rc::Rc;
 
+use inrect_query::geometry::curve::Transform;
+use roxmltree::Node;
+
+use super::cascade::Declared;
+use super::paint;
+use crate::error::quoted;
 use crate::{Error, Result};
 
-pub(super) struct Styles<'a>(StyleSheet<'a>);
+/// Each property with its initial value. The first [`INHERITED`] of them are inherited.
+const PROPERTIES: [(&str, &str); 35] = [
+    ("fill", "black"),
+    ("fill-opacity", "1"),
+    ("fill-rule", "nonzero"),
+    ("stroke", "none"),
+    ("stroke-opacity", "1"),
+    // Cut files seldom state a width, and mean a hairline.
+    ("stroke-width", "0"),
+    ("stroke-linecap", "butt"),
+    ("stroke-linejoin", "miter"),
+    ("stroke-miterlimit", "4"),
+    ("marker", "none"),
+    ("marker-start", "none"),
+    ("marker-mid", "none"),
+    ("marker-end", "none"),
+    ("color", "black"),
+    ("clip-rule", "nonzero"),
+    ("visibility", "visible"),
+    ("display", "inline"),
+    ("opacity", "1"),
+    ("overflow", "hidden"),
+    ("clip-path", "none"),
+    ("filter", "none"),
+    ("vector-effect", "none"),
+    ("transform", "none"),
+    ("transform-origin", "0 0"),
+    ("transform-box", "view-box"),
+    ("d", ""),
+    ("x", ""),
+    ("y", ""),
+    ("width", ""),
+    ("height", ""),
+    ("cx", ""),
+    ("cy", ""),
+    ("r", ""),
+    ("rx", ""),
+    ("ry", ""),
+];
+const INHERITED: usize = 16;
 
-/// One element's declarations, from the weakest to the strongest.
-pub(super) struct Style<'a>(Vec<Declaration<'a>>);
+/// These change a shape in ways that are not read, so any value but a neutral one is an error.
+const UNSUPPORTED: [&str; 17] = [
+    "mask",
+    "mask-image",
+    "mask-border",
+    "-webkit-mask",
+    "-webkit-mask-image",
+    "-webkit-clip-path",
+    "-webkit-transform",
+    "clip",
+    "translate",
+    "rotate",
+    "scale",
+    "offset",
+    "offset-path",
+    "zoom",
+    "overflow-x",
+    "overflow-y",
+    "all",
+];
 
-/// The text of the document's style sheets, with only the properties that matter.
-pub(super) fn sheet_of(document: &Document) -> String {
-    let elements = document.descendants().filter(|node| node.tag_name().name() == "style");
-    let whole: String = elements.flat_map(|node| node.children()).filter_map(|text| text.text()).collect();
-    let mut pieces = whole.split("/*");
-    let start = pieces.next().unwrap_or_default();
-    let bare: String = [start].into_iter().chain(pieces.filter_map(|piece| Some(piece.split_once("*/")?.1))).collect();
-    let rule_of = |rule: &str| match rule.rsplit_once('{') {
-        Some((selector, block)) => format!("{selector}{{{}}}", wanted(block).collect::<Vec<_>>().join(";")),
-        None => rule.into(),
-    };
-    bare.split_inclusive('}').map(rule_of).collect()
+/// These do not change an element's own shape, but tell how another property does.
+const AUXILIARY: [&str; 5] = ["animation", "animation-name", "stop-color", "stop-opacity", "-inkscape-stroke"];
+
+/// Whether a declaration in CSS can matter. A name with an escape could be any.
+pub(super) fn is_relevant(name: &str) -> bool {
+    let is_listed = index_of(name).is_some() || UNSUPPORTED.contains(&name) || AUXILIARY.contains(&name);
+    is_listed || name.starts_with("--") || name.contains('\\')
 }
 
-/// The parser stops at a declaration that it cannot read, so it is given no others than these.
-fn wanted(block: &str) -> impl Iterator<Item = &str> {
-    const STARTS: [&str; 9] =
-        ["fill", "stroke:", "stroke-opacity", "display", "visibility", "opacity", "transform", "clip-path", "mask"];
-    let declarations = block.trim_end_matches('}').split(';').map(str::trim);
-    declarations.filter(|one| STARTS.iter().any(|start| one.replace(' ', "").starts_with(start)) && !one.ends_with(':'))
+/// Whether an attribute of this name sets such a property.
+pub(super) fn is_attribute(name: &str) -> bool {
+    index_of(name).is_some() || matches!(name, "mask" | "clip" | "stop-color" | "stop-opacity")
 }
 
-impl<'a> Styles<'a> {
-    pub fn new(sheet: &'a str) -> Result<Self> {
-        /// The time to match a selector grows exponentially with its steps.
-        const MOST_STEPS: usize = 5;
-        let mut sheet = StyleSheet::parse(sheet);
-        sheet.rules.retain(|rule| !rule.declarations.is_empty());
-        if sheet.rules.iter().any(|rule| rule.selector.to_string().replace(" > ", "").split(' ').count() > MOST_STEPS) {
-            return Err(Error::new(format!("a selector of its style sheet has over {MOST_STEPS} steps")));
-        }
-        Ok(Self(sheet))
-    }
+fn index_of(name: &str) -> Option<usize> {
+    PROPERTIES.iter().position(|property| property.0 == name)
+}
 
-    pub fn of(&self, node: Node<'a, 'a>) -> Style<'a> {
-        let attributes = node.attributes().filter(|attribute| attribute.namespace().is_none());
-        let mut all: Vec<_> =
-            attributes.map(|one| Declaration { name: one.name(), value: one.value(), important: false }).collect();
-        let rules = self.0.rules.iter().filter(|rule| rule.selector.matches(&Selectable(node)));
-        all.extend(rules.flat_map(|rule| &rule.declarations));
-        all.extend(wanted(node.attribute("style").unwrap_or_default()).flat_map(DeclarationTokenizer::from));
-        all.sort_by_key(|declaration| declaration.important);
-        Style(all)
-    }
+/// The computed values at one element.
+#[derive(Clone)]
+pub(super) struct Style<'a> {
+    pub node: Node<'a, 'a>,
+    declared: &'a Declared<'a>,
+    values: [&'a str; PROPERTIES.len()],
+    /// The declarations of this element and those around it, where they set custom properties.
+    scopes: Rc<Vec<&'a Declared<'a>>>,
 }
 
 impl<'a> Style<'a> {
-    pub fn get(&self, name: &str) -> Option<&'a str> {
-        let value = self.0.iter().rfind(|declaration| declaration.name == name)?.value.trim();
-        (!matches!(value, "" | "inherit")).then_some(value)
+    pub fn new(node: Node<'a, 'a>, declared: &'a Declared<'a>, outer: Option<&Self>) -> Self {
+        let mut style = Self { node, declared, values: PROPERTIES.map(|one| one.1), scopes: Rc::default() };
+        if let Some(outer) = outer {
+            style.values[..INHERITED].copy_from_slice(&outer.values[..INHERITED]);
+            style.scopes = outer.scopes.clone();
+        }
+        let doubtful = declared.doubtful.iter().map(|one| &*one.0.name);
+        if declared.certain.iter().map(|one| &*one.0).chain(doubtful).any(|name| name.starts_with("--")) {
+            Rc::make_mut(&mut style.scopes).push(declared);
+        }
+        for (name, value) in &declared.certain {
+            let Some(index) = index_of(name) else { continue };
+            // A variable may hold a whole paint. Elsewhere it stays as it is, and is then not understood.
+            let is_paint = matches!(&**name, "fill" | "stroke" | "color");
+            match if is_paint { style.resolved(value) } else { value } {
+                "unset" => {}
+                "currentcolor" if name == "color" => {}
+                "initial" => style.values[index] = PROPERTIES[index].1,
+                "inherit" => style.values[index] = outer.map_or(PROPERTIES[index].1, |outer| outer.values[index]),
+                value => style.values[index] = value,
+            }
+        }
+        style
+    }
+
+    /// The value of a property, or else of an attribute. It is empty if there is none.
+    pub fn get(&self, name: &str) -> &'a str {
+        match index_of(name) {
+            Some(index) => self.values[index],
+            None => self.declared.get(name).or(self.node.attribute(name)).unwrap_or_default().trim(),
+        }
+    }
+
+    /// The index of a property's value among its keywords.
+    pub fn keyword(&self, name: &str, keywords: &[&str]) -> Result<usize> {
+        keywords.iter().position(|&keyword| keyword == self.get(name)).ok_or_else(|| self.not_understood(name))
+    }
+
+    pub fn not_understood(&self, name: &str) -> Error {
+        not_understood(name, self.get(name))
+    }
+
+    /// Whether an opacity is 0.
+    pub fn is_zero(&self, name: &str) -> Result<bool> {
+        is_zero(self.get(name)).ok_or_else(|| self.not_understood(name))
+    }
+
+    /// Whether neither this element nor anything in it is drawn, whichever doubtful CSS applies.
+    pub fn is_hidden(&self) -> bool {
+        let is_certain = |name: &str| !self.doubts(false).any(|(doubtful, ..)| doubtful == name);
+        (self.get("display") == "none" && is_certain("display"))
+            || (is_zero(self.get("opacity")) == Some(true) && is_certain("opacity"))
+    }
+
+    /// Fails on CSS that could change a shape and is not applied. The width of a stroke matters only for obstacles.
+    pub fn check(&self, has_widths: bool) -> Result<()> {
+        for (name, value) in &self.declared.certain {
+            if is_unsupported(name, value) && name.contains("mask") {
+                return Err(Error::new("a mask cannot be read: release it, or leave its layer out with --skip-layer"));
+            }
+            if is_unsupported(name, value) || (name == "display" && value.contains('(')) {
+                return Err(not_understood(name, value));
+            }
+        }
+        if let Some((name, value, cause)) = self.doubts(has_widths).next() {
+            let value = quoted(value);
+            return Err(Error::new(format!(
+                "the CSS that sets {name} to {value} depends on {cause}, which is not understood; set it on the element"
+            )));
+        }
+        self.is_zero("opacity").map(drop)
+    }
+
+    /// The declarations that may or may not apply, and that would change a shape.
+    fn doubts(&self, has_widths: bool) -> impl Iterator<Item = (&'a str, &'a str, &'a str)> {
+        let all = self.declared.doubtful.iter().map(|(one, cause)| (&*one.name, &*one.value, &**cause));
+        all.filter(move |&(name, value, _)| {
+            let own = self.get(name);
+            match name {
+                _ if index_of(name).is_none() => is_unsupported(name, value),
+                "fill" | "stroke" | "color" => !paint::are_alike(own, self.resolved(value)),
+                "display" => (own == "none") != (value == "none"),
+                "filter" => value.contains("url(") && own != value,
+                _ if name.ends_with("opacity") => is_zero(own) != is_zero(value),
+                _ if name.starts_with("stroke-") || name.starts_with("marker") || name == "vector-effect" => {
+                    has_widths && own != value
+                }
+                // The outermost element is only shown larger or smaller, unless that is in a physical unit.
+                "width" | "height" if self.node.parent_element().is_none() => {
+                    !value.ends_with(['%', 'o', 'x', 'w', 'h'])
+                }
+                _ => own != value,
+            }
+        })
+    }
+
+    /// What `var(--name, fallback)` stands for. It is left as it is if that is in doubt.
+    fn resolved(&self, mut value: &'a str) -> &'a str {
+        /// Variables may refer to each other in a circle.
+        const LONGEST_CHAIN: usize = 8;
+        for _ in 0..LONGEST_CHAIN {
+            let Some(arguments) = value.strip_prefix("var(").and_then(|rest| rest.strip_suffix(')')) else { break };
+            let (name, fallback) = arguments.split_once(',').unwrap_or((arguments, "unset"));
+            let found = self.scopes.iter().rev().find_map(|scope| scope.get(name.trim())).unwrap_or(fallback.trim());
+            let mut rivals = self.scopes.iter().flat_map(|scope| &scope.doubtful).map(|one| &one.0);
+            if rivals.any(|rival| rival.name == name.trim() && !paint::are_alike(&rival.value, found)) {
+                break;
+            }
+            value = found;
+        }
+        value
+    }
+
+    pub fn transform(&self) -> Result<Transform> {
+        let text = self.get("transform");
+        if text == "none" {
+            return Ok(Transform::IDENTITY);
+        }
+        // CSS gives the units that an attribute implies.
+        let plain = text.to_ascii_lowercase().replace("px", "").replace("deg", "").replace("skewx", "skewX");
+        let svgtypes::Transform { a, b, c, d, e, f } =
+            plain.replace("skewy", "skewY").parse().map_err(|_| self.not_understood("transform"))?;
+        // A mere shift is the same about any origin.
+        if [a, b, c, d] != [1.0, 0.0, 0.0, 1.0] {
+            self.keyword("transform-box", &["view-box"])?;
+            let words: Vec<&str> = self.get("transform-origin").split_whitespace().collect();
+            if words.len() < 2 || !words.iter().all(|word| matches!(*word, "0" | "0px" | "0%" | "left" | "top")) {
+                return Err(self.not_understood("transform-origin"));
+            }
+        }
+        Ok(Transform::onto([e, f], [a, b], [c, d]))
     }
 }
 
-struct Selectable<'a>(Node<'a, 'a>);
+fn is_unsupported(name: &str, value: &str) -> bool {
+    let is_neutral = matches!(value, "none" | "auto" | "normal" | "initial" | "unset" | "inherit") && name != "all";
+    (UNSUPPORTED.contains(&name) && !is_neutral) || name.contains('\\')
+}
 
-impl Element for Selectable<'_> {
-    fn parent_element(&self) -> Option<Self> {
-        self.0.parent_element().map(Self)
-    }
+pub(super) fn is_zero(opacity: &str) -> Option<bool> {
+    opacity.trim().trim_end_matches('%').parse().ok().map(|number: f64| number <= 0.0)
+}
 
-    fn prev_sibling_element(&self) -> Option<Self> {
-        self.0.prev_sibling_element().map(Self)
-    }
-
-    fn has_local_name(&self, name: &str) -> bool {
-        self.0.tag_name().name() == name
-    }
-
-    fn attribute_matches(&self, name: &str, operator: AttributeOperator) -> bool {
-        self.0.attribute(name).is_some_and(|value| operator.matches(value))
-    }
-
-    fn pseudo_class_matches(&self, class: PseudoClass) -> bool {
-        class == PseudoClass::FirstChild && self.0.prev_sibling_element().is_none()
-    }
+fn not_understood(name: &str, value: &str) -> Error {
+    Error::new(format!("the CSS property {name}: {} is not understood, and could change a shape", quoted(value)))
 }

@@ -4,11 +4,13 @@ use inrect_query::geometry::curve::Transform;
 use roxmltree::Node;
 use svgtypes::{Align, AspectRatio, Length, LengthUnit, ViewBox};
 
+use super::style::Style;
 use crate::error::quoted;
+use crate::vector::Point;
 use crate::{Error, Result};
 
 /// The pixels in each absolute unit.
-const UNITS: [(LengthUnit, &str, f64); 5] = [
+pub(super) const UNITS: [(LengthUnit, &str, f64); 5] = [
     (LengthUnit::Mm, "mm", 96.0 / 25.4),
     (LengthUnit::Cm, "cm", 96.0 / 2.54),
     (LengthUnit::In, "in", 96.0),
@@ -16,36 +18,11 @@ const UNITS: [(LengthUnit, &str, f64); 5] = [
     (LengthUnit::Pc, "pc", 16.0),
 ];
 
-/// What a browser gives a drawing that states no size.
-const DEFAULT_SIZE: [f64; 2] = [300.0, 150.0];
-
-/// Programs round the size of a page by this share.
-const ROUNDING: f64 = 1e-4;
-
-/// The attributes that place a drawing on its page. An output that has the same lies on top of it.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Canvas(pub(super) Vec<(&'static str, String)>);
-
-impl Canvas {
-    pub(super) fn of(root: Node) -> Self {
-        let names = ["width", "height", "viewBox", "preserveAspectRatio"];
-        Self(names.into_iter().filter_map(|name| Some((name, root.attribute(name)?.into()))).collect())
-    }
-
-    /// The name of the user unit if the page makes it one, and else a note on how long it is.
-    pub(super) fn units(&self) -> (Option<String>, Option<String>) {
-        let get = |wanted| self.0.iter().find(|(name, _)| *name == wanted).map(|(_, value)| value.trim());
-        let page = |name| {
-            let length: Length = get(name)?.parse().ok()?;
-            UNITS.iter().find(|unit| unit.0 == length.unit).map(|unit| length.number * unit.2)
-        };
-        let Some((width, height)) = page("width").zip(page("height")) else { return (None, None) };
-        let view = get("viewBox").and_then(|view| view.parse::<ViewBox>().ok());
-        let pixels = view.map_or(1.0, |view| (width / view.w).min(height / view.h));
-        match UNITS.iter().find(|unit| (pixels / unit.2 - 1.0).abs() < ROUNDING) {
-            Some(unit) => (Some(unit.1.into()), None),
-            None => (None, Some(format!("lengths are in user units, of {} mm each", (pixels / UNITS[0].2) as f32))),
-        }
+/// `None` for a unit that depends on a font or a viewport.
+pub(super) fn pixels_in(unit: LengthUnit) -> Option<f64> {
+    match unit {
+        LengthUnit::None | LengthUnit::Px => Some(1.0),
+        _ => UNITS.iter().find(|known| known.0 == unit).map(|known| known.2),
     }
 }
 
@@ -54,60 +31,63 @@ impl Canvas {
 pub(super) struct Viewport(pub [f64; 2]);
 
 impl Viewport {
-    pub fn of_root(root: Node) -> Self {
-        let side =
-            |name, axis: usize| Self(DEFAULT_SIZE).length(root, name).ok().flatten().unwrap_or(DEFAULT_SIZE[axis]);
-        Self(view_box(root).map_or_else(|| [side("width", 0), side("height", 1)], |view| [view.w, view.h]))
-    }
-
-    /// `None` if the attribute is missing.
-    pub fn length(self, node: Node, name: &str) -> Result<Option<f64>> {
-        let Some(text) = node.attribute(name).map(str::trim).filter(|text| !matches!(*text, "" | "auto")) else {
+    /// `None` if it is not given.
+    pub fn length(self, style: &Style, name: &str) -> Result<Option<f64>> {
+        let text = style.get(name);
+        if matches!(text, "" | "auto") {
             return Ok(None);
-        };
-        let fault = || Error::new(format!("{name}={} is no length in px, mm, cm, in, pt, pc or %", quoted(text)));
+        }
+        let fault =
+            || Error::new(format!("the property {name}={} is no length in px, mm, cm, in, pt, pc or %", quoted(text)));
         let Length { number, unit } = text.parse().map_err(|_| fault())?;
         let [width, height] = self.0;
         let pixels = match unit {
-            LengthUnit::None | LengthUnit::Px => 1.0,
-            LengthUnit::Percent if name == "r" => width.hypot(height) / 2f64.sqrt() / 100.0,
+            LengthUnit::Percent if matches!(name, "r" | "stroke-width") => width.hypot(height) / 2f64.sqrt() / 100.0,
             LengthUnit::Percent if name == "width" || name.contains('x') => width / 100.0,
             LengthUnit::Percent => height / 100.0,
-            _ => UNITS.iter().find(|known| known.0 == unit).ok_or_else(fault)?.2,
+            _ => pixels_in(unit).ok_or_else(fault)?,
         };
         Ok(Some(number * pixels))
     }
 
     /// With 0 for one that is missing.
-    pub fn pair(self, node: Node, [first, second]: [&str; 2]) -> Result<[f64; 2]> {
-        Ok([self.length(node, first)?.unwrap_or(0.0), self.length(node, second)?.unwrap_or(0.0)])
+    pub fn pair(self, style: &Style, [first, second]: [&str; 2]) -> Result<[f64; 2]> {
+        Ok([self.length(style, first)?.unwrap_or(0.0), self.length(style, second)?.unwrap_or(0.0)])
     }
 
-    /// The transform into an inner `svg` or a `symbol`, and the viewport there. A `use` may give it another size.
-    pub fn enter(self, node: Node, user: Option<Node>) -> Result<(Transform, Self)> {
+    /// The corners of an inner `svg` or a `symbol`, the transform into it, and the viewport there. A `use` may give it
+    /// another size.
+    pub fn enter(self, style: &Style, user: Option<&Style>) -> Result<([Point; 2], Transform, Self)> {
         let side = |name, axis: usize| -> Result<f64> {
             let given = user.map(|user| self.length(user, name)).transpose()?.flatten();
-            Ok(given.or(self.length(node, name)?).unwrap_or(self.0[axis]))
+            Ok(given.or(self.length(style, name)?).unwrap_or(self.0[axis]).max(0.0))
         };
-        let (corner, size) = (self.pair(node, ["x", "y"])?, [side("width", 0)?, side("height", 1)?]);
-        let Some(view) = view_box(node) else {
-            return Ok((Transform::onto(corner, [1.0, 0.0], [0.0, 1.0]), Self(size)));
-        };
-        let AspectRatio { align, slice, .. } =
-            node.attribute("preserveAspectRatio").and_then(|text| text.parse().ok()).unwrap_or_default();
-        let stretch = [size[0] / view.w, size[1] / view.h];
-        let even = if slice { stretch[0].max(stretch[1]) } else { stretch[0].min(stretch[1]) };
-        let scale = if align == Align::None { stretch } else { [even; 2] };
-        let (shares, from, inner) = (shares_before(align), [view.x, view.y], [view.w, view.h]);
-        let origin = [0, 1].map(|axis| {
-            corner[axis] - from[axis] * scale[axis] + shares[axis] * (size[axis] - inner[axis] * scale[axis])
-        });
-        Ok((Transform::onto(origin, [scale[0], 0.0], [0.0, scale[1]]), Self(inner)))
+        let (corner, size) = (self.pair(style, ["x", "y"])?, [side("width", 0)?, side("height", 1)?]);
+        let corners = [corner, [0, 1].map(|axis| corner[axis] + size[axis])];
+        Ok(match view_box(style.node)? {
+            Some(view) => (corners, fitted(style.node, view, corner, size), Self([view.w, view.h])),
+            None => (corners, Transform::onto(corner, [1.0, 0.0], [0.0, 1.0]), Self(size)),
+        })
     }
 }
 
-fn view_box(node: Node) -> Option<ViewBox> {
-    node.attribute("viewBox")?.parse().ok()
+/// The transform that fits an element's view box into a viewport.
+pub(super) fn fitted(node: Node, view: ViewBox, corner: Point, size: [f64; 2]) -> Transform {
+    let AspectRatio { align, slice, .. } =
+        node.attribute("preserveAspectRatio").and_then(|text| text.parse().ok()).unwrap_or_default();
+    let stretch = [size[0] / view.w, size[1] / view.h];
+    let even = if slice { stretch[0].max(stretch[1]) } else { stretch[0].min(stretch[1]) };
+    let scale = if align == Align::None { stretch } else { [even; 2] };
+    let (shares, from, inner) = (shares_before(align), [view.x, view.y], [view.w, view.h]);
+    // The spare room comes from the scales, so that it is exactly 0 on the axis that is filled.
+    let spare = [0, 1].map(|axis| (stretch[axis] - scale[axis]) * inner[axis]);
+    let origin = [0, 1].map(|axis| corner[axis] - from[axis] * scale[axis] + shares[axis] * spare[axis]);
+    Transform::onto(origin, [scale[0], 0.0], [0.0, scale[1]])
+}
+
+pub(super) fn view_box(node: Node) -> Result<Option<ViewBox>> {
+    let Some(text) = node.attribute("viewBox").filter(|text| !text.trim().is_empty()) else { return Ok(None) };
+    text.parse().map(Some).map_err(|_| Error::new(format!("the viewBox {} is not valid", quoted(text))))
 }
 
 /// The shares of the spare room that go to the left and above.

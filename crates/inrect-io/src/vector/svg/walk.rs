@@ -1,238 +1,340 @@
 //! The elements that are drawn, in order, with what they inherit.
 
-use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
-use inrect_query::geometry::curve::{Curve, LARGEST_NUMBER, Transform};
-use roxmltree::{Document, Node};
+use inrect_query::geometry::curve::{Curve, LARGEST_NUMBER, Transform, bounds_of};
+use roxmltree::Node;
 
+use super::cascade::Cascade;
+use super::clip::Clip;
+use super::figure::Figure;
+use super::layers::{Layers, is_layer, label_of, names_of};
+use super::links::{Links, split_url};
 use super::outline::{self, SHAPES};
-use super::style::{Style, Styles};
+use super::page::Page;
+use super::paint::Paint;
+use super::style::{Style, is_attribute};
 use super::viewport::Viewport;
-use crate::error::quoted;
-use crate::vector::Request;
-use crate::vector::drawing::Place;
-use crate::vector::xml::{Lines, XLINK, children, text_of};
+use super::width;
+use crate::vector::drawing::LayerNames;
+use crate::vector::xml::{Lines, children, text_of};
+use crate::vector::{Geometry, Request};
 use crate::{Error, Result};
 
 const SVG: &str = "http://www.w3.org/2000/svg";
-const INKSCAPE: &str = "http://www.inkscape.org/namespaces/inkscape";
 
-/// What an element counts against the limit on vertices besides its points, since `use` multiplies elements.
-const ELEMENT_VERTICES: u64 = 16;
+/// The elements that draw others.
+pub(super) const GROUPS: [&str; 5] = ["svg", "g", "a", "switch", "use"];
 
-pub(super) struct Figure {
-    pub id: Option<String>,
-    pub name: Option<String>,
-    pub place: Place,
-    pub subpaths: Result<Vec<Vec<Curve>>>,
-    pub paint: Paint,
-}
+/// The elements that are drawn, but have no outline that could be read.
+const OTHERS: [&str; 4] = ["text", "flowRoot", "image", "foreignObject"];
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Paint {
-    Filled { is_even_odd: bool },
-    Stroked,
-}
-
-#[derive(Clone, Copy)]
-struct Inherited<'a> {
+/// What holds within an element.
+#[derive(Clone)]
+struct State<'a> {
+    style: Style<'a>,
     transform: Transform,
     viewport: Viewport,
-    /// For the fill and for the stroke: whether it has a colour, and whether it has any opacity.
-    paints: [[bool; 2]; 2],
-    is_visible: bool,
-    is_clipped: bool,
-    fill_rule: Option<&'a str>,
-    /// The `use` that leads straight here.
-    user: Option<Node<'a, 'a>>,
+    clips: Vec<Arc<Clip>>,
+    layer: &'a str,
+    /// Whether `--layer` names a group around it.
+    is_wanted: bool,
+    /// Whether it is part of a clip path, where only geometry counts.
+    is_clipping: bool,
+    /// What cannot be read of it or of a group around it. That matters only if something in it is read.
+    fault: Option<Error>,
     depth: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Found {
+    pub figures: Vec<Figure>,
+    /// The filled shapes whose own geometry is not valid, each with the number of figures before it.
+    pub invalid: Vec<(usize, Option<String>, Error)>,
+    pub texts_and_images: usize,
+    pub hidden: usize,
 }
 
 pub(super) struct Walker<'a> {
     request: Request<'a>,
-    styles: Styles<'a>,
+    cascade: &'a Cascade<'a>,
+    links: &'a Links<'a>,
+    page: &'a Page,
+    layers: Layers<'a>,
     lines: Lines,
-    by_id: HashMap<&'a str, Node<'a, 'a>>,
+    /// How many vertices were made for clips and wide strokes.
     vertices: u64,
-    figures: Vec<Figure>,
-    remarks: BTreeMap<&'static str, usize>,
+    found: Found,
 }
 
 impl<'a> Walker<'a> {
-    /// With the notes on them.
-    pub fn figures(
-        document: &'a Document<'a>,
-        sheet: &'a str,
+    pub fn walk(
+        root: Style<'a>,
+        cascade: &'a Cascade<'a>,
+        links: &'a Links<'a>,
+        page: &'a Page,
         request: Request<'a>,
-    ) -> Result<(Vec<Figure>, Vec<String>)> {
-        let root = document.root_element();
-        let mut walker = Self {
-            request,
-            styles: Styles::new(sheet)?,
-            lines: Lines::new(document),
-            by_id: document.descendants().rev().filter_map(|node| Some((node.attribute("id")?, node))).collect(),
-            vertices: 0,
-            figures: Vec::new(),
-            remarks: BTreeMap::new(),
-        };
-        let outermost = Inherited {
-            transform: Transform::IDENTITY,
-            viewport: Viewport::of_root(root),
-            paints: [[true, true], [false, true]],
-            is_visible: true,
-            is_clipped: false,
-            fill_rule: None,
-            user: None,
+    ) -> Result<Found> {
+        let node = root.node;
+        let (layers, lines) = (Layers::new(node, request), Lines::new(node.document()));
+        let mut walker = Self { request, cascade, links, page, layers, lines, vertices: 0, found: Found::default() };
+        let outermost = State {
+            style: root,
+            transform: page.transform,
+            viewport: page.viewport,
+            clips: Vec::new(),
+            layer: "",
+            is_wanted: false,
+            is_clipping: false,
+            fault: None,
             depth: 0,
         };
-        walker.visit(root, outermost)?;
-        Ok((walker.figures, walker.remarks.iter().map(|(what, count)| format!("{count} {what}")).collect()))
+        walker.visit(node, &outermost)?;
+        walker.layers.check()?;
+        Ok(walker.found)
     }
 
-    fn remark(&mut self, what: &'static str) {
-        *self.remarks.entry(what).or_default() += 1;
-    }
-
-    fn visit(&mut self, node: Node<'a, 'a>, outer: Inherited<'a>) -> Result<()> {
+    fn visit(&mut self, node: Node<'a, 'a>, outer: &State<'a>) -> Result<()> {
         let name = node.tag_name().name();
-        let is_symbol = name == "symbol" && outer.user.is_some();
-        let is_group = is_symbol || matches!(name, "svg" | "g" | "a" | "switch" | "use");
-        let is_other = matches!(name, "text" | "image" | "foreignObject");
-        if node.tag_name().namespace().is_some_and(|space| space != SVG)
-            || !(is_group || is_other || SHAPES.contains(&name))
+        let user = (outer.style.node.tag_name().name() == "use").then_some(&outer.style);
+        let is_group = GROUPS.contains(&name) || (name == "symbol" && user.is_some());
+        let is_foreign = node.tag_name().namespace().is_some_and(|space| space != SVG);
+        let is_named = |names: LayerNames| names_of(node).any(|own| names.contains(own));
+        if is_foreign
+            || !(is_group || OTHERS.contains(&name) || SHAPES.contains(&name))
+            || is_named(self.layers.unwanted)
         {
             return Ok(());
         }
-        let style = self.styles.of(node);
-        if style.get("display") == Some("none") || style.get("opacity").is_some_and(is_zero) {
-            self.remark("hidden elements are left out");
-            return Ok(());
-        }
-        if is_other {
-            self.remark("texts and images are left out");
-            return Ok(());
-        }
-        let (inner, members) = self.enter(node, &style, outer).map_err(|error| error.within(self.lines.place(node)))?;
-        if !is_group {
-            self.draw(node, outer.user.unwrap_or(node), inner);
-        }
-        members.into_iter().try_for_each(|member| self.visit(member, inner))
-    }
-
-    /// What holds within an element, and the elements that it draws.
-    fn enter(
-        &mut self,
-        node: Node<'a, 'a>,
-        style: &Style<'a>,
-        outer: Inherited<'a>,
-    ) -> Result<(Inherited<'a>, Vec<Node<'a, 'a>>)> {
-        self.vertices += ELEMENT_VERTICES;
-        self.request.limits.check_vertices(self.vertices)?;
         self.request.limits.check_nesting(outer.depth.saturating_sub(1))?;
-        let paints = |name| style.get(name).map(|paint| !matches!(paint, "none" | "transparent"));
-        let mut inner = Inherited {
-            transform: outer.transform.after(&transform_of(style)?),
-            paints: [0, 1].map(|index| {
-                let [colour, opacity] = [["fill", "fill-opacity"], ["stroke", "stroke-opacity"]][index];
-                let [has_colour, has_opacity] = outer.paints[index];
-                [paints(colour).unwrap_or(has_colour), style.get(opacity).map_or(has_opacity, |value| !is_zero(value))]
-            }),
-            is_visible: style.get("visibility").map_or(outer.is_visible, |value| value == "visible"),
-            is_clipped: outer.is_clipped || ["clip-path", "mask"].into_iter().any(|name| paints(name) == Some(true)),
-            fill_rule: style.get("fill-rule").or(outer.fill_rule),
-            user: None,
-            depth: outer.depth + 1,
-            ..outer
-        };
-        let elements = node.children().filter(Node::is_element);
-        let members = match node.tag_name().name() {
-            "svg" | "symbol" if outer.depth > 0 => {
-                let (transform, viewport) = outer.viewport.enter(node, outer.user)?;
-                if node.tag_name().name() == "svg" {
-                    self.remark("inner <svg> elements do not clip their shapes");
-                }
-                (inner.transform, inner.viewport) = (inner.transform.after(&transform), viewport);
-                elements.collect()
-            }
-            "svg" | "g" | "a" => elements.collect(),
-            "switch" => {
-                let is_plain =
-                    |child: &Node| !child.has_attribute("requiredExtensions") && !child.has_attribute("systemLanguage");
-                elements
-                    .filter(|child| !matches!(child.tag_name().name(), "title" | "desc" | "metadata"))
-                    .filter(is_plain)
-                    .take(1)
-                    .collect()
-            }
-            "use" => {
-                let shift = Transform::onto(outer.viewport.pair(node, ["x", "y"])?, [1.0, 0.0], [0.0, 1.0]);
-                (inner.transform, inner.user) = (inner.transform.after(&shift), Some(node));
-                let link = node.attribute((XLINK, "href")).or(node.attribute("href")).unwrap_or_default();
-                let target = link.trim().strip_prefix('#').and_then(|id| self.by_id.get(id)).copied();
-                if target.is_none() {
-                    self.remark("uses of what is not in this file are left out");
-                }
-                target.into_iter().collect()
-            }
-            _ => Vec::new(),
-        };
-        Ok((inner, members))
-    }
-
-    /// `named` is the element whose id and name it gets.
-    fn draw(&mut self, node: Node, named: Node, state: Inherited) {
-        if !state.is_visible || !state.paints.contains(&[true; 2]) {
-            return self.remark("hidden elements are left out");
+        let style = Style::new(node, self.cascade.of(node), Some(&outer.style));
+        let is_wanted = is_named(self.layers.wanted);
+        if style.is_hidden() && !is_wanted {
+            self.found.hidden += 1;
+            return Ok(());
         }
-        let subpaths = placed_outlines(node, &state);
-        let curves = subpaths.iter().flatten().flatten();
-        self.vertices += curves.map(|curve| curve.0.len() as u64).sum::<u64>();
-        if state.is_clipped {
-            self.remark("shapes are clipped or masked, and are taken whole");
+        let mut state =
+            State { style, is_wanted: is_wanted || outer.is_wanted, depth: outer.depth + 1, ..outer.clone() };
+        if is_layer(node) || (state.layer.is_empty() && name == "g") {
+            state.layer = names_of(node).next().unwrap_or_default();
         }
-        let name_of = |node: Node| {
-            children(node, "title").next().map(text_of).or(node.attribute((INKSCAPE, "label")).map(Into::into))
-        };
-        self.figures.push(Figure {
-            id: named.attribute("id").or(node.attribute("id")).map(Into::into),
-            name: name_of(named).or_else(|| name_of(node)),
-            place: self.lines.place(node),
-            subpaths,
-            paint: match state.is_filled() && node.tag_name().name() != "line" {
-                true => Paint::Filled { is_even_odd: state.fill_rule == Some("evenodd") },
-                false => Paint::Stroked,
+        let place = self.lines.place(node);
+        if state.fault.is_none() {
+            state.fault = self.enter(&mut state, user).err().map(|error| error.within(place));
+        }
+        match name {
+            "use" => match self.links.target_of(node) {
+                Ok(Some(target)) => self.visit(target, &state),
+                Ok(None) if !self.request.as_obstacles => Ok(()),
+                _ if !state.is_clipping && !self.layers.admits(None, state.is_wanted) => Ok(()),
+                Ok(None) => Err(Error::new("this use refers to nothing in the file").within(place)),
+                Err(error) => Err(error.within(place)),
             },
+            "switch" => chosen_by_switch(node).map_or(Ok(()), |child| self.visit(child, &state)),
+            _ if is_group => node.children().filter(Node::is_element).try_for_each(|child| self.visit(child, &state)),
+            _ => self.draw(state, user.map_or(node, |user| user.node)),
+        }
+    }
+
+    /// Applies an element's own transform, viewport and clip path. `user` is the `use` that leads straight to it.
+    fn enter(&mut self, state: &mut State<'a>, user: Option<&Style<'a>>) -> Result<()> {
+        let style = state.style.clone();
+        style.check(self.request.as_obstacles)?;
+        self.check_effects(&style)?;
+        let (transform, is_root) = (style.transform()?, state.depth == 1);
+        // The page itself would move, about its centre.
+        if is_root && transform.0 != Transform::IDENTITY.0 {
+            return Err(style.not_understood("transform"));
+        }
+        state.transform = state.transform.after(&transform);
+        let name = style.node.tag_name().name();
+        if name == "use" {
+            let shift = Transform::onto(state.viewport.pair(&style, ["x", "y"])?, [1.0, 0.0], [0.0, 1.0]);
+            state.transform = state.transform.after(&shift);
+        }
+        if let Some(clip) = self.clip_path(state)? {
+            state.clips.push(Arc::new(clip));
+        }
+        if matches!(name, "svg" | "symbol") {
+            let (mut shown, outside) = (self.page.shown, state.transform);
+            if !is_root {
+                let (corners, transform, viewport) = state.viewport.enter(&style, user)?;
+                (shown, state.transform, state.viewport) = (Some(corners), outside.after(&transform), viewport);
+            }
+            let is_clipped = style.keyword("overflow", &["visible", "auto", "hidden", "scroll", "clip"])? >= 2;
+            if let Some(corners) = shown.filter(|_| is_clipped) {
+                state.clips.push(Arc::new(Clip::rectangle(corners, outside)?));
+            }
+        }
+        Ok(())
+    }
+
+    /// Fails on a filter or an animation that could move or hide a shape.
+    fn check_effects(&self, style: &Style) -> Result<()> {
+        if let Some((url, _)) = split_url(style.get("filter"))
+            && self.links.find(url)?.is_some_and(|filter| !self.links.keeps_shape(filter))
+        {
+            return Err(style.not_understood("filter"));
+        }
+        let is_animation = |child: Node| match child.tag_name().name() {
+            "animateTransform" | "animateMotion" => true,
+            "animate" | "set" => child.attribute("attributeName").is_some_and(|name| {
+                let is_colour = matches!(name, "fill" | "stroke" | "color");
+                (is_attribute(name) && !is_colour) || matches!(name, "points" | "x1" | "y1" | "x2" | "y2" | "viewBox")
+            }),
+            _ => false,
+        };
+        if style.node.children().any(is_animation) {
+            return Err(Error::new("an animation changes this element: remove it, or use --skip-layer"));
+        }
+        Ok(())
+    }
+
+    /// The area that an element's `clip-path` shows.
+    fn clip_path(&mut self, clipped: &State<'a>) -> Result<Option<Clip>> {
+        let value = clipped.style.get("clip-path");
+        if value == "none" {
+            return Ok(None);
+        }
+        let (url, _) = split_url(value).ok_or_else(|| clipped.style.not_understood("clip-path"))?;
+        let Some(node) = self.links.find(url)?.filter(|node| node.tag_name().name() == "clipPath") else {
+            return Ok(None);
+        };
+        let limits = self.request.limits;
+        // Its content inherits from the elements around it, and not from the one that it clips.
+        let mut style = Style::new(node, self.cascade.of(node), None);
+        let ancestors: Vec<Node> = node.ancestors().take(limits.nesting as usize).collect();
+        for &ancestor in ancestors.iter().rev() {
+            style = Style::new(ancestor, self.cascade.of(ancestor), Some(&style));
+        }
+        style.check(false)?;
+        let mut state =
+            State { style, clips: Vec::new(), is_clipping: true, depth: clipped.depth + 1, ..clipped.clone() };
+        limits.check_nesting(clipped.depth)?;
+        let own_clip = self.clip_path(&state)?;
+        state.clips.extend(own_clip.map(Arc::new));
+        state.transform = state.transform.after(&state.style.transform()?);
+        if node.attribute("clipPathUnits") == Some("objectBoundingBox") {
+            state.transform = state.transform.after(&outline::onto_bounds(&clipped.style, clipped.viewport, limits)?);
+        }
+        let outside = std::mem::take(&mut self.found);
+        let mut members = node.children().filter(|child| child.is_element() && child.tag_name().name() != "g");
+        let outcome = members.try_for_each(|child| self.visit(child, &state));
+        let inside = std::mem::replace(&mut self.found, outside);
+        outcome?;
+        let mut area = Geometry::default();
+        for figure in inside.figures {
+            let own = figure.area(0.0, limits)?;
+            self.vertices += own.vertex_count();
+            limits.check_vertices(self.vertices)?;
+            area.polygons.extend(own.polygons);
+            area.cuts.extend(own.cuts);
+        }
+        Clip::new(area).map(Some)
+    }
+
+    /// `named` is the element whose id and name the figure gets.
+    fn draw(&mut self, state: State<'a>, named: Node) -> Result<()> {
+        let place = self.lines.place(state.style.node);
+        let stroke = if state.is_clipping { Ok(None) } else { Paint::of(&state.style, "stroke", self.links) };
+        if !state.is_clipping && stroke.as_ref().is_ok_and(|&stroke| !self.layers.admits(stroke, state.is_wanted)) {
+            return Ok(());
+        }
+        if let Some(fault) = state.fault {
+            return Err(fault);
+        }
+        let added = stroke.and_then(|stroke| match OTHERS.contains(&state.style.node.tag_name().name()) {
+            true => self.pass_over(&state),
+            false => self.add_figure(state, stroke, named),
         });
+        added.map_err(|error| error.within(place))
+    }
+
+    /// Text and images have no outlines here, so they are an error wherever their outlines would count.
+    fn pass_over(&mut self, state: &State<'a>) -> Result<()> {
+        let node = state.style.node;
+        let is_text = matches!(node.tag_name().name(), "text" | "flowRoot");
+        let mut runs =
+            node.descendants().filter(|run| is_text && run.is_element() && !text_of(*run).is_empty()).peekable();
+        if (is_text && runs.peek().is_none()) || state.style.get("visibility") != "visible" {
+            return Ok(());
+        }
+        let mut is_cut = false;
+        for run in runs {
+            let style = Style::new(run, self.cascade.of(run), Some(&state.style));
+            let [fill, stroke] = ["fill", "stroke"].map(|name| Paint::of(&style, name, self.links));
+            is_cut |= matches!((fill, stroke), (Ok(None), Ok(Some(_))));
+        }
+        if is_cut || state.is_clipping || self.request.as_obstacles {
+            let name = node.tag_name().name();
+            return Err(Error::new(format!(
+                "the outline of this {name} would count, and cannot be read: convert it to paths, or choose other layers"
+            )));
+        }
+        self.found.texts_and_images += 1;
+        Ok(())
+    }
+
+    fn add_figure(&mut self, state: State<'a>, stroke: Option<Paint>, named: Node) -> Result<()> {
+        let (style, node) = (&state.style, state.style.node);
+        let fill = if state.is_clipping { Some(Paint::Other) } else { Paint::of(style, "fill", self.links)? };
+        if style.keyword("visibility", &["visible", "hidden", "collapse"])? > 0 || fill.or(stroke).is_none() {
+            self.found.hidden += 1;
+            return Ok(());
+        }
+        let (id, place) = (named.attribute("id").or(node.attribute("id")).map(Into::into), self.lines.place(node));
+        let mut subpaths = match outline::subpaths(style, state.viewport) {
+            Ok(subpaths) => subpaths,
+            // A line may cut any part, but a plain fill is a feature of its own.
+            Err(error) if stroke.is_none() && !state.is_clipping => {
+                self.found.invalid.push((self.found.figures.len(), id, error.within(place)));
+                return Ok(());
+            }
+            Err(error) => return Err(error),
+        };
+        let fill = fill.filter(|_| subpaths.iter().any(|subpath| outline::has_area(subpath)));
+        if subpaths.is_empty() || fill.or(stroke).is_none() {
+            return Ok(());
+        }
+        let mut stroke_area = Vec::new();
+        if self.request.as_obstacles && stroke.is_some() {
+            for line in width::wide_lines(style, &subpaths, state.transform, state.viewport, self.page.pixel)? {
+                stroke_area.extend(line.polygons(self.request.limits, &mut self.vertices)?);
+            }
+        }
+        subpaths.iter_mut().flatten().for_each(|curve| curve.transform(&state.transform));
+        let controls = || subpaths.iter().flatten().flat_map(Curve::control_points);
+        if !controls().flatten().all(|coordinate| coordinate.abs() <= LARGEST_NUMBER) {
+            return Err(Error::new("a coordinate is not finite, or is beyond ±1e50"));
+        }
+        let bounds = bounds_of(controls());
+        let cutting = state.clips.iter().filter(|clip| !clip.shows(bounds));
+        self.vertices += cutting.map(|clip| clip.vertex_count()).sum::<u64>();
+        self.request.limits.check_vertices(self.vertices)?;
+        let name_of = |node: Node| children(node, "title").next().map(text_of).or(label_of(node).map(Into::into));
+        let rule = if state.is_clipping { "clip-rule" } else { "fill-rule" };
+        self.found.figures.push(Figure {
+            id,
+            name: name_of(named).or_else(|| name_of(node)),
+            layer: state.layer.into(),
+            place,
+            bounds,
+            subpaths,
+            fill,
+            is_even_odd: fill.is_some() && style.keyword(rule, &["nonzero", "evenodd"])? == 1,
+            stroke,
+            stroke_area,
+            clips: state.clips,
+        });
+        Ok(())
     }
 }
 
-impl Inherited<'_> {
-    fn is_filled(&self) -> bool {
-        self.paints[0] == [true; 2]
-    }
-}
-
-fn is_zero(opacity: &str) -> bool {
-    opacity.trim_end_matches('%').parse() == Ok(0.0)
-}
-
-fn placed_outlines(node: Node, state: &Inherited) -> Result<Vec<Vec<Curve>>> {
-    let mut outlines = outline::subpaths(node, state.viewport)?;
-    outlines.iter_mut().flatten().for_each(|curve| curve.transform(&state.transform));
-    if !outlines.iter().flatten().flat_map(Curve::control_points).flatten().all(|value| value.abs() <= LARGEST_NUMBER) {
-        return Err(Error::new("a coordinate is not finite, or is beyond ±1e50"));
-    }
-    Ok(outlines)
-}
-
-fn transform_of(style: &Style) -> Result<Transform> {
-    let Some(text) = style.get("transform").filter(|&text| text != "none") else { return Ok(Transform::IDENTITY) };
-    if style.get("transform-origin").is_some_and(|origin| origin.contains(|c: char| !"0px% ".contains(c))) {
-        return Err(Error::new("transform-origin is not supported: apply the transform first"));
-    }
-    // A style gives the units that an attribute implies.
-    let plain = text.replace("px", "").replace("deg", "");
-    let svgtypes::Transform { a, b, c, d, e, f } =
-        plain.parse().map_err(|error| Error::new(format!("the transform {} is not valid: {error}", quoted(text))))?;
-    Ok(Transform::onto([e, f], [a, b], [c, d]))
+/// The first child that needs no extension and no particular language.
+fn chosen_by_switch<'a>(switch: Node<'a, 'a>) -> Option<Node<'a, 'a>> {
+    switch.children().filter(Node::is_element).find(|child| {
+        !matches!(child.tag_name().name(), "title" | "desc" | "metadata")
+            && !child.has_attribute("requiredExtensions")
+            && !child.has_attribute("systemLanguage")
+    })
 }

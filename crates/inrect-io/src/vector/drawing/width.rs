@@ -1,0 +1,157 @@
+//! The area that a wide line covers: the union of a strip along each edge, a join at each corner and a cap at each end.
+
+use std::f64::consts::PI;
+
+use inrect::polygon;
+use inrect_query::geometry::curve::{Curve, Transform, distance, extent_of, flatten, leftness, point_of, ring_area};
+
+use crate::vector::{Point, Polygon};
+use crate::{Limits, Result};
+
+/// Curves are flattened within this fraction of the line's size, and their strips are widened by as much.
+const FLATNESS: f64 = 4e-6;
+
+/// The union takes about as long for one strip and its join as a search does for so many vertices.
+const EDGE_VERTICES: u64 = 16;
+
+#[derive(Clone, Copy)]
+pub(in crate::vector) enum Join {
+    /// Pointed, unless the point is longer than so many widths. It is then bevelled.
+    Miter(f64),
+    Round,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::vector) enum Cap {
+    Butt,
+    Round,
+    Square,
+}
+
+/// Curves end to end, each with its width at its start and at its end.
+pub(in crate::vector) struct WideLine {
+    pub curves: Vec<(Curve, [f64; 2])>,
+    pub join: Join,
+    pub cap: Cap,
+    /// From the plane in which the widths are measured to that of the drawing.
+    pub transform: Transform,
+}
+
+#[derive(Clone, Copy)]
+struct Edge {
+    ends: [Point; 2],
+    half_widths: [f64; 2],
+    /// A unit vector.
+    direction: Point,
+}
+
+impl WideLine {
+    /// Adds its work to `vertices`, which is checked against the limit.
+    pub fn polygons(&self, limits: Limits, vertices: &mut u64) -> Result<Vec<Polygon>> {
+        let widest = self.curves.iter().flat_map(|(_, widths)| *widths).fold(0.0, f64::max);
+        let tolerance = FLATNESS * (widest + extent_of(self.curves.iter().flat_map(|one| one.0.control_points())));
+        let edges = self.edges(tolerance, limits)?;
+        *vertices += EDGE_VERTICES * edges.len() as u64;
+        limits.check_vertices(*vertices)?;
+        let mut rings: Vec<Vec<Point>> = edges.iter().map(Edge::strip).collect();
+        let mut corners: Vec<[Edge; 2]> = edges.windows(2).map(|pair| [pair[0], pair[1]]).collect();
+        let mut loose_ends = Vec::new();
+        match (edges.first(), edges.last()) {
+            (Some(&first), Some(&last)) if distance(first.ends[0], last.ends[1]) <= tolerance => {
+                corners.push([last, first]);
+            }
+            (Some(first), Some(last)) => loose_ends.extend([
+                (first.ends[0], first.direction.map(|part| -part), first.half_widths[0]),
+                (last.ends[1], last.direction, last.half_widths[1]),
+            ]),
+            // A line without length is a dot, which has only its caps.
+            _ => {
+                for (dot, _) in &self.curves {
+                    loose_ends.extend([1.0, -1.0].map(|x| (dot.ends()[0], [x, 0.0], widest / 2.0)));
+                }
+            }
+        }
+        for [before, after] in corners {
+            rings.push(join(before, after, self.join, tolerance, limits)?);
+        }
+        for (end, direction, radius) in loose_ends {
+            let ends = [end, moved(end, direction, radius)];
+            match self.cap {
+                Cap::Butt => {}
+                Cap::Square => rings.push(Edge { ends, half_widths: [radius; 2], direction }.strip()),
+                Cap::Round => rings.push(sector(end, right_of(direction), radius, PI, tolerance, limits)?),
+            }
+        }
+        for ring in &mut rings {
+            ring.iter_mut().for_each(|point| *point = point_of(self.transform.apply([point[0], point[1], 1.0])));
+            if ring_area(ring) < 0.0 {
+                ring.reverse();
+            }
+        }
+        Ok(polygon::fill(&rings, false)?)
+    }
+
+    fn edges(&self, tolerance: f64, limits: Limits) -> Result<Vec<Edge>> {
+        let mut edges = Vec::new();
+        for (curve, [first, last]) in &self.curves {
+            let mut points = flatten(std::slice::from_ref(curve), tolerance, None, limits)?;
+            points.dedup();
+            let padding = if curve.0.len() > 2 { tolerance } else { 0.0 };
+            let whole: f64 = points.windows(2).map(|pair| distance(pair[0], pair[1])).sum();
+            let mut done = 0.0;
+            for pair in points.windows(2) {
+                let length = distance(pair[0], pair[1]);
+                edges.push(Edge {
+                    ends: [pair[0], pair[1]],
+                    half_widths: [done, done + length].map(|at| (first + (last - first) * at / whole) / 2.0 + padding),
+                    direction: [0, 1].map(|axis| (pair[1][axis] - pair[0][axis]) / length),
+                });
+                done += length;
+            }
+            limits.check_vertices(edges.len() as u64)?;
+        }
+        Ok(edges)
+    }
+}
+
+impl Edge {
+    /// The ends of the edge are vertices too, so that the joins meet the strip exactly.
+    fn strip(&self) -> Vec<Point> {
+        let beside =
+            |end: usize, side: f64| moved(self.ends[end], right_of(self.direction), side * self.half_widths[end]);
+        vec![self.ends[0], beside(0, 1.0), beside(1, 1.0), self.ends[1], beside(1, -1.0), beside(0, -1.0)]
+    }
+}
+
+/// What fills the wedge between two strips, on the outside of their corner.
+fn join(before: Edge, after: Edge, kind: Join, tolerance: f64, limits: Limits) -> Result<Vec<Point>> {
+    let (corner, [from, to]) = (after.ends[0], [before.direction, after.direction]);
+    let angle = leftness([0.0; 2], from, to).atan2(from[0] * to[0] + from[1] * to[1]);
+    let [start, end] = [from, to].map(|direction| right_of(direction).map(|part| part * angle.signum()));
+    let radius = before.half_widths[1].max(after.half_widths[0]);
+    let mut ring = vec![corner, moved(corner, start, radius)];
+    match kind {
+        Join::Round => ring.extend(sector(corner, start, radius, angle, tolerance, limits)?.into_iter().skip(2)),
+        Join::Miter(limit) if (angle / 2.0).cos() * limit >= 1.0 => {
+            ring.push(moved(ring[1], from, radius * (angle / 2.0).tan().abs()));
+        }
+        Join::Miter(_) => {}
+    }
+    ring.push(moved(corner, end, radius));
+    Ok(ring)
+}
+
+/// A polygon around the sector that starts in the direction `start`. Its first point is the centre.
+fn sector(centre: Point, start: Point, radius: f64, sweep: f64, tolerance: f64, limits: Limits) -> Result<Vec<Point>> {
+    let [x, y] = start.map(|part| part * radius);
+    let arc = Curve::arc(Transform::onto(centre, [x, y], [-y, x]), 0.0, sweep);
+    Ok([vec![centre], flatten(&arc, tolerance, Some(-sweep.signum()), limits)?].concat())
+}
+
+fn right_of([x, y]: Point) -> Point {
+    [y, -x]
+}
+
+fn moved(point: Point, direction: Point, length: f64) -> Point {
+    [0, 1].map(|axis| point[axis] + length * direction[axis])
+}

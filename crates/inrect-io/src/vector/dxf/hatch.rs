@@ -1,0 +1,126 @@
+//! The boundary paths of a HATCH. Each is a polyline, or a list of edges that resemble entities.
+
+use std::f64::consts::TAU;
+
+use inrect_query::geometry::curve::{Curve, Transform, distance, extent_of};
+
+use super::geometry::{polyline, sweep, vertices_of};
+use super::pairs::Entity;
+use super::spline;
+use crate::Result;
+
+/// The flags of a boundary path.
+const EXTERNAL: u32 = 1;
+const POLYLINE: u32 = 2;
+const TEXT_BOX: u32 = 8;
+const OUTERMOST: u32 = 16;
+
+/// Edges may miss each other by this fraction of their path's size, since CAD programs hatch across small gaps.
+const LARGEST_GAP: f64 = 0.02;
+
+type Pairs = [(i32, f64)];
+
+/// The closed paths that bound the hatched area, by the even-odd rule, in the plane of the hatch.
+pub(super) fn boundaries(hatch: &Entity) -> Result<Vec<Vec<Curve>>> {
+    // The style follows the last path, and the same codes mean other things after it.
+    let end = hatch.numbers.iter().position(|pair| pair.0 == 75).unwrap_or(hatch.numbers.len());
+    let paths: Vec<&Pairs> = groups(&hatch.numbers[..end], 92).collect();
+    if paths.len() as f64 != hatch.number(91, 0.0) {
+        return Err(hatch.fault("does not have as many boundary paths as it states"));
+    }
+    let flags_of = |path: &Pairs| path[0].1 as u32;
+    // The styles "outer" and "ignore" hatch only the outermost area, or right across the islands.
+    let needed = match hatch.number(75, 0.0) {
+        1.0 => EXTERNAL | OUTERMOST,
+        2.0 => EXTERNAL,
+        _ => 0,
+    };
+    let has_needed = paths.iter().any(|path| flags_of(path) & needed & EXTERNAL != 0);
+    let mut boundaries = Vec::new();
+    for path in paths {
+        let flags = flags_of(path);
+        if flags & TEXT_BOX != 0 || (has_needed && flags & needed == 0) {
+            continue;
+        }
+        let curves = if flags & POLYLINE != 0 {
+            polyline(hatch, vertices_of(path), true)?
+        } else {
+            let edges = groups(path, 72).map(|pairs| edge(&hatch.with_numbers(pairs)));
+            chained(hatch, edges.collect::<Result<_>>()?)?
+        };
+        if !curves.is_empty() {
+            boundaries.push(curves);
+        }
+    }
+    Ok(boundaries)
+}
+
+/// The runs of pairs that each start with this code.
+fn groups(pairs: &Pairs, code: i32) -> impl Iterator<Item = &Pairs> {
+    pairs.chunk_by(move |_, next| next.0 != code).filter(move |group| group[0].0 == code)
+}
+
+fn edge(edge: &Entity) -> Result<Vec<Curve>> {
+    let (centre, size) = (edge.point(10), edge.number(40, 1.0));
+    // A clockwise arc has its angles measured clockwise, so it is the mirror image of the other kind.
+    let sense = if edge.number(73, 1.0) == 0.0 { -1.0 } else { 1.0 };
+    let arc = |[x, y]: [f64; 2], ratio: f64| {
+        // An ellipse has true angles here, and not the parameters that an ELLIPSE has.
+        let parameter_of = |angle: f64| angle.sin().atan2(ratio * angle.cos());
+        let angles = [50, 51].map(|code| edge.number(code, 0.0).to_radians());
+        let [start, end] = angles.map(parameter_of);
+        let sweep = if sweep(angles[0], angles[1]) > TAU - 1e-6 { TAU } else { sweep(start, end) };
+        Curve::arc(Transform::onto(centre, [x, y], [-y, x].map(|part| part * ratio * sense)), start, sweep)
+    };
+    match edge.number(72, 0.0) {
+        1.0 => Ok(vec![Curve::through(&[centre, edge.point(11)])]),
+        2.0 => Ok(arc([size, 0.0], 1.0)),
+        3.0 => Ok(arc(edge.point(11), size)),
+        4.0 => {
+            // A SPLINE has other codes for its degree and its weights.
+            let as_in_spline = |&(code, value): &(i32, f64)| match code {
+                94 => (71, value),
+                42 => (41, value),
+                _ => (code, value),
+            };
+            spline::curves(&edge.with_numbers(&Vec::from_iter(edge.numbers.iter().map(as_in_spline))))
+        }
+        kind => Err(edge.fault(format_args!("has an edge of the unknown type {kind}"))),
+    }
+}
+
+/// Joins edges that follow each other, whichever way each runs.
+fn chained(hatch: &Entity, mut edges: Vec<Vec<Curve>>) -> Result<Vec<Curve>> {
+    edges.retain(|edge| !edge.is_empty());
+    let ends_of = |edge: &[Curve]| [edge[0].ends()[0], edge[edge.len() - 1].ends()[1]];
+    let largest_gap = LARGEST_GAP * extent_of(edges.iter().flatten().flat_map(Curve::control_points));
+    let mut path: Vec<Curve> = Vec::new();
+    for (index, edge) in edges.iter().enumerate() {
+        let [start, end] = ends_of(edge);
+        let is_backwards = match (path.last(), edges.get(index + 1)) {
+            (Some(last), _) => distance(last.ends()[1], end) < distance(last.ends()[1], start),
+            (None, Some(next)) => ends_of(next).iter().all(|&point| distance(point, end) > largest_gap),
+            (None, None) => false,
+        };
+        if is_backwards {
+            path.extend(edge.iter().rev().map(|curve| Curve(curve.0.iter().rev().copied().collect())));
+        } else {
+            path.extend(edge.iter().cloned());
+        }
+    }
+    let mut closed = Vec::new();
+    for (curve, next) in path.iter().zip(path.iter().cycle().skip(1)) {
+        let [from, to] = [curve.ends()[1], next.ends()[0]];
+        if distance(from, to) > largest_gap {
+            let [x, y] = from;
+            return Err(
+                hatch.fault(format_args!("has a boundary that is open at ({x}, {y}); --skip-layer leaves it out"))
+            );
+        }
+        closed.push(curve.clone());
+        if from != to {
+            closed.push(Curve::through(&[from, to]));
+        }
+    }
+    Ok(closed)
+}

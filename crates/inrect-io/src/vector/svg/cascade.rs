@@ -1,0 +1,199 @@
+//! What is declared for each element: by its attributes, by the document's style sheets and by its own `style`.
+
+use std::borrow::Cow;
+use std::cell::Cell;
+
+use roxmltree::{Document, Node};
+use simplecss::{AttributeOperator, Element, PseudoClass, Selector};
+
+use super::css::{self, Declaration, Rule, Sheet};
+use super::style::{is_attribute, is_relevant};
+use crate::error::quoted;
+use crate::vector::xml::text_of;
+use crate::{Error, Result};
+
+/// Matching takes time exponential in a selector's length, so its steps are counted. So many take about a second.
+const MOST_STEPS: u64 = 100_000_000;
+
+/// What a declaration that is kept for an element counts as, in steps.
+const DECLARATION_STEPS: u64 = 16;
+
+/// `simplecss` lacks `:root`. An attribute selector has the same specificity, so this one stands for it.
+const ROOT: &str = "is-the-root";
+
+/// One element's declarations of the properties that matter.
+#[derive(Default)]
+pub(super) struct Declared<'a> {
+    /// Names and values, from the weakest to the strongest.
+    pub certain: Vec<(Cow<'a, str>, Cow<'a, str>)>,
+    /// Those that may or may not apply, each with the CSS that decides it.
+    pub doubtful: Vec<(Declaration, String)>,
+}
+
+impl Declared<'_> {
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.certain.iter().rfind(|(own, _)| own == name).map(|(_, value)| &**value)
+    }
+}
+
+pub(super) struct Cascade<'a>(Vec<Declared<'a>>);
+
+impl<'a> Cascade<'a> {
+    pub fn new(document: &'a Document<'a>) -> Result<Self> {
+        let mut sheet = sheet_of(document)?;
+        for rule in &mut sheet.rules {
+            rule.declarations.retain(|declaration| is_relevant(&declaration.name));
+        }
+        sheet.animated.retain(|declaration| is_relevant(&declaration.name));
+        let texts = selectors_of(&sheet.rules);
+        let mut selectors: Vec<_> =
+            texts.iter().filter_map(|(text, rule, doubt)| Some((Selector::parse(text)?, *rule, doubt))).collect();
+        selectors.sort_by_key(|(selector, ..)| selector.specificity());
+        let steps = Cell::new(0);
+        let mut all = Vec::new();
+        for node in document.descendants() {
+            let mut declared = Declared::default();
+            let mut from_css = Vec::new();
+            for (selector, rule, doubt) in selectors.iter().filter(|_| node.is_element()) {
+                if !selector.matches(&Selectable { node, steps: &steps }) {
+                    continue;
+                }
+                steps.set(steps.get() + DECLARATION_STEPS * rule.declarations.len() as u64);
+                match doubt {
+                    Some(doubt) => declared.doubt(&rule.declarations, doubt),
+                    None => from_css.extend(rule.declarations.iter().cloned()),
+                }
+            }
+            let own = css::declarations(node.attribute("style").unwrap_or_default());
+            from_css.extend(own.into_iter().filter(|declaration| is_relevant(&declaration.name)));
+            if from_css.iter().chain(declared.doubtful.iter().map(|one| &one.0)).any(starts_animation) {
+                steps.set(steps.get() + DECLARATION_STEPS * sheet.animated.len() as u64);
+                declared.doubt(&sheet.animated, "@keyframes");
+            }
+            if steps.get() > MOST_STEPS {
+                return Err(Error::new(format!("its CSS selectors take more than the limit of {MOST_STEPS} steps")));
+            }
+            from_css.sort_by_key(|declaration| declaration.is_important);
+            for attribute in node.attributes().filter(|one| one.namespace().is_none() && is_attribute(one.name())) {
+                declared.set(attribute.name().into(), attribute.value().trim().into());
+            }
+            for Declaration { name, value, .. } in from_css {
+                declared.set(name.into(), value.into());
+            }
+            all.push(declared);
+        }
+        Ok(Self(all))
+    }
+
+    pub fn of(&self, node: Node) -> &Declared<'a> {
+        &self.0[node.id().get_usize()]
+    }
+}
+
+impl<'a> Declared<'a> {
+    fn set(&mut self, name: Cow<'a, str>, value: Cow<'a, str>) {
+        if !value.is_empty() {
+            let value = if name == "d" { value } else { lowered(value) };
+            self.certain.retain(|(earlier, _)| *earlier != name);
+            self.certain.push((name, value));
+        }
+    }
+
+    fn doubt(&mut self, declarations: &[Declaration], cause: &str) {
+        for declaration in declarations {
+            let value = lowered(declaration.value.as_str().into()).into();
+            self.doubtful.push((Declaration { value, ..declaration.clone() }, cause.into()));
+        }
+    }
+}
+
+/// Case does not matter in a keyword. What follows a parenthesis may be an id or a variable's name, and there it does.
+fn lowered(mut value: Cow<str>) -> Cow<str> {
+    let end = value.find('(').unwrap_or(value.len());
+    if value[..end].contains(|character: char| character.is_ascii_uppercase()) {
+        value.to_mut()[..end].make_ascii_lowercase();
+    }
+    value
+}
+
+fn starts_animation(declaration: &Declaration) -> bool {
+    declaration.name.contains("animation") && declaration.value != "none"
+}
+
+fn sheet_of(document: &Document) -> Result<Sheet> {
+    let mut sheet = Sheet::default();
+    for node in document.descendants() {
+        if let Some(instruction) = node.pi().filter(|instruction| instruction.target == "xml-stylesheet") {
+            return Err(css::outside_sheet(instruction.value.unwrap_or_default()));
+        }
+        match node.tag_name().name() {
+            "link" if node.attribute("rel") == Some("stylesheet") => {
+                return Err(css::outside_sheet(node.attribute("href").unwrap_or_default()));
+            }
+            "style" if matches!(node.attribute("type"), None | Some("" | "text/css")) => {
+                sheet.add(&text_of(node), node.attribute("media").unwrap_or_default())?;
+            }
+            _ => {}
+        }
+    }
+    Ok(sheet)
+}
+
+/// Each single selector in a form that can be matched, with its rule, and with the reason if a match is in doubt.
+fn selectors_of(rules: &[Rule]) -> Vec<(String, &Rule, Option<String>)> {
+    let mut all = Vec::new();
+    for rule in rules.iter().filter(|rule| !rule.declarations.is_empty()) {
+        // A pseudo-element is no element of the drawing.
+        for selector in css::list_items(&rule.selectors).into_iter().filter(|selector| !selector.contains("::")) {
+            let text = selector.replace(":root", &format!("[{ROOT}]"));
+            if Selector::parse(&text).is_some() && !text.contains(":lang") && !text.contains(":link") {
+                all.push((text, rule, rule.condition.clone()));
+            } else {
+                let wide = css::widened(selector);
+                let wide = if Selector::parse(&wide).is_some() && !selector.contains('\\') { wide } else { "*".into() };
+                all.push((wide, rule, Some(format!("the selector {}", quoted(selector)))));
+            }
+        }
+    }
+    all
+}
+
+#[derive(Clone, Copy)]
+struct Selectable<'a> {
+    node: Node<'a, 'a>,
+    steps: &'a Cell<u64>,
+}
+
+impl Selectable<'_> {
+    /// Counts a step, and tells whether there was one left.
+    fn step(&self) -> bool {
+        self.steps.set(self.steps.get() + 1);
+        self.steps.get() <= MOST_STEPS
+    }
+}
+
+impl Element for Selectable<'_> {
+    fn parent_element(&self) -> Option<Self> {
+        self.node.parent_element().filter(|_| self.step()).map(|node| Self { node, ..*self })
+    }
+
+    fn prev_sibling_element(&self) -> Option<Self> {
+        self.node.prev_sibling_element().filter(|_| self.step()).map(|node| Self { node, ..*self })
+    }
+
+    fn has_local_name(&self, name: &str) -> bool {
+        self.step() && self.node.tag_name().name().eq(name)
+    }
+
+    fn attribute_matches(&self, name: &str, operator: AttributeOperator) -> bool {
+        match name {
+            ROOT => self.node.parent_element().is_none(),
+            _ => self.step() && self.node.attribute(name).is_some_and(|value| operator.matches(value)),
+        }
+    }
+
+    /// Nothing is hovered over, focused or visited in a file.
+    fn pseudo_class_matches(&self, class: PseudoClass) -> bool {
+        self.step() && class == PseudoClass::FirstChild && self.node.prev_sibling_element().is_none()
+    }
+}

@@ -1,0 +1,90 @@
+//! One shape or path as it is drawn, and the geometry that it gives.
+
+use std::sync::Arc;
+
+use inrect::polygon::Obstacle;
+use inrect_query::geometry::curve::{Curve, bounds_of, distance, straighten};
+
+use super::clip::Clip;
+use super::paint::Paint;
+use crate::vector::drawing::{self, Place};
+use crate::vector::{Geometry, Point, Polygon};
+use crate::{Limits, Result};
+
+pub(super) struct Figure {
+    pub id: Option<String>,
+    pub name: Option<String>,
+    /// The name of the Inkscape layer that it is on, or else of the outermost group that has one.
+    pub layer: String,
+    pub place: Place,
+    /// In the coordinates of the results.
+    pub subpaths: Vec<Vec<Curve>>,
+    /// The box of its control points.
+    pub bounds: [Point; 2],
+    /// `None` also if it has no area to fill.
+    pub fill: Option<Paint>,
+    pub is_even_odd: bool,
+    pub stroke: Option<Paint>,
+    /// What its stroke covers. This is worked out only for obstacles.
+    pub stroke_area: Vec<Polygon>,
+    /// From the outermost to the innermost.
+    pub clips: Vec<Arc<Clip>>,
+}
+
+impl Figure {
+    pub fn is_whole(&self) -> bool {
+        self.clips.iter().all(|clip| clip.shows(self.bounds))
+    }
+
+    /// What it fills. `scale` is the size of the shape for which it is flattened, or 0 for its own.
+    pub fn area(&self, scale: f64, limits: Limits) -> Result<Geometry> {
+        let filled = drawing::filled(&self.subpaths, self.is_even_odd, scale, limits);
+        Ok(clipped(filled.map_err(|error| error.within(self.place))?, self.bounds, &self.clips))
+    }
+
+    /// Its subpaths within some of its clips. A closed one is a polygon if `is_solid` says so of its bounds.
+    pub fn traced(
+        &self,
+        clips: &[Arc<Clip>],
+        is_solid: impl Fn([Point; 2]) -> bool,
+        scale: f64,
+        limits: Limits,
+    ) -> Result<Geometry> {
+        let mut all = Geometry::default();
+        for subpath in &self.subpaths {
+            let mut own = Geometry::default();
+            let chords = straighten(std::slice::from_ref(subpath), scale, limits, &mut own.cuts)?;
+            let bounds = bounds_of(subpath.iter().flat_map(Curve::control_points));
+            if is_closed(subpath) && is_solid(bounds) {
+                own.polygons.push(chords);
+            } else {
+                own.lines.extend(chords.into_iter().filter(|line| line.len() > 1));
+            }
+            let own = clipped(own, bounds, clips);
+            all.polygons.extend(own.polygons);
+            all.lines.extend(own.lines);
+            all.cuts.extend(own.cuts);
+        }
+        Ok(all)
+    }
+}
+
+/// `bounds` is a box around the geometry.
+pub(super) fn clipped(geometry: Geometry, bounds: [Point; 2], clips: &[Arc<Clip>]) -> Geometry {
+    if clips.iter().any(|clip| clip.hides(bounds)) {
+        return Geometry::default();
+    }
+    clips.iter().filter(|clip| !clip.shows(bounds)).fold(geometry, |geometry, clip| clip.apply(geometry))
+}
+
+pub(super) fn into_obstacles(geometry: Geometry) -> impl Iterator<Item = Obstacle> {
+    let lines = geometry.lines.into_iter().map(Obstacle::Line);
+    geometry.polygons.into_iter().map(Obstacle::Polygon).chain(lines).chain(geometry.cuts)
+}
+
+/// Relative coordinates add up with rounding errors, so the ends need not be equal to the last digit.
+fn is_closed(subpath: &[Curve]) -> bool {
+    const ROUNDING: f64 = 1e-6;
+    let [min, max] = bounds_of(subpath.iter().flat_map(Curve::control_points));
+    distance(subpath[0].ends()[0], subpath[subpath.len() - 1].ends()[1]) < ROUNDING * distance(min, max)
+}

@@ -1,0 +1,108 @@
+//! What is drawn on a shape, such as a hole, a slit or an engraving. No rectangle in the shape may enter it.
+
+use inrect::polygon::Obstacle;
+use inrect_query::geometry::curve::{extent_of, flatness};
+use rstar::primitives::{GeomWithData, Rectangle};
+use rstar::{AABB, RTree};
+
+use super::figure::{Figure, into_obstacles};
+use super::paint::Paint;
+use crate::vector::Point;
+use crate::vector::drawing::ELEMENT_VERTICES;
+use crate::{Limits, Result};
+
+/// Two boxes that differ by less than this fraction of their size belong to copies of one outline.
+const SAME_BOX: f64 = 1e-3;
+
+/// Finds the figures that mark each shape, and counts their vertices against the limit.
+pub(super) struct Marks<'a> {
+    figures: &'a [Figure],
+    /// Of the figures that may mark a filled shape.
+    cutting: Boxes,
+    /// Of those that may mark a part of the drawing.
+    filled: Boxes,
+    vertices: u64,
+    limits: Limits,
+}
+
+type Boxes = RTree<GeomWithData<Rectangle<Point>, usize>>;
+
+impl<'a> Marks<'a> {
+    pub fn new(figures: &'a [Figure], limits: Limits) -> Self {
+        let boxes_of = |test: fn(&Figure) -> bool| {
+            let chosen = figures.iter().enumerate().filter(|(_, figure)| test(figure));
+            let boxed = |(index, figure): (usize, &Figure)| {
+                GeomWithData::new(Rectangle::from_corners(figure.bounds[0], figure.bounds[1]), index)
+            };
+            RTree::bulk_load(chosen.map(boxed).collect())
+        };
+        let cutting = boxes_of(|figure| figure.stroke.is_some() || figure.fill == Some(Paint::WHITE));
+        let filled = boxes_of(|figure| figure.fill.is_some_and(|fill| fill != Paint::WHITE || figure.stroke.is_some()));
+        Self { figures, cutting, filled, vertices: 0, limits }
+    }
+
+    /// On a filled figure: all later strokes, and white shapes, which look like holes. Its own stroke counts too if
+    /// it has several subpaths, since one may run through its fill.
+    pub fn on_figure(&mut self, index: usize) -> Result<Vec<usize>> {
+        let under = &self.figures[index];
+        let mut found = near(&self.cutting, under.bounds);
+        found.retain(|&other| match self.figures[other].stroke {
+            Some(_) => other > index || (other == index && under.subpaths.len() > 1),
+            None => other > index && under.fill != Some(Paint::WHITE),
+        });
+        self.counted(found, under.bounds)
+    }
+
+    /// On a part of the drawing: all filled figures that can be seen on white.
+    pub fn on_part(&mut self, bounds: [Point; 2]) -> Result<Vec<usize>> {
+        self.counted(near(&self.filled, bounds), bounds)
+    }
+
+    fn counted(&mut self, mut found: Vec<usize>, bounds: [Point; 2]) -> Result<Vec<usize>> {
+        self.vertices += found.len() as u64;
+        // A fill as large as the shape is its background or its copy.
+        found.retain(|&index| self.figures[index].stroke.is_some() || !covers(self.figures[index].bounds, bounds));
+        for mark in found.iter().map(|&index| &self.figures[index]) {
+            let size = extent_of(mark.bounds.into_iter());
+            let tolerance = flatness(size.max(extent_of(bounds.into_iter())), size);
+            let edges = mark.subpaths.iter().flatten().map(|curve| curve.edge_count(tolerance));
+            self.vertices += ELEMENT_VERTICES + edges.sum::<u64>();
+        }
+        self.limits.check_vertices(self.vertices)?;
+        Ok(found)
+    }
+}
+
+/// The obstacles that some marks are for the shape with these bounds.
+pub(super) fn obstacles(
+    figures: &[Figure],
+    marks: &[usize],
+    bounds: [Point; 2],
+    limits: Limits,
+) -> Result<Vec<Obstacle>> {
+    let scale = extent_of(bounds.into_iter());
+    let mut all = Vec::new();
+    for mark in marks.iter().map(|&index| &figures[index]) {
+        let is_solid = mark.fill.is_some() && !covers(mark.bounds, bounds);
+        if is_solid {
+            all.extend(into_obstacles(mark.area(scale, limits)?));
+        }
+        if mark.stroke.is_some() && (!is_solid || mark.subpaths.len() > 1) {
+            let is_hole = |own| mark.fill.is_none() && covers(bounds, own) && !covers(own, bounds);
+            all.extend(into_obstacles(mark.traced(&mark.clips, is_hole, scale, limits)?));
+        }
+    }
+    Ok(all)
+}
+
+fn near(boxes: &Boxes, [min, max]: [Point; 2]) -> Vec<usize> {
+    let mut found: Vec<_> =
+        boxes.locate_in_envelope_intersecting(&AABB::from_corners(min, max)).map(|one| one.data).collect();
+    found.sort_unstable();
+    found
+}
+
+fn covers(outer: [Point; 2], inner: [Point; 2]) -> bool {
+    let slack = SAME_BOX * extent_of(inner.into_iter());
+    (0..2).all(|axis| outer[0][axis] - slack <= inner[0][axis] && inner[1][axis] <= outer[1][axis] + slack)
+}
