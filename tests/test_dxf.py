@@ -5,11 +5,12 @@ import itertools
 import math
 import os
 import random
+import time
 
 import ezdxf
 import pytest
 import shapely
-from ezdxf import path
+from ezdxf import path, xclip
 
 BOX = [(0, 0), (10, 0), (10, 6), (0, 6)]
 
@@ -246,7 +247,7 @@ def test_layers_are_chosen_by_names_in_the_code_page(inrect, tmp_path, form):
     drawing.modelspace().add_lwpolyline(BOX, close=True, dxfattribs={"layer": "Контур"})
     drawing.modelspace().add_line((7, 1), (7, 5), dxfattribs={"layer": "GravΩ"})
     drawing.saveas(tmp_path / "a.dxf", fmt=form)
-    assert "border" in inrect("find", "a.dxf").stderr
+    inrect("find", "a.dxf").assert_refused('--skip-layer "0"')
     assert inrect("find", "a.dxf", "--layer", "контур,GravΩ").only["area"] == 42
     run = inrect("find", "a.dxf", "--skip-layer", "0,GravΩ")
     assert run.only["area"] == 60 and "0, GravΩ" in run.stderr
@@ -408,6 +409,155 @@ def test_obstacles_may_be_open(drawing, inrect, tmp_path):
     assert inrect("find", "-", "--obstacles", "o.dxf", stdin=shapely.Polygon(BOX).wkt.encode()).only["area"] == 42
 
 
+@pytest.fixture
+def avoid(drawing, inrect, tmp_path):
+    def run(*options):
+        drawing.saveas(tmp_path / "o.dxf")
+        return inrect("find", "-", "--obstacles", "o.dxf", *options, stdin=shapely.Polygon(BOX).wkt.encode())
+
+    return run
+
+
+def add_hatch(space, *rings):
+    hatch = space.add_hatch()
+    for ring in rings:
+        hatch.paths.add_polyline_path(ring)
+    return hatch
+
+
+def test_a_hatch_is_an_outline_or_a_solid_obstacle(drawing, find, avoid):
+    add_hatch(drawing.modelspace(), [(1, 1), (9, 1), (9, 5), (1, 5)], [(2, 2), (8, 2), (8, 4), (2, 4)])
+    assert find().only["area"] == 8
+    assert avoid().only["area"] == 12
+
+
+@pytest.mark.parametrize("is_counter_clockwise", [True, False])
+@pytest.mark.parametrize("kind", ["arc", "ellipse", "spline"])
+def test_the_edges_of_a_hatch_match_those_of_ezdxf(drawing, find, inrect, kind, is_counter_clockwise):
+    hatch = drawing.modelspace().add_hatch()
+    edges = hatch.paths.add_edge_path()
+    if kind == "arc":
+        edges.add_arc((3, 4), 5, 20, 250, ccw=is_counter_clockwise)
+    elif kind == "ellipse":
+        edges.add_ellipse((3, 4), (6, 2), 0.4, 20, 250, ccw=is_counter_clockwise)
+    else:
+        points = [(0, 0), (9, -3), (14, 6), (1, 12)][:: 1 if is_counter_clockwise else -1]
+        edges.add_spline(control_points=points, knot_values=[0] * 4 + [1] * 4)
+    (outline,) = path.from_hatch(hatch)
+    points = [(point.x, point.y) for point in outline.flattening(1e-4)]
+    edges.add_line(points[-2], points[0])
+    expected = inrect("find", "-", stdin=shapely.Polygon(points).wkt.encode()).only
+    result = find().only
+    assert result["area"] == pytest.approx(expected["area"], rel=2e-3)
+    assert result["center"] == pytest.approx(expected["center"], abs=0.1)
+
+
+def test_a_hatch_that_repeats_outlines_changes_nothing(drawing, find):
+    space = drawing.modelspace()
+    space.add_lwpolyline(BOX, close=True)
+    space.add_line((7, 0), (7, 6))
+    space.add_circle((8.5, 3), 1)
+    add_hatch(space, [(0, 0), (7, 0), (7, 6), (0, 6)])
+    add_hatch(space, BOX, [xy(8.5 + 3j + cmath.rect(1, math.tau * step / 24)) for step in range(24)])
+    assert find().only["area"] == 42
+
+
+@pytest.mark.parametrize("state, layer, expected", [("off", "cut", 42), ("off", "0", 60), ("freeze", "cut", 60)])
+def test_a_layer_that_is_off_hides_only_what_inherits_it(drawing, find, state, layer, expected):
+    getattr(drawing.layers.add("symbols"), state)()
+    drawing.blocks.new("slit").add_line((7, 1), (7, 5), dxfattribs={"layer": layer})
+    drawing.modelspace().add_lwpolyline(BOX, close=True, dxfattribs={"layer": "cut"})
+    drawing.modelspace().add_blockref("slit", (0, 0), dxfattribs={"layer": "symbols"})
+    assert find().only["area"] == find("--layer", "cut").only["area"] == expected
+
+
+def test_a_phantom_loop_around_a_part_is_refused_until_it_is_named(drawing, find):
+    drawing.linetypes.add("PHANTOM2", [2, 1, -1])
+    drawing.layers.add("lot", linetype="PHANTOM2")
+    add_lines(drawing.modelspace(), [*BOX, BOX[0]], layer="lot")
+    drawing.modelspace().add_lwpolyline([(7, 1), (9, 1), (9, 5), (7, 5)], close=True)
+    add_lines(drawing.modelspace(), [(-5, -1), (20, -1)])
+    find().assert_refused("linetype PHANTOM2")
+    assert find("--layer", "lot,0").only["area"] == find("--layer", "phantom2,0").only["area"] == 42
+    assert find("--skip-layer", "lot").only["area"] == find("--skip-layer", "PHANTOM2").only["area"] == 8
+
+
+@pytest.mark.parametrize("units, scale", [(ezdxf.units.MM, 1), (ezdxf.units.CM, 0.1)])
+def test_a_paper_size_is_a_frame_only_on_a_layer_of_its_own(drawing, find, units, scale):
+    drawing.units = units
+    frame = drawing.modelspace().add_lwpolyline(
+        [(scale * x, scale * y) for x, y in [(0, 0), (420, 0), (420, 297), (0, 297)]], close=True
+    )
+    drawing.modelspace().add_lwpolyline([(x + 1, y + 1) for x, y in BOX], close=True)
+    whole = find().only["area"]
+    frame.dxf.layer = "border"
+    find().assert_refused('--skip-layer "border"')
+    assert find("--skip-layer", "border").only["area"] == 60
+    assert find("--layer", "border,0").only["area"] == whole > 60
+
+
+def test_outlines_that_cross_fail_only_their_own_features(drawing, find):
+    space = drawing.modelspace()
+    for offset in 0, 20, 40:
+        space.add_lwpolyline([(x + offset, y) for x, y in BOX], close=True)
+    space.add_circle((4, 3), 1)
+    space.add_circle((5, 3), 1)
+    space.add_circle((50, 3), 1)
+    run = find()
+    assert run.status == 2 and [result.get("area") for result in run.results] == [None, 60, None, None]
+
+
+def test_an_unclosed_part_is_an_error_beside_the_others(drawing, find):
+    drawing.modelspace().add_lwpolyline(BOX, close=True)
+    drawing.modelspace().add_lwpolyline([(20, 0), (40, 0), (40, 9), (20, 9), (20, 0.1)])
+    run = find()
+    assert run.results[0]["area"] == 60 and "is open" in run.results[1]["error"]
+    assert areas(find("--snap", 0.2)) == [60, 180]
+
+
+WIDE = {
+    "constant": lambda space: space.add_lwpolyline([(7, -1), (7, 7)], dxfattribs={"const_width": 2}),
+    "tapered": lambda space: space.add_lwpolyline([(7, 0, 2, 0), (7, 6, 0, 0)], "xyse"),
+    "old": lambda space: space.add_polyline2d(
+        [(7, -1), (7, 7)], dxfattribs={"default_start_width": 2, "default_end_width": 2}
+    ),
+    "mitred": lambda space: space.add_lwpolyline([(9, 1), (7, 3), (9, 5)], dxfattribs={"const_width": 2**0.5}),
+    "donut": lambda space: space.add_lwpolyline(
+        [(7, 2.5, 1), (7, 3.5, 1)], "xyb", close=True, dxfattribs={"const_width": 1}
+    ),
+}
+
+
+@pytest.mark.parametrize("name", WIDE)
+def test_a_wide_polyline_has_its_width_as_an_obstacle(drawing, avoid, name):
+    WIDE[name](drawing.blocks.new("half")).scale_uniform(0.5)
+    drawing.modelspace().add_blockref("half", (0, 0), dxfattribs={"xscale": 2, "yscale": 2})
+    assert avoid().only["area"] == pytest.approx(36, rel=1e-5)
+
+
+def test_an_obstacle_that_cannot_be_read_is_an_error(drawing, avoid):
+    drawing.modelspace().add_point((1, 3))
+    for add in lambda space: space.add_wipeout(BOX), lambda space: space.add_xline((5, 0), (0, 1)):
+        entity = add(drawing.modelspace())
+        avoid().assert_refused(entity.dxftype())
+        drawing.modelspace().delete_entity(entity)
+
+
+def test_a_clipped_block_is_refused(drawing, find):
+    drawing.blocks.new("plate").add_lwpolyline(BOX, close=True)
+    xclip.XClip(drawing.modelspace().add_blockref("plate", (0, 0))).set_block_clipping_path([(0, 0), (3, 3)])
+    find().assert_refused("clipped")
+
+
+@pytest.mark.parametrize("count", [150, 300, 1000])
+def test_a_grid_of_circles_is_counted_before_it_is_flattened(drawing, find, count):
+    drawing.blocks.new("disc").add_circle((0, 0), 1)
+    drawing.modelspace().add_blockref("disc", (0, 0)).grid((count, count), (3, 3))
+    start = time.monotonic()
+    find().assert_refused("--max-vertices")
+    assert time.monotonic() - start < 2
+
+
 @pytest.mark.parametrize("version", ["R12", "R2018"])
 def test_binary_files_read_alike(inrect, tmp_path, version):
     drawing = ezdxf.new(version)
@@ -429,6 +579,8 @@ def test_the_output_keeps_the_units_and_the_exact_corners(drawing, find, tmp_pat
 def test_damaged_files_never_crash(drawing, inrect, tmp_path, form):
     for offset, add in enumerate(CURVES.values()):
         add(drawing.modelspace()).translate(40 * offset, 0, 0)
+    edges = add_hatch(drawing.modelspace(), [(0, 50), (9, 50, 1), (9, 59)]).paths.add_edge_path()
+    edges.add_ellipse((0, 90), (6, 2), 0.4)
     drawing.saveas(tmp_path / "whole.dxf", fmt=form)
     whole, rng = (tmp_path / "whole.dxf").read_bytes(), random.Random(1)
     start, end = whole.index(b"ENTITIES"), whole.index(b"OBJECTS")

@@ -106,11 +106,9 @@ def test_smooth_curves_mirror_their_last_control_point(find):
     assert find(f'<path d="{smooth}"/>', "--angle", 5).only == find(f'<path d="{plain}"/>', "--angle", 5).only
 
 
-def test_what_is_not_read_is_named(find, tmp_path):
-    (tmp_path / "other.svg").write_text(f'<svg><g id="a">{BOX}</g></svg>')
-    run = find(f'<g clip-path="url(#c)">{BOX}</g><text>a</text><use href="other.svg#a"/><circle cx="5" cy="3" r="1"/>')
-    assert len(run.results) == 2
-    assert all(words in run.stderr for words in ("clipped", "texts", "not in this file", "within the bounds"))
+def test_what_is_not_read_is_named(find):
+    run = find(f"{BOX}<text>a</text>")
+    assert run.only["area"] == 60 and "1 texts" in run.stderr
     run = find(f'{BOX}\n<path d="M0 0L1"/>')
     assert run.results[0]["area"] == 60 and "line 2" in run.results[1]["error"]
     find('<path fill="none" stroke="red" d="M0 .1V6H10V0H0 M1 1h8v4H1z"/>').assert_refused("is open")
@@ -123,7 +121,7 @@ def test_limits_hold(find, inrect, tmp_path):
     levels = "".join(f'<g id="a{n}">' + f'<use href="#a{n + 1}"/>' * 9 + "</g>" for n in range(12))
     find(levels, "--max-vertices", 100_000).assert_refused("--max-vertices")
     find('<circle r="5"/>', "--max-vertices", 100).assert_refused("--max-vertices")
-    find(f"<style>x{' g' * 14} rect {{fill: red}}</style>{BOX}").assert_refused("selector")
+    find(f"<style>x{' g' * 14} rect {{fill: red}}</style>{'<g>' * 30}{BOX * 9}{'</g>' * 30}").assert_refused("selector")
     bomb = f'<!DOCTYPE svg [<!ENTITY a "{"x" * 30_000}">]><svg>{"&a;" * 30_000}</svg>'
     inrect("find", "-", stdin=bomb.encode()).assert_refused("limit")
     (tmp_path / "secret.xml").write_text(BOX)

@@ -15,7 +15,7 @@ mod stroke;
 pub(super) mod width;
 
 use inrect::polygon::{self, Obstacle, Region};
-use inrect_query::geometry::curve::{Curve, extent_of, straighten};
+use inrect_query::geometry::curve::{Curve, distance, extent_of, flatness, straighten};
 
 pub(super) use layers::LayerNames;
 pub(super) use strays::{obstacles_of, vertex_count};
@@ -91,8 +91,7 @@ pub(super) fn material(drawing: Drawing, request: Request) -> Result<Material> {
         snap: request.snap.unwrap_or(rounding),
         slip: request.snap.unwrap_or(rounding * (DEFAULT_SLIP / DEFAULT_SNAP)),
     };
-    let all = strokes.iter().chain(&hatches).chain(&construction);
-    request.limits.check_vertices(all.map(|stroke| Sketch::cost_of(stroke, rounding)).sum())?;
+    check_size(strokes.iter().chain(&hatches).chain(&construction), rounding, request.limits)?;
     let hatches = overlaps::without_retraced(hatches, &strokes, tolerances, request.limits)?;
     strokes.extend(hatches);
     let entities = strokes.len();
@@ -107,13 +106,13 @@ pub(super) fn material(drawing: Drawing, request: Request) -> Result<Material> {
     };
     note(repeats + nested.repeats, &format!("of {entities} entities repeat others; what is drawn twice counts once"));
     note(specks, "lines are shorter than the snap, and are left out");
+    if request.layer.is_none() {
+        let sheets = sheets::check_frames(&nested, &loops, metres_per_unit, request.as_obstacles)?;
+        note(sheets, "outlines of a standard paper size are solid, with the loops in them as holes");
+    }
     let mut strays = Strays::new(&nested, tolerances, request.limits);
     let mut fault = None;
     if !request.as_obstacles {
-        if request.layer.is_none() {
-            let sheets = sheets::check_frames(&nested, &loops, metres_per_unit)?;
-            note(sheets, "outlines of a standard paper size count as material, with the loops in them as holes");
-        }
         strays.check_construction(construction)?;
         note(closed_gaps * usize::from(request.snap.is_none()), "small gaps in outlines were closed");
         note(strays.add(&shared, false)?, "edges are shared by loops, which are joined; the edges are obstacles");
@@ -134,6 +133,20 @@ pub(super) fn material(drawing: Drawing, request: Request) -> Result<Material> {
     }
     parts.sort_by_key(|part| part.order);
     Ok(Material { parts, open, notes, fault })
+}
+
+/// Counts the vertices that the sketches and the polygons will have at least, before any curve is flattened.
+fn check_size<'a>(strokes: impl Iterator<Item = &'a Stroke> + Clone, rounding: f64, limits: Limits) -> Result<()> {
+    limits.check_vertices(strokes.clone().map(|stroke| Sketch::cost_of(stroke, rounding)).sum())?;
+    // Curves are coarsest in the largest part. Pieces may join into one as large as the whole drawing.
+    let is_piece = |stroke: &Stroke| distance(stroke.ends()[0], stroke.ends()[1]) > rounding;
+    let reach_of = |stroke: &Stroke| if is_piece(stroke) { f64::INFINITY } else { extent_of(stroke.control_points()) };
+    let largest = strokes.clone().map(reach_of).fold(0.0, f64::max);
+    let edges_of = |stroke: &Stroke| {
+        let tolerance = flatness(largest, reach_of(stroke));
+        stroke.curves.iter().map(|curve| curve.edge_count(tolerance)).sum::<u64>()
+    };
+    limits.check_vertices(strokes.map(edges_of).sum())
 }
 
 fn geometry_of(shape: Shape, mut cuts: Vec<Obstacle>) -> Result<Geometry> {

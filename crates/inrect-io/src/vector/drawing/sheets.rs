@@ -26,7 +26,12 @@ const TOLERANCE: f64 = 0.002;
 /// Fails on an outer loop of a paper size that holds loops of another layer or pen. Taken as material, a frame would
 /// turn every part into a hole. A sheet of that size with holes in the same layer and pen is no frame, and
 /// such sheets are counted.
-pub(super) fn check_frames(nested: &Nested, loops: &[Stroke], metres_per_unit: Option<f64>) -> Result<usize> {
+pub(super) fn check_frames(
+    nested: &Nested,
+    loops: &[Stroke],
+    metres_per_unit: Option<f64>,
+    as_obstacles: bool,
+) -> Result<usize> {
     let mut sheets = 0;
     for shape in &nested.shapes {
         let (frame, sketch) = (&loops[shape.loops[0]], &nested.sketches[shape.loops[0]]);
@@ -43,10 +48,13 @@ pub(super) fn check_frames(nested: &Nested, loops: &[Stroke], metres_per_unit: O
             sheets += usize::from(shape.loops.len() > 1);
             continue;
         };
-        let cause = format!(
-            "this outline has a standard paper size, and may be the frame of the sheet; --skip-layer {name:?} leaves \
-             it out, and a --layer that names it with the others makes it material"
-        );
+        let remedy = match as_obstacles {
+            true => format!("it is on {name:?}, and --obstacles-layer or FILE#LAYER chooses the layers to read"),
+            false => {
+                format!("--skip-layer {name:?} leaves it out, and a --layer that names it with the others keeps it")
+            }
+        };
+        let cause = format!("this outline has a standard paper size, and may be the frame of the sheet; {remedy}");
         return Err(Error::new(cause).within(frame.place));
     }
     Ok(sheets)

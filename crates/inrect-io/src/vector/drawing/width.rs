@@ -53,12 +53,17 @@ impl WideLine {
         let edges = self.edges(tolerance, limits)?;
         *vertices += EDGE_VERTICES * edges.len() as u64;
         limits.check_vertices(*vertices)?;
-        let mut rings: Vec<Vec<Point>> = edges.iter().map(Edge::strip).collect();
-        let mut corners: Vec<[Edge; 2]> = edges.windows(2).map(|pair| [pair[0], pair[1]]).collect();
+        let mut rings = Vec::new();
+        for (index, edge) in edges.iter().enumerate() {
+            if index > 0 {
+                rings.push(join(edges[index - 1], *edge, self.join, tolerance, limits)?);
+            }
+            rings.push(edge.strip());
+        }
         let mut loose_ends = Vec::new();
         match (edges.first(), edges.last()) {
             (Some(&first), Some(&last)) if distance(first.ends[0], last.ends[1]) <= tolerance => {
-                corners.push([last, first]);
+                rings.push(join(last, first, self.join, tolerance, limits)?);
             }
             (Some(first), Some(last)) => loose_ends.extend([
                 (first.ends[0], first.direction.map(|part| -part), first.half_widths[0]),
@@ -70,9 +75,6 @@ impl WideLine {
                     loose_ends.extend([1.0, -1.0].map(|x| (dot.ends()[0], [x, 0.0], widest / 2.0)));
                 }
             }
-        }
-        for [before, after] in corners {
-            rings.push(join(before, after, self.join, tolerance, limits)?);
         }
         for (end, direction, radius) in loose_ends {
             let ends = [end, moved(end, direction, radius)];
@@ -88,7 +90,7 @@ impl WideLine {
                 ring.reverse();
             }
         }
-        Ok(polygon::fill(&rings, false)?)
+        union(&rings)
     }
 
     fn edges(&self, tolerance: f64, limits: Limits) -> Result<Vec<Edge>> {
@@ -121,6 +123,17 @@ impl Edge {
             |end: usize, side: f64| moved(self.ends[end], right_of(self.direction), side * self.half_widths[end]);
         vec![self.ends[0], beside(0, 1.0), beside(1, 1.0), self.ends[1], beside(1, -1.0), beside(0, -1.0)]
     }
+}
+
+/// The strips along a tight curve all cross each other. A union by halves drops most edges before they meet the rest.
+fn union(rings: &[Vec<Point>]) -> Result<Vec<Polygon>> {
+    const AT_ONCE: usize = 16;
+    if rings.len() <= AT_ONCE {
+        return Ok(polygon::fill(rings, false)?);
+    }
+    let (first, second) = rings.split_at(rings.len() / 2);
+    let outlines: Vec<_> = union(first)?.into_iter().chain(union(second)?).flatten().collect();
+    Ok(polygon::fill(&outlines, false)?)
 }
 
 /// What fills the wedge between two strips, on the outside of their corner.

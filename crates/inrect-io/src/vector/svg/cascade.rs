@@ -18,6 +18,9 @@ const MOST_STEPS: u64 = 100_000_000;
 /// What a declaration that is kept for an element counts as, in steps.
 const DECLARATION_STEPS: u64 = 16;
 
+/// For one element. They are searched one by one, also by each element in it that uses a variable.
+const MOST_DECLARATIONS: usize = 2000;
+
 /// `simplecss` lacks `:root`. An attribute selector has the same specificity, so this one stands for it.
 const ROOT: &str = "is-the-root";
 
@@ -73,6 +76,11 @@ impl<'a> Cascade<'a> {
             if steps.get() > MOST_STEPS {
                 return Err(Error::new(format!("its CSS selectors take more than the limit of {MOST_STEPS} steps")));
             }
+            if from_css.len() + declared.doubtful.len() > MOST_DECLARATIONS {
+                return Err(Error::new(format!(
+                    "an element has more CSS declarations than the limit of {MOST_DECLARATIONS}"
+                )));
+            }
             from_css.sort_by_key(|declaration| declaration.is_important);
             for attribute in node.attributes().filter(|one| one.namespace().is_none() && is_attribute(one.name())) {
                 declared.set(attribute.name().into(), attribute.value().trim().into());
@@ -92,7 +100,8 @@ impl<'a> Cascade<'a> {
 
 impl<'a> Declared<'a> {
     fn set(&mut self, name: Cow<'a, str>, value: Cow<'a, str>) {
-        if !value.is_empty() {
+        // Some editors write their script's words for a missing value, and viewers pass over those.
+        if !matches!(&*value, "" | "null" | "undefined") {
             let value = if name == "d" { value } else { lowered(value) };
             self.certain.retain(|(earlier, _)| *earlier != name);
             self.certain.push((name, value));

@@ -32,6 +32,12 @@ pub(super) struct Figure {
 }
 
 impl Figure {
+    /// Whether its stroke shows as a line. One in the colour of the fill only makes the fill a little larger.
+    pub fn is_outlined(&self) -> bool {
+        self.stroke.is_some() && (self.stroke != self.fill || self.stroke == Some(Paint::Other))
+    }
+
+    /// Whether it is sure that no clip takes anything from it.
     pub fn is_whole(&self) -> bool {
         self.clips.iter().all(|clip| clip.shows(self.bounds))
     }

@@ -51,11 +51,7 @@ pub(super) fn material(figures: &[Figure], metres_per_unit: Option<f64>, request
         let geometry = Ok(Geometry { cuts: std::mem::take(&mut fences), ..Geometry::default() });
         material.parts.push(Part { geometry, bounds, layer: String::new(), order: lines[0].0 });
     }
-    let count = material.parts.len();
     material.parts = material.parts.into_iter().filter_map(|part| shown(part, &fences, shared)).collect();
-    if material.parts.len() < count && !request.as_obstacles {
-        material.notes.push(format!("{} outlines lie off the page or are clipped away", count - material.parts.len()));
-    }
     Ok(Some(material))
 }
 

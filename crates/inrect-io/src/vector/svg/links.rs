@@ -58,9 +58,10 @@ impl<'a> Links<'a> {
         })
     }
 
-    /// Whether a filter leaves the shape where it is: it only blurs or recolours, or ends by adding the shape itself.
+    /// Whether a filter leaves the shape where it is: it only blurs, blends or recolours, or ends by adding the shape itself.
     pub fn keeps_shape(&self, filter: Node) -> bool {
-        const IN_PLACE: [&str; 4] = ["feGaussianBlur", "feDropShadow", "feColorMatrix", "feComponentTransfer"];
+        const IN_PLACE: [&str; 5] =
+            ["feBlend", "feGaussianBlur", "feDropShadow", "feColorMatrix", "feComponentTransfer"];
         let takes_source = |node: Node| node.attributes().any(|one| one.value() == "SourceGraphic");
         self.verdict(filter, "in place", || {
             let mut primitives = filter.children().filter(Node::is_element);

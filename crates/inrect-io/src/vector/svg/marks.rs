@@ -36,8 +36,8 @@ impl<'a> Marks<'a> {
             };
             RTree::bulk_load(chosen.map(boxed).collect())
         };
-        let cutting = boxes_of(|figure| figure.stroke.is_some() || figure.fill == Some(Paint::WHITE));
-        let filled = boxes_of(|figure| figure.fill.is_some_and(|fill| fill != Paint::WHITE || figure.stroke.is_some()));
+        let cutting = boxes_of(|figure| figure.is_outlined() || figure.fill == Some(Paint::WHITE));
+        let filled = boxes_of(|figure| figure.fill.is_some_and(|fill| fill != Paint::WHITE || figure.is_outlined()));
         Self { figures, cutting, filled, vertices: 0, limits }
     }
 
@@ -46,9 +46,9 @@ impl<'a> Marks<'a> {
     pub fn on_figure(&mut self, index: usize) -> Result<Vec<usize>> {
         let under = &self.figures[index];
         let mut found = near(&self.cutting, under.bounds);
-        found.retain(|&other| match self.figures[other].stroke {
-            Some(_) => other > index || (other == index && under.subpaths.len() > 1),
-            None => other > index && under.fill != Some(Paint::WHITE),
+        found.retain(|&other| match self.figures[other].is_outlined() {
+            true => other > index || (other == index && under.subpaths.len() > 1),
+            false => other > index && under.fill != Some(Paint::WHITE),
         });
         self.counted(found, under.bounds)
     }
@@ -61,7 +61,7 @@ impl<'a> Marks<'a> {
     fn counted(&mut self, mut found: Vec<usize>, bounds: [Point; 2]) -> Result<Vec<usize>> {
         self.vertices += found.len() as u64;
         // A fill as large as the shape is its background or its copy.
-        found.retain(|&index| self.figures[index].stroke.is_some() || !covers(self.figures[index].bounds, bounds));
+        found.retain(|&index| self.figures[index].is_outlined() || !covers(self.figures[index].bounds, bounds));
         for mark in found.iter().map(|&index| &self.figures[index]) {
             let size = extent_of(mark.bounds.into_iter());
             let tolerance = flatness(size.max(extent_of(bounds.into_iter())), size);
@@ -87,7 +87,7 @@ pub(super) fn obstacles(
         if is_solid {
             all.extend(into_obstacles(mark.area(scale, limits)?));
         }
-        if mark.stroke.is_some() && (!is_solid || mark.subpaths.len() > 1) {
+        if mark.is_outlined() && (!is_solid || mark.subpaths.len() > 1) {
             let is_hole = |own| mark.fill.is_none() && covers(bounds, own) && !covers(own, bounds);
             all.extend(into_obstacles(mark.traced(&mark.clips, is_hole, scale, limits)?));
         }

@@ -31,6 +31,7 @@ use super::drawing::Material;
 use super::{Feature, Field, Geometry, Kind, Layer, Point, Request, archive, xml};
 use crate::{Error, Limits, Result, Source};
 use cascade::Cascade;
+use clip::Clip;
 use figure::{Figure, clipped};
 use links::Links;
 use marks::Marks;
@@ -64,10 +65,19 @@ pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
     let links = Links::new(&document, &cascade);
     expansion::check_size(root, &cascade, &links, request.limits)?;
     let style = Style::new(root, cascade.of(root), None);
-    let page = Page::of(&style, request)?;
-    let Found { figures, invalid, texts_and_images, hidden } = Walker::walk(style, &cascade, &links, &page, request)?;
-
+    let mut page = Page::of(&style, request)?;
     let mut notes = Vec::new();
+    let mut found = Walker::walk(style.clone(), &cascade, &links, &page, request)?;
+    if lies_beside(&found.figures, &page) {
+        notes.push("nothing lies on the page, so the drawing beside it is read".into());
+        page.shown = None;
+        found = Walker::walk(style, &cascade, &links, &page, request)?;
+    }
+    let Found { figures, invalid, texts_and_images, hidden } = found;
+    let clipped = figures.iter().filter(|figure| !figure.is_whole()).count();
+    if clipped > 0 {
+        notes.push(format!("{clipped} shapes are clipped to the page, a viewport or a clip path"));
+    }
     let counts = [(hidden, "hidden elements"), (texts_and_images, "texts and images")];
     notes.extend(counts.iter().filter(|one| one.0 > 0).map(|(count, what)| format!("{count} {what} are left out")));
     let pending = features_of(&figures, page.metres_per_unit, request, &mut notes)?;
@@ -95,6 +105,12 @@ pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
     Ok(Layer { units, metres_per_unit, fields, notes, canvas: Some(canvas), ..layer })
 }
 
+/// Whether this is a cut file with an empty page. Editors and cutters show what lies beside the page, too.
+fn lies_beside(figures: &[Figure], page: &Page) -> bool {
+    let Some(Ok(shown)) = page.shown.map(|corners| Clip::rectangle(corners, page.transform)) else { return false };
+    figures.iter().any(|figure| figure.fill.is_none()) && figures.iter().all(|figure| shown.hides(figure.bounds))
+}
+
 fn features_of(
     figures: &[Figure],
     metres_per_unit: Option<f64>,
@@ -103,7 +119,6 @@ fn features_of(
 ) -> Result<Vec<Pending>> {
     let mut all = Vec::new();
     let mut marks = Marks::new(figures, request.limits);
-    let mut clipped_away = 0;
     for (index, figure) in figures.iter().enumerate() {
         if !figure.stroke_area.is_empty() {
             let area = Geometry { polygons: figure.stroke_area.clone(), ..Geometry::default() };
@@ -115,19 +130,16 @@ fn features_of(
             continue;
         }
         let geometry = (!figure.is_whole()).then(|| figure.area(0.0, request.limits));
-        let is_gone = matches!(&geometry, Some(Ok(area)) if area.polygons.is_empty());
-        if is_gone {
-            clipped_away += 1;
+        if matches!(&geometry, Some(Ok(area)) if area.polygons.is_empty()) {
             continue;
         }
         let marks = match request.as_obstacles {
-            true => Vec::from_iter(figure.stroke.map(|_| index).filter(|_| figure.subpaths.len() > 1)),
+            // A subpath without an area is still a line.
+            true if figure.stroke.is_some() && figure.subpaths.len() > 1 => vec![index],
+            true => Vec::new(),
             false => marks.on_figure(index)?,
         };
         all.push(Pending { figure: index, geometry, bounds: figure.bounds, marks });
-    }
-    if clipped_away > 0 {
-        notes.push(format!("{clipped_away} shapes lie off the page or are clipped away"));
     }
     if let Some(Material { parts, notes: remarks, fault, .. }) = lines::material(figures, metres_per_unit, request)? {
         match fault {

@@ -7,6 +7,7 @@ use roxmltree::Node;
 
 use super::cascade::Declared;
 use super::paint;
+use super::viewport::UNITS;
 use crate::error::quoted;
 use crate::{Error, Result};
 
@@ -178,7 +179,7 @@ impl<'a> Style<'a> {
     fn doubts(&self, has_widths: bool) -> impl Iterator<Item = (&'a str, &'a str, &'a str)> {
         let all = self.declared.doubtful.iter().map(|(one, cause)| (&*one.name, &*one.value, &**cause));
         all.filter(move |&(name, value, _)| {
-            let own = self.get(name);
+            let (own, tag) = (self.get(name), self.node.tag_name().name());
             match name {
                 _ if index_of(name).is_none() => is_unsupported(name, value),
                 "fill" | "stroke" | "color" => !paint::are_alike(own, self.resolved(value)),
@@ -190,8 +191,12 @@ impl<'a> Style<'a> {
                 }
                 // The outermost element is only shown larger or smaller, unless that is in a physical unit.
                 "width" | "height" if self.node.parent_element().is_none() => {
-                    !value.ends_with(['%', 'o', 'x', 'w', 'h'])
+                    UNITS.iter().any(|unit| value.ends_with(unit.1))
                 }
+                "overflow" => matches!(tag, "svg" | "symbol") && own != value,
+                "d" => tag == "path" && own != value,
+                "r" | "cx" | "cy" => matches!(tag, "circle" | "ellipse") && own != value,
+                "x" | "y" | "width" | "height" => matches!(tag, "rect" | "svg" | "symbol" | "use") && own != value,
                 _ => own != value,
             }
         })
@@ -236,7 +241,12 @@ impl<'a> Style<'a> {
 }
 
 fn is_unsupported(name: &str, value: &str) -> bool {
-    let is_neutral = matches!(value, "none" | "auto" | "normal" | "initial" | "unset" | "inherit") && name != "all";
+    let is_neutral = match name {
+        "all" => false,
+        "scale" | "zoom" if value == "1" => true,
+        "rotate" | "translate" if matches!(value, "0" | "0deg" | "0px") => true,
+        _ => matches!(value, "none" | "auto" | "normal" | "initial" | "unset" | "inherit"),
+    };
     (UNSUPPORTED.contains(&name) && !is_neutral) || name.contains('\\')
 }
 

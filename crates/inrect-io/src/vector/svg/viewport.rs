@@ -79,8 +79,9 @@ pub(super) fn fitted(node: Node, view: ViewBox, corner: Point, size: [f64; 2]) -
     let even = if slice { stretch[0].max(stretch[1]) } else { stretch[0].min(stretch[1]) };
     let scale = if align == Align::None { stretch } else { [even; 2] };
     let (shares, from, inner) = (shares_before(align), [view.x, view.y], [view.w, view.h]);
-    // The spare room comes from the scales, so that it is exactly 0 on the axis that is filled.
-    let spare = [0, 1].map(|axis| (stretch[axis] - scale[axis]) * inner[axis]);
+    // Two scales that differ only by rounding leave no room, and must not shift the coordinates.
+    let spare = [0, 1].map(|axis| size[axis] - inner[axis] * scale[axis]);
+    let spare = [0, 1].map(|axis| if spare[axis].abs() < 1e-14 * size[axis] { 0.0 } else { spare[axis] });
     let origin = [0, 1].map(|axis| corner[axis] - from[axis] * scale[axis] + shares[axis] * spare[axis]);
     Transform::onto(origin, [scale[0], 0.0], [0.0, scale[1]])
 }

@@ -1,0 +1,58 @@
+//! The area of a `clipPath`, whose content is walked as any other is.
+
+use std::sync::Arc;
+
+use roxmltree::Node;
+
+use super::{State, Walker};
+use crate::Result;
+use crate::vector::Geometry;
+use crate::vector::svg::clip::Clip;
+use crate::vector::svg::links::split_url;
+use crate::vector::svg::outline;
+use crate::vector::svg::style::Style;
+
+impl<'a> Walker<'a> {
+    /// The area that an element's `clip-path` shows.
+    pub(super) fn clip_path(&mut self, clipped: &State<'a>) -> Result<Option<Clip>> {
+        let value = clipped.style.get("clip-path");
+        if value == "none" {
+            return Ok(None);
+        }
+        let (url, _) = split_url(value).ok_or_else(|| clipped.style.not_understood("clip-path"))?;
+        let Some(node) = self.links.find(url)?.filter(|node| node.tag_name().name() == "clipPath") else {
+            return Ok(None);
+        };
+        let limits = self.request.limits;
+        // Its content inherits from the elements around it, and not from the one that it clips.
+        let mut style = Style::new(node, self.cascade.of(node), None);
+        let ancestors: Vec<Node> = node.ancestors().take(limits.nesting as usize).collect();
+        for &ancestor in ancestors.iter().rev() {
+            style = Style::new(ancestor, self.cascade.of(ancestor), Some(&style));
+        }
+        style.check(false)?;
+        let mut state =
+            State { style, clips: Vec::new(), is_clipping: true, depth: clipped.depth + 1, ..clipped.clone() };
+        limits.check_nesting(clipped.depth)?;
+        let own_clip = self.clip_path(&state)?;
+        state.clips.extend(own_clip.map(Arc::new));
+        state.transform = state.transform.after(&state.style.transform()?);
+        if node.attribute("clipPathUnits") == Some("objectBoundingBox") {
+            state.transform = state.transform.after(&outline::onto_bounds(&clipped.style, clipped.viewport, limits)?);
+        }
+        let outside = std::mem::take(&mut self.found);
+        let mut members = node.children().filter(|child| child.is_element() && child.tag_name().name() != "g");
+        let outcome = members.try_for_each(|child| self.visit(child, &state));
+        let inside = std::mem::replace(&mut self.found, outside);
+        outcome?;
+        let mut area = Geometry::default();
+        for figure in inside.figures {
+            let own = figure.area(0.0, limits)?;
+            self.vertices += own.vertex_count();
+            limits.check_vertices(self.vertices)?;
+            area.polygons.extend(own.polygons);
+            area.cuts.extend(own.cuts);
+        }
+        Clip::new(area).map(Some)
+    }
+}
