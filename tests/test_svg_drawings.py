@@ -291,6 +291,7 @@ def test_a_unit_is_never_misnamed(find, root, user_unit, page_unit, page_area):
     "body, expected",
     [
         ('<path d="M70-9V70"/>', 4200),
+        ('<path d="M70 30h0" stroke-linecap="round"/>', 4200),
         ('<path d="M70-9V70" stroke-width="20"/>', 3600),
         ('<path d="M35-9V70" stroke-width="10" transform="scale(2 1)"/>', 3600),
         ('<path d="M35-9V70" stroke-width="10" transform="scale(2 1)" vector-effect="non-scaling-stroke"/>', 3900),

@@ -25,7 +25,11 @@ pub(super) struct Outlines {
 
 pub(super) fn find(strokes: Vec<Stroke>, tolerances: Tolerances, request: Request) -> Result<Outlines> {
     let limits = request.limits;
-    let loops::Joined { loops, open, repeats, specks } = loops::join(strokes, tolerances, limits)?;
+    let loops::Joined { loops, mut open, repeats, mut specks } = loops::join(strokes, tolerances, limits)?;
+    // An obstacle counts however short it is.
+    if request.as_obstacles {
+        open.append(&mut specks);
+    }
     let all = || loops.iter().chain(&open);
     let largest = all().map(|stroke| extent_of(stroke.control_points())).fold(0.0, f64::max);
     let size = extent_of(all().flat_map(Stroke::control_points)).min(SPREAD * largest);

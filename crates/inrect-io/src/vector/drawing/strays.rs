@@ -191,7 +191,11 @@ pub(in crate::vector) fn obstacles_of(
 ) -> Result<Vec<Obstacle>> {
     let mut obstacles = Vec::new();
     let mut chords = straighten(std::slice::from_ref(&stroke.curves), scale, limits, &mut obstacles)?;
-    obstacles.push(if is_solid { Obstacle::Polygon(chords) } else { Obstacle::Line(chords.swap_remove(0)) });
+    obstacles.push(match chords[0][..] {
+        [dot] => Obstacle::Point(dot),
+        _ if is_solid => Obstacle::Polygon(chords),
+        _ => Obstacle::Line(chords.swap_remove(0)),
+    });
     Ok(obstacles)
 }
 

@@ -62,6 +62,9 @@ impl Clip {
     }
 
     pub fn apply(&self, geometry: Geometry) -> Geometry {
+        // A dot is kept unless it is sure to be hidden, which errs on the safe side.
+        let is_dot = |cut: &&Obstacle| matches!(cut, Obstacle::Point(dot) if !self.hides([*dot; 2]));
+        let dots: Vec<Obstacle> = geometry.cuts.iter().filter(is_dot).cloned().collect();
         let (solids, marks) = split(geometry.cuts);
         let rings = || geometry.polygons.iter().chain(&solids).chain(&self.polygons).flatten();
         let grid = Grid::around(rings().chain(&marks).chain(&geometry.lines).chain(&self.fences).flatten());
@@ -72,7 +75,7 @@ impl Clip {
         Geometry {
             polygons: grid.intersection(&whole, &shown),
             lines: grid.lines_within(&geometry.lines, &shown),
-            cuts: cuts.into_iter().map(Obstacle::Line).chain(solids).collect(),
+            cuts: cuts.into_iter().map(Obstacle::Line).chain(solids).chain(dots).collect(),
             ..geometry
         }
     }
