@@ -59,6 +59,7 @@ def areas(run):
         (f'<g fill="white" stroke="black">{PLATE}{HOLE}</g>', [4200, 100]),
         (PLATE + cut('<rect x="5" y="5" width="90" height="50"/>'), [500, 4500]),
         ('<path stroke="red" d="M0 0H100V60H0z M70 5V55"/>', [4200]),
+        (f'<g fill="orange">{PLATE}</g><g stroke="black">{HOLE}</g>', [4200, 100]),
         (f'{PLATE}<g fill="red">{HOLE}</g>', [6000, 100]),
     ],
 )

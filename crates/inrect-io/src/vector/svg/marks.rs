@@ -36,7 +36,7 @@ impl<'a> Marks<'a> {
             };
             RTree::bulk_load(chosen.map(boxed).collect())
         };
-        let cutting = boxes_of(|figure| figure.is_outlined() || figure.fill == Some(Paint::WHITE));
+        let cutting = boxes_of(|figure| figure.stroke.is_some() || figure.fill == Some(Paint::WHITE));
         let filled = boxes_of(|figure| figure.fill.is_some_and(|fill| fill != Paint::WHITE || figure.is_outlined()));
         Self { figures, cutting, filled, vertices: 0, limits }
     }
@@ -46,9 +46,10 @@ impl<'a> Marks<'a> {
     pub fn on_figure(&mut self, index: usize) -> Result<Vec<usize>> {
         let under = &self.figures[index];
         let mut found = near(&self.cutting, under.bounds);
-        found.retain(|&other| match self.figures[other].is_outlined() {
-            true => other > index || (other == index && under.subpaths.len() > 1),
-            false => other > index && under.fill != Some(Paint::WHITE),
+        found.retain(|&other| match &self.figures[other] {
+            _ if other == index => under.is_outlined() && under.subpaths.len() > 1,
+            // A shape that is all in one colour cannot be seen on that colour.
+            mark => other > index && (mark.is_outlined() || mark.fill != under.fill),
         });
         self.counted(found, under.bounds)
     }
