@@ -25,7 +25,11 @@ pub(super) struct Outlines {
 
 pub(super) fn find(strokes: Vec<Stroke>, tolerances: Tolerances, request: Request) -> Result<Outlines> {
     let limits = request.limits;
-    let loops::Joined { loops, open, repeats, specks } = loops::join(strokes, tolerances, limits)?;
+    let loops::Joined { loops, mut open, repeats, mut specks } = loops::join(strokes, tolerances, limits)?;
+    // An obstacle counts however short it is.
+    if request.as_obstacles {
+        open.append(&mut specks);
+    }
     let all = || loops.iter().chain(&open);
     let largest = all().map(|stroke| extent_of(stroke.control_points())).fold(0.0, f64::max);
     let size = extent_of(all().flat_map(Stroke::control_points)).min(SPREAD * largest);
@@ -100,7 +104,7 @@ impl Outlines {
 
 /// A dimension that was exploded, or a dashed line, is no side of a part.
 fn are_alike(one: &Stroke, other: &Stroke) -> bool {
-    (&one.layer, &one.linetype) == (&other.layer, &other.linetype)
+    (&one.layer, &one.pen) == (&other.layer, &other.pen)
 }
 
 fn count_gaps(outline: &Stroke, snap: f64) -> usize {
