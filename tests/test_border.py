@@ -122,6 +122,6 @@ def test_a_decoded_jpeg_is_cut_as_its_file_is(inrect, tmp_path, kind):
 def test_a_step_of_one_level_is_no_border_in_a_photo():
     pixels = np.repeat(shaped("barrel")[..., None], 3, axis=2).astype("u1")
     assert library.crop(pixels).shape != pixels.shape
-    pixels[300:310, 400:410] = 250
+    pixels[np.hypot(*np.ogrid[-300:300, -450:450]) < 6] = 250
     with pytest.warns(library.InputWarning, match="forms no border"):
         assert library.crop(pixels).shape == pixels.shape

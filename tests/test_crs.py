@@ -140,7 +140,7 @@ def test_no_two_codes_with_other_parameters_share_a_checksum(systems):
         alike.setdefault(json.dumps(entry), []).append(code)
 
     def parameters(code):
-        values = (p.value * p.unit_conversion_factor for p in projected[code][0].coordinate_operation.params)
+        values = (abs(p.value) * p.unit_conversion_factor for p in projected[code][0].coordinate_operation.params)
         return {float(f"{value:.5g}") for value in values} - {0, 1}
 
     assert [codes for codes in alike.values() if any(parameters(code) != parameters(codes[0]) for code in codes)] == []

@@ -16,7 +16,7 @@ STACK = np.zeros((3, 48, 72), "u1")
 for index, page in enumerate(STACK):
     page[16:40, 8 + 8 * index : 48 + 8 * index] = 100 + 50 * index
 PAGES = [Image.fromarray(page) for page in STACK]
-JPEGS = [saved(page, "JPEG", quality=100) for page in PAGES]
+JPEGS = [saved(page.copy(), "JPEG", quality=100) for page in PAGES]
 ALL = {"save_all": True, "append_images": PAGES[1:]}
 
 
@@ -47,7 +47,7 @@ FILES = {
     "plain PGMs": b"".join(map(plain_pgm, STACK)),
     "arrays": b"".join(map(npy, STACK)),
     "PGMs with blank lines": b"\n\n".join(saved(page, "PPM") for page in PAGES),
-    "TIFFs": b"".join(saved(page, "TIFF") for page in PAGES),
+    "TIFFs": b"".join(tiff((page, 0)) for page in STACK),
     "JPEGs in a multipart stream": b"\r\n--frame\r\nContent-Type: image/jpeg\r\n\r\n".join(JPEGS),
     "JPEGs with fill bytes": b"\xff\xff\xff".join(JPEGS),
     **{

@@ -197,7 +197,7 @@ PLOT = "1,0,0\n2,30,0\n3,30,20\n4,0,20\n"
         (f"id,x,y\n{PLOT}Razem,60,40\n", "totals"),
         ("x,y\n0,0\n30,0\n#N/A,20\n30,20\n0,20\n", "spreadsheet"),
         ("x;y\n0;0\n30;0\n30;#DIV/0!\n0;20\n", "spreadsheet"),
-        ("part,width,height\nshelf,600,300\ndoor,400,900\nback,800,900\n", "width"),
+        ("part,width,height\nshelf,600,300\ndoor,400,900\nback,800,900\n", "sizes"),
         ("x,y\n0,0\n30,20\n", "points"),
         ("plot,x,y\nA,0,0\nA,9,0\nA,9,9\nB,20,0\nB,30,0\nB,30,9\n", "several rings"),
         ("0 0\n9 0\n9 9\n\n20 0\n30 0\n30 9\n", "several rings"),

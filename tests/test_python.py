@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 import tracemalloc
+import warnings
 from pathlib import Path
 
 import geopandas
@@ -89,12 +90,11 @@ def test_every_form_of_a_polygon():
     class Shape:
         __geo_interface__ = {"type": "Polygon", "coordinates": [np.array(L.exterior.coords)]}
 
-    utm = {"type": "name", "properties": {"name": "EPSG:32633"}}
-    feature = {"type": "Feature", "crs": utm, "properties": {"when": object()}, "geometry": L.__geo_interface__}
+    feature = {"type": "Feature", "properties": {"when": object()}, "geometry": L.__geo_interface__}
     contour = np.array(L.exterior.coords, np.int32)[:-1, None]
     forms = [L, L.wkb, L.wkt, Shape(), feature, contour, shapely.force_3d(L), shapely.GeometryCollection([L])]
-    assert [inrect.find(form).area for form in forms] == [900] * len(forms)
-    assert inrect.find_many(forms).area.tolist() == [900] * len(forms)
+    assert [inrect.find(form, geographic=False).area for form in forms] == [900] * len(forms)
+    assert inrect.find_many(forms, geographic=False).area.tolist() == [900] * len(forms)
 
 
 def test_options():
@@ -297,3 +297,22 @@ def test_a_path_is_read_as_the_command_reads_it(tmp_path):
 
 def test_corners_reads_a_picture():
     assert inrect.corners(["#..#..", "...#.#", "#....#"]).inside.area == 12
+
+
+def test_a_length_on_a_page_with_two_units_needs_a_choice(tmp_path):
+    path = tmp_path / "a.svg"
+    page = '<svg xmlns="http://www.w3.org/2000/svg" width="50mm" height="30mm" viewBox="0 0 100 60">{}</svg>'
+    path.write_text(page.format('<rect width="100" height="60"/>'))
+    with pytest.raises(inrect.InputError, match='units="page"'):
+        inrect.find(path, margin=5)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", inrect.InputWarning)
+        assert [inrect.find(path, margin=5, units=units).area for units in ("user", "page")] == [4500, 800]
+
+
+def test_a_wide_line_to_align_to_is_its_centre_line(tmp_path):
+    path = tmp_path / "road.svg"
+    line = '<path d="M0 200V1000" fill="none" stroke="red" stroke-width="40"/>'
+    path.write_text(f'<svg xmlns="http://www.w3.org/2000/svg">{line}</svg>')
+    found = inrect.find(shapely.box(-50, -50, 50, 50), size=(30, 10), align_to=path)
+    assert abs(found.angle) == 90

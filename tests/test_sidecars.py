@@ -181,7 +181,7 @@ def test_a_bad_sidecar_is_refused(inrect, tmp_path, name, text, naming):
 @pytest.mark.parametrize("old", ["b.png.aux.xml", "b.png.msk", "b.png.ovr", "b.pgw", "b.wld", "b.prj"])
 def test_an_old_sidecar_is_an_error_or_is_removed(inrect, tmp_path, old):
     picture().save(tmp_path / "a.png")
-    (tmp_path / old).write_text("old")
+    (tmp_path / old).write_text(UTM.to_wkt())
     inrect("crop", "a.png", "-o", "b.png").assert_refused(f"{old}: the file exists")
     assert inrect("crop", "a.png", "-o", "b.png", "--overwrite", "--size", "70x40").status == 1
     assert names(tmp_path) == sorted(["a.png", old])

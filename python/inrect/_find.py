@@ -67,6 +67,7 @@ def find(
         convex: In a mask, drop specks and take each part as its convex hull.
         guard: In a mask, grow the outside by so many pixels.
         units: "map" takes lengths and points on the map of a georeferenced file. The result stays in pixels.
+            "user" or "page" chooses the units of an SVG file.
 
     A None that is not proven comes with an UndecidedWarning.
     """
@@ -110,7 +111,7 @@ def _search(region: Any, options: dict[str, Any], **fixed: object) -> list[Any]:
     query = make_query(options, **fixed)
     if is_series(region):
         raise TypeError("this holds many geometries: pass it to inrect.find_many, or pass one of them")
-    given = as_region(region)
+    given = as_region(region, query)
     records, warnings = query.solve(given)
     warn_of(warnings)
     return [in_front_of(given, result_of(keys)) for keys in records if "part" in keys or "each_part" not in fixed]

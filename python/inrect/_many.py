@@ -161,7 +161,7 @@ def solve_many(regions: Any, threads: int | None, options: dict[str, Any], given
     table = np.empty((len(items), TABLE_WIDTH))
     errors: dict[int, str] = {}
     for start in range(0, len(items), CHUNK):
-        chunk, rows = _Chunk(items[start : start + CHUNK], reads_srids=crs is None), table[start : start + CHUNK]
+        chunk, rows = _Chunk(items[start : start + CHUNK], query, reads_srids=crs is None), table[start : start + CHUNK]
         attributes = {name: values[start : start + CHUNK] for name, values in varying.items()}
         columns, faults = batch.solve(chunk.points, chunk.ends, chunk.others, attributes)
         for name, place in PLACES.items():
@@ -191,7 +191,7 @@ def _as_objects(regions: Any) -> NDArray[np.object_]:
 class _Chunk:
     """Regions as a native batch takes them. Shapely's polygons without holes, the usual case, go as one array."""
 
-    def __init__(self, items: NDArray[np.object_], reads_srids: bool) -> None:
+    def __init__(self, items: NDArray[np.object_], query: _native.Query, reads_srids: bool) -> None:
         self.others: dict[int, Region] = {}
         self.errors: list[tuple[int, str]] = []
         self.points, self.ends = np.empty((0, 2)), np.zeros(len(items), dtype=np.int64)
@@ -214,6 +214,6 @@ class _Chunk:
             if region is None or (isinstance(region, float) and region != region):
                 continue
             try:
-                self.others[position] = as_region(region)
+                self.others[position] = as_region(region, query)
             except (InputError, TypeError) as error:
                 self.errors.append((position, str(error)))

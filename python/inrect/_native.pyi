@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 class File:
     notes: list[str]
-    def __init__(self, path: str, as_obstacles: bool) -> None: ...
+    def __init__(self, path: str, query: Query, as_obstacles: bool, as_centre_lines: bool) -> None: ...
 
 _Region = NDArray[np.uint8] | NDArray[np.float64] | bytes | str | File
 _Things = File | tuple[list[bytes | str], str | None]

@@ -32,10 +32,16 @@ def make_query(options: dict[str, Any], **fixed: object) -> _native.Query:
             request[name] = CONVERTERS[name](name, value)
     avoided = avoid_pairs(options.get("avoid"))
     written += [("avoid", gap if is_template(gap) else repr(number("avoid", gap))) for _, gap in avoided]
+
+    def read(name: str, things: Any) -> Things:
+        if isinstance(things, os.PathLike):
+            return read_file(things, _native.Query(request, written, None, [], None), name)
+        return _geometries(name, things), definition_of(getattr(things, "crs", None))
+
     obstacles, guides = (
-        None if options.get(name) is None else _things(name, options[name]) for name in ("obstacles", "align_to")
+        None if options.get(name) is None else read(name, options[name]) for name in ("obstacles", "align_to")
     )
-    return _native.Query(request, written, obstacles, [_things("avoid", things) for things, _ in avoided], guides)
+    return _native.Query(request, written, obstacles, [read("avoid", things) for things, _ in avoided], guides)
 
 
 def is_template(value: object) -> bool:
@@ -108,8 +114,8 @@ def _pixels(name: str, value: Any) -> int | None:
 
 
 def _units(name: str, value: object) -> object:
-    if value not in (None, "pixels", "map"):
-        raise OptionError(f'{name}: pass "pixels" or "map", not {value!r}')
+    if value not in (None, "pixels", "map", "user", "page"):
+        raise OptionError(f'{name}: pass "pixels" or "map", or "user" or "page" for an SVG, not {value!r}')
     return value
 
 
@@ -127,12 +133,6 @@ def _pair(name: str, value: Any) -> tuple[float, float] | None:
     except (TypeError, ValueError):
         raise TypeError(f"{name}: pass two numbers, such as (9, 12), not {value!r}") from None
     return number(name, first), number(name, second)
-
-
-def _things(name: str, things: Any) -> Things:
-    if isinstance(things, os.PathLike):
-        return read_file(things, as_obstacles=True)
-    return _geometries(name, things), definition_of(getattr(things, "crs", None))
 
 
 def _geometries(name: str, obstacles: Any) -> list[Encoded]:

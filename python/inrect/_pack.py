@@ -101,7 +101,7 @@ def pack(
     )
     if is_series(region):
         raise TypeError("this holds many geometries: pass one of them, or their union")
-    given = as_region(region)
+    given = as_region(region, query)
     found, warnings = _native.pack(query, given)
     warn_of(warnings)
     layouts = [in_front_of(given, Layout(**keys | {"corners": keys["corners"].reshape(-1, 4, 2)})) for keys in found]

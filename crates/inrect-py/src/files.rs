@@ -4,14 +4,15 @@ use std::path::{Path, PathBuf};
 
 use inrect::grid::Mask;
 use inrect_io::raster::{self, Choice, Raster};
-use inrect_io::vector::{self, Layer};
-use inrect_io::{Source, detect};
+use inrect_io::vector::{self, Layer, SvgUnits};
+use inrect_io::{Format, Source, detect};
 use inrect_query::crs::Crs;
 use inrect_query::geometry::Geometry;
 use inrect_query::pixels::{Georeference, Reading, Rule};
 use inrect_query::{Error, Limits, Result};
 use pyo3::prelude::*;
 
+use crate::query::Query;
 use crate::spelling::exception;
 
 #[pyclass(frozen, module = "inrect._native")]
@@ -31,14 +32,19 @@ pub enum Content {
 
 #[pymethods]
 impl File {
-    /// A region is one mask or one feature. Obstacles are any number of features.
+    /// A region is one mask or one feature. Obstacles, and lines to align to, are any number of features. The query
+    /// says in which units an SVG is read.
     #[new]
-    fn new(py: Python, path: PathBuf, as_obstacles: bool) -> PyResult<Self> {
-        py.detach(|| read(&path, as_obstacles)).map_err(|error| exception(error.within(path.display())))
+    fn new(py: Python, path: PathBuf, query: &Query, as_obstacles: bool, as_centre_lines: bool) -> PyResult<Self> {
+        let svg_units = SvgUnits::of(query.engine.request());
+        let request =
+            vector::Request { as_obstacles, as_centre_lines, svg_units, ..vector::Request::plain(Limits::DEFAULT) };
+        py.detach(|| read(&path, request)).map_err(|error| exception(error.within(path.display())))
     }
 }
 
-fn read(path: &Path, as_obstacles: bool) -> Result<File> {
+fn read(path: &Path, request: vector::Request) -> Result<File> {
+    let as_obstacles = request.as_obstacles;
     // A bare dash would be standard input.
     let source = Source::new(&Path::new(".").join(path))?;
     let format = detect(&source)?;
@@ -53,8 +59,8 @@ fn read(path: &Path, as_obstacles: bool) -> Result<File> {
             notes: grid.notes,
         });
     }
-    let mut layer =
-        vector::open(&source, format, vector::Request { as_obstacles, ..vector::Request::plain(Limits::DEFAULT) })?;
+    let svg_units = if format == Format::Svg { request.svg_units } else { SvgUnits::Any };
+    let mut layer = vector::open(&source, format, vector::Request { svg_units, ..request })?;
     let geometries = layer.geometries()?;
     if geometries.len() != 1 && !as_obstacles {
         let count = geometries.len();

@@ -16,9 +16,11 @@ impl Spelling for Keywords {
             "auto_background" => Some(r#"background="auto""#.into()),
             "black_background" => Some(r#"background="black""#.into()),
             "pixel_units" => Some(r#"units="pixels""#.into()),
+            "user_units" => Some(r#"units="user""#.into()),
+            "page_units" => Some(r#"units="page""#.into()),
             "map_units" => Some(r#"units="map""#.into()),
             "max_pixels" | "max_vertices" | "max_nesting" | "columns" | "inside" | "page" | "axes" | "encoding"
-            | "list_as" | "user_units" | "page_units" => None,
+            | "list_as" => None,
             _ => Some(name.into()),
         }
     }

@@ -34,6 +34,14 @@ impl Request {
         self.lengths().next().is_some() || avoids || names.iter().any(|name| self.varies(name))
     }
 
+    /// Whether a point to contain or to be near was given, as numbers or from an attribute.
+    pub fn has_points(&self) -> bool {
+        self.contains.is_some()
+            || matches!(self.near, Some(Near::Point(_)))
+            || self.varies("contains")
+            || self.varies("near")
+    }
+
     /// Sizes and distances round up, and maxima down.
     pub(crate) fn in_pixels(&self, map: Option<&Georeference>, is_turned: bool) -> Result<Self> {
         let map = map.ok_or_else(|| Error::option("units", "the image is not georeferenced"))?;

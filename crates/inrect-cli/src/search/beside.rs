@@ -26,7 +26,7 @@ fn read(role: Role, given: &LayerPath, args: &Regions, report: &mut Report) -> R
         Ok(Format::Grid) | Err(_) if args.polygons.list_as.is_some() => Format::Points,
         detected => detected?,
     };
-    let mut layer = open(&source, format, given, args)?;
+    let mut layer = open(&source, format, role, given, args)?;
     let name = given.layer.iter().fold(given.path.display().to_string(), |path, layer| format!("{path}#{layer}"));
     report.file(&name, |entry| {
         layer.notes.iter().for_each(|note| entry.note(&name, note));
@@ -36,12 +36,13 @@ fn read(role: Role, given: &LayerPath, args: &Regions, report: &mut Report) -> R
     Ok((beside.in_unit(layer.metres_per_unit), format))
 }
 
-fn open(source: &Source, format: Format, given: &LayerPath, args: &Regions) -> Result<Layer> {
+fn open(source: &Source, format: Format, role: Role, given: &LayerPath, args: &Regions) -> Result<Layer> {
     let flags = &args.polygons;
     let request = Request {
         layer: given.layer.as_deref(),
         list_as: flags.list_as,
         as_obstacles: true,
+        as_centre_lines: role == Role::AlignTo,
         snap: flags.snap.filter(|_| format.is_drawing()),
         svg_units: if format == Format::Svg { SvgUnits::of(&args.pixels.request()) } else { SvgUnits::Any },
         guess_crs: !flags.planar && !flags.geographic,

@@ -25,6 +25,7 @@ pub(super) fn open(job: &Job, source: &Source, format: Format, wants_rows: bool)
         columns: flags.columns.as_ref().filter(|_| !is_for_obstacles(|format| format == Format::Points)),
         list_as: None,
         as_obstacles: false,
+        as_centre_lines: false,
         snap: flags.snap.filter(|_| !is_for_obstacles(Format::is_drawing)),
         svg_units: if is_for_obstacles(|format| format == Format::Svg) { SvgUnits::Any } else { SvgUnits::of(asked) },
         limits: job.args.input.limits(),

@@ -51,6 +51,8 @@ pub struct Request<'a> {
     pub list_as: Option<ListAs>,
     /// Whether the geometries are obstacles, for which points and lines count too.
     pub as_obstacles: bool,
+    /// Whether a wide line is only its centre line, as a line to align to is. As an obstacle it has its width.
+    pub as_centre_lines: bool,
     /// In a drawing, how near two ends must be to be joined.
     pub snap: Option<f64>,
     /// In an SVG, which units the coordinates are to be in.
@@ -81,7 +83,7 @@ impl SvgUnits {
         match request.units {
             Some(Units::User) => Self::User,
             Some(Units::Page) => Self::Page,
-            _ if request.has_lengths() => Self::Unstated,
+            _ if request.has_lengths() || request.has_points() => Self::Unstated,
             _ => Self::Any,
         }
     }
@@ -96,6 +98,7 @@ impl Request<'_> {
             columns: None,
             list_as: None,
             as_obstacles: false,
+            as_centre_lines: false,
             snap: None,
             svg_units: SvgUnits::Any,
             limits,

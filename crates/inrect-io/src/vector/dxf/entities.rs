@@ -261,7 +261,10 @@ impl<'a> Walker<'a> {
         let transform = transform.after(&plane);
         let stroke = self.stroke(entity, curves, transform, style)?;
         let is_region = !self.request.as_obstacles;
-        if !is_region && let Some(line) = wide_line(entity, following, transform)? {
+        if !is_region
+            && !self.request.as_centre_lines
+            && let Some(line) = wide_line(entity, following, transform)?
+        {
             self.found.solids.polygons.extend(line.polygons(self.request.limits, &mut self.vertices)?);
         }
         match &*entity.kind {

@@ -181,11 +181,16 @@ fn gather(pairs: impl Iterator<Item = Result<(Place, i32, Value)>>) -> Result<Do
                         if layer.number(62, 7.0) < 0.0 {
                             document.off_layers.insert(layer.name.to_uppercase());
                         }
-                        document.linetypes.insert(layer.name.to_uppercase(), layer.linetype);
+                        if document.linetypes.insert(layer.name.to_uppercase(), layer.linetype).is_some() {
+                            check_distinct(&layer.name)?;
+                        }
                     }
                     (Some(entity), Some("BLOCKS")) => {
                         if entity.kind == "BLOCK" {
                             block = entity.name.to_uppercase();
+                            if document.blocks.contains_key(&block) {
+                                check_distinct(&block)?;
+                            }
                         }
                         document.blocks.entry(block.clone()).or_default().push(entity);
                     }
@@ -214,4 +219,13 @@ fn gather(pairs: impl Iterator<Item = Result<(Place, i32, Value)>>) -> Result<Do
     let cause =
         if has_entities { "the DXF is cut off after its entities: EOF is missing" } else { "the DXF is cut off" };
     Err(Error::new(current.map_or(cause.into(), |last| format!("{}: {cause}", last.place))))
+}
+
+/// For a name that occurs twice. If it was not decoded, it stands for two names, which must not be taken for one.
+fn check_distinct(name: &str) -> Result<()> {
+    if name.contains(inrect_query::text::UNDECODED) {
+        let error = Error::new("the names of some layers or blocks cannot be decoded, and so cannot be told apart");
+        return Err(error.advise("encoding", "names the file's encoding"));
+    }
+    Ok(())
 }

@@ -68,10 +68,11 @@ pub(super) fn is_frame(trial: &Trial, colour: &Colour) -> bool {
 /// straight nor convex, and leaves much of the image empty.
 fn is_fill_a_frame(measures: &Measures, fit: Fit) -> bool {
     let Measures { edge, sharp, straight, smooth, picture, rectangle, solid, .. } = *measures;
-    let is_clean = sharp >= 0.6 && smooth >= 0.55;
+    // Within the noise of a lossy file, a silhouette or a dim object has a step along much of its outline.
+    let is_clean = sharp >= if fit == Fit::Exact { 0.6 } else { 0.85 } && smooth >= 0.55;
     // A noisy colour's outline is traced so loosely that an animal's back passes for straight.
-    let is_turned = straight >= if fit == Fit::Exact || solid >= 0.8 { 0.55 } else { 0.6 };
-    let is_stitched = is_clean && edge >= 0.75 && (straight >= 0.35 || picture >= 0.55);
+    let is_turned = straight >= if fit == Fit::Exact || solid >= 0.75 { 0.55 } else { 0.6 };
+    let is_stitched = is_clean && edge >= 0.75 && (straight >= 0.35 && picture >= 0.3 || picture >= 0.55);
     let is_undistorted = is_clean && edge >= 0.4 && solid >= 0.94 && picture >= 0.5;
     // The less of the edge it takes, the thinner it must be.
     let is_scalloped = is_clean && rectangle >= (1.0 - edge / 2.0).max(0.75);

@@ -76,7 +76,7 @@ impl<'a> Walker<'a> {
             return Ok(());
         }
         let mut stroke_area = Vec::new();
-        if self.request.as_obstacles && stroke.is_some() {
+        if self.request.as_obstacles && !self.request.as_centre_lines && stroke.is_some() {
             for line in width::wide_lines(style, &subpaths, state.transform, state.viewport, self.page.pixel)? {
                 stroke_area.extend(line.polygons(self.request.limits, &mut self.vertices)?);
             }
