@@ -8,6 +8,7 @@ import random
 import time
 
 import ezdxf
+import geopandas
 import pytest
 import shapely
 from ezdxf import path, xclip
@@ -590,3 +591,19 @@ def test_damaged_files_never_crash(drawing, inrect, tmp_path, form):
             damaged[rng.randrange(start, end)] = rng.choice(b"0123456789e-.\n\x00\x7f\xff")
         assert inrect("find", "-", stdin=damaged).status in (0, 1, 2)
     assert inrect("find", "-", stdin=whole[: (start + end) // 2]).status == 2
+
+
+def test_obstacles_in_inches_are_converted_to_the_regions_millimetres(drawing, find, tmp_path):
+    drawing.modelspace().add_lwpolyline([(0, 0), (254, 0), (254, 127), (0, 127)], close=True)
+    clamps = ezdxf.new(units=ezdxf.units.IN)
+    clamps.modelspace().add_lwpolyline([(4, 2), (6, 2), (6, 3), (4, 3)], close=True)
+    clamps.saveas(tmp_path / "clamps.dxf")
+    found = find("--obstacles", "clamps.dxf", "--contains", "200,60").only
+    assert found["corners"] == [[152.4, 0], [254, 0], [254, 127], [152.4, 127]]
+
+
+def test_gdals_inches_do_not_move_obstacles_off_a_map(inrect, tmp_path):
+    lot, shed = shapely.box(500000, 5400000, 500100, 5400060), shapely.box(500000, 5400000, 500040, 5400060)
+    geopandas.GeoSeries([lot], crs=32633).to_file(tmp_path / "lot.gpkg")
+    geopandas.GeoSeries([shed], crs=32633).to_file(tmp_path / "shed.dxf")
+    assert inrect("find", "lot.gpkg", "--obstacles", "shed.dxf").only["area"] == pytest.approx(3600)

@@ -231,3 +231,12 @@ test("bad input names its cause, and the module stays usable", () => {
     assert.equal(find(BOX).area, 60);
   }
 });
+
+test("deep or cyclic input is an InrectError", () => {
+  const [list, collection] = [[], { type: "GeometryCollection", geometries: [] }];
+  list.push(list);
+  collection.geometries.push(collection);
+  const deep = Array.from({ length: 100_000 }).reduce((inner) => [inner], []);
+  for (const region of [list, collection, deep, { type: "Polygon", coordinates: deep }])
+    assert.throws(() => find(region), { name: "InrectError" });
+});

@@ -67,9 +67,15 @@ impl Beside {
 
     /// The things in a unit of this many metres. Returns `None` unless both units are known, and differ.
     pub(crate) fn converted_to(&self, metres_per_unit: Option<f64>) -> Result<Option<Obstacles>> {
-        let factor = self.metres_per_unit.zip(metres_per_unit).map(|(own, wanted)| own / wanted);
-        let Some(factor) = factor.filter(|factor| (factor - 1.0).abs() > 1e-9) else { return Ok(None) };
-        Ok(Some(self.things.scaled(factor)?))
+        // Most units are a whole number of nanometres, which makes the conversion round only once.
+        let in_nanometres = |metres: f64| match metres * 1e9 {
+            size if (size.round() / size - 1.0).abs() < 1e-14 => size.round(),
+            size => size,
+        };
+        match [self.metres_per_unit, metres_per_unit].map(|metres| metres.map(in_nanometres)) {
+            [Some(own), Some(new)] if (own / new - 1.0).abs() > 1e-9 => Ok(Some(self.things.converted(own, new)?)),
+            _ => Ok(None),
+        }
     }
 
     pub(crate) fn check_crs(&self, of_region: &Crs) -> Result<()> {

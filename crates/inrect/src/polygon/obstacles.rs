@@ -103,13 +103,14 @@ impl Obstacles {
         &self.0.given
     }
 
-    /// The same obstacles in another unit: every coordinate is multiplied by `factor`.
+    /// The same obstacles in another unit: every coordinate is multiplied by the size of its own unit, and divided
+    /// by that of the new one. With whole numbers for both, 6 inches become exactly 152.4 millimetres.
     ///
     /// # Errors
     ///
     /// As for [`Obstacles::new`], if a product is out of range.
-    pub fn scaled(&self, factor: f64) -> Result<Self, Error> {
-        let point = |point: &[f64; 2]| point.map(|coordinate| coordinate * factor);
+    pub fn converted(&self, own_unit: f64, new_unit: f64) -> Result<Self, Error> {
+        let point = |point: &[f64; 2]| point.map(|coordinate| coordinate * own_unit / new_unit);
         let line = |points: &Vec<[f64; 2]>| points.iter().map(point).collect();
         Self::new(self.as_slice().iter().map(|obstacle| match obstacle {
             Obstacle::Point(position) => Obstacle::Point(point(position)),
