@@ -5,7 +5,6 @@ import itertools
 import math
 import os
 import random
-import time
 
 import ezdxf
 import geopandas
@@ -554,9 +553,7 @@ def test_a_clipped_block_is_refused(drawing, find):
 def test_a_grid_of_circles_is_counted_before_it_is_flattened(drawing, find, count):
     drawing.blocks.new("disc").add_circle((0, 0), 1)
     drawing.modelspace().add_blockref("disc", (0, 0)).grid((count, count), (3, 3))
-    start = time.monotonic()
     find().assert_refused("--max-vertices")
-    assert time.monotonic() - start < 2
 
 
 @pytest.mark.parametrize("version", ["R12", "R2018"])

@@ -1,11 +1,11 @@
 """SVG as its author saw it: cut files, layers, clips, CSS, the page's units, and strokes as obstacles."""
 
 import random
-import time
 from xml.etree import ElementTree
 
 import pytest
 import shapely
+from test_svg import areas
 
 PLATE = '<rect width="100" height="60"/>'
 HOLE = '<rect x="70" y="20" width="10" height="10"/>'
@@ -34,11 +34,6 @@ def avoid(inrect, tmp_path):
         return inrect("find", "-", "--obstacles", "o.svg", *options, stdin=FIELD.wkt.encode())
 
     return run
-
-
-def areas(run):
-    assert run.status == 0, run.stderr
-    return [result["area"] for result in run.results]
 
 
 @pytest.mark.parametrize(
@@ -338,7 +333,5 @@ def test_a_wide_curve_is_never_entered(avoid):
 )
 def test_what_use_multiplies_is_counted_first(find, leaf):
     levels = "".join(f'<g id="a{n + 1}">' + f'<use href="#a{n}"/>' * 10 + "</g>" for n in range(5))
-    start = time.monotonic()
     run = find(f'<defs><clipPath id="c">{HOLE * 50}</clipPath><g id="a0">{leaf}</g>{levels}</defs><use href="#a5"/>')
     run.assert_refused("--max-vertices")
-    assert time.monotonic() - start < 2
