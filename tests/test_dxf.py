@@ -604,3 +604,10 @@ def test_gdals_inches_do_not_move_obstacles_off_a_map(inrect, tmp_path):
     geopandas.GeoSeries([lot], crs=32633).to_file(tmp_path / "lot.gpkg")
     geopandas.GeoSeries([shed], crs=32633).to_file(tmp_path / "shed.dxf")
     assert inrect("find", "lot.gpkg", "--obstacles", "shed.dxf").only["area"] == pytest.approx(3600)
+    site = ezdxf.new(units=ezdxf.units.M)
+    site.modelspace().add_lwpolyline(lot.exterior.coords, close=True)
+    site.saveas(tmp_path / "site.dxf")
+    assert inrect("find", "site.dxf", "--obstacles", "shed.dxf").only["area"] == pytest.approx(3600)
+    assert "units" not in inrect("find", "shed.dxf").only
+    geopandas.GeoSeries([lot], crs=32633).to_crs(4326).to_file(tmp_path / "lot.geojson")
+    inrect("find", "lot.geojson", "--obstacles", "shed.dxf").assert_refused("these coordinates cannot be")

@@ -335,3 +335,10 @@ def test_what_use_multiplies_is_counted_first(find, leaf):
     levels = "".join(f'<g id="a{n + 1}">' + f'<use href="#a{n}"/>' * 10 + "</g>" for n in range(5))
     run = find(f'<defs><clipPath id="c">{HOLE * 50}</clipPath><g id="a0">{leaf}</g>{levels}</defs><use href="#a5"/>')
     run.assert_refused("--max-vertices")
+
+
+@pytest.mark.parametrize(
+    "paint, area", [("", 6000), ('fill-opacity=".5"', 4200), ('opacity="50%"', 4200), ('fill="#0008"', 4200)]
+)
+def test_a_line_counts_if_it_shows_through_a_shape(find, paint, area):
+    assert areas(find(cut('<path d="M70 0V60"/>') + f"<g {paint}>{PLATE}</g>")) == [area]

@@ -73,7 +73,7 @@ fn one_bad_feature_does_not_stop_the_rest() {
         }
     }
     let lines = run("find - --json", format!("{BOX}\n{}\n{BOX}\n", &BOX[..40]));
-    assert_eq!((lines.status, lines.areas()[2]), (2, 60.0));
+    lines.assert_refused("after feature 0: ");
     let wkt =
         run("find - --json", "POLYGON((0 0,1 0,1\nPOLYGON((0 0,nan 0,1 1))\nPOLYGON EMPTY\nPOLYGON((0 0,2 0,2 2,0 2))");
     wkt.assert_refused("feature 0: line 1: the WKT is cut off");
@@ -116,8 +116,8 @@ fn longitude_and_latitude_are_solved_in_metres() {
         (&json!(true), &json!("m"), &json!([7.001, 45.0005]))
     );
     assert_near(&run("find - --json --planar", &plot).only()["area"], 1e-6, 1e-9);
-    // One feature out of range makes the whole file planar, and a crs counts wherever it stands.
-    assert_near(&run("find - --json", format!("{plot}\n{BOX}")).objects()[0]["area"], 1e-6, 1e-9);
+    // One feature out of range leaves the whole file without a CRS, and a crs counts wherever it stands.
+    run("find - --json", format!("{plot}\n{BOX}")).assert_refused("feature 0: the coordinates have no CRS");
     let late =
         format!(r#"{{"features":[{}],"crs":{{"type":"name","properties":{{"name":"EPSG:2263"}}}}}}"#, feature(&plot));
     assert_eq!(run("find - --json", late).only()["units"], "us-ft");

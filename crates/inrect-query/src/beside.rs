@@ -27,6 +27,8 @@ pub struct Beside {
     metres_per_unit: Option<f64>,
     /// Whether it has no CRS, and its geometries look like longitude and latitude.
     looks_like_lon_lat: bool,
+    /// Whether it has no CRS, and none of its points can be a longitude and a latitude.
+    is_off_the_globe: bool,
     has_met_region: AtomicBool,
     has_come_near: AtomicBool,
 }
@@ -41,6 +43,9 @@ impl Role {
     }
 }
 
+/// Longitudes may run on past the antimeridian, and a pole lies at 100 grads.
+const FURTHEST_ON_THE_GLOBE: [f64; 2] = [720.0, 100.0];
+
 impl Beside {
     /// Any bad geometry is an error, since an answer that ignored it would be wrong.
     pub fn new(role: Role, name: Option<String>, geometries: Vec<Geometry>, crs: Crs) -> Result<Self> {
@@ -48,6 +53,9 @@ impl Beside {
         let looks_like_lon_lat = crs.says_nothing()
             && is_in_range
             && geometries.iter().any(|one| looks_like_lon_lat(one.vertices().take(2)));
+        let is_off = |&[x, y]: &[f64; 2]| x.abs() > FURTHEST_ON_THE_GLOBE[0] || y.abs() > FURTHEST_ON_THE_GLOBE[1];
+        let is_off_the_globe =
+            crs.says_nothing() && !is_in_range && geometries.iter().flat_map(Geometry::vertices).all(is_off);
         let mut all = Vec::new();
         for Geometry { polygons, lines, points, cuts, .. } in geometries {
             all.extend(cuts);
@@ -57,7 +65,17 @@ impl Beside {
         }
         let things = Obstacles::new(all)?;
         let (has_met_region, has_come_near) = (false.into(), false.into());
-        Ok(Self { role, things, name, crs, metres_per_unit: None, looks_like_lon_lat, has_met_region, has_come_near })
+        Ok(Self {
+            role,
+            things,
+            name,
+            crs,
+            metres_per_unit: None,
+            looks_like_lon_lat,
+            is_off_the_globe,
+            has_met_region,
+            has_come_near,
+        })
     }
 
     /// For a drawing whose unit has this many metres.
@@ -80,6 +98,16 @@ impl Beside {
 
     pub(crate) fn check_crs(&self, of_region: &Crs) -> Result<()> {
         check_same_crs(&self.crs, of_region).map_err(|error| self.blamed_for(error))
+    }
+
+    /// For a region in longitude and latitude.
+    pub(crate) fn refuse_off_the_globe(&self) -> Result<()> {
+        if self.is_off_the_globe {
+            let cause =
+                "the region is in longitude and latitude, and these coordinates cannot be: reproject one of them";
+            return Err(self.blamed_for(Error::new(cause)));
+        }
+        Ok(())
     }
 
     /// For a projected region. Small numbers are in doubt unless the region has such coordinates too.

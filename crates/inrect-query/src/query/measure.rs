@@ -5,9 +5,9 @@ use std::sync::Arc;
 use inrect::polygon::{Ground, Obstacles};
 
 use super::Query;
-use crate::crs::Crs;
+use crate::crs::{Crs, Space};
 use crate::geometry::{Point, Shape, looks_like_lon_lat};
-use crate::{Error, Record, Result, Warning};
+use crate::{Beside, Error, Record, Result, Warning};
 
 /// A size or a distance that was asked for may be off by this fraction.
 const GREATEST_ERROR: f64 = 0.01;
@@ -50,6 +50,9 @@ impl Query {
         if is_open && crs.is_unknown() {
             let error = Error::new(format!("the CRS {} is unknown, so its lengths could be anything", crs.name()));
             return Err(with_advice_on_space(error));
+        }
+        if matches!(space, Space::LonLat { .. }) {
+            self.beside.iter().try_for_each(Beside::refuse_off_the_globe)?;
         }
         let (ground, metres_per_unit) = (space.ground()?, metres_per_unit.or(crs.metres_per_unit()));
         Ok(Measure {
@@ -99,5 +102,7 @@ impl Query {
 }
 
 fn with_advice_on_space(error: Error) -> Error {
-    error.advise("geographic", "takes them for longitude and latitude").advise("planar", "takes them as they are")
+    error
+        .advise("geographic", "takes them for longitude and latitude, in that order")
+        .advise("planar", "takes them as they are")
 }

@@ -189,7 +189,7 @@ impl Query {
                 Role::AlignTo => GUIDE_SIZES * height_of(polygons, measure),
             };
             let things = match measure.converted.get(index).and_then(Option::as_ref) {
-                // GDAL declares inches in every DXF that it writes, though the coordinates are those of the map.
+                // A site plan often keeps the unit of its CAD template, though its coordinates are those of the map.
                 Some(converted)
                     if measure.crs.is_projected()
                         && !converted.come_near(&region, distance())

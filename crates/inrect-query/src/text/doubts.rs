@@ -1,10 +1,13 @@
 //! Signs that a list's rows are not the corners of one ring. Each is an error, since a ring of them would be wrong.
 
+use inrect::polygon::Region;
+
 use super::headings::{has_word, is_height};
 use super::listing::{Listing, value_of};
 use super::{fields, filled_lines};
 use crate::error::quoted;
 use crate::geometry::Point;
+use crate::geometry::curve::ring_area;
 use crate::{Error, Result};
 
 const TOTALS: &[&str] =
@@ -38,23 +41,69 @@ pub(super) fn refuse_totals(listing: &Listing, axes: [usize; 2]) -> Result<()> {
     let is_named = |row: &[&str]| labels().any(|column| has_word(row[column], TOTALS));
     let named = listing.rows().position(is_named);
 
-    // In any other language, it is a last row of sums whose label is unlike those above it.
+    // In any other language, it is a last row of sums or means whose label is unlike those above it.
     let (last, count) = (listing.rows().last().unwrap_or_default(), listing.lines.len());
     let above = |column: usize| listing.rows().take(count - 1).map(move |row| row[column]);
-    let is_sum = |column: usize| {
-        let sum: f64 = above(column).filter_map(value_of).sum();
-        value_of(last[column]).is_some_and(|value| (value - sum).abs() <= 1e-6 * sum.abs())
+    let is_sum_over = |divisor: usize| {
+        axes.into_iter().all(|column| {
+            let wanted = above(column).filter_map(value_of).sum::<f64>() / divisor as f64;
+            value_of(last[column]).is_some_and(|value| (value - wanted).abs() <= 1e-9 * wanted.abs())
+        })
     };
-    let letters = |cell: &str| cell.chars().filter(|c| c.is_alphabetic()).count();
+    let letters = |cell: &str| cell.chars().filter(|c| c.is_alphabetic() || !c.is_ascii()).count();
     let is_unlike = |column: usize| match last[column] {
         "" => above(column).all(|cell| !cell.is_empty()),
         label => above(column).all(|cell| letters(cell) < letters(label)),
     };
-    let summed = (count > FEWEST_CORNERS && axes.into_iter().all(is_sum) && labels().any(is_unlike)).then(|| count - 1);
+    // Without a label, a sum could be the fourth corner of a parallelogram, or close a ring around the origin.
+    let is_closing = listing.rows().next().is_some_and(|first| axes.iter().all(|&axis| first[axis] == last[axis]));
+    let is_total = match labels().any(is_unlike) {
+        true => count > FEWEST_CORNERS && (is_sum_over(1) || is_sum_over(count - 1)),
+        false => count > FEWEST_CORNERS + 1 && listing.is_table && !is_closing && is_sum_over(1),
+    };
+    let summed = is_total.then(|| count - 1);
     match named.or(summed) {
         Some(row) => Err(Error::on_line(listing.lines[row], "this row holds totals, not a point: remove it")),
         None => Ok(()),
     }
+}
+
+/// A spreadsheet may save 1100 as `1,100` or `1.100`. `text` is the whole table.
+pub(super) fn refuse_thousands(listing: &Listing, axes: [usize; 2], text: &str) -> Result<()> {
+    let cells = || listing.rows().zip(&listing.lines).flat_map(|(row, &line)| axes.map(|axis| (row[axis], line)));
+    let marked = || cells().filter(|(cell, _)| cell.contains(['.', ',']));
+    let could_be_grouped = |cell: &str| {
+        let parts = cell.trim_start_matches('-').split_once(['.', ',']);
+        parts.is_some_and(|(whole, rest)| (1..=3).contains(&whole.len()) && !whole.starts_with('0') && rest.len() == 3)
+    };
+    let Some((cell, line)) = marked().next().filter(|_| marked().all(|(cell, _)| could_be_grouped(cell))) else {
+        return Ok(());
+    };
+    // Semicolons go with decimal commas. Beside them or tabs, a point is in doubt if it makes a number unusually small.
+    let size = |(cell, _): (&str, usize)| value_of(cell).map_or(0.0, f64::abs);
+    let are_small = cells().map(size).fold(0.0, f64::max) > marked().map(size).fold(100.0, f64::max);
+    let is_in_doubt = if cell.contains(',') { !text.contains(';') } else { text.contains([';', '\t']) && are_small };
+    if is_in_doubt {
+        let cause =
+            "could have a thousands separator or three decimals: save it without separators, or with a fourth decimal";
+        return Err(Error::on_line(line, format!("{} {cause}", quoted(cell))));
+    }
+    Ok(())
+}
+
+/// The rows of several plots, or rows out of order, give a ring that crosses itself. A small slip is repaired.
+pub(super) fn refuse_crossing(ring: &[Point]) -> Result<()> {
+    const GREATEST_SLIP: f64 = 0.01;
+    let Some(region) = Region::from_ring(ring).ok().filter(Region::is_repaired) else { return Ok(()) };
+    let area_of = |rings: &Vec<Vec<Point>>| {
+        2.0 * ring_area(&rings[0]).abs() - rings.iter().map(|ring| ring_area(ring).abs()).sum::<f64>()
+    };
+    let repaired: f64 = region.polygons().iter().map(area_of).sum();
+    if (ring_area(ring).abs() - repaired).abs() > GREATEST_SLIP * repaired {
+        let cause = "the ring crosses itself, so its rows are out of order or belong to several rings";
+        return Err(Error::new(format!("{cause}: mend them, or write each ring as a WKT polygon")));
+    }
+    Ok(())
 }
 
 /// For a list that is one run of points, with nothing like brackets to part it.

@@ -3,7 +3,10 @@
 /// The names of an x and of the y that goes with it. The last pair is longitude and latitude.
 const PAIRS: [[&[&str]; 2]; 4] =
     [[&["x", "xs"], &["y", "ys"]], [&["easting", "east"], &["northing", "north"]], [&["e"], &["n"]], LON_LAT];
-const LON_LAT: [&[&str]; 2] = [&["lon", "lng", "long", "longitude"], &["lat", "latitude"]];
+const LON_LAT: [&[&str]; 2] = [
+    &["lon", "lng", "long", "longitude", "longitud", "decimallongitude"],
+    &["lat", "latitude", "latitud", "decimallatitude"],
+];
 
 /// The names of a thing's sides. The first kind is never a point's height.
 const SIDES: [&[&str]; 2] = [
@@ -25,10 +28,11 @@ pub(super) fn loose_axes(headings: &[&str]) -> Option<[usize; 2]> {
 /// Whether the headings name more than one x with its y, as `xmin,ymin,xmax,ymax` and `x,y,lon,lat` do.
 pub(super) fn name_several_points(headings: &[&str]) -> bool {
     let count = |names: &[&str]| headings.iter().filter(|heading| has_word(heading, names)).count();
-    let is_exact = named_axes(headings).is_some();
     let pairs: usize = PAIRS.iter().map(|[x, y]| count(x).min(count(y))).sum();
     let has_bounds = ["xmin", "xmax", "minx", "maxx", "x1", "x2"].iter().filter(|name| count(&[name]) > 0).count() > 1;
-    has_bounds || if is_exact { all_axes(headings, is_one_of).count() > 1 } else { pairs > 1 }
+    let exact = |names: &[&str]| headings.iter().filter(|heading| is_one_of(heading, names)).count();
+    let exact_pairs: usize = PAIRS.iter().map(|[x, y]| exact(x).min(exact(y))).sum();
+    has_bounds || if exact_pairs > 0 { exact_pairs > 1 } else { pairs > 1 }
 }
 
 pub(super) fn are_lon_lat(headings: [&str; 2]) -> bool {

@@ -39,6 +39,8 @@ pub(super) struct Listing<'a> {
     /// Row by row, and the line of each row.
     pub cells: Vec<&'a str>,
     pub lines: Vec<usize>,
+    /// Whether it has a point in each line, and no brackets.
+    pub is_table: bool,
     /// The rows of a table that follow a blank line.
     pub after_blank_lines: Vec<usize>,
     /// For each polygon, the number of rows in each ring.
@@ -136,6 +138,10 @@ impl<'a> Listing<'a> {
             let cause = format!("column {} could be x, or the ids of several rings", self.name(x));
             return Err(Error::new(cause).advise("columns", "chooses x and y"));
         }
+        if numeric.len() > 2 && self.could_be_ids(numeric) {
+            let cause = format!("column {} could be x, or the numbers of the points", self.name(x));
+            return Err(Error::new(cause).advise("columns", "chooses x and y"));
+        }
         let distinct = self.rows().map(|row| (row[x], row[y])).collect::<HashSet<_>>().len();
         if distinct < 3
             || 2 * distinct <= self.lines.len()
@@ -150,6 +156,23 @@ impl<'a> Listing<'a> {
             return Err(error.advise("inside", "names the inside cells of a grid"));
         }
         Ok([x, y])
+    }
+
+    /// Whether the first of these columns may number the points, with gaps or out of order. It has a different whole
+    /// number in each row, and the table does not look like plain x, y and z.
+    fn could_be_ids(&self, numeric: &[usize]) -> bool {
+        let Some(mut ids) = self.rows().map(|row| row[numeric[0]].parse().ok()).collect::<Option<Vec<u64>>>() else {
+            return false;
+        };
+        if ids.first() == ids.last() {
+            ids.pop();
+        }
+        let has_fractions = self.values(numeric[1]).any(|value| value.fract() != 0.0);
+        let is_named_otherwise = self.headings.get(numeric[0]).is_some_and(|heading| !heading.is_empty());
+        let has_counter = (0..numeric[0]).any(|column| self.is_index(column));
+        !has_counter
+            && ids.iter().collect::<HashSet<_>>().len() == ids.len()
+            && (ids.is_sorted() || numeric.len() > 3 || has_fractions || is_named_otherwise)
     }
 
     fn find(&self, wanted: &str) -> Result<usize> {

@@ -93,6 +93,9 @@ pub fn read_list(
         }
         _ => {
             polygons.iter().try_for_each(|rings| check_polygon(rings))?;
+            if listing.is_table {
+                doubts::refuse_crossing(&points)?;
+            }
             Geometry { polygons, ..Geometry::default() }
         }
     };
@@ -147,6 +150,9 @@ fn read<'a, T, N: FnMut(&str) -> std::result::Result<T, &'static str>>(
     let points_of = |mut listing: Listing<'a>| {
         let axes = listing.choose(columns)?;
         doubts::refuse_totals(&listing, axes)?;
+        if listing.is_table {
+            doubts::refuse_thousands(&listing, axes, text)?;
+        }
         Ok((pairs(&listing, axes, &mut new_parser())?, axes, listing))
     };
     let (as_table, has_brackets) = (table::read(text).and_then(points_of), text.contains(['(', '[', '{']));

@@ -43,13 +43,20 @@ pub(super) fn has_header(text: &str) -> bool {
 }
 
 pub(super) fn read(text: &str) -> Result<Listing<'_>> {
-    let mut listing = Listing { width: usual_width(text), ..Listing::default() };
+    let mut listing = Listing {
+        width: usual_width(text),
+        is_table: !text.contains(['(', '{']) && !text.contains("[["),
+        ..Listing::default()
+    };
     let mut lines = rows_of(text).map(|(number, line)| (number, line, point_fields(line))).peekable();
     let (mut titles, mut count, mut has_unnamed_first) = (Vec::new(), None, false);
     while let Some((number, line, fields)) = lines.next_if(|(_, line, fields)| precedes_rows(&listing, line, fields)) {
         match fields[..] {
             [only] if !is_title(line, &fields) => count = only.parse().ok().map(|count: usize| (number, count)),
             _ => titles.push(number),
+        }
+        if loose_axes(&listing.headings).is_some() && lacks_its_values(line, &fields) {
+            return Err(Error::on_line(number, format!("two numbers, x,y, are needed, not {}", quoted(line.trim()))));
         }
         if named_axes(&listing.headings).is_some() && named_axes(&fields).is_none() {
             continue;
@@ -113,6 +120,14 @@ fn precedes_rows(listing: &Listing, line: &str, fields: &[&str]) -> bool {
     let starts_with_point = separator_of(line).is_some() && fields.len() > 1 && count_numbers(&fields[..2]) == 2;
     let is_spare = named_axes(&listing.headings).is_none() || listing.width == 2 || count_numbers(fields) == 0;
     !is_row && (is_count || is_numbered || (is_spare && !starts_with_point && is_title(line, fields)))
+}
+
+/// Whether a line under the header is a point without coordinates, rather than a row of units or a rule.
+fn lacks_its_values(line: &str, fields: &[&str]) -> bool {
+    let is_lone_name =
+        line.contains([',', ';', '\t']) && matches!(fields, [name] if name.contains(char::is_alphanumeric));
+    let is_missing = |field: &&str| ["n/a", "na", "nan", "null", "none", "?"].contains(&&*field.to_lowercase());
+    is_lone_name || fields.iter().any(is_missing)
 }
 
 /// The filled lines, without a comment after a point.

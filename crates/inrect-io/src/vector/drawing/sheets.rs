@@ -8,6 +8,8 @@ use crate::{Error, Result};
 /// A5 to A0 in millimetres, and Letter, Legal, ANSI B to E and Arch C to E in inches.
 const METRIC: [[f64; 2]; 6] =
     [[148.0, 210.0], [210.0, 297.0], [297.0, 420.0], [420.0, 594.0], [594.0, 841.0], [841.0, 1189.0]];
+/// What a frame lacks of a metric sheet: nothing, 10 mm all round, or 20 mm on the side where the sheet is filed.
+const MARGINS: [[f64; 2]; 4] = [[0.0, 0.0], [20.0, 20.0], [20.0, 30.0], [30.0, 20.0]];
 const IMPERIAL: [[f64; 2]; 9] = [
     [8.5, 11.0],
     [8.5, 14.0],
@@ -64,7 +66,9 @@ pub(super) fn check_frames(
 fn is_paper_size(sketch: &Sketch, scale: f64) -> bool {
     let [width, height] = [0, 1].map(|axis| scale * (sketch.bounds[1][axis] - sketch.bounds[0][axis]));
     let is_near = |length: f64, wanted: f64| (length / wanted - 1.0).abs() < TOLERANCE;
-    let mut sizes = METRIC.into_iter().chain(IMPERIAL).chain(IMPERIAL.map(|size| size.map(|inches| 25.4 * inches)));
+    let frames =
+        METRIC.into_iter().flat_map(|[short, long]| MARGINS.map(|[across, along]| [short - across, long - along]));
+    let mut sizes = frames.chain(IMPERIAL).chain(IMPERIAL.map(|size| size.map(|inches| 25.4 * inches)));
     is_near(scale * scale * sketch.area.abs() / 2.0, width * height)
         && sizes.any(|[short, long]| is_near(width.min(height), short) && is_near(width.max(height), long))
 }

@@ -53,6 +53,8 @@ const US_FOOT: f64 = 1200.0 / 3937.0;
 pub(super) fn open(source: &Source, request: Request) -> Result<Layer> {
     let document = pairs::read(&source.bytes()?, source.encoding())?;
     let unit = document.units.and_then(|code| UNITS.get(code.checked_sub(1)?));
+    // GDAL copies its header from a template in inches, whatever the unit of the data is.
+    let unit = unit.filter(|unit| !(document.is_by_gdal && unit.0 == "in"));
     let metres_per_unit = unit.map(|unit| unit.1);
     let entities::Found { drawing, mut solids, mut notes } = entities::visible(&document, request)?;
     let has_solids = solids.vertex_count() > 0 || !drawing.fills.is_empty();

@@ -69,6 +69,7 @@ impl Entity {
 #[derive(Default)]
 pub(super) struct Document {
     pub units: Option<usize>,
+    pub is_by_gdal: bool,
     /// Layers and blocks go by their names in upper case.
     pub off_layers: HashSet<String>,
     pub frozen_layers: HashSet<String>,
@@ -165,11 +166,12 @@ fn binary_pair(bytes: &[u8], at: &mut usize, is_wide: bool, encoding: Encoding) 
 
 fn gather(pairs: impl Iterator<Item = Result<(Place, i32, Value)>>) -> Result<Document> {
     let (mut document, mut section, mut block) = (Document::default(), None::<String>, String::new());
-    let (mut current, mut is_units, mut has_entities) = (None::<Entity>, false, false);
+    let (mut current, mut variable, mut has_entities) = (None::<Entity>, String::new(), false);
     for pair in pairs {
         match (pair?, &mut current) {
             ((place, 0, Value::Text(kind)), _) => {
                 let next = Entity::new(kind.to_uppercase(), place);
+                variable.clear();
                 document.has_clipped_blocks |= next.kind == "SPATIAL_FILTER";
                 let (is_end, ends_section) = (next.kind == "EOF", next.kind == "ENDSEC");
                 match (current.replace(next), section.as_deref()) {
@@ -204,8 +206,12 @@ fn gather(pairs: impl Iterator<Item = Result<(Place, i32, Value)>>) -> Result<Do
                     return Ok(document);
                 }
             }
-            ((_, 9, Value::Text(variable)), _) => is_units = variable == "$INSUNITS",
-            ((_, 70, Value::Number(code)), _) if std::mem::take(&mut is_units) => document.units = Some(code as usize),
+            ((_, 9, Value::Text(name)), _) => variable = name,
+            ((_, 70, Value::Number(code)), _) if variable == "$INSUNITS" => document.units = Some(code as usize),
+            ((_, 5, Value::Text(seed)), _) if variable == "$HANDSEED" => {
+                // Only GDAL pads this number, as it fills it in last.
+                document.is_by_gdal = seed.len() == 8 && seed.starts_with('0');
+            }
             ((_, 2, Value::Text(name)), Some(entity)) if entity.name.is_empty() => entity.name = unescaped(name),
             ((_, 8, Value::Text(layer)), Some(entity)) => entity.layer = unescaped(layer),
             ((_, 360, _), Some(entity)) => entity.has_dictionary = true,

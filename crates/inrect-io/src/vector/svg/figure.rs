@@ -23,6 +23,8 @@ pub(super) struct Figure {
     pub bounds: [Point; 2],
     /// `None` also if it has no area to fill.
     pub fill: Option<Paint>,
+    /// Whether what lies under its fill shows through.
+    pub is_translucent: bool,
     pub is_even_odd: bool,
     pub stroke: Option<Paint>,
     /// What its stroke covers. This is worked out only for obstacles.

@@ -41,15 +41,16 @@ impl<'a> Marks<'a> {
         Self { figures, cutting, filled, vertices: 0, limits }
     }
 
-    /// On a filled figure: all later strokes, and white shapes, which look like holes. Its own stroke counts too if
-    /// it has several subpaths, since one may run through its fill.
+    /// On a filled figure: all later strokes, and white shapes, which look like holes. Earlier lines count if they
+    /// show through. Its own stroke counts too if it has several subpaths, since one may run through its fill.
     pub fn on_figure(&mut self, index: usize) -> Result<Vec<usize>> {
         let under = &self.figures[index];
         let mut found = near(&self.cutting, under.bounds);
         found.retain(|&other| match &self.figures[other] {
             _ if other == index => under.is_outlined() && under.subpaths.len() > 1,
+            line if other < index => under.is_translucent && line.fill.is_none(),
             // A shape that is all in one colour cannot be seen on that colour.
-            mark => other > index && (mark.is_outlined() || mark.fill != under.fill),
+            mark => mark.is_outlined() || mark.fill != under.fill,
         });
         self.counted(found, under.bounds)
     }

@@ -92,6 +92,11 @@ impl<'a> Walker<'a> {
         self.request.limits.check_vertices(self.vertices)?;
         let name_of = |node: Node| children(node, "title").next().map(text_of).or(label_of(node).map(Into::into));
         let rule = if state.is_clipping { "clip-rule" } else { "fill-rule" };
+        let is_faded = |node: Node| is_below_one(Style::new(node, self.cascade.of(node), None).get("opacity"));
+        let is_translucent = fill.is_some()
+            && (is_below_one(style.get("fill-opacity"))
+                || style.get("fill").parse().is_ok_and(|colour: svgtypes::Color| colour.alpha < u8::MAX)
+                || node.ancestors().filter(Node::is_element).any(is_faded));
         self.found.figures.push(Figure {
             id,
             name: name_of(named).or_else(|| name_of(node)),
@@ -100,6 +105,7 @@ impl<'a> Walker<'a> {
             bounds,
             subpaths,
             fill,
+            is_translucent,
             is_even_odd: fill.is_some() && style.keyword(rule, &["nonzero", "evenodd"])? == 1,
             stroke,
             stroke_area,
@@ -107,4 +113,9 @@ impl<'a> Walker<'a> {
         });
         Ok(())
     }
+}
+
+fn is_below_one(opacity: &str) -> bool {
+    let (number, whole) = opacity.strip_suffix('%').map_or((opacity, 1.0), |percent| (percent, 100.0));
+    number.trim().parse().is_ok_and(|number: f64| number < whole)
 }
