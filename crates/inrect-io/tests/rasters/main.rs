@@ -24,10 +24,9 @@ fn reading(rule: &Rule) -> Reading<'_> {
 
 fn read(file: &[u8], rule: &Rule) -> Result<Grid> {
     let source = Source::from_bytes("test", file.to_vec());
-    raster::read(
-        &Raster::open(&source, inrect_io::detect(&source)?, Choice::default(), Limits::DEFAULT)?,
-        reading(rule),
-    )
+    let format = inrect_io::detect(&source)?;
+    let choice = Choice { axes: (format == inrect_io::Format::Npy).then_some(raster::Axes::Yxc), ..Choice::default() };
+    raster::read(&Raster::open(&source, format, choice, Limits::DEFAULT)?, reading(rule))
 }
 
 fn assert_read_as(file: &[u8], picture: &Picture, random: &mut Rng) {

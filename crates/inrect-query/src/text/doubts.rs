@@ -91,15 +91,16 @@ pub(super) fn refuse_thousands(listing: &Listing, axes: [usize; 2], text: &str) 
     Ok(())
 }
 
-/// The rows of several plots, or rows out of order, give a ring that crosses itself. A small slip is repaired.
-pub(super) fn refuse_crossing(ring: &[Point]) -> Result<()> {
+/// The rows of several plots, or rows out of order, give a ring that crosses itself. A small slip is repaired, unless
+/// a blank line speaks for several rings too.
+pub(super) fn refuse_crossing(listing: &Listing, ring: &[Point]) -> Result<()> {
     const GREATEST_SLIP: f64 = 0.01;
     let Some(region) = Region::from_ring(ring).ok().filter(Region::is_repaired) else { return Ok(()) };
     let area_of = |rings: &Vec<Vec<Point>>| {
         2.0 * ring_area(&rings[0]).abs() - rings.iter().map(|ring| ring_area(ring).abs()).sum::<f64>()
     };
     let repaired: f64 = region.polygons().iter().map(area_of).sum();
-    if (ring_area(ring).abs() - repaired).abs() > GREATEST_SLIP * repaired {
+    if !listing.after_blank_lines.is_empty() || (ring_area(ring).abs() - repaired).abs() > GREATEST_SLIP * repaired {
         let cause = "the ring crosses itself, so its rows are out of order or belong to several rings";
         return Err(Error::new(format!("{cause}: mend them, or write each ring as a WKT polygon")));
     }

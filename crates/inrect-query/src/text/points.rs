@@ -94,7 +94,7 @@ pub fn read_list(
         _ => {
             polygons.iter().try_for_each(|rings| check_polygon(rings))?;
             if listing.is_table {
-                doubts::refuse_crossing(&points)?;
+                doubts::refuse_crossing(&listing, &points)?;
             }
             Geometry { polygons, ..Geometry::default() }
         }
