@@ -14,9 +14,9 @@ import pyogrio
 import pytest
 import rasterio
 from conftest import BINARY
-from pyproj import CRS
+from pyproj import CRS, Proj
 from pyproj.database import query_crs_info
-from pyproj.exceptions import CRSError
+from pyproj.exceptions import CRSError, ProjError
 from shapely import box
 
 # `cargo test` builds it, and so does `cargo build --example crs`.
@@ -132,18 +132,24 @@ def test_neighbouring_codes_match_only_if_proj_takes_them_alike(systems):
     assert [pair for pair in matched if essence(pair[0]) != essence(pair[1])] == []
 
 
-def test_no_two_codes_with_other_parameters_share_a_checksum(systems):
-    """Only codes on one datum and in one unit can be confused. The table has no two such with one checksum."""
-    projected = {code: (crs, texts) for code, (crs, texts) in systems.items() if crs.is_projected}
+def test_codes_that_share_a_checksum_match_only_if_they_put_a_point_in_one_place(systems):
+    projected = [code for code, (crs, _) in systems.items() if crs.is_projected]
     alike = {}
-    for code, entry in zip(projected, ask(("entry", texts[0]) for _, texts in projected.values()), strict=True):
-        alike.setdefault(json.dumps(entry), []).append(code)
+    for code, entry in zip(projected, ask(("entry", systems[code][1][0]) for code in projected), strict=True):
+        alike.setdefault((json.dumps(entry), systems[code][0].datum.name), []).append(code)
+    pairs = [(codes[0], code) for codes in alike.values() for code in codes[1:]]
+    matched = [
+        pair for pair, differs in zip(pairs, ask(("compare", *pair) for pair in pairs), strict=True) if not differs
+    ]
 
-    def parameters(code):
-        values = (abs(p.value) * p.unit_conversion_factor for p in projected[code][0].coordinate_operation.params)
-        return {float(f"{value:.5g}") for value in values} - {0, 1}
+    def place(code, area):
+        with suppress(ProjError):
+            return sorted(map(abs, Proj(systems[code][0])(area.west, area.south)))
 
-    assert [codes for codes in alike.values() if any(parameters(code) != parameters(codes[0]) for code in codes)] == []
+    assert len(matched) > 500
+    areas = [systems[one][0].area_of_use for one, _ in matched]
+    places = {pair: [place(code, area) for code in pair] for pair, area in zip(matched, areas, strict=True) if area}
+    assert [pair for pair, (one, other) in places.items() if one and other and math.dist(one, other) > 1] == []
 
 
 @pytest.mark.parametrize(

@@ -599,10 +599,11 @@ def test_obstacles_in_inches_are_converted_to_the_regions_millimetres(drawing, f
     assert found["corners"] == [[152.4, 0], [254, 0], [254, 127], [152.4, 127]]
 
 
+@pytest.mark.filterwarnings("ignore:.crs. was not provided")
 def test_gdals_inches_do_not_move_obstacles_off_a_map(inrect, tmp_path):
     lot, shed = shapely.box(500000, 5400000, 500100, 5400060), shapely.box(500000, 5400000, 500040, 5400060)
     geopandas.GeoSeries([lot], crs=32633).to_file(tmp_path / "lot.gpkg")
-    geopandas.GeoSeries([shed], crs=32633).to_file(tmp_path / "shed.dxf")
+    geopandas.GeoSeries([shed]).to_file(tmp_path / "shed.dxf")
     assert inrect("find", "lot.gpkg", "--obstacles", "shed.dxf").only["area"] == pytest.approx(3600)
     site = ezdxf.new(units=ezdxf.units.M)
     site.modelspace().add_lwpolyline(lot.exterior.coords, close=True)

@@ -169,7 +169,11 @@ impl Batch {
                 return solution;
             }
             let geometry = view.geometry()?;
-            if matches!(view.own_crs(), Some(crs) if engine.measure(&crs)?.crs != measure.crs) {
+            let differs = |crs: Crs| match engine.request().geographic {
+                Some(_) => Ok(crs.conflicts_with(&measure.crs)),
+                None => engine.measure(&crs).map(|own| own.crs != measure.crs),
+            };
+            if view.own_crs().map_or(Ok(false), differs)? {
                 return Err(Error::new("its CRS differs from that of the first region"));
             }
             let geometry = if let Some(srid) = srid { geometry.in_layer_of(srid)? } else { geometry };

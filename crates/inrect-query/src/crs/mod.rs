@@ -133,11 +133,18 @@ impl Crs {
             (_, Standing::Guessed) => self.rules_out_wgs84(),
             _ if self.says_nothing() || other.says_nothing() => false,
             _ if self.code.is_some() && self.code == other.code => false,
+            _ if self.code.is_some() && other.code.is_some() && (self.is_variant() || other.is_variant()) => true,
             _ => match (&self.facts, &other.facts) {
                 (Some(one), Some(another)) => one.differs_from(another),
                 _ => self.code.is_some() && other.code.is_some(),
             },
         }
+    }
+
+    /// Whether its code differs from another only in what WKT 1 cannot say, and so no checksum holds.
+    fn is_variant(&self) -> bool {
+        const VARIANTS: [&str; 4] = ["EPSG:3975", "EPSG:6996", "EPSG:6997", "ESRI:54091"];
+        self.code.as_ref().is_some_and(|code| VARIANTS.contains(&&*code.to_string()))
     }
 
     fn rules_out_wgs84(&self) -> bool {

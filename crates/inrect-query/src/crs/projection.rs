@@ -37,6 +37,7 @@ const FAMILIES: &[&[&str]] = &[
     &["lambertazimuthal"],
     &["azimuthalequidistant"],
     &["obliquestereographic", "doublestereographic"],
+    &["gallstereographic"],
     &["stereographic"],
     &["cassini"],
     &["polyconic"],

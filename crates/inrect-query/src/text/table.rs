@@ -34,9 +34,8 @@ pub(super) fn has_header(text: &str) -> bool {
     let (Some(header), Some(row)) = (lines.next(), lines.next()) else { return false };
     let (headings, is_code) = (fields(header), |line: &str| line.contains(['=', '{']) || line.ends_with(','));
     let is_separated = separator_of(header).is_some() && separator_of(header) == separator_of(row);
-    is_separated
-        && headings.len() > 1
-        && headings.len() == fields(row).len()
+    let fits_row = is_separated && headings.len() > 1 && headings.len() == fields(row).len();
+    (fits_row || separator_of(header).is_some() && named_axes(&headings).is_some())
         && !header.contains(|c: char| c.is_ascii_digit())
         && !is_code(header)
         && !row.trim_start().starts_with(['(', '[', '{'])

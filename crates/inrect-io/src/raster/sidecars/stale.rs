@@ -3,6 +3,7 @@
 //! Those of the old output go with it. A world file, a `.prj` or an `.RPB` is named after the stem alone, so it may
 //! belong to another file. Then it is never touched, and the crop needs another name if it would be misplaced.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::of_crop::CropSidecars;
@@ -22,7 +23,9 @@ pub fn own(output: &Path, overwrite: bool) -> Result<Vec<PathBuf>> {
         let is_own = |path: &PathBuf| path.is_file() && other_owner(path, name).is_none();
         paths.extend(with_full_name(name).filter(|path| path.is_file()));
         // Other programs call their projects `.prj` too.
-        let with_crs = prj::candidates(name).into_iter().filter(|path| prj::read_file(path, true).is_ok());
+        let with_crs = prj::candidates(name)
+            .into_iter()
+            .filter(|path| File::open(path).is_ok_and(|file| prj::read(file, true).is_ok()));
         paths.extend(world_file::candidates(name).chain(with_crs).chain(rpc::candidates(name)).filter(is_own));
     }
     for path in &paths {
