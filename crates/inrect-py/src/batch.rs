@@ -169,7 +169,7 @@ impl Batch {
                 return solution;
             }
             let geometry = view.geometry()?;
-            let differs = |crs: Crs| match engine.request().geographic {
+            let differs = |crs: inrect_query::crs::Crs| match engine.request().geographic {
                 Some(_) => Ok(crs.conflicts_with(&measure.crs)),
                 None => engine.measure(&crs).map(|own| own.crs != measure.crs),
             };
