@@ -27,12 +27,14 @@ pub(super) fn loose_axes(headings: &[&str]) -> Option<[usize; 2]> {
 
 /// Whether the headings name more than one x with its y, as `xmin,ymin,xmax,ymax` and `x,y,lon,lat` do.
 pub(super) fn name_several_points(headings: &[&str]) -> bool {
-    let count = |names: &[&str]| headings.iter().filter(|heading| has_word(heading, names)).count();
-    let pairs: usize = PAIRS.iter().map(|[x, y]| count(x).min(count(y))).sum();
-    let has_bounds = ["xmin", "xmax", "minx", "maxx", "x1", "x2"].iter().filter(|name| count(&[name]) > 0).count() > 1;
-    let exact = |names: &[&str]| headings.iter().filter(|heading| is_one_of(heading, names)).count();
-    let exact_pairs: usize = PAIRS.iter().map(|[x, y]| exact(x).min(exact(y))).sum();
-    has_bounds || if exact_pairs > 0 { exact_pairs > 1 } else { pairs > 1 }
+    let count_pairs = |matches: fn(&str, &[&str]) -> bool| -> usize {
+        let count = |names: &[&str]| headings.iter().filter(|heading| matches(heading, names)).count();
+        PAIRS.iter().map(|[x, y]| count(x).min(count(y))).sum()
+    };
+    let is_named = |name: &&&str| headings.iter().any(|heading| has_word(heading, &[name]));
+    let has_bounds = ["xmin", "xmax", "minx", "maxx", "x1", "x2"].iter().filter(is_named).count() > 1;
+    let exact_pairs = count_pairs(is_one_of);
+    has_bounds || if exact_pairs > 0 { exact_pairs > 1 } else { count_pairs(has_word) > 1 }
 }
 
 pub(super) fn are_lon_lat(headings: [&str; 2]) -> bool {

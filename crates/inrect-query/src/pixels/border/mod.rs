@@ -134,7 +134,6 @@ impl Evidence {
         for &line in &lines {
             faint.iter_mut().chain([&mut flat]).for_each(|mask| mask.fill(line, true));
         }
-        let almost_flat = self.flat_if_lossy.map(with_declared).transpose()?;
         if edge_share(&flat) == 0.0 {
             return Ok(Verdict::Absent);
         }
@@ -156,7 +155,7 @@ impl Evidence {
                 }
             })
         };
-        if let Some(almost_flat) = almost_flat
+        if let Some(almost_flat) = self.flat_if_lossy.map(with_declared).transpose()?
             && rings(&flat, &almost_flat)?
             && let Some(picture) = picture_of(&almost_flat, FLAT_LUMA.into())
         {
