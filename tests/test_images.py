@@ -351,3 +351,9 @@ def test_stray_bytes_between_the_headers_of_a_jpeg_get_a_note(inrect, tmp_path):
     Image.new("L", (16, 8), 200).save(tmp_path / "a.jpg")
     run = inrect("find", "-", stdin=(tmp_path / "a.jpg").read_bytes().replace(b"\xff\xdb", b"junk\xff\x00\xff\xdb", 1))
     assert run.only["area"] == 128 and "stray bytes" in run.stderr
+
+
+@pytest.mark.parametrize("option", ["--contains", "--near"])
+def test_a_point_on_a_ros_map_needs_its_units(ros, option):
+    ros(254, 0, option, "20,30").assert_refused("--units map")
+    assert box(ros(254, 0, option, "20,30", "--units", "map").only) == BOX

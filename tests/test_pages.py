@@ -168,3 +168,12 @@ def test_python_refuses_several_pages_too(tmp_path, name):
 
 def test_a_stack_that_is_cut_off_is_still_a_stack(inrect):
     inrect("find", "-", stdin=FILES["ImageJ's unlisted frames"][:-2000]).assert_refused("has 3 pages")
+
+
+@pytest.mark.parametrize("name", ["MPO", "JPEGs", "ImageJ's unlisted frames"])
+def test_pages_that_pillow_does_not_name_are_refused_too(tmp_path, name):
+    (tmp_path / "a").write_bytes(FILES[name])
+    with Image.open(tmp_path / "a") as image:
+        with pytest.raises(library.InputError, match="several pages"):
+            library.crop(image)
+        assert library.crop(image.copy()).size == (40, 24)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import os
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from inrect import _native
 from inrect._errors import InputError
 
 # Pillow does not say whether a WebP is lossy.
@@ -19,8 +21,16 @@ OVERVIEW_OR_MASK = 0b101
 
 def refuse_frames(image: Any) -> None:
     """Raises if the image has several pages or frames and stands at the first, where it was opened."""
-    if getattr(image, "n_frames", 1) > 1 and image.tell() == 0 and _has_second_page(image):
+    if image.format is not None and image.tell() == 0 and _has_several_pages(image):
         raise InputError("the image has several pages or frames, and one is needed: pass image.copy() for this one")
+
+
+def _has_several_pages(image: Any) -> bool:
+    """A JPEG or a TIFF may hold pages that Pillow does not list or name, so the command's rule judges its file."""
+    is_file = image.format in ("JPEG", "MPO", "TIFF") and os.path.isfile(getattr(image, "filename", ""))
+    if is_file and _native.has_several_pages(os.fsdecode(image.filename)):
+        return True
+    return getattr(image, "n_frames", 1) > 1 and _has_second_page(image)
 
 
 def _has_second_page(image: Any) -> bool:

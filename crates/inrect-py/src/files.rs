@@ -43,6 +43,13 @@ impl File {
     }
 }
 
+/// For a file that Pillow has opened. One that we cannot read is not known to have several.
+#[pyfunction]
+pub fn has_several_pages(py: Python, path: PathBuf) -> bool {
+    let judge = |source: Source| Ok::<_, Error>(raster::has_several_pages(&source, detect(&source)?, Limits::DEFAULT));
+    py.detach(|| Source::new(&Path::new(".").join(path)).and_then(judge).unwrap_or(false))
+}
+
 fn read(path: &Path, request: vector::Request) -> Result<File> {
     let as_obstacles = request.as_obstacles;
     // A bare dash would be standard input.

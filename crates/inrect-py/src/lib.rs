@@ -29,7 +29,7 @@ mod _native {
     use super::{
         batch::Batch,
         drawing::draw,
-        files::File,
+        files::{File, has_several_pages},
         fill::find_in_filled,
         images::search_image,
         layouts::pack,

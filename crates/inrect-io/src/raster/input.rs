@@ -55,14 +55,7 @@ impl Raster {
             _ => Choice { page: None, ..choice }.refuse_for("anything but a .npy array")?,
         }
         let starts = sequence::starts(source, format)?;
-        let count = match format {
-            _ if starts.len() > 1 => starts.len(),
-            Format::Tiff => tiff::count_pages(source)?,
-            Format::Png => png::count_frames(source, limits)?,
-            Format::WebP => webp::count_frames(source, limits)?,
-            Format::Npy => npy::count_slices(source, choice.axes)?,
-            _ => 1,
-        };
+        let count = count_pages(source, format, &starts, choice.axes, limits)?;
         let index = match choice.page {
             Some(page) if page.get() <= count => page.get() - 1,
             Some(_) => return Err(Error::option("page", format_args!("the file has only {count}"))),
@@ -88,5 +81,23 @@ impl Raster {
 
     pub fn format(&self) -> Format {
         self.format
+    }
+}
+
+/// Whether a file is sure to hold several pages or frames. One that cannot be read is not.
+pub fn has_several_pages(source: &Source, format: Format, limits: Limits) -> bool {
+    let count = sequence::starts(source, format).and_then(|starts| count_pages(source, format, &starts, None, limits));
+    count.is_ok_and(|count| count > 1)
+}
+
+/// `starts` are the offsets of the images that follow each other in the file.
+fn count_pages(source: &Source, format: Format, starts: &[u64], axes: Option<Axes>, limits: Limits) -> Result<usize> {
+    match format {
+        _ if starts.len() > 1 => Ok(starts.len()),
+        Format::Tiff => tiff::count_pages(source),
+        Format::Png => png::count_frames(source, limits),
+        Format::WebP => webp::count_frames(source, limits),
+        Format::Npy => npy::count_slices(source, axes),
+        _ => Ok(1),
     }
 }

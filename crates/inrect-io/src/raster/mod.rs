@@ -29,7 +29,7 @@ use inrect_query::pixels::{
 };
 
 pub use export::{COMMON_FORMATS, Crop, Export, Saved};
-pub use input::{Choice, Raster};
+pub use input::{Choice, Raster, has_several_pages};
 pub use metadata::{Filter, Loss};
 pub use npy::Axes;
 pub use picture::Picture;

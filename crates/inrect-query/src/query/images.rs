@@ -100,8 +100,9 @@ impl Query {
             return query.map_err(|error| error.within("once rounded to whole pixels"))?.solve_image(image, map);
         }
         let has_bare_lengths = self.request.units.is_none() && self.request.lengths().next().is_some();
-        if has_bare_lengths && map.is_some_and(|map| map.needs_units) {
-            let error = Error::new("on this map a length could be in metres or in cells");
+        let has_bare_points = self.request.units.is_none() && self.request.has_points();
+        if (has_bare_lengths || has_bare_points) && map.is_some_and(|map| map.needs_units) {
+            let error = Error::new("on this map a length or a point could be in metres or in cells");
             return Err(error.advise("map_units", "takes metres").advise("pixel_units", "takes cells"));
         }
         let mut solution = match &image.labels {
