@@ -236,3 +236,19 @@ def test_durations_of_pandas_keep_their_unit(inrect, tmp_path, unit):
     geopandas.GeoDataFrame({"wait": waits}, geometry=PLOTS).to_parquet(tmp_path / "a.parquet")
     inrect("find", "a.parquet", "-o", "out.parquet")
     assert pq.read_table(tmp_path / "out.parquet")["wait"].to_pylist() == ["PT86400S", None, "-PT1.5S"]
+
+
+@pytest.mark.parametrize("unit", ["s", "ms", "us", "ns"])
+def test_durations_of_arrow_keep_their_unit_at_any_depth(inrect, tmp_path, unit):
+    kind, minute = pa.duration(unit), dt.timedelta(minutes=1)
+    columns = {
+        "wait": pa.array([minute], kind),
+        "visit": pa.array([{"n": 60, "waits": [minute, None]}], pa.struct({"n": pa.int64(), "waits": pa.list_(kind)})),
+        "by_day": pa.array([[("Monday", minute)]], pa.map_(pa.string(), kind)),
+    }
+    write(tmp_path / "a.parquet", columns, PLOTS[:1])
+    inrect("find", "a.parquet", "-o", "out.parquet")
+    [row] = pq.read_table(tmp_path / "out.parquet").to_pylist()
+    assert row["wait"] == "PT60S"
+    assert json.loads(row["visit"]) == {"n": 60, "waits": ["PT60S", None]}
+    assert json.loads(row["by_day"]) == {"Monday": "PT60S"}

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use crate::crs::Crs;
 use crate::crs::wkt::Node;
+use crate::diagnostic::quoted;
 use crate::{Error, Result, definitions};
 
 const SCHEMA: &str = "https://proj.org/schemas/v0.7/projjson.schema.json";
@@ -32,6 +33,21 @@ pub fn read(definition: &Value) -> Result<Crs> {
             "its CRS has no id, and is not the PROJJSON of a geographic, projected or local CRS",
         )
     })
+}
+
+/// Returns the CRS of a text that holds PROJJSON, WKT or a code, as Parquet and Arrow store it.
+pub fn read_text(text: &str) -> Result<Crs> {
+    let crs = match serde_json::from_str(text) {
+        Ok(definition @ Value::Object(_)) => return read(&definition),
+        Ok(Value::String(name)) => Crs::from_name(&name),
+        _ if text.trim_start().starts_with('{') => Crs::default(),
+        _ => Crs::from_name(text),
+    };
+    if !crs.is_stated() {
+        let text = quoted(text);
+        return Err(Error::new(format!("its CRS {text} cannot be read")));
+    }
+    Ok(crs)
 }
 
 /// Returns the definition of a CRS, or null if it says nothing. Fails if there is none at hand, or
@@ -107,18 +123,11 @@ fn of_code(code: u16) -> Option<Value> {
 /// Returns the register's definition of a CRS that has no code, such as that of an ESRI `.prj`.
 /// Other programs do not know the datum by ESRI's name once it is in PROJJSON.
 fn identify(crs: &Crs, own: &Value) -> Option<Value> {
-    // A datum with an unknown name would match every other on its ellipsoid.
-    let base = own.get("base_crs").unwrap_or(own);
-    let with_datum = |name: &str| {
-        let mut other = base.clone();
-        other.get_mut("datum")?["name"] = name.into();
-        Some(Crs::from_wkt(&to_wkt::crs(&other)?))
+    let identity = crs.identity()?;
+    let codes = match identity.degrees_per_unit() {
+        Some(_) => Vec::from_iter(identity.datum_codes()),
+        None => Vec::from_iter(identity.equal_codes()),
     };
-    let geographic = with_datum(base["datum"]["name"].as_str()?)?;
-    let mut others = ["WGS_1984", "OSGB_1936"].into_iter().filter_map(with_datum);
-    if !others.any(|other| other.conflicts_with(&geographic)) {
-        return None;
-    }
     let axes = |crs: &Value| crs["coordinate_system"]["axis"].as_array().map(Vec::len);
     let first_direction = |crs: &Value| crs["coordinate_system"]["axis"][0]["direction"].clone();
     // The register lists some CRSs a second time, as retired or with their axes swapped.
@@ -136,7 +145,9 @@ fn identify(crs: &Crs, own: &Value) -> Option<Value> {
             is_current && listed.is_listed() && !listed.conflicts_with(crs)
         }
     };
-    (0..=u16::MAX)
+    codes
+        .into_iter()
+        .filter_map(|code| code.try_into().ok())
         .filter(is_match)
         .filter_map(of_code)
         .filter(|listed| listed["type"] == own["type"] && axes(listed) == axes(own))

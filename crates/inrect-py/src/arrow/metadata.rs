@@ -82,15 +82,7 @@ impl StatedCrs {
             Value::String(text) => text.trim().to_owned(),
             other => other.to_string(),
         };
-        // Some producers write PROJJSON within a string.
-        let parsed = match serde_json::from_str(&text) {
-            Ok(definition @ Value::Object(_)) => projjson::read(&definition)?,
-            _ => Crs::from_name(&text),
-        };
-        if !parsed.is_stated() {
-            let text = quoted(&text);
-            return Err(Error::new(format!("its CRS is not understood: {text}")));
-        }
+        let parsed = projjson::read_text(&text)?;
         Ok(Some(Self { text, parsed }))
     }
 }

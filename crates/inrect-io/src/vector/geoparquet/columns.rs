@@ -6,6 +6,7 @@ use parquet::file::metadata::FileMetaData;
 use parquet::schema::types::Type;
 use serde_json::Value;
 
+use super::durations::{ArrowColumn, columns_with_durations};
 use super::geoarrow::Layout;
 use super::guard::damaged;
 use super::leaves_of;
@@ -43,8 +44,6 @@ pub(super) struct Metadata<'a> {
     file: &'a FileMetaData,
     /// The metadata of GeoParquet, or null.
     geo: Value,
-    /// The metadata of pandas, or null.
-    pandas: Value,
     id_column: Option<String>,
     pub range_index: Option<RangeIndex>,
 }
@@ -90,7 +89,6 @@ impl<'a> Metadata<'a> {
             geo,
             id_column,
             range_index: RangeIndex::of(&pandas, file.num_rows()),
-            pandas,
         })
     }
 
@@ -98,17 +96,8 @@ impl<'a> Metadata<'a> {
         self.id_column.as_ref()
     }
 
-    /// Returns the nanoseconds in the unit of a column of durations. Parquet has no type for those,
-    /// and stores whole numbers.
-    pub fn unit_of_durations(&self, name: &str) -> Option<i128> {
-        let mut columns = self.pandas["columns"].as_array()?.iter();
-        match columns.find(|column| column["field_name"] == name)?["numpy_type"].as_str()? {
-            "timedelta64[s]" => Some(1_000_000_000),
-            "timedelta64[ms]" => Some(1_000_000),
-            "timedelta64[us]" => Some(1_000),
-            "timedelta64[ns]" => Some(1),
-            _ => None,
-        }
+    pub fn columns_with_durations(&self) -> Result<Vec<ArrowColumn>> {
+        text_of(self.file, "ARROW:schema").map_or(Ok(Vec::new()), columns_with_durations)
     }
 
     /// Returns whether a column holds the bounding boxes of a geometry column. Beside a rectangle
@@ -220,15 +209,11 @@ impl<'a> Metadata<'a> {
             Some(key) => text_of(self.file, key).ok_or_else(unreadable)?,
             None => text,
         };
-        let crs = match (text.strip_prefix("srid:"), serde_json::from_str(text)) {
-            (Some("0"), _) => return Ok(Crs::default()),
-            (Some(srid), _) => Crs::from_code("EPSG", srid),
-            (_, Ok(Value::String(name))) => Crs::from_name(&name),
-            (_, Ok(definition @ Value::Object(_))) => return projjson::read(&definition),
-            _ if text.trim_start().starts_with('{') => return Err(unreadable()),
-            _ => Crs::from_name(text),
-        };
-        Some(crs).filter(Crs::is_stated).ok_or_else(unreadable)
+        match text.strip_prefix("srid:") {
+            Some("0") => Ok(Crs::default()),
+            Some(srid) => projjson::read_text(&format!("EPSG:{srid}")),
+            None => projjson::read_text(text),
+        }
     }
 }
 

@@ -20,7 +20,7 @@ const MAX_FOOTER_BYTES: u64 = 64 << 20;
 const MAX_DEPTH: usize = 100;
 
 /// Some steps take a time that grows with the square of the number of columns.
-const MAX_SCHEMA_ELEMENTS: u64 = 20_000;
+pub(super) const MAX_SCHEMA_ELEMENTS: u64 = 20_000;
 
 pub(super) fn read(source: &Source) -> Result<ParquetMetaData> {
     let cut_off = || Error::new("the Parquet file is cut off: it does not end with a footer");

@@ -6,6 +6,7 @@
 
 mod calendar;
 mod columns;
+mod durations;
 mod footer;
 mod geoarrow;
 mod guard;
@@ -38,6 +39,7 @@ pub(super) fn open(source: &Source, options: ReadOptions) -> Result<Layer> {
     let columns = schema.root_schema().get_fields();
     let names = without_repeats(columns.iter().map(|one| one.name().into()).collect());
 
+    let durations = metadata.columns_with_durations()?;
     let mut leaves = leaves_of(schema, geometry.index);
     let (mut id, mut attributes, mut fields) = (None, Vec::new(), Vec::new());
     for (index, (column, name)) in columns.iter().zip(names).enumerate() {
@@ -49,8 +51,9 @@ pub(super) fn open(source: &Source, options: ReadOptions) -> Result<Layer> {
         }
         let mut node = Node::of_column(column, leaves.len())
             .map_err(|error| error.within(format_args!("column {name:?}")))?;
-        if let Some(nanos_per_unit) = metadata.unit_of_durations(column.name()) {
-            node.take_as_durations(nanos_per_unit);
+        if let Some(own) = durations.iter().find(|own| own.name == column.name()) {
+            node.take_as_durations(&own.units)
+                .map_err(|error| error.within(format_args!("column {name:?}")))?;
         }
         leaves.extend(own_leaves);
         if is_id {

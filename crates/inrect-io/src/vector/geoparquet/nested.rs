@@ -55,11 +55,27 @@ impl Node {
         Self::new(column, top)
     }
 
-    /// Takes a column of whole numbers for durations in this unit.
-    pub fn take_as_durations(&mut self, nanos_per_unit: i128) {
-        if let Content::Scalar(scalar @ Scalar::Signed) = &mut self.content {
-            *scalar = Scalar::Duration { nanos_per_unit };
+    /// Takes whole numbers for durations. `units` has an entry for each leaf, which gives the
+    /// nanoseconds in its unit if it holds durations.
+    pub fn take_as_durations(&mut self, units: &[Option<i128>]) -> Result<()> {
+        if units.len() != self.leaves.len() {
+            return Err(damaged("its type differs from that in \"ARROW:schema\""));
         }
+        match &mut self.content {
+            Content::Scalar(scalar) => {
+                if let (Scalar::Signed, Some(nanos_per_unit)) = (*scalar, units[0]) {
+                    *scalar = Scalar::Duration { nanos_per_unit };
+                }
+            }
+            Content::List { item, .. } => item.take_as_durations(units)?,
+            Content::Struct(members) => {
+                for (_, member) in members {
+                    let start = member.leaves.start - self.leaves.start;
+                    member.take_as_durations(&units[start..][..member.leaves.len()])?;
+                }
+            }
+        }
+        Ok(())
     }
 
     fn new(field: &Type, mut place: Place) -> Result<Self> {
