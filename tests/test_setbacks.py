@@ -154,7 +154,8 @@ def test_a_level_of_the_index_and_a_row_have_the_column_to_match(lots, sides):
 
 def test_obstacles_that_would_miss_their_region_are_refused(inrect, tmp_path, lots, sides):
     degrees = sides.to_crs(4326)
-    for region, obstacles in [(lots.iloc[0], degrees), (lots[:1].geometry.item(), degrees.geometry)]:
+    local = shapely.box(0, 0, 30, 20)
+    for region, obstacles in [(lots.iloc[0], degrees), (lots[:1].geometry.item(), degrees.geometry), (local, degrees)]:
         with pytest.raises(library.OptionError, match="the region has no CRS"):
             library.find(region, avoid=[(obstacles, 3)])
     with pytest.raises(library.OptionError, match="look like longitude and latitude"):

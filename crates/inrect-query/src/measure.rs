@@ -29,6 +29,8 @@ pub struct Measure {
     pub units: Option<Arc<str>>,
     /// Whether neither the input nor the user has said what the coordinates are.
     is_unstated: bool,
+    /// Whether the user has said that all coordinates are to be taken as they are.
+    is_planar: bool,
     /// Whether the option `crs` names another CRS than the inputs, which all declare their own.
     is_crs_overruled: bool,
     /// Whether the option `crs` has given the regions a projected CRS, which the user has not
@@ -95,6 +97,7 @@ impl Measure {
                 .or(unit.as_deref())
                 .map(Into::into),
             is_unstated: is_left_to_input && ground.is_none() && !crs.is_stated() && unit.is_none(),
+            is_planar: request.geographic == Some(false),
             is_crs_overruled: !is_crs_used && given.crs.is_some_and(|own| own.conflicts_with(crs)),
             is_given_a_projection: is_left_to_input && replaced.is_some() && crs.is_projected(),
             conflict_of_layers: conflict_of(layers).filter(|_| taken.says_nothing()),
@@ -171,7 +174,7 @@ impl Measure {
                 .as_ref()
                 .is_none_or(|placed| placed.reprojection.is_none())
             {
-                layer.refuse_unstated_degrees(shape, &self.crs)?;
+                layer.refuse_unstated_degrees(shape, &self.crs, self.is_planar)?;
             }
         }
         Ok(())

@@ -1,9 +1,7 @@
 //! Finds the library's form of a CRS, and converts between it and longitude and latitude.
 
-use std::f64::consts::TAU;
-
 use inrect::polygon::Ground;
-use inrect_data::crs::{Crs, Ellipsoid, Identity, Space};
+use inrect_data::crs::{Crs, Identity};
 use inrect_data::diagnostic::quoted;
 use inrect_data::geometry::Point;
 use proj_core::{CrsDef, LinearUnit, ProjectedCrsDef, Transform};
@@ -30,8 +28,7 @@ pub struct System {
     pub has_wrong_shift: bool,
     /// The shift to WGS 84 that the file's own definition carries.
     pub declared_shift: Option<Vec<f64>>,
-    /// The change in x once around the world, if a search lets x wrap around.
-    pub period: Option<f64>,
+    /// The model of the ground, if a search lets x wrap around the world.
     pub ground: Option<Ground>,
     /// The conversions from and to longitude and latitude, unless the CRS is geographic.
     projection: Option<[Transform; 2]>,
@@ -94,7 +91,6 @@ impl System {
             base,
             has_wrong_shift: codes.iter().any(|code| refused::has_wrong_shift(code)),
             declared_shift: identity.declared_shift(),
-            period: period(crs.space()),
             ground: crs.space().ground().ok().flatten(),
             projection,
             unit_size,
@@ -137,9 +133,14 @@ impl System {
         (distance_of_places(place, again) <= ROUND_TRIP_TOLERANCE).then_some(point)
     }
 
+    /// Returns the change in x once around the world, if x wraps around.
+    pub fn period(&self) -> Option<f64> {
+        self.ground.as_ref().map(Ground::period)
+    }
+
     /// Moves a point by whole periods, so that x does not jump between it and a neighbour.
     pub fn beside(&self, [x, y]: Point, neighbour: Point) -> Point {
-        match self.period {
+        match self.period() {
             Some(period) => [nearest(x, neighbour[0], period), y],
             None => [x, y],
         }
@@ -233,19 +234,4 @@ fn from_greenwich(base: &CrsDef) -> Option<CrsDef> {
     CLASSIC_GEOGRAPHIC_CODES
         .filter_map(horizontal)
         .find(|twin| twin.is_geographic() && twin.name() == name)
-}
-
-fn period(space: Space) -> Option<f64> {
-    match space {
-        Space::Planar => None,
-        Space::LonLat {
-            degrees_per_unit, ..
-        } => Some(360.0 / degrees_per_unit),
-        Space::WebMercator => Some(TAU * Ellipsoid::WGS84.radius),
-        Space::Cylindrical {
-            cylinder,
-            ellipsoid,
-            metres_per_unit,
-        } => Some(TAU * ellipsoid.radius * cylinder.scale / metres_per_unit),
-    }
 }

@@ -275,7 +275,7 @@ impl<'a> Tracer<'a> {
 /// Returns a copy of the chains whose x does not jump at the antimeridian, by the rule that a
 /// search follows. Returns `None` if they are too narrow to need one.
 fn unwrapped(chains: &[Vec<Point>], are_rings: bool, system: &System) -> Option<Vec<Vec<Point>>> {
-    let (period, ground) = system.period.zip(system.ground.as_ref())?;
+    let (period, ground) = system.period().zip(system.ground.as_ref())?;
     let first = *chains.first()?.first()?;
     let points = || chains.iter().flatten();
     if points().all(|point| (point[0] - first[0]).abs() < period / 4.0)
@@ -296,7 +296,7 @@ fn unwrapped(chains: &[Vec<Point>], are_rings: bool, system: &System) -> Option<
 /// does. An edge from one border of the world to the other is no jump.
 fn jumps(chain: &[Point], system: &System) -> bool {
     const JUMPS: std::ops::Range<f64> = 0.75..1.0 - 1e-8;
-    let period = system.period.unwrap_or(f64::INFINITY);
+    let period = system.period().unwrap_or(f64::INFINITY);
     let mut periods = chain
         .windows(2)
         .map(|edge| (edge[1][0] - edge[0][0]).abs() / period);

@@ -36,6 +36,8 @@ pub(crate) struct Groups {
     tiers: Vec<Tier>,
     /// The greatest extent in x of any obstacle in `tiers`.
     widest: f64,
+    /// The greatest distance that a group has of its own.
+    pub greatest_distance: f64,
 }
 
 /// The obstacles whose distances are within a factor of four. One wind turbine then does not widen
@@ -78,7 +80,9 @@ impl Groups {
         };
         let tiers = Vec::from_iter(by_tier.into_values().map(tier_of));
         let widths = tiers.iter().flat_map(|tier| &tier.owners);
+        let distances = list.iter().filter_map(|group| group.distance);
         Self {
+            greatest_distance: distances.fold(0.0, f64::max),
             widest: widths.fold(0.0, |most, &(_, width)| width.max(most)),
             list,
             tiers,
@@ -98,17 +102,6 @@ impl Groups {
             })
         });
         Ok(Self::new(changed.collect::<Result<_>>()?))
-    }
-
-    /// Returns the greatest distance that a group has of its own.
-    pub fn greatest_distance(&self) -> f64 {
-        if self.tiers.is_empty() {
-            let distances = self.list.iter().filter_map(|group| group.distance);
-            distances.fold(0.0, f64::max)
-        } else {
-            let distances = self.tiers.iter().map(|tier| tier.greatest_distance);
-            distances.fold(0.0, f64::max)
-        }
     }
 
     /// Returns the groups that count for a region and may come within their distance of it, in
@@ -167,16 +160,15 @@ impl Tier {
             let add = |index: usize| near.push(self.owners[index].0);
             self.boxes.for_each_intersecting(window, add);
         };
-        let Some(period) = reach.ground.map(|ground| ground.period()) else {
+        let Some(ground) = reach.ground else {
             return add_within([min[0], max[0]]);
         };
-        // The box of something that may cross the antimeridian does not say where it lies.
-        let may_cross = |width: f64| width > period / 2.0;
+        let may_cross = |width| ground.may_cross_antimeridian(width);
         if may_cross(max[0] - min[0]) {
             add_within([f64::NEG_INFINITY, f64::INFINITY]);
         } else {
             for periods in [-2.0, -1.0, 0.0, 1.0, 2.0] {
-                add_within([min[0], max[0]].map(|x| x + periods * period));
+                add_within([min[0], max[0]].map(|x| x + periods * ground.period()));
             }
         }
         if may_cross(widest) {

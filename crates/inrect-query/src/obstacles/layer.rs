@@ -201,11 +201,17 @@ impl ObstacleLayer {
         Ok(())
     }
 
-    /// Fails if the layer seems to be in degrees beside a region that cannot be, and one of them
-    /// has no CRS. Small numbers raise no doubt beside a region that is near the origin too.
-    pub(crate) fn refuse_unstated_degrees(&self, region: &Shape, of_region: &Crs) -> Result<()> {
-        let is_in_degrees = self.looks_like_lon_lat
-            || (self.crs.is_stated() && matches!(self.crs.space(), Space::LonLat { .. }));
+    /// Fails if the layer is or seems to be in degrees beside a region that is not, and one of them
+    /// has no CRS. Small numbers raise no doubt beside a region that is near the origin too, unless
+    /// the layer states that they are degrees and `is_planar` does not overrule it.
+    pub(crate) fn refuse_unstated_degrees(
+        &self,
+        region: &Shape,
+        of_region: &Crs,
+        is_planar: bool,
+    ) -> Result<()> {
+        let states_degrees =
+            self.crs.is_stated() && matches!(self.crs.space(), Space::LonLat { .. });
         let cause = match (self.crs.says_nothing(), of_region.says_nothing()) {
             (true, _) if of_region.is_projected() => {
                 "they have no CRS but look like longitude and latitude, and the region is projected"
@@ -217,7 +223,12 @@ impl ObstacleLayer {
             let is_off = |axis: usize| min[axis] > LOCAL_REACH || max[axis] < -LOCAL_REACH;
             min[0] <= max[0] && (is_off(0) || is_off(1))
         };
-        if is_in_degrees && is_far(region.bounds()) {
+        let is_apart = if states_degrees && !is_planar {
+            !looks_like_lon_lat(region.vertices())
+        } else {
+            (states_degrees || self.looks_like_lon_lat) && is_far(region.bounds())
+        };
+        if is_apart {
             let error = Error::new(cause).advise("crs", "gives the one that is missing");
             return Err(self.blamed_for(error));
         }

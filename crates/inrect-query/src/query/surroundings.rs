@@ -104,7 +104,7 @@ fn groups_for<'a>(
         return Ok(&layer.groups);
     };
     if let Some(reprojection) = reprojection {
-        let window = reach.window(layer.groups.greatest_distance());
+        let window = reach.window(layer.groups.greatest_distance);
         (reprojection.check_left_out)(window).map_err(|error| layer.blamed_for(error))?;
         return Ok(groups);
     }

@@ -174,6 +174,12 @@ impl Ground {
         self.period
     }
 
+    /// Returns whether something of this width in x may cross the antimeridian. Its bounding box
+    /// then does not say where it lies.
+    pub fn may_cross_antimeridian(&self, width: f64) -> bool {
+        width > self.period / 2.0
+    }
+
     /// Returns the length in metres of one unit of x and of y, at this y.
     pub fn scale_at(&self, y: f64) -> [f64; 2] {
         let latitude = self.latitude_at(y);

@@ -60,11 +60,6 @@ impl Longitudes {
     }
 }
 
-/// Returns whether geometry of this width in x is wide enough to be affected by the seam.
-pub(crate) fn may_cross(width: f64, period: f64) -> bool {
-    width > period / 2.0
-}
-
 /// Returns the multiple of the period that brings `x` nearest to `target`.
 pub(crate) fn shift_towards(x: f64, target: f64, period: f64) -> f64 {
     // A point on either border of a belt around the world stays there.

@@ -11,7 +11,7 @@ pub use obstacle::Obstacle;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::ground::{Ground, seam};
+use super::ground::Ground;
 use super::region::Region;
 use crate::Error;
 use crate::box_tree::Bounds;
@@ -139,8 +139,8 @@ impl Obstacles {
             ..
         } = &*self.0;
         let Some(period) = ground
+            .filter(|ground| ground.may_cross_antimeridian(*widest))
             .map(|ground| ground.period)
-            .filter(|&period| seam::may_cross(*widest, period))
         else {
             return Ok(planar.clone());
         };

@@ -96,7 +96,7 @@ impl Region {
         }
         let bounds = parts.iter().map(|part| part.bounds).reduce(Bounds::union);
         let region = match bounds.map(|bounds| [bounds.min[0], bounds.max[0]]) {
-            Some([west, east]) if seam::may_cross(east - west, ground.period) => {
+            Some([west, east]) if ground.may_cross_antimeridian(east - west) => {
                 Self::unwrapped(parts, [west, east], ground.period, |fault| {
                     fault.in_region(&polygons)
                 })?
