@@ -62,19 +62,22 @@ impl<'a> BestRect<'a> {
         }
     }
 
+    /// Returns what a rectangle needs to replace the best, if its (y, x) is `earliest` or later.
+    #[inline(always)]
+    pub fn requirement_at(&self, earliest: (usize, usize)) -> Option<Requirement> {
+        if self.rect.is_some_and(|best| earliest <= (best.y, best.x)) {
+            self.to_tie
+        } else {
+            self.to_win
+        }
+    }
+
     /// Returns the least width at which a box within the rows `top..bottom` could replace the best.
     ///
     /// Returns `None` if no width is enough.
     #[inline(always)]
     pub fn width_needed(&self, top: usize, bottom: usize) -> Option<usize> {
-        let could_win_a_tie = self
-            .rect
-            .is_some_and(|best| self.sizing.earliest_corner(top) <= (best.y, best.x));
-        let need = if could_win_a_tie {
-            self.to_tie
-        } else {
-            self.to_win
-        }?;
+        let need = self.requirement_at(self.sizing.earliest_corner(top))?;
         let height = (bottom - top) as i64;
         if height < need.height || !self.sizing.spans_anchor(1, top, bottom) {
             return None;

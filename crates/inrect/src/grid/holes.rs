@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
+use super::parts::Parts;
 use super::runs::BitRow;
 use super::{Mask, Rect};
 
@@ -18,25 +19,50 @@ impl Mask {
     /// # Ok::<(), inrect::Error>(())
     /// ```
     pub fn fill_holes(&mut self) -> bool {
-        let (width, height) = (self.width(), self.height());
-        if width == 0 {
-            return false;
-        }
-        // What the flood from the edge leaves of the outside pixels is the holes.
-        let mut unreached = self.clone();
-        unreached.invert();
-        unreached.flood((0..height).flat_map(|y| {
-            let is_border = y == 0 || y + 1 == height;
-            [0..if is_border { width } else { 1 }, width - 1..width].map(|columns| (y, columns))
-        }));
-        let mut any = 0;
-        for y in 0..height {
-            for (word, hole) in self.row_mut(y).iter_mut().zip(unreached.row(y)) {
+        let (holes, mut any) = (self.holes(), 0);
+        for y in 0..self.height() {
+            for (word, hole) in self.row_mut(y).iter_mut().zip(holes.row(y)) {
                 *word |= hole;
                 any |= hole;
             }
         }
         any != 0
+    }
+
+    /// Does what [`fill_holes`](Self::fill_holes) does, but only to holes of up to this many pixels.
+    ///
+    /// ```
+    /// let mut mask = inrect::grid::Mask::from_fn(8, 3, |x, y| y != 1 || ![1, 5, 6].contains(&x));
+    /// assert!(mask.fill_holes_up_to(1));
+    /// assert!(mask.get(1, 1) && !mask.get(5, 1));
+    /// ```
+    pub fn fill_holes_up_to(&mut self, pixels: u64) -> bool {
+        let holes = Parts::new(&self.holes());
+        let mut sizes = vec![0; holes.count];
+        holes.for_each_run(|hole, _, run| sizes[hole] += run.len() as u64);
+        holes.for_each_run(|hole, y, run| {
+            if sizes[hole] <= pixels {
+                self.fill(
+                    Rect::from_run(run.start as usize..run.end as usize, y),
+                    true,
+                );
+            }
+        });
+        sizes.iter().any(|&size| size <= pixels)
+    }
+
+    /// Returns a mask of the outside pixels that a flood from the edge does not reach.
+    fn holes(&self) -> Self {
+        let (width, height) = (self.width(), self.height());
+        let mut unreached = self.clone();
+        unreached.invert();
+        if width > 0 {
+            unreached.flood((0..height).flat_map(|y| {
+                let is_border = y == 0 || y + 1 == height;
+                [0..if is_border { width } else { 1 }, width - 1..width].map(|columns| (y, columns))
+            }));
+        }
+        unreached
     }
 
     /// Puts outside every 4-connected part that shares a pixel with `seeds`, a mask of the same

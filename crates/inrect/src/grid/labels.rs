@@ -23,7 +23,7 @@ use crate::order::Order;
 /// # Ok::<(), inrect::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct Labels(BTreeMap<i64, Vec<Rect>>);
+pub struct Labels(pub(super) BTreeMap<i64, Vec<Rect>>);
 
 impl Labels {
     /// Builds the image by calling `label(x, y)` for each pixel. The value 0 means no label.
@@ -88,15 +88,11 @@ impl Labels {
             let (mask, corner) = parts::bounding_mask(rects);
             solve_at(&mask, corner, options)
         };
-        let is_one_best = options.count == 1
-            && !options.each_part
-            && !options.centered
-            && options.fit.placement.is_none();
         let of_label = |rects: &Vec<Rect>| {
             if options.cancel.is_wanted() {
                 return Err(Error::Cancelled);
             }
-            if !is_one_best {
+            if options.each_part || !options.is_one_best() {
                 return in_rects(rects);
             }
             // Clusters that lie far apart are searched one by one. Together, their bounding box
@@ -129,10 +125,10 @@ impl Labels {
 /// Splits rectangles into groups with an empty row or column between them.
 ///
 /// `along` returns a rectangle's start and length along the axis to split.
-fn clusters(
-    rects: &mut [Rect],
-    along: impl Fn(&Rect) -> [usize; 2],
-) -> impl Iterator<Item = &mut [Rect]> {
+pub(super) fn clusters<T: Copy>(
+    rects: &mut [T],
+    along: impl Fn(&T) -> [usize; 2],
+) -> impl Iterator<Item = &mut [T]> {
     rects.order_by_key(&along);
     let mut end = 0;
     rects.chunk_by_mut(move |last, next| {

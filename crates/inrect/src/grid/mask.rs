@@ -146,15 +146,18 @@ impl Mask {
 
     /// Puts outside every pixel that is outside in `other`. Fails if the two differ in size.
     pub fn intersect(&mut self, other: &Self) -> Result<(), Error> {
-        if self.bounds() != other.bounds() {
-            let sizes = [other, self].map(|mask| format!("{}×{}", mask.width, mask.height));
-            return Err(Error::Input(format!(
-                "the size is {}, not {}",
-                sizes[0], sizes[1]
-            )));
-        }
+        self.check_same_size(other)?;
         for (word, other) in self.words.iter_mut().zip(&other.words) {
             *word &= other;
+        }
+        Ok(())
+    }
+
+    /// Fails if `other` has another size.
+    pub(super) fn check_same_size(&self, other: &Self) -> Result<(), Error> {
+        if self.bounds() != other.bounds() {
+            let [given, own] = [other, self].map(|mask| format!("{}×{}", mask.width, mask.height));
+            return Err(Error::Input(format!("the size is {given}, not {own}")));
         }
         Ok(())
     }

@@ -1,7 +1,8 @@
 //! The largest axis-aligned rectangle of whole pixels in a mask.
 //!
 //! Build a [`Mask`], and call [`largest`]. [`find`] also takes a [`Fit`](crate::Fit), and
-//! [`solve()`] takes all [`Options`]. Every result is exact.
+//! [`solve()`] takes all [`Options`]. Every result is exact. [`solve_allowing`] lets the
+//! rectangle hold some outside pixels, and [`voxels`] finds a box in a stack of masks.
 //!
 //! ```
 //! use inrect::grid::{self, Mask, Options};
@@ -24,6 +25,7 @@
 //! at worst linear in the number of pixels.
 
 // Start reading at search.rs, and then sweep.rs. solve.rs chooses among the searches.
+mod alignment;
 mod best;
 pub(crate) mod blocks;
 mod disjoint;
@@ -42,8 +44,13 @@ mod runs;
 mod search;
 mod sizing;
 mod solve;
+mod spans;
 mod sweep;
+mod ties;
+mod tolerant;
+pub mod voxels;
 
+pub use alignment::Alignment;
 pub use flip::{Flip, Lines, Shape, flip};
 pub use labels::Labels;
 pub use mask::Mask;
@@ -51,3 +58,4 @@ pub use options::Options;
 pub use pack::pack;
 pub use rect::Rect;
 pub use solve::{find, find_disjoint, find_each_part, largest, solve};
+pub use tolerant::{Allowance, Bounded, solve_allowing};

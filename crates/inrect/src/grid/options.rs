@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 use std::panic::RefUnwindSafe;
 
-use super::Mask;
+use super::placement::Destination;
 use super::sizing::Sizing;
+use super::{Alignment, Mask};
 use crate::cancel::Cancel;
 use crate::{Error, Fit};
 
@@ -13,10 +14,13 @@ use crate::{Error, Fit};
 #[must_use]
 pub struct Options {
     pub(crate) fit: Fit,
-    clearance: f64,
+    pub(super) clearance: f64,
     pub(crate) count: usize,
     pub(crate) each_part: bool,
-    pub(super) centered: bool,
+    centered: bool,
+    multiple_of: usize,
+    alignment: [Alignment; 2],
+    pub(super) ties: bool,
     pub(crate) cancel: Cancel,
 }
 
@@ -28,12 +32,18 @@ impl Default for Options {
             count: 1,
             each_part: false,
             centered: false,
+            multiple_of: 1,
+            alignment: [Alignment::NONE; 2],
+            ties: false,
             cancel: Cancel::default(),
         }
     }
 }
 
 impl Options {
+    /// The most rectangles that [`ties`](Self::ties) lists for one mask, part or label.
+    pub const MAX_TIES: usize = 1_000_000;
+
     /// Returns the default options.
     pub fn new() -> Self {
         Self::default()
@@ -71,6 +81,27 @@ impl Options {
         Self { centered, ..self }
     }
 
+    /// Requires the width and the height to be multiples of this many pixels.
+    pub fn multiple_of(self, multiple_of: usize) -> Self {
+        Self {
+            multiple_of,
+            ..self
+        }
+    }
+
+    /// Requires one edge along x and one along y to lie at certain positions.
+    pub fn aligned_to(self, alignment: [Alignment; 2]) -> Self {
+        Self { alignment, ..self }
+    }
+
+    /// Finds every rectangle that has the best area, in the order of the rule for ties.
+    ///
+    /// They may overlap. This option needs a count of 1, and no option that chooses a place. The
+    /// search fails if there are more than [`MAX_TIES`](Self::MAX_TIES).
+    pub fn ties(self, ties: bool) -> Self {
+        Self { ties, ..self }
+    }
+
     /// Makes the search fail with [`Error::Cancelled`] once `is_wanted` returns true.
     ///
     /// It is called between rectangles, so it must be quick.
@@ -98,6 +129,31 @@ impl Options {
         }
     }
 
+    /// Returns the name of an option that applies to single rectangles in a mask alone, if one is
+    /// set.
+    pub(crate) fn option_for_rectangles(&self) -> Option<&'static str> {
+        let given = [
+            ("multiple_of", self.multiple_of != 1),
+            ("aligned_to", self.alignment != [Alignment::NONE; 2]),
+            ("ties", self.ties),
+        ];
+        let mut given = given.into_iter().filter(|&(_, is_given)| is_given);
+        given.next().map(|(option, _)| option)
+    }
+
+    /// Returns whether the result is one rectangle, at the place that wins ties.
+    pub(super) fn is_one_best(&self) -> bool {
+        self.count == 1 && !self.ties && !self.centered && self.fit.placement.is_none()
+    }
+
+    /// Returns where a rectangle should go, in a mask that was cut from the image at `origin`.
+    pub(super) fn destination(&self, mask: &Mask, origin: [usize; 2]) -> Option<Destination> {
+        match self.fit.placement {
+            Some(placement) => Some(Destination::new(placement, mask, origin)),
+            None => self.centered.then(|| Destination::middle(mask)),
+        }
+    }
+
     /// Checks the options, and returns their fit in whole pixels.
     pub(super) fn sizing(&self) -> Result<Sizing, Error> {
         if !(self.clearance.is_finite() && self.clearance >= 0.0) {
@@ -112,6 +168,15 @@ impl Options {
         if self.centered && self.fit.placement.is_some() {
             return Err(Error::option("centered", "the fit chooses another place"));
         }
-        Sizing::new(&self.fit)
+        if self.ties && self.count != 1 {
+            return Err(Error::option(
+                "ties",
+                "lists one area, not a count of rectangles",
+            ));
+        }
+        if self.ties && (self.centered || self.fit.placement.is_some()) {
+            return Err(Error::option("ties", "lists all places, and chooses none"));
+        }
+        Sizing::new(&self.fit)?.on_grid(self.multiple_of, self.alignment)
     }
 }

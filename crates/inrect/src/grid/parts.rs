@@ -70,7 +70,7 @@ impl Parts {
     }
 
     /// Calls `visit` with the part, the row and the columns of each run, in reading order.
-    fn for_each_run(&self, mut visit: impl FnMut(usize, usize, Range<u32>)) {
+    pub(super) fn for_each_run(&self, mut visit: impl FnMut(usize, usize, Range<u32>)) {
         for (y, row) in self.rows.windows(2).enumerate() {
             for (run, &part) in self.runs[row[0]..row[1]].iter().zip(&self.labels[row[0]..]) {
                 visit(part, y, run.clone());
@@ -140,16 +140,22 @@ pub(crate) fn cut_out(mask: &Mask) -> impl Iterator<Item = (Mask, [usize; 2])> {
 
 /// Returns the smallest mask that holds these rectangles, and the position of its top left pixel.
 pub(super) fn bounding_mask(rects: &[Rect]) -> (Mask, [usize; 2]) {
-    let least = |of: fn(&Rect) -> usize| rects.iter().map(of).min().unwrap_or(0);
-    let greatest = |of: fn(&Rect) -> usize| rects.iter().map(of).max().unwrap_or(0);
-    let (left, top) = (least(|rect| rect.x), least(|rect| rect.y));
-    let mut mask = Mask::new(
-        greatest(|rect| rect.x + rect.width) - left,
-        greatest(|rect| rect.y + rect.height) - top,
-    );
+    let bounds = bounds_of(rects.iter().copied());
+    let mut mask = Mask::new(bounds.width, bounds.height);
     for &rect in rects {
-        let (x, y) = (rect.x - left, rect.y - top);
+        let (x, y) = (rect.x - bounds.x, rect.y - bounds.y);
         mask.fill(Rect { x, y, ..rect }, true);
     }
-    (mask, [left, top])
+    (mask, [bounds.x, bounds.y])
+}
+
+/// Returns the smallest rectangle that covers all of these.
+pub(super) fn bounds_of(rects: impl Iterator<Item = Rect>) -> Rect {
+    let union = |a: Rect, b: Rect| {
+        Rect::covering(
+            a.x.min(b.x)..(a.x + a.width).max(b.x + b.width),
+            a.y.min(b.y)..(a.y + a.height).max(b.y + b.height),
+        )
+    };
+    rects.reduce(union).unwrap_or(Rect::covering(0..0, 0..0))
 }

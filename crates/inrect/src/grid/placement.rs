@@ -1,5 +1,6 @@
 //! Moves a rectangle of a known size to the place nearest to a point, or with the widest margin.
 
+use super::alignment::Starts;
 use super::best::BestRect;
 use super::blocks::{Blocks, free_runs};
 use super::runs::BitRow;
@@ -37,7 +38,7 @@ impl Destination {
     /// Returns the best place for a rectangle of the size of `rect`, which must fit where it is.
     pub fn place(self, mask: &Mask, sizing: &Sizing, rect: Rect) -> Rect {
         match self {
-            Self::Near(point) => nearest(mask, sizing, rect, point).unwrap_or(rect),
+            Self::Near(point) => nearest(mask, sizing, rect, point),
             Self::Roomiest => roomiest(mask, sizing, rect),
         }
     }
@@ -71,59 +72,84 @@ fn roomiest(mask: &Mask, sizing: &Sizing, mut rect: Rect) -> Rect {
     rect
 }
 
+/// The nearest place so far for a rectangle of a known size.
+pub(super) struct Nearest {
+    pub size: [i64; 2],
+    /// With its top left corner here, the rectangle would be centred on the point.
+    pub ideal: [f64; 2],
+    pub corner: [i64; 2],
+}
+
+impl Nearest {
+    /// Starts with the place of `rect`.
+    pub fn new(rect: Rect, point: [f64; 2]) -> Self {
+        let size = [rect.width as i64, rect.height as i64];
+        Self {
+            size,
+            ideal: [0, 1].map(|axis| point[axis] - size[axis] as f64 / 2.0),
+            corner: [rect.x as i64, rect.y as i64],
+        }
+    }
+
+    /// Returns whether a corner is nearer than the best, or as near and wins the tie.
+    pub fn is_improved_by(&self, [x, y]: [i64; 2]) -> bool {
+        let gain = self.gain_of([x as f64, y as f64]);
+        gain > 0.0 || (gain == 0.0 && (y, x) < (self.corner[1], self.corner[0]))
+    }
+
+    fn gain_of(&self, corner: [f64; 2]) -> f64 {
+        gain(self.ideal, corner, self.corner.map(|at| at as f64))
+    }
+
+    pub fn rect(&self) -> Rect {
+        Rect::at(self.corner, self.size)
+    }
+}
+
 /// Returns the place whose centre is nearest to `point`.
 ///
 /// It tries the rows from the point outwards, until their distance alone is too great.
-fn nearest(mask: &Mask, sizing: &Sizing, rect: Rect, point: [f64; 2]) -> Option<Rect> {
-    let (margin, size) = (sizing.margin, [rect.width as i64, rect.height as i64]);
-    // With its top left corner here, the rectangle would be centred on the point.
-    let ideal = [0, 1].map(|axis| point[axis] - size[axis] as f64 / 2.0);
-    // The margin and the pixel to contain limit where that corner may be.
-    let [columns, rows] = [0, 1].map(|axis| {
-        let pixel = sizing.anchor.map_or([i64::MIN, i64::MAX], |pixel| {
-            [pixel[axis] + 1 - size[axis], pixel[axis]]
-        });
-        pixel[0].max(margin)
-            ..=pixel[1].min([mask.width(), mask.height()][axis] as i64 - size[axis] - margin)
-    });
-    let mut rows: Vec<i64> = rows.collect();
-    let ideal_row = ideal[1].clamp(0.0, mask.height() as f64);
+fn nearest(mask: &Mask, sizing: &Sizing, rect: Rect, point: [f64; 2]) -> Rect {
+    let (blocks, mut best) = (Blocks::new(mask), Nearest::new(rect, point));
+    let rows = sizing.starts(1, 0..mask.height(), best.size[1]);
+    let mut rows = Vec::from_iter(rows.into_iter().flat_map(Starts::iter));
+    let ideal_row = best.ideal[1].clamp(0.0, mask.height() as f64);
     rows.order_stably_by(|&a, &b| {
         (a as f64 - ideal_row)
             .abs()
             .total_cmp(&(b as f64 - ideal_row).abs())
     });
-    let (blocks, mut best) = (Blocks::new(mask), None::<[i64; 2]>);
-    let gain_over =
-        |best: [i64; 2], corner: [f64; 2]| gain(ideal, corner, best.map(|at| at as f64));
     for y in rows {
-        if best.is_some_and(|best| gain_over(best, [ideal[0], y as f64]) < 0.0) {
+        if best.gain_of([best.ideal[0], y as f64]) < 0.0 {
             break;
         }
-        let taken = (y - margin) as usize..(y + size[1] + margin) as usize;
-        for run in free_runs(
-            mask,
-            &blocks,
-            0..mask.width(),
-            taken,
-            (size[0] + 2 * margin) as usize,
-        ) {
-            let first = *columns.start().max(&(run.start as i64 + margin));
-            let last = *columns.end().min(&(run.end as i64 - margin - size[0]));
-            // Half-way between two columns, the left one wins.
-            let x = ((ideal[0] - 0.5).ceil() as i64).max(first).min(last);
-            let beats = |best: [i64; 2]| {
-                let gain = gain_over(best, [x as f64, y as f64]);
-                gain > 0.0 || (gain == 0.0 && (y, x) < (best[1], best[0]))
-            };
-            if first <= last && best.is_none_or(beats) {
-                best = Some([x, y]);
+        for columns in starts_in_row(mask, &blocks, sizing, y, best.size) {
+            let corner = [columns.nearest(best.ideal[0]), y];
+            if best.is_improved_by(corner) {
+                best.corner = corner;
             }
         }
     }
-    best.map(|[x, y]| Rect {
-        x: x as usize,
-        y: y as usize,
-        ..rect
-    })
+    best.rect()
+}
+
+/// Returns the columns at which a rectangle of this size fits, if its top is in row `y`.
+pub(super) fn starts_in_row(
+    mask: &Mask,
+    blocks: &Blocks,
+    sizing: &Sizing,
+    y: i64,
+    [width, height]: [i64; 2],
+) -> impl Iterator<Item = Starts> {
+    let margin = sizing.margin;
+    let rows = (y - margin) as usize..(y + height + margin) as usize;
+    let runs = free_runs(
+        mask,
+        blocks,
+        0..mask.width(),
+        rows,
+        (width + 2 * margin) as usize,
+    );
+    runs.into_iter()
+        .filter_map(move |run| sizing.starts(0, run, width))
 }

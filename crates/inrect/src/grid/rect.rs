@@ -1,5 +1,7 @@
 //! The rectangle that the grid searches return.
 
+use std::ops::Range;
+
 /// A rectangle of whole pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rect {
@@ -19,13 +21,28 @@ impl Rect {
         self.width as u64 * self.height as u64
     }
 
-    /// Returns the rectangle that covers these columns of row `y`.
-    pub(crate) fn from_run(columns: std::ops::Range<usize>, y: usize) -> Self {
+    /// Returns the rectangle with this top left corner and size, none of which may be negative.
+    pub(super) fn at([x, y]: [i64; 2], [width, height]: [i64; 2]) -> Self {
+        Self {
+            x: x as usize,
+            y: y as usize,
+            width: width as usize,
+            height: height as usize,
+        }
+    }
+
+    /// Returns the rectangle that covers these columns and rows.
+    pub(super) fn covering(columns: Range<usize>, rows: Range<usize>) -> Self {
         Self {
             x: columns.start,
-            y,
+            y: rows.start,
             width: columns.len(),
-            height: 1,
+            height: rows.len(),
         }
+    }
+
+    /// Returns the rectangle that covers these columns of row `y`.
+    pub(crate) fn from_run(columns: Range<usize>, y: usize) -> Self {
+        Self::covering(columns, y..y + 1)
     }
 }

@@ -2,7 +2,10 @@
 //!
 //! That rectangle never shrinks as the box grows. The bounds of the searches rely on nothing else.
 
-use super::Rect;
+use std::ops::Range;
+
+use super::alignment::{Alignment, Starts};
+use super::{Mask, Rect};
 use crate::aspect::Ratio;
 use crate::{Aspect, Error, Fit};
 
@@ -15,6 +18,9 @@ pub(super) struct Sizing {
     min: [i64; 2],
     max: [i64; 2],
     aspect: Option<Aspect>,
+    /// The number that both sides are multiples of.
+    multiple: i64,
+    alignment: [Alignment; 2],
     /// How much wider and higher the room for a rectangle is than its box.
     ///
     /// It is negative for a margin, and positive for the marks of the repainting puzzle.
@@ -49,6 +55,8 @@ impl Sizing {
         min: [1; 2],
         max: [UNLIMITED; 2],
         aspect: None,
+        multiple: 1,
+        alignment: [Alignment::NONE; 2],
         gain: [0; 2],
         margin: 0,
         anchor: None,
@@ -79,6 +87,7 @@ impl Sizing {
             gain: [-2 * margin; 2],
             margin,
             anchor: fit.contains.map(|point| point.map(pixels)),
+            ..Self::ANY
         };
         match sizing.size_in([UNLIMITED; 2]) {
             None if max.iter().any(|side| side.is_finite()) => Err(Fit::no_size_has_the_ratio()),
@@ -86,7 +95,66 @@ impl Sizing {
         }
     }
 
-    /// Returns a sizing for exactly this size and margin, with the same pixel to contain.
+    /// Adds the constraints that only a mask has. Fails if they are meaningless, or leave no size.
+    pub fn on_grid(self, multiple: usize, alignment: [Alignment; 2]) -> Result<Self, Error> {
+        let steps = [
+            ("multiple_of", multiple),
+            ("aligned_to", alignment[0].step),
+            ("aligned_to", alignment[1].step),
+        ];
+        for (option, step) in steps {
+            if !(1..=Mask::MAX_SIDE).contains(&step) {
+                let reason = format!("must be from 1 to {}", Mask::MAX_SIDE);
+                return Err(Error::option(option, reason));
+            }
+        }
+        let sizing = Self {
+            multiple: multiple as i64,
+            alignment,
+            ..self
+        };
+        let is_limited = sizing.max != [UNLIMITED; 2];
+        if multiple > 1 && is_limited && sizing.size_in([UNLIMITED; 2]).is_none() {
+            let reason = format!("no allowed size has sides that are multiples of {multiple}");
+            return Err(Error::option("multiple_of", reason));
+        }
+        Ok(sizing)
+    }
+
+    /// Returns the sizing for a mask that was cut from the caller's image at `origin`.
+    pub fn for_mask(&self, mask: &Mask, origin: [usize; 2]) -> Self {
+        let mut sizing = self.clone();
+        sizing.alignment = [0, 1].map(|axis| self.alignment[axis].relative_to(origin[axis]));
+        if let Some(pixel) = &mut sizing.anchor {
+            *pixel = [0, 1].map(|axis| pixel[axis] - origin[axis] as i64);
+        }
+        // Finding multiples with a ratio takes steps, and more of them in an unlimited room.
+        if self.multiple > 1 {
+            let sides = [mask.width(), mask.height()];
+            sizing.max = [0, 1].map(|axis| self.max[axis].min(sides[axis] as i64));
+        }
+        sizing
+    }
+
+    /// Returns a sizing for all sizes between these two, with a pixel to contain.
+    pub fn between(min: [i64; 2], max: [i64; 2], anchor: Option<[i64; 2]>) -> Self {
+        Self {
+            min,
+            max,
+            anchor,
+            ..Self::ANY
+        }
+    }
+
+    /// Returns the same sizing for squares alone.
+    pub fn square(self) -> Self {
+        Self {
+            aspect: Some(Aspect::SQUARE),
+            ..self
+        }
+    }
+
+    /// Returns a sizing for exactly this size and margin, with the same limits on the place.
     pub fn exactly(&self, size: [usize; 2], margin: i64) -> Self {
         let size = size.map(|side| side as i64);
         Self {
@@ -95,7 +163,7 @@ impl Sizing {
             aspect: None,
             gain: [-2 * margin; 2],
             margin,
-            anchor: self.anchor,
+            ..*self
         }
     }
 
@@ -115,26 +183,77 @@ impl Sizing {
             free.width as i64 + self.gain[0],
             free.height as i64 + self.gain[1],
         ];
-        let size = self.size_in(room)?;
-        let mut corner = [free.x as i64 + self.margin, free.y as i64 + self.margin];
-        if let Some(anchor) = self.anchor {
-            for axis in 0..2 {
-                if !(corner[axis]..corner[axis] + room[axis]).contains(&anchor[axis]) {
-                    return None;
-                }
-                corner[axis] = corner[axis].max(anchor[axis] + 1 - size[axis]);
+        let mut size = self.size_in(room)?;
+        let first = [free.x as i64 + self.margin, free.y as i64 + self.margin];
+        let span = |axis: usize| first[axis]..first[axis] + room[axis];
+        // An alignment may shorten one side, and the ratio then the other.
+        loop {
+            let aligned = [0, 1].map(|axis| self.longest_aligned(axis, span(axis), size[axis]));
+            if aligned == size {
+                break;
             }
+            size = self.size_in(aligned)?;
         }
-        Some(Rect {
-            x: corner[0] as usize,
-            y: corner[1] as usize,
-            width: size[0] as usize,
-            height: size[1] as usize,
+        let start = |axis| self.starts_within(axis, span(axis), size[axis]);
+        Some(Rect::at([start(0)?.first, start(1)?.first], size))
+    }
+
+    /// Returns where a side of this length may start, in a box that has this range along `axis`.
+    pub fn starts(&self, axis: usize, free: Range<usize>, length: i64) -> Option<Starts> {
+        let span = free.start as i64 + self.margin..free.end as i64 - self.margin;
+        self.starts_within(axis, span, length)
+    }
+
+    fn starts_within(&self, axis: usize, span: Range<i64>, length: i64) -> Option<Starts> {
+        let (span, alignment) = (self.near_anchor(axis, span, length), self.alignment[axis]);
+        let to_edge = if alignment.is_far_edge { length } else { 0 };
+        let first = alignment.ceil(span.start + to_edge) - to_edge;
+        let last = alignment.floor(span.end - length + to_edge) - to_edge;
+        let step = alignment.step as i64;
+        (first <= last).then_some(Starts { first, last, step })
+    }
+
+    /// Returns a length of up to `length` that no aligned side within `span` exceeds.
+    fn longest_aligned(&self, axis: usize, span: Range<i64>, length: i64) -> i64 {
+        let (span, alignment) = (self.near_anchor(axis, span, length), self.alignment[axis]);
+        length.min(if alignment.is_far_edge {
+            alignment.floor(span.end) - span.start
+        } else {
+            span.end - alignment.ceil(span.start)
         })
     }
 
+    /// Returns the part of `span` in which every side of this length covers the pixel to contain.
+    fn near_anchor(&self, axis: usize, span: Range<i64>, length: i64) -> Range<i64> {
+        match self.anchor.map(|pixel| pixel[axis]) {
+            Some(pixel) if !span.contains(&pixel) => span.start..span.start,
+            Some(pixel) => span.start.max(pixel + 1 - length)..span.end.min(pixel + length),
+            None => span,
+        }
+    }
+
+    /// Returns the allowed sizes that have this area, and are no larger than the mask.
+    pub fn sizes_with_area(&self, area: u64, mask: &Mask) -> impl Iterator<Item = [i64; 2]> {
+        (area.div_ceil(mask.height() as u64)..=area.min(mask.width() as u64))
+            .filter(move |&width| area.is_multiple_of(width))
+            .map(move |width| [width as i64, (area / width) as i64])
+            .filter(|&size| self.size_in(size) == Some(size))
+    }
+
     /// Returns the largest allowed size within `room`. No allowed size there is wider or taller.
+    #[inline]
     pub fn size_in(&self, room: [i64; 2]) -> Option<[i64; 2]> {
+        let mut size = self.size_with_ratio(room)?;
+        // Rounding down may break the ratio, and mending that may leave a side that is no multiple.
+        while self.multiple > 1 && size.iter().any(|side| side % self.multiple != 0) {
+            size = self.size_with_ratio(size.map(|side| side - side % self.multiple))?;
+        }
+        Some(size)
+    }
+
+    /// Does the same for all limits but that on multiples.
+    #[inline]
+    fn size_with_ratio(&self, room: [i64; 2]) -> Option<[i64; 2]> {
         let [width, height] = [room[0].min(self.max[0]), room[1].min(self.max[1])];
         if width < self.min[0] || height < self.min[1] {
             return None;

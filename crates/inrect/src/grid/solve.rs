@@ -2,9 +2,8 @@
 
 use super::best::BestRect;
 use super::parts::{self, Parts};
-use super::placement::Destination;
 use super::sizing::Sizing;
-use super::{Mask, Options, Rect, disjoint, search};
+use super::{Mask, Options, Rect, disjoint, search, ties};
 use crate::{Error, Fit};
 
 /// Returns the largest rectangle of inside pixels, or `None` if no pixel is inside.
@@ -33,20 +32,16 @@ pub(super) fn solve_at(
     let (sizing, cancel) = (options.sizing()?, &options.cancel);
     let search_in = |part: &Mask, corner: [usize; 2]| {
         let corner = [0, 1].map(|axis| origin[axis] + corner[axis]);
-        let destination = options
-            .fit
-            .placement
-            .map(|placement| Destination::new(placement, part, corner));
-        let (mut sizing, cleared) = (sizing.clone(), options.with_clearance(part));
-        sizing.anchor = sizing
-            .anchor
-            .map(|pixel| [0, 1].map(|axis| pixel[axis] - corner[axis] as i64));
-        let found = match destination.or(options.centered.then(|| Destination::middle(part))) {
+        let (sizing, cleared) = (sizing.for_mask(part, corner), options.with_clearance(part));
+        let mut found = match options.destination(part, corner) {
             Some(destination) => {
                 disjoint::place(&cleared, &sizing, destination, options.count, cancel)?
             }
             None => disjoint::find(&cleared, &sizing, options.count, cancel)?,
         };
+        if let Some(best) = found.first().filter(|_| options.ties) {
+            found = ties::find(&cleared, &sizing, best.area(), cancel)?;
+        }
         Ok(found
             .into_iter()
             .map(|rect| Rect {
@@ -56,14 +51,11 @@ pub(super) fn solve_at(
             })
             .collect())
     };
-    // In the simplest case, one search serves all parts.
-    let is_one_search = options.count == 1
-        && options.fit.placement.is_none()
-        && !options.centered
-        && origin == [0; 2];
     if !options.each_part {
         Ok(vec![search_in(mask, [0; 2])?])
-    } else if is_one_search {
+    } else if options.is_one_best() && origin == [0; 2] {
+        // In the simplest case, one search serves all parts.
+        let sizing = sizing.for_mask(mask, origin);
         let bests = parts::best_in_each(&Parts::new(mask), &options.with_clearance(mask), &sizing);
         Ok(bests.into_iter().map(Vec::from_iter).collect())
     } else {

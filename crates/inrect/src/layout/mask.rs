@@ -30,6 +30,9 @@ pub(super) fn solve(
     options: &Options,
 ) -> Result<Vec<Layout<Rect>>, Error> {
     plan.check_with_options(&options.fit, options.count)?;
+    if let Some(option) = options.option_for_rectangles() {
+        return Err(Error::option(option, "it does not apply to a layout"));
+    }
     plan.check_for_pixels()?;
     options.check()?;
     plan.check_limit(mask.count_in(mask.bounds()) as f64, 0.0)?;

@@ -141,7 +141,7 @@ impl Table {
             .resize(end, Division::Block { is_rotated: false });
         for height in 1..self.heights.min(width + 1) {
             let (count, division) = self.solve([width, height], budget);
-            if budget.left() == 0 || budget.is_cancelled() {
+            if budget.is_spent() {
                 return false;
             }
             let index = width * self.heights + height;
@@ -201,7 +201,7 @@ impl Table {
         let allowed = area * (1.0 + 8.0 * ROUNDING) - (to_beat + 1) as f64 * piece_area;
         for x2 in 2..width {
             let (b_width, b_length) = (self.between(x2, width), points[width] - points[x2]);
-            if b_width == 0 || budget.left() == 0 || budget.is_cancelled() {
+            if b_width == 0 || budget.is_spent() {
                 break;
             }
             let mut work = height;

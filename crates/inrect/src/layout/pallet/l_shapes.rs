@@ -257,7 +257,7 @@ impl Search<'_> {
 
     /// Returns whether the two shapes of a division hold this many pieces together.
     fn both_hold(&mut self, shares: [Share; 2], wanted: usize) -> bool {
-        if self.budget.left() == 0 || self.budget.is_cancelled() {
+        if self.budget.is_spent() {
             return false;
         }
         let mut shapes = shares.map(|share| self.shape_of(share));

@@ -74,7 +74,7 @@ impl<'a, 'p> RowSearch<'a, 'p> {
             search.upper_bound = search.count();
         }
         for degrees in directions.samples(packer.options().effort) {
-            let is_over = search.budget.left() == 0 || search.budget.is_cancelled();
+            let is_over = search.budget.is_spent();
             if is_over || search.count() >= area_bound {
                 break;
             }

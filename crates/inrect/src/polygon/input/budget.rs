@@ -123,6 +123,12 @@ impl Budget {
         self.is_cancelled
     }
 
+    /// Returns whether the search must stop, at the cap or because it was cancelled.
+    #[inline]
+    pub fn is_spent(&self) -> bool {
+        self.left() == 0 || self.is_cancelled
+    }
+
     /// Adds the work of a [`fork`](Self::fork) to this budget, and adopts its cancellation.
     pub fn absorb(&mut self, fork: &Self) {
         self.is_cancelled |= fork.is_cancelled;

@@ -249,7 +249,7 @@ impl<'a> ContactSearch<'a> {
     fn solve(&mut self, node: &mut Node, mut entered: Option<u32>) -> Option<()> {
         self.solves += 1;
         self.budget.spend(SOLVE_WORK);
-        if self.solves > self.most_solves || self.budget.left() == 0 || self.budget.is_cancelled() {
+        if self.solves > self.most_solves || self.budget.is_spent() {
             return None;
         }
         if self.solves == self.fine_solves {
