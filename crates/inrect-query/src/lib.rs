@@ -25,11 +25,13 @@
 //! | `geometries`, `series`, `measure` | Decide an input's CRS, and how its lengths are measured |
 //! | `obstacles`, `intersection` | Hold obstacles, and the pixels that images have in common |
 //! | `second_raster` | Fits the raster of the option `mask` to an image |
+//! | `boxes` | Finds the largest box in a stack |
 //! | `corners` | Solves the puzzle of the tiles from a text |
 //!
 //! The engine opens no files, starts no threads and needs no C. It is internal, and its Rust API
 //! changes without notice. Depend on `inrect` instead.
 
+mod boxes;
 mod corners;
 mod geometries;
 mod intersection;
@@ -46,6 +48,7 @@ mod session;
 mod tests;
 mod warning;
 
+pub use boxes::{BoxRecord, BoxSearch, Volume};
 pub use corners::Corners;
 pub use geometries::{Container, Coordinates, Encoded, Geometries, check_same_crs};
 pub use intersection::Intersection;
@@ -56,7 +59,9 @@ pub use request::{
     Attributes, Distance, InputKind, Key, Near, OPTIONS, OptionRow, Request, Slope, Source, Stock,
     Task, Value, ValueType,
 };
-pub use result::{Field, FieldValue, Found, Gain, Outcome, Packing, PlacedPiece, Record};
+pub use result::{
+    Field, FieldValue, Found, Gain, Outcome, Packing, PlacedPiece, Record, Tolerated,
+};
 pub use second_raster::SecondRaster;
 pub use series::Series;
 pub use session::{Input, Session};

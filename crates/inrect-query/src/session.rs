@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use inrect::grid::{Mask, Rect};
+use inrect::grid::{Alignment, Mask, Rect};
 use inrect::polygon::Obstacle;
 use inrect_data::geometry::{Geometry, Shape};
 use inrect_data::pixels::{ClassifiedImage, Georeference};
@@ -102,6 +102,15 @@ impl Session {
             query: self.query.cancelled_when(is_wanted),
             ..self
         }
+    }
+
+    /// Returns a session whose upright rectangles of pixels have their edges at these positions.
+    pub fn aligned_to(&self, alignment: [Alignment; 2]) -> Result<Self> {
+        let query = self.query.for_request(self.request().clone())?;
+        Ok(Self {
+            query: query.aligned_to(alignment),
+            is_strict: self.is_strict,
+        })
     }
 
     pub fn request(&self) -> &Request {

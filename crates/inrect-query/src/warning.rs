@@ -38,6 +38,20 @@ pub(crate) fn capped(
         .of_kind(Kind::Capped)
 }
 
+/// Warns that the search for a rectangle that may hold outside pixels stopped early.
+pub(crate) fn capped_in_noise(is_undecided: bool, upper_bound: u64) -> Diagnostic {
+    let state = if is_undecided {
+        UNDECIDED
+    } else {
+        "a better rectangle may exist"
+    };
+    Diagnostic::warning(format_args!(
+        "{CAP_REACHED} {state} (upper bound {upper_bound})"
+    ))
+    .advise("effort", "raises the cap")
+    .of_kind(Kind::Capped)
+}
+
 /// Returns a warning if the search for any of these layouts stopped early.
 pub(crate) fn capped_layouts<R>(layouts: &[Layout<R>]) -> Option<Diagnostic> {
     let capped = layouts.iter().filter(|layout| layout.is_capped());

@@ -32,6 +32,15 @@ pub struct RectangleFlags {
     /// Of all places for the winning size and angle, take the one that allows the widest margin
     #[arg(long)]
     roomiest: bool,
+    /// An upright rectangle of pixels may hold N outside pixels, or P% of its own area
+    #[arg(long, value_name = "N|P%", allow_hyphen_values = true)]
+    max_outside: Option<String>,
+    /// The width and the height of an upright rectangle are multiples of N pixels
+    #[arg(long, value_name = "N", allow_hyphen_values = true)]
+    multiple_of: Option<String>,
+    /// List every upright rectangle of pixels that has the winning area
+    #[arg(long)]
+    ties: bool,
 }
 
 #[derive(Args)]
@@ -45,8 +54,8 @@ pub struct SearchFlags {
     /// the optimum [default: 0.001]
     #[arg(long, value_name = "T", allow_hyphen_values = true)]
     tolerance: Option<String>,
-    /// For a range of angles, edges, --near and --roomiest: multiply the cap on work by N [default:
-    /// 1]
+    /// For a range of angles, edges, --near, --roomiest and --max-outside: multiply the cap on work
+    /// by N [default: 1]
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     effort: Option<String>,
     /// Up to N rectangles that do not overlap, each the largest in what is left

@@ -21,6 +21,9 @@ pub fn request_of(task: Task, flags: &ArgMatches) -> Result<Request> {
         let mut texts = typed.map(|text| Value::from(&*text.to_string_lossy()));
         let value = match row.value_type {
             ValueType::Switch => Value::Switch(true),
+            ValueType::SwitchOrLimit => texts
+                .find(|text| *text != "true".into())
+                .unwrap_or(Value::Switch(true)),
             ValueType::Numbers => Value::List(texts.collect()),
             ValueType::Distances => {
                 let layers = flags

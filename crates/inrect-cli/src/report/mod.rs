@@ -8,5 +8,5 @@ mod words;
 
 pub use entry::{Entry, Style};
 pub use printer::{BAD_STATUS, Report};
-pub use result::{Object, describe_gains, describe_pixels, plotted};
+pub use result::{Object, describe_gains, describe_pixels, describe_upright, plotted};
 pub use words::{Flags, printable};

@@ -46,6 +46,27 @@ pub fn describe_pixels(rect: Rect) -> String {
     format!("{width}×{height} at {x},{y}, area {}", rect.area())
 }
 
+/// Describes a result that should be one upright rectangle of pixels.
+pub fn describe_upright(record: &Record) -> String {
+    let Some(rect) = record.pixels() else {
+        let is_undecided = record.is_capped();
+        return if is_undecided {
+            "undecided"
+        } else {
+            "nothing fits"
+        }
+        .into();
+    };
+    let mut words = describe_pixels(rect);
+    if let Some(outside) = record.tolerated.and_then(|search| search.outside) {
+        words += &format!(", {outside} outside");
+    }
+    if record.is_capped() {
+        words += &format!(", upper bound {}", record.upper_bound());
+    }
+    words
+}
+
 /// Says which other options fit more pieces than a layout has.
 pub fn describe_gains(record: &Record) -> impl Iterator<Item = String> {
     record.gains.iter().map(|gain| {

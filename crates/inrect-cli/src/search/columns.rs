@@ -43,6 +43,7 @@ impl ResultColumns {
             (of(Field::Width), Real, true),
             (of(Field::Height), Real, true),
             (of(Field::Angle), Real, true),
+            (of(Field::Outside), Integer, request.max_outside.is_some()),
             (of(Field::Count), Integer, is_pack),
             (
                 of(Field::UpperBound),
@@ -51,7 +52,7 @@ impl ResultColumns {
             ),
             (of(Field::Label), Integer, request.each_label),
             (of(Field::Part), Integer, request.each_part),
-            (of(Field::Rank), Integer, request.has("count")),
+            (of(Field::Rank), Integer, request.is_ranked()),
             (of(Field::Repaired), Boolean, true),
             (Content::Error, Text, true),
         ];

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::iter::once;
 
-use inrect::grid::{self, Labels, Mask, Rect};
+use inrect::grid::{self, Allowance, Labels, Mask, Rect};
 use inrect::layout::{self, Layout, Pattern};
 use inrect::polygon::Region;
 use inrect_data::pixels::{ClassifiedImage, Georeference};
@@ -12,7 +12,7 @@ use inrect_data::{Diagnostic, Error, Result, Units};
 use super::{Query, Solution, found_of};
 use crate::measure::Measure;
 use crate::request::{Request, Task};
-use crate::result::{Found, Packing, Record};
+use crate::result::{Found, Packing, Record, Tolerated};
 use crate::warning;
 
 impl Query {
@@ -33,7 +33,14 @@ impl Query {
             } else {
                 error
             }
-        })
+        })?;
+        // Lengths on a map are checked once they are in pixels.
+        match request.allowance() {
+            Some(allowance) if request.units != Some(Units::Map) => allowance
+                .check(&self.grid_options)
+                .map_err(|error| Error::from(error).advise("max_outside", "allows those")),
+            _ => Ok(()),
+        }
     }
 
     /// Searches a mask that comes without an account of how it was classified.
@@ -107,6 +114,8 @@ impl Query {
         if is_photo
             && !request.convex
             && !request.keep_holes
+            && !request.ties
+            && request.max_outside.is_none()
             && let Some(hint) = self.hint_at_hulls(image, &solution)?
         {
             solution.warnings.push(hint);
@@ -130,11 +139,31 @@ impl Query {
                 .map(|layout| once(found_of(Packing::Pixels(layout))));
             let miss = Packing::Pixels(Layout::empty(self.request.pattern_or_default()));
             solution.records = self.numbered(found, Record::of(found_of(miss)));
+        } else if let Some(allowance) = self.request.allowance() {
+            solution = self.solve_allowing(mask, allowance)?;
         } else {
             solution.records = self.records_of_pixels(grid::solve(mask, &self.grid_options)?);
         }
         self.add_gains(&mut solution.records, |query| query.solve_mask(mask))?;
         Ok(solution)
+    }
+
+    fn solve_allowing(&self, mask: &Mask, allowance: Allowance) -> Result<Solution> {
+        let found = grid::solve_allowing(mask, &self.grid_options, allowance)?;
+        let is_undecided = found.rects.is_empty();
+        let mut records = self.records_of_pixels(vec![found.rects]);
+        for (index, record) in records.iter_mut().enumerate() {
+            record.tolerated = Some(Tolerated {
+                outside: found.outside.get(index).copied(),
+                upper_bound: found.upper_bound,
+                is_capped: found.is_capped,
+            });
+        }
+        let mut warnings = Vec::new();
+        if found.is_capped {
+            warnings.push(warning::capped_in_noise(is_undecided, found.upper_bound));
+        }
+        Ok(Solution { records, warnings })
     }
 
     /// Searches the polygons that a mask's pixels form as unit squares.

@@ -13,7 +13,7 @@ use std::iter::once;
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
-use inrect::grid;
+use inrect::grid::{self, Alignment};
 use inrect::layout::{self, Layout, Plan};
 use inrect::polygon::{self, Answer, Region, Roof};
 use inrect_data::diagnostic::quoted;
@@ -33,6 +33,8 @@ pub(crate) struct Query {
     pub layers: Arc<[ObstacleLayer]>,
     limits: Limits,
     grid_options: grid::Options,
+    /// Where the edges of an upright rectangle of pixels may lie.
+    alignment: [Alignment; 2],
     polygon_options: polygon::Options,
     /// The plan of the layout, if the task is to pack.
     plan: Option<Plan>,
@@ -72,6 +74,7 @@ impl Query {
             layers: Arc::default(),
             limits,
             grid_options,
+            alignment: [Alignment::NONE; 2],
             polygon_options,
             plan,
             roof,
@@ -107,12 +110,20 @@ impl Query {
         }
     }
 
+    pub fn aligned_to(self, alignment: [Alignment; 2]) -> Self {
+        Self {
+            grid_options: self.grid_options.aligned_to(alignment),
+            alignment,
+            ..self
+        }
+    }
+
     /// Returns a query for other values, with the same layers and limits.
     pub fn for_request(&self, request: Request) -> Result<Self> {
         let query = Self {
             layers: self.layers.clone(),
             reports_gains: self.reports_gains,
-            ..Self::new(request, self.limits)?
+            ..Self::new(request, self.limits)?.aligned_to(self.alignment)
         };
         Ok(match &self.cancel {
             Some(cancel) => query.cancelled_when(cancel.clone()),
@@ -184,7 +195,7 @@ impl Query {
         lists: impl Iterator<Item = impl Iterator<Item = Found>>,
         miss: Record,
     ) -> Vec<Record> {
-        let mut records = Vec::new();
+        let (mut records, is_ranked) = (Vec::new(), self.request.is_ranked());
         for (index, list) in lists.enumerate() {
             let part = self.request.each_part.then_some(index);
             let count_before = records.len();
@@ -194,7 +205,7 @@ impl Query {
                     found,
                     ..miss.clone()
                 };
-                if self.request.count.is_some() && record.area() > 0.0 {
+                if is_ranked && record.area() > 0.0 {
                     record.rank = Some(rank);
                 }
                 records.push(record);

@@ -36,9 +36,17 @@ impl Query {
             // Without a border there is nothing to reshape, and nothing to say about it.
             return Ok(());
         }
-        if request.fill_holes || (is_crop && !request.keep_holes && !image.declared) {
-            image.mask.fill_holes();
-            image.rule += ", with holes filled";
+        let fills_by_default = is_crop && !request.keep_holes && !image.declared;
+        match request.fill_holes.or(fills_by_default.then_some(u64::MAX)) {
+            Some(u64::MAX) => {
+                image.mask.fill_holes();
+                image.rule += ", with holes filled";
+            }
+            Some(pixels) => {
+                image.mask.fill_holes_up_to(pixels);
+                image.rule += &format!(", with holes of up to {pixels} px filled");
+            }
+            None => {}
         }
         let guard = self.guard_for(image, request.convex);
         if guard > 0 {
@@ -132,14 +140,15 @@ impl Query {
         let request = &self.request;
         let is_plain_search =
             request.task == Task::Find && !request.is_rotated() && !request.each_label;
-        // Whoever gave a second raster or reshaped the mask has thought about its holes.
-        if !is_plain_search || request.mask || request.reshapes_masks() || !image.mask.fill_holes()
-        {
+        let has_minded_holes =
+            request.mask || request.reshapes_masks() || request.max_outside.is_some();
+        if !is_plain_search || has_minded_holes || !image.mask.fill_holes() {
             return Ok(None);
         }
         let for_one = Request {
             count: None,
             each_part: false,
+            ties: false,
             ..request.clone()
         };
         let filled = self

@@ -19,13 +19,22 @@ impl Request {
             .find(|row| !row.tasks.contains(&self.task))
         {
             let task = match (row.tasks, self.task) {
+                (_, Task::Box) => "a box",
                 ([Task::Crop], _) => "anything but a crop",
                 (_, Task::Pack) => "a layout",
                 _ => "one rectangle",
             };
             return Err(Error::inapplicable(row.name, task));
         }
-        if self.fill_holes && self.keep_holes {
+        let for_upright = ["max_outside", "multiple_of", "ties", "lossless"];
+        if self.is_rotated()
+            && let Some(name) = for_upright.into_iter().find(|name| self.has(name))
+        {
+            return Err(
+                Error::inapplicable(name, "a rotated rectangle").advise("angle", "rotates it")
+            );
+        }
+        if self.fill_holes.is_some() && self.keep_holes {
             return Err(Error::option(
                 "keep_holes",
                 "holes cannot be both filled and kept",
@@ -114,6 +123,7 @@ impl Request {
     fn is_capped_at_fixed_angles(&self) -> bool {
         let has_no_rows = self.task == Task::Pack && !self.pattern_or_default().has_rows();
         self.has("near")
+            || self.max_outside.is_some()
             || self.angle == Some(Angles::EDGES)
             || has_no_rows
             || self.varies("pattern")

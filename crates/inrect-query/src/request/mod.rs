@@ -27,7 +27,7 @@ mod value;
 pub use key::Key;
 pub(crate) use set::no_such_column;
 pub use stock::Stock;
-pub(crate) use syntax::read_distance;
 pub use syntax::{Distance, Near, Slope, ValueType};
+pub(crate) use syntax::{read_distance, read_switch};
 pub use table::{InputKind, OPTIONS, OptionRow, Request, Source, Task};
 pub use value::{Attributes, Value};

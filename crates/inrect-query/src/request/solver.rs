@@ -132,14 +132,26 @@ impl Request {
 
     pub(crate) fn grid_options(&self) -> grid::Options {
         let count = self.count.unwrap_or(1);
-        let is_centred =
-            self.task == Task::Crop && self.near.is_none() && !self.roomiest && count == 1;
+        let has_own_place = self.near.is_some() || self.roomiest || self.ties;
+        let is_centred = self.task == Task::Crop && !has_own_place && count == 1;
         grid::Options::new()
             .fit(self.fit(|point| point))
             .clearance(self.clearance)
             .count(count)
             .each_part(self.each_part)
             .centered(is_centred)
+            .multiple_of(self.multiple_of.unwrap_or(1))
+            .ties(self.ties)
+    }
+
+    /// Returns how many outside pixels the rectangle may hold, if it may hold any.
+    pub(crate) fn allowance(&self) -> Option<grid::Allowance> {
+        Some(self.max_outside?.effort(self.effort.unwrap_or(1.0)))
+    }
+
+    /// Tells whether a region or a part may have several results, which are then ranked.
+    pub fn is_ranked(&self) -> bool {
+        self.ties || self.has("count")
     }
 
     pub(crate) fn polygon_options(&self) -> polygon::Options {
@@ -191,7 +203,7 @@ impl Request {
 
     /// Tells whether any option changes the shape of a mask before it is searched.
     pub(crate) fn reshapes_masks(&self) -> bool {
-        self.fill_holes || self.convex || self.guard.is_some()
+        self.fill_holes.is_some() || self.convex || self.guard.is_some()
     }
 
     /// Returns the options that would shorten a search over a range of angles, and were not given.

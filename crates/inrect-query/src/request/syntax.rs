@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use inrect::Aspect;
+use inrect::grid::Allowance;
 use inrect::layout::Pattern;
 use inrect::polygon::Angles;
 use inrect_data::crs::Crs;
@@ -23,6 +24,8 @@ pub enum ValueType {
     Switch,
     Number,
     WholeNumber,
+    /// A switch, or a whole number that limits what it switches on.
+    SwitchOrLimit,
     Numbers,
     Text,
     NumberOrText,
@@ -101,9 +104,9 @@ const fn unitless<T>(value_type: ValueType, read: fn(&Value) -> Result<T>) -> Sy
     }
 }
 
-pub(super) const SWITCH: Syntax<bool> = unitless(ValueType::Switch, switch);
+pub(super) const SWITCH: Syntax<bool> = unitless(ValueType::Switch, read_switch);
 pub(super) const YES_OR_NO: Syntax<Option<bool>> =
-    unitless(ValueType::Switch, |value| switch(value).map(Some));
+    unitless(ValueType::Switch, |value| read_switch(value).map(Some));
 pub(super) const LAYER: Syntax<bool> = unitless(ValueType::Layer, |_| Ok(true));
 pub(super) const RASTER: Syntax<bool> = unitless(ValueType::Raster, |_| Ok(true));
 pub(super) const PRESENCE: Syntax<bool> = unitless(ValueType::Presence, |_| Ok(true));
@@ -134,6 +137,30 @@ pub(super) const PIXEL_COUNT: Syntax<Option<usize>> = unitless(ValueType::WholeN
         .map(Some)
         .ok_or_else(|| value.is_not("a whole number, 0 or more"))
 });
+
+pub(super) const HOLE_SIZE: Syntax<Option<u64>> =
+    unitless(ValueType::SwitchOrLimit, |value| match value {
+        Value::Switch(is_on) => Ok(is_on.then_some(u64::MAX)),
+        other => match whole_number(other) {
+            Some(pixels) => Ok(Some(pixels as u64)),
+            None => Err(other.is_not("a whole number of pixels")),
+        },
+    });
+
+/// A number of pixels, or a percentage of the rectangle's area.
+pub(super) const ALLOWANCE: Syntax<Option<Allowance>> =
+    unitless(ValueType::NumberOrText, |value| {
+        let text = value.to_text();
+        let percent = text.trim().strip_suffix('%');
+        match (
+            percent.and_then(|number| number.trim().parse().ok()),
+            whole_number(value),
+        ) {
+            (Some(percent), _) => Ok(Some(Allowance::percent(percent)?)),
+            (_, Some(pixels)) => Ok(Some(Allowance::pixels(pixels as u64))),
+            _ => Err(value.is_not("a whole number of pixels, or a percentage such as 0.5%")),
+        }
+    });
 
 pub(super) const ASPECT: Syntax<Option<Aspect>> = unitless(ValueType::NumberOrText, |value| {
     // A ratio is an exact fraction, so a number means the decimal that the user sees.
@@ -263,7 +290,7 @@ pub(super) const NEAR: Syntax<Option<Near>> = Syntax {
     })
 };
 
-fn switch(value: &Value) -> Result<bool> {
+pub(crate) fn read_switch(value: &Value) -> Result<bool> {
     match value {
         Value::Switch(is_on) => Ok(*is_on),
         other => Err(other.is_not("true or false")),

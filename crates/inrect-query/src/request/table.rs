@@ -5,6 +5,7 @@
 use std::sync::Arc;
 
 use inrect::Aspect;
+use inrect::grid::Allowance;
 use inrect::layout::Pattern;
 use inrect::polygon::Angles;
 use inrect_data::crs::Crs;
@@ -29,6 +30,8 @@ pub enum Task {
     /// The largest rectangle for a crop. It is centred, and a dark area is outside only if it
     /// forms a border.
     Crop,
+    /// The largest box in a stack. A [`BoxSearch`](crate::BoxSearch) runs it.
+    Box,
 }
 
 /// What is searched.
@@ -64,10 +67,11 @@ pub struct OptionRow {
     pub(super) assign: fn(&mut Request, &Value) -> Result<()>,
 }
 
-const ALL_TASKS: &[Task] = &[Task::Find, Task::Pack, Task::Crop];
+const ALL_TASKS: &[Task] = &[Task::Find, Task::Pack, Task::Crop, Task::Box];
+const NO_BOX: &[Task] = &[Task::Find, Task::Pack, Task::Crop];
 const RECTANGLES: &[Task] = &[Task::Find, Task::Crop];
 const NO_CROP: &[Task] = &[Task::Find, Task::Pack];
-const FIND: &[Task] = &[Task::Find];
+const SEARCHES: &[Task] = &[Task::Find, Task::Box];
 const PACK: &[Task] = &[Task::Pack];
 const CROP: &[Task] = &[Task::Crop];
 
@@ -156,17 +160,22 @@ option_table! {
     aspect:     Option<Aspect>,     ASPECT,     RECTANGLES, ALL_INPUTS, PerFeature;
     min_size:   Option<[f64; 2]>,   SIZE,       RECTANGLES, ALL_INPUTS, PerFeature;
     max_size:   Option<[f64; 2]>,   MAX_SIZE,   RECTANGLES, ALL_INPUTS, PerFeature;
-    size:       Option<[f64; 2]>,   SIZE,       ALL_TASKS,  ALL_INPUTS, PerFeature;
+    size:       Option<[f64; 2]>,   SIZE,       NO_BOX,     ALL_INPUTS, PerFeature;
     contains:   Option<Point>,      POINT,      RECTANGLES, ALL_INPUTS, PerFeature;
     margin:     f64,                DISTANCE,   RECTANGLES, ALL_INPUTS, PerFeature;
     near:       Option<Near>,       NEAR,       RECTANGLES, ALL_INPUTS, PerFeature;
     roomiest:   bool,               SWITCH,     RECTANGLES, ALL_INPUTS, Fixed;
-    angle:      Option<Angles>,     ANGLES,     ALL_TASKS,  ALL_INPUTS, PerFeature;
+    angle:      Option<Angles>,     ANGLES,     NO_BOX,     ALL_INPUTS, PerFeature;
     tolerance:  Option<f64>,        NUMBER,     RECTANGLES, ALL_INPUTS, PerFeature;
-    effort:     Option<f64>,        NUMBER,     ALL_TASKS,  ALL_INPUTS, PerFeature;
+    effort:     Option<f64>,        NUMBER,     NO_BOX,     ALL_INPUTS, PerFeature;
     count:      Option<usize>,      COUNT,      RECTANGLES, ALL_INPUTS, PerFeature;
-    each_part:  bool,               SWITCH,     ALL_TASKS,  ALL_INPUTS, Fixed;
-    clearance:  f64,                DISTANCE,   ALL_TASKS,  ALL_INPUTS, PerFeature;
+    each_part:  bool,               SWITCH,     NO_BOX,     ALL_INPUTS, Fixed;
+    clearance:  f64,                DISTANCE,   NO_BOX,     ALL_INPUTS, PerFeature;
+
+    // These options are for an upright rectangle of pixels.
+    max_outside: Option<Allowance>, ALLOWANCE,  RECTANGLES, MASKS,      Fixed;
+    multiple_of: Option<usize>,     COUNT,      RECTANGLES, PIXELS,     Fixed;
+    ties:       bool,               SWITCH,     RECTANGLES, PIXELS,     Fixed;
 
     // These options choose the layout.
     pattern:    Option<Pattern>,    PATTERN,    PACK,       ALL_INPUTS, PerFeature;
@@ -175,46 +184,48 @@ option_table! {
 
     // These options say how coordinates are measured. Each of their values applies to other
     // inputs, which `checks.rs` spells out.
-    geographic: Option<bool>,       YES_OR_NO,  ALL_TASKS,  ALL_INPUTS, Fixed;
+    geographic: Option<bool>,       YES_OR_NO,  NO_BOX,     ALL_INPUTS, Fixed;
     /// The CRS of the inputs that declare none.
     crs:        Option<Arc<Crs>>,   CRS,        NO_CROP,    POLYGONS,   Fixed;
-    units:      Option<Units>,      UNITS,      ALL_TASKS,  ALL_INPUTS, Fixed;
+    units:      Option<Units>,      UNITS,      NO_BOX,     ALL_INPUTS, Fixed;
 
     // These options add layers of geometries, which the session gets separately.
-    obstacles:  bool,               LAYER,      ALL_TASKS,  POLYGONS,   Fixed;
+    obstacles:  bool,               LAYER,      NO_BOX,     POLYGONS,   Fixed;
     /// The distance to keep from each layer to avoid.
-    avoid:      Vec<Distance>,      DISTANCES,  ALL_TASKS,  POLYGONS,   PerFeature;
+    avoid:      Vec<Distance>,      DISTANCES,  NO_BOX,     POLYGONS,   PerFeature;
     /// The region's value in the column that pairs obstacles with regions.
     r#match:    Option<Key>,        KEY,        NO_CROP,    POLYGONS,   PerFeature;
-    align_to:   bool,               LAYER,      ALL_TASKS,  POLYGONS,   Fixed;
+    align_to:   bool,               LAYER,      NO_BOX,     POLYGONS,   Fixed;
 
     // These options say which pixels are inside.
     background: Option<Background>, COLOUR,     ALL_TASKS,  PIXELS,     Fixed;
     fuzz:       Option<f64>,        LEVEL,      ALL_TASKS,  PIXELS,     Fixed;
     min_alpha:  Option<f64>,        LEVEL,      ALL_TASKS,  PIXELS,     Fixed;
     all_bands:  bool,               SWITCH,     ALL_TASKS,  PIXELS,     Fixed;
-    each_label: bool,               SWITCH,     FIND,       PIXELS,     Fixed;
+    each_label: bool,               SWITCH,     SEARCHES,   PIXELS,     Fixed;
     inside:     Option<String>,     TEXT,       ALL_TASKS,  PIXELS,     Command;
-    fill_holes: bool,               SWITCH,     ALL_TASKS,  MASKS,      Fixed;
-    convex:     bool,               SWITCH,     ALL_TASKS,  MASKS,      Fixed;
-    guard:      Option<usize>,      PIXEL_COUNT, ALL_TASKS, MASKS,      Fixed;
+    /// The most pixels that a hole may have to be filled.
+    fill_holes: Option<u64>,        HOLE_SIZE,  NO_BOX,     MASKS,      Fixed;
+    convex:     bool,               SWITCH,     NO_BOX,     MASKS,      Fixed;
+    guard:      Option<usize>,      PIXEL_COUNT, NO_BOX,    MASKS,      Fixed;
     invert:     bool,               SWITCH,     ALL_TASKS,  MASKS,      Fixed;
     keep_holes: bool,               SWITCH,     CROP,       MASKS,      Fixed;
     /// Whether a second raster says which pixels are valid.
-    mask:       bool,               RASTER,     ALL_TASKS,  PIXELS,     Fixed;
-    valid:      Option<Vec<f64>>,   NUMBERS,    ALL_TASKS,  PIXELS,     Fixed;
+    mask:       bool,               RASTER,     NO_BOX,     PIXELS,     Fixed;
+    valid:      Option<Vec<f64>>,   NUMBERS,    NO_BOX,     PIXELS,     Fixed;
     resample:   Option<Resample>,   RESAMPLE,   CROP,       PIXELS,     Fixed;
 
     // These options say how files are read.
-    layer:      bool,               PRESENCE,   ALL_TASKS,  POLYGONS,   Command;
-    skip_layer: bool,               PRESENCE,   ALL_TASKS,  POLYGONS,   Command;
-    columns:    bool,               PRESENCE,   ALL_TASKS,  POLYGONS,   Command;
-    snap:       bool,               PRESENCE,   ALL_TASKS,  POLYGONS,   Command;
-    planar:     bool,               PRESENCE,   ALL_TASKS,  POLYGONS,   Command;
-    list_as:    bool,               PRESENCE,   ALL_TASKS,  POLYGONS,   Command;
-    obstacles_layer: bool,          PRESENCE,   ALL_TASKS,  POLYGONS,   Command;
+    layer:      bool,               PRESENCE,   NO_BOX,     POLYGONS,   Command;
+    skip_layer: bool,               PRESENCE,   NO_BOX,     POLYGONS,   Command;
+    columns:    bool,               PRESENCE,   NO_BOX,     POLYGONS,   Command;
+    snap:       bool,               PRESENCE,   NO_BOX,     POLYGONS,   Command;
+    planar:     bool,               PRESENCE,   NO_BOX,     POLYGONS,   Command;
+    list_as:    bool,               PRESENCE,   NO_BOX,     POLYGONS,   Command;
+    obstacles_layer: bool,          PRESENCE,   NO_BOX,     POLYGONS,   Command;
     page:       bool,               PRESENCE,   ALL_TASKS,  PIXELS,     Command;
     axes:       bool,               PRESENCE,   ALL_TASKS,  PIXELS,     Command;
+    lossless:   bool,               PRESENCE,   CROP,       PIXELS,     Command;
     format:     bool,               PRESENCE,   ALL_TASKS,  ALL_INPUTS, Command;
     encoding:   bool,               PRESENCE,   ALL_TASKS,  ALL_INPUTS, Command;
     max_pixels: bool,               PRESENCE,   ALL_TASKS,  ALL_INPUTS, Command;

@@ -114,7 +114,7 @@ impl Value {
     }
 
     /// Returns the value as the command would take it.
-    pub(super) fn to_text(&self) -> std::borrow::Cow<'_, str> {
+    pub(crate) fn to_text(&self) -> std::borrow::Cow<'_, str> {
         match self {
             Self::Text(text) => text.into(),
             other => other.to_string().into(),
@@ -122,7 +122,7 @@ impl Value {
     }
 
     /// Makes the error for a value that is not what was `wanted`, such as "a number".
-    pub(super) fn is_not(&self, wanted: &str) -> Error {
+    pub(crate) fn is_not(&self, wanted: &str) -> Error {
         Error::new(format!("{} is not {wanted}", quoted(&self.to_text())))
     }
 }

@@ -42,6 +42,8 @@ fields! {
     Width = "width",
     Height = "height",
     Area = "area",
+    /// The number of outside pixels in a rectangle that may hold some.
+    Outside = "outside",
     Angle = "angle",
     /// The direction of a layout's rows. Unlike `Angle`, it has a value even if nothing fits.
     RowAngle = "angle",
@@ -115,6 +117,9 @@ impl Record {
     pub fn fields(&self) -> impl Iterator<Item = Field> + use<> {
         use Field::*;
         let own: &[Field] = match &self.found {
+            Found::Pixels(_) if self.tolerated.is_some() => {
+                &[X, Y, Width, Height, Area, Outside, UpperBound]
+            }
             Found::Pixels(_) => &[X, Y, Width, Height, Area],
             Found::Rotated(_) => &[Area, Width, Height, Angle, Center, Corners, UpperBound],
             Found::Layout(packing) if packing.is_in_pixels() => {
@@ -145,6 +150,10 @@ impl Record {
             Field::Width => side(0),
             Field::Height => side(1),
             Field::Area => Some(area(self.area())),
+            Field::Outside => self
+                .tolerated
+                .and_then(|search| search.outside)
+                .map(|count| FieldValue::Integer(count as i64)),
             Field::Angle => self.angle().map(FieldValue::Real),
             Field::RowAngle => self
                 .packing()

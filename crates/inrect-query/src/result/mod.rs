@@ -7,4 +7,4 @@ mod record;
 
 pub use field::{Field, FieldValue};
 pub use packing::{Packing, PlacedPiece};
-pub use record::{Found, Gain, Outcome, Record};
+pub use record::{Found, Gain, Outcome, Record, Tolerated};

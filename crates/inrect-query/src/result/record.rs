@@ -15,9 +15,11 @@ pub struct Record {
     pub label: Option<i64>,
     /// The index of the part, from 0, if each part was searched.
     pub part: Option<usize>,
-    /// The place among the rectangles of its region or part, from 1, if a count was given.
+    /// The place among the rectangles of its region or part, from 1, if there may be several.
     pub rank: Option<usize>,
     pub found: Found,
+    /// What the search says besides, if the rectangle may hold outside pixels.
+    pub tolerated: Option<Tolerated>,
     /// The unit of the lengths, if it is known.
     pub units: Option<Arc<str>>,
     /// Whether the region was invalid, and was repaired before the search.
@@ -29,6 +31,14 @@ pub struct Record {
     /// The other layouts that have more pieces, if the session [reports](crate::Session::with_gains)
     /// them.
     pub gains: Vec<Gain>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tolerated {
+    /// The number of outside pixels in the rectangle, if there is one.
+    pub outside: Option<u64>,
+    pub upper_bound: u64,
+    pub is_capped: bool,
 }
 
 /// How many pieces fit with other options.
@@ -69,6 +79,7 @@ impl Record {
             part: None,
             rank: None,
             found,
+            tolerated: None,
             units: None,
             repaired: false,
             geographic: false,
@@ -121,7 +132,7 @@ impl Record {
 
     pub fn is_capped(&self) -> bool {
         match &self.found {
-            Found::Pixels(_) => false,
+            Found::Pixels(_) => self.tolerated.is_some_and(|search| search.is_capped),
             Found::Rotated(answer) => answer.is_capped(),
             Found::Layout(packing) => packing.is_capped(),
         }
@@ -166,8 +177,9 @@ impl Record {
     /// Returns an area that no allowed rectangle exceeds. A layout's bound is a count, which its
     /// [`Packing`] gives.
     pub fn upper_bound(&self) -> f64 {
-        match &self.found {
-            Found::Rotated(answer) => answer.upper_bound(),
+        match (&self.found, self.tolerated) {
+            (Found::Rotated(answer), _) => answer.upper_bound(),
+            (_, Some(search)) => search.upper_bound as f64,
             _ => self.area(),
         }
     }
