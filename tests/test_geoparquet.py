@@ -252,3 +252,12 @@ def test_durations_of_arrow_keep_their_unit_at_any_depth(inrect, tmp_path, unit)
     assert row["wait"] == "PT60S"
     assert json.loads(row["visit"]) == {"n": 60, "waits": ["PT60S", None]}
     assert json.loads(row["by_day"]) == {"Monday": "PT60S"}
+
+
+def test_columns_of_one_name_keep_their_own_units(inrect, tmp_path):
+    columns = [pa.array([60]), pa.array([60], pa.duration("ms")), pa.array(shapely.to_wkb(PLOTS[:1]))]
+    geo = {"primary_column": "geometry", "columns": {"geometry": {"encoding": "WKB", "crs": None}}}
+    table = pa.Table.from_arrays(columns, ["x", "x", "geometry"], metadata={"geo": json.dumps(geo)})
+    pq.write_table(table, tmp_path / "a.parquet")
+    inrect("find", "a.parquet", "-o", "out.parquet")
+    assert [column[0].as_py() for column in pq.read_table(tmp_path / "out.parquet").columns[:2]] == [60, "PT0.06S"]

@@ -78,7 +78,8 @@ def test_a_series_goes_to_the_side_that_it_must_belong_to(lots, sides):
     labelled = sides.set_axis(range(100, 112))
     assert areas(labelled, labelled.setback[::-1]) == areas(sides, sides.setback.to_numpy()) == [BUILDABLE] * 3
     for obstacles in (sides, sides[:2]):
-        assert areas(obstacles, pd.Series([1, 2, 3]))[0] == (18 * 28 if len(obstacles) > 2 else 19 * 29)
+        of_lots = pd.Series([1, 2, 3], index=lots.index)
+        assert areas(obstacles, of_lots)[0] == (18 * 28 if len(obstacles) > 2 else 19 * 29)
     for obstacles, distances in [(sides, sides.setback), (sides[:5], sides.setback), (sides[:3], np.ones(3))]:
         with pytest.raises(library.OptionError, match="could belong to the obstacles or to the regions"):
             areas(obstacles, distances)
@@ -137,7 +138,9 @@ def test_a_series_of_other_rows_is_never_given_to_the_regions(tmp_path, lots, si
         (lots, tmp_path / "sides.gpkg", sides.setback),
         (lots, sides.dissolve("lot"), sides.setback),
         (lots, sides.union_all(), sides.setback),
+        (lots, sides.buffer(50).union_all(), sides.setback),
         (lots, sides[:2], sides.setback[:3]),
+        (lots, sides[:2].geometry, sides.setback[:3].rename(None)),
         (str(tmp_path / "lots.gpkg"), sides[:3], np.ones(3)),
     ]:
         with pytest.raises(library.OptionError, match="could belong to the obstacles or to the regions"):
@@ -200,6 +203,38 @@ def test_small_numbers_in_a_given_projection_raise_no_doubt():
     assert library.find_many(plots, obstacles=shapely.Point(20, 20)).area.tolist() == [48000, 3600]
 
 
-def test_filtered_regions_take_their_series_beside_one_obstacle(lots, sides):
-    front = shapely.LineString([(5e5, 55e5), (5e5 + 60, 55e5)])
-    assert library.find_many(lots[1:], avoid=[(front, pd.Series([1, 2, 3]))]).height.tolist() == [28, 27]
+def test_a_column_of_the_regions_is_theirs_beside_fewer_obstacles(lots):
+    front = geopandas.GeoSeries([shapely.LineString([(5e5, 55e5), (5e5 + 60, 55e5)])], crs=lots.crs)
+    lots = lots.assign(setback=[1, 2, 3])
+    assert library.find_many(lots, avoid=[(front, 2 * lots.setback)]).height.tolist() == [28, 26, 24]
+
+
+SHED = shapely.box(10.0004, 50.0004, 10.0005, 50.0005)
+
+
+@pytest.mark.parametrize(
+    ("region", "obstacle", "crs", "name"),
+    [
+        (shapely.box(0, 0, 30, 20), SHED, 4326, "a.geojson"),
+        (shapely.box(200, 200, 400, 400), SHED.centroid, 4326, "a.geojson"),
+        (shapely.box(9, 49, 11, 51), SHED, 4326, "a.gpkg"),
+        (shapely.box(9, 49, 11, 51), SHED, 32632, "a.gpkg"),
+    ],
+)
+def test_obstacles_on_the_globe_are_refused_beside_a_region_that_may_not_be(inrect, region, obstacle, crs, name):
+    layer = geopandas.GeoSeries([obstacle], crs=4326).to_crs(crs)
+    layer.to_file(name, **({"RFC7946": "YES"} if name.endswith("json") else {}))
+    inrect("find", "-", "--obstacles", name, stdin=region.wkt.encode()).assert_refused("--crs")
+    assert inrect("find", "-", "--obstacles", name, stdin=b"POLYGON EMPTY").status == 1
+
+
+def test_python_refuses_a_plot_in_degrees_beside_obstacles_with_a_crs():
+    plot, sheds = shapely.box(10, 50, 10.001, 50.001), geopandas.GeoSeries([SHED], crs=4326)
+    for layer in sheds, sheds.to_crs(32632):
+        with pytest.raises(library.OptionError, match="the region has no CRS"):
+            library.find(plot, obstacles=layer)
+    assert library.find(plot, obstacles=sheds, crs=4326).area == pytest.approx(71.7 * 111.2 / 2, rel=0.01)
+    with pytest.raises(library.OptionError, match="look like longitude and latitude"):
+        library.find(shapely.box(200, 200, 400, 400), obstacles=SHED, crs=27700)
+    with pytest.warns(library.InputWarning, match="no obstacle comes near"):
+        assert library.find(shapely.box(0, 0, 30, 20), obstacles=sheds[:0]).area == 600

@@ -60,10 +60,10 @@ def are_distances_of_obstacles(distances: Any, layer: Any, regions: Any) -> bool
     elif not _could_belong_to(distances, regions):
         return fits_obstacles
     elif len(distances) == len(regions):
-        is_in_doubt = fits_obstacles and (len(distances) == len(obstacles) or _has_column_named_as(distances, layer))
+        is_in_doubt = fits_obstacles and (len(distances) == len(obstacles) or not _shares_index(distances, regions))
     else:
         # Labels that count from 0 cover any shorter frame, whichever table they come from.
-        is_in_doubt = fits_obstacles or (distances.index.dtype.kind in "iu" and not _is_one_shape(obstacles))
+        is_in_doubt = fits_obstacles or distances.index.dtype.kind in "iu"
     if is_in_doubt:
         raise OptionError(
             "avoid: these distances could belong to the obstacles or to the regions: make them a column, and pass "
@@ -72,13 +72,10 @@ def are_distances_of_obstacles(distances: Any, layer: Any, regions: Any) -> bool
     return False
 
 
-def _has_column_named_as(distances: Any, layer: Any) -> bool:
-    """Tells whether a Series seems to be a column of the obstacles from before they were filtered."""
-    return getattr(distances, "name", None) in getattr(layer, "columns", ())
-
-
-def _is_one_shape(obstacles: Any) -> bool:
-    return is_instance(obstacles, "shapely", "Point", "LineString", "Polygon")
+def _shares_index(column: Any, rows: Any) -> bool:
+    """Tells whether a Series was taken or computed from these very rows, and does not merely have equal labels."""
+    own, theirs = index_of(column), index_of(rows)
+    return own is not None and theirs is not None and bool(own.is_(theirs))
 
 
 def _could_belong_to(column: Any, rows: Any) -> bool:

@@ -15,7 +15,8 @@ pub fn of_code(code: u16) -> Option<&'static str> {
 /// corrected in the register, as our own table shows, and would put a file in the wrong place.
 pub fn current(code: u16) -> Option<&'static str> {
     of_code(code).filter(|wkt| {
-        // The register has given some codes a new name for their datum, which moves nothing.
+        // The register has given some codes a new name for their datum, which moves nothing. A name
+        // that is unknown matches every datum on its ellipsoid.
         let defined = Crs::from_wkt(&wkt.replacen("DATUM[\"", "DATUM[\"any ", 1));
         let is_contradicted = defined.identity().is_some_and(|own| own.code.is_none());
         !(is_contradicted && Crs::epsg(code.into()).is_listed())

@@ -174,7 +174,7 @@ impl Measure {
                 .as_ref()
                 .is_none_or(|placed| placed.reprojection.is_none())
             {
-                layer.refuse_unstated_degrees(shape, &self.crs, self.is_planar)?;
+                layer.refuse_beside(shape, &self.crs, self.is_planar)?;
             }
         }
         Ok(())

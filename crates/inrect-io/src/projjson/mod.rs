@@ -41,7 +41,10 @@ pub fn read_text(text: &str) -> Result<Crs> {
         Ok(definition @ Value::Object(_)) => return read(&definition),
         Ok(Value::String(name)) => Crs::from_name(&name),
         _ if text.trim_start().starts_with('{') => Crs::default(),
-        _ => Crs::from_name(text),
+        _ => match text.strip_prefix("srid:") {
+            Some(srid) => Crs::from_code("EPSG", srid),
+            None => Crs::from_name(text),
+        },
     };
     if !crs.is_stated() {
         let text = quoted(text);

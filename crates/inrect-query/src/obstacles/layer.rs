@@ -3,22 +3,15 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use inrect_data::crs::{Crs, Space};
+use inrect_data::crs::Crs;
 use inrect_data::diagnostic::Names;
-use inrect_data::geometry::{Geometry, Point, Shape, is_lon_lat, looks_like_lon_lat};
+use inrect_data::geometry::Shape;
 use inrect_data::{AttributeTable, Diagnostic, Error, Result};
 
+use super::location::Location;
 use super::{Groups, Placed, sorting};
 use crate::geometries::{Coordinates, Geometries};
 use crate::request::Request;
-
-/// No longitude and no latitude is larger than this. Longitudes may run on past the antimeridian,
-/// and a pole lies at 100 grads.
-const FURTHEST_ON_THE_GLOBE: [f64; 2] = [720.0, 100.0];
-
-/// A site in local coordinates may reach this far from its origin, where its obstacles may well have
-/// the numbers of longitude and latitude.
-const LOCAL_REACH: f64 = 999.0;
 
 /// The option that a layer was given for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,10 +64,7 @@ pub struct ObstacleLayer {
     pub(crate) crs: Crs,
     /// The size of the unit, if a drawing declares one.
     metres_per_unit: Option<f64>,
-    /// Whether the layer states no CRS, and its geometries look like longitude and latitude.
-    looks_like_lon_lat: bool,
-    /// Whether the layer has no CRS, and none of its points can be a longitude and a latitude.
-    is_off_the_globe: bool,
+    location: Location,
     /// The layer as it was reprojected so far, each time from a CRS to another.
     reprojected: Mutex<Vec<([Crs; 2], Arc<Placed>)>>,
     has_seen_region: AtomicBool,
@@ -108,17 +98,7 @@ impl ObstacleLayer {
                     ..
                 },
         } = geometries;
-        let vertices = || list.iter().flat_map(Geometry::vertices);
-        let is_off = |[x, y]: Point| {
-            x.abs() > FURTHEST_ON_THE_GLOBE[0] || y.abs() > FURTHEST_ON_THE_GLOBE[1]
-        };
-        let is_in_range = vertices().all(is_lon_lat);
-        let looks_like_lon_lat = (crs.says_nothing() || crs.is_guessed())
-            && is_in_range
-            && list
-                .iter()
-                .any(|one| looks_like_lon_lat(one.vertices().take(2)));
-        let is_off_the_globe = crs.says_nothing() && !is_in_range && vertices().all(is_off);
+        let location = Location::of(&list, &crs);
         let (groups, has_keys) = sorting::sorted(role, list, table, request)?;
         Ok(Self {
             role,
@@ -127,8 +107,7 @@ impl ObstacleLayer {
             name,
             crs,
             metres_per_unit,
-            looks_like_lon_lat,
-            is_off_the_globe,
+            location,
             reprojected: Mutex::default(),
             has_seen_region: false.into(),
             has_come_near: false.into(),
@@ -190,7 +169,7 @@ impl ObstacleLayer {
 
     /// Fails if the layer cannot go with a region that is in longitude and latitude.
     pub(crate) fn refuse_off_the_globe(&self) -> Result<()> {
-        if self.is_off_the_globe {
+        if self.location == Location::OffTheGlobe && self.crs.says_nothing() {
             return Err(self.blamed_for(
                 Error::new(
                     "the region is in longitude and latitude, and these coordinates cannot be",
@@ -201,43 +180,34 @@ impl ObstacleLayer {
         Ok(())
     }
 
-    /// Fails if the layer is or seems to be in degrees beside a region that is not, and one of them
-    /// has no CRS. Small numbers raise no doubt beside a region that is near the origin too, unless
-    /// the layer states that they are degrees and `is_planar` does not overrule it.
-    pub(crate) fn refuse_unstated_degrees(
+    /// Fails if the layer seems not to share the coordinates of a region, as
+    /// [`Location::doubt_beside`] decides.
+    pub(crate) fn refuse_beside(
         &self,
         region: &Shape,
         of_region: &Crs,
         is_planar: bool,
     ) -> Result<()> {
-        let states_degrees =
-            self.crs.is_stated() && matches!(self.crs.space(), Space::LonLat { .. });
-        let cause = match (self.crs.says_nothing(), of_region.says_nothing()) {
-            (true, _) if of_region.is_projected() => {
-                "they have no CRS but look like longitude and latitude, and the region is projected"
-            }
-            (false, true) => "they are in longitude and latitude, and the region has no CRS",
-            _ => return Ok(()),
+        let Some(cause) = self
+            .location
+            .doubt_beside(&self.crs, region, of_region, is_planar)
+        else {
+            return Ok(());
         };
-        let is_far = |[min, max]: [Point; 2]| {
-            let is_off = |axis: usize| min[axis] > LOCAL_REACH || max[axis] < -LOCAL_REACH;
-            min[0] <= max[0] && (is_off(0) || is_off(1))
-        };
-        let is_apart = if states_degrees && !is_planar {
-            !looks_like_lon_lat(region.vertices())
-        } else {
-            (states_degrees || self.looks_like_lon_lat) && is_far(region.bounds())
-        };
-        if is_apart {
-            let error = Error::new(cause).advise("crs", "gives the one that is missing");
-            return Err(self.blamed_for(error));
+        let mut error = Error::new(cause).advise("crs", "gives the one that is missing");
+        if self
+            .location
+            .doubt_beside(&self.crs, region, of_region, true)
+            .is_none()
+        {
+            error = error.advise("planar", "takes both as they are");
         }
-        Ok(())
+        Err(self.blamed_for(error))
     }
 
     /// Fails if the layer looks like degrees, though the option `crs` has given it this projection.
     pub(crate) fn refuse_degrees_taken_for(&self, given: &Crs) -> Result<()> {
-        if self.looks_like_lon_lat {
+        if self.location.looks_like_degrees() {
             return Err(self.blamed_for(Error::new(format!(
                 "they look like longitude and latitude, but would be taken for {}: give them a \
                  CRS of their own",

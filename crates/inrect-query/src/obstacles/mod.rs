@@ -9,6 +9,7 @@
 
 mod groups;
 mod layer;
+mod location;
 mod placing;
 mod sorting;
 #[cfg(test)]

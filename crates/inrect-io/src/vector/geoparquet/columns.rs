@@ -6,7 +6,7 @@ use parquet::file::metadata::FileMetaData;
 use parquet::schema::types::Type;
 use serde_json::Value;
 
-use super::durations::{ArrowColumn, columns_with_durations};
+use super::durations::{Units, units_of_columns};
 use super::geoarrow::Layout;
 use super::guard::damaged;
 use super::leaves_of;
@@ -96,8 +96,18 @@ impl<'a> Metadata<'a> {
         self.id_column.as_ref()
     }
 
-    pub fn columns_with_durations(&self) -> Result<Vec<ArrowColumn>> {
-        text_of(self.file, "ARROW:schema").map_or(Ok(Vec::new()), columns_with_durations)
+    /// Returns the units of durations in each column, as far as Arrow's schema gives them. Fails if
+    /// it has durations, but describes other columns than the file has.
+    pub fn units_of_durations(&self) -> Result<Vec<Option<Units>>> {
+        let schema = text_of(self.file, "ARROW:schema");
+        let columns = schema.map_or(Ok(Vec::new()), units_of_columns)?;
+        let has_durations = |units: &Units| units.iter().any(Option::is_some);
+        let count = self.file.schema().get_fields().len();
+        if columns.len() != count && columns.iter().any(has_durations) {
+            return Err(damaged("its columns differ from those in \"ARROW:schema\""));
+        }
+        let with_durations = |units| Some(units).filter(has_durations);
+        Ok(columns.into_iter().map(with_durations).collect())
     }
 
     /// Returns whether a column holds the bounding boxes of a geometry column. Beside a rectangle
@@ -209,10 +219,9 @@ impl<'a> Metadata<'a> {
             Some(key) => text_of(self.file, key).ok_or_else(unreadable)?,
             None => text,
         };
-        match text.strip_prefix("srid:") {
-            Some("0") => Ok(Crs::default()),
-            Some(srid) => projjson::read_text(&format!("EPSG:{srid}")),
-            None => projjson::read_text(text),
+        match text {
+            "srid:0" => Ok(Crs::default()),
+            text => projjson::read_text(text),
         }
     }
 }

@@ -14,15 +14,11 @@ use crate::Result;
 /// A message starts with these bytes and its length. Before Arrow 0.15 it had the length alone.
 const CONTINUATION: [u8; 4] = [0xff; 4];
 
-/// A column at the top of Arrow's schema.
-pub(super) struct ArrowColumn {
-    pub name: String,
-    /// For each leaf of the column, the nanoseconds in its unit if it holds durations.
-    pub units: Vec<Option<i128>>,
-}
+/// For each leaf of a column, the nanoseconds in its unit if it holds durations.
+pub(super) type Units = Vec<Option<i128>>;
 
-/// Returns the columns with durations, from the value of the key `ARROW:schema`.
-pub(super) fn columns_with_durations(encoded: &str) -> Result<Vec<ArrowColumn>> {
+/// Returns the units of each column at the top of the schema, from the value of the key `ARROW:schema`.
+pub(super) fn units_of_columns(encoded: &str) -> Result<Vec<Units>> {
     let unreadable = || damaged("its \"ARROW:schema\" metadata cannot be decoded");
     let bytes = BASE64_STANDARD.decode(encoded).map_err(|_| unreadable())?;
     let framed = bytes.strip_prefix(&CONTINUATION).unwrap_or(&bytes);
@@ -31,7 +27,7 @@ pub(super) fn columns_with_durations(encoded: &str) -> Result<Vec<ArrowColumn>> 
 }
 
 /// Returns `None` if the message is no schema, or has more fields than Parquet's schema may have.
-fn columns_in(message: &[u8]) -> planus::Result<Option<Vec<ArrowColumn>>> {
+fn columns_in(message: &[u8]) -> planus::Result<Option<Vec<Units>>> {
     let Some(MessageHeaderRef::Schema(schema)) = MessageRef::read_as_root(message)?.header()?
     else {
         return Ok(None);
@@ -40,8 +36,7 @@ fn columns_in(message: &[u8]) -> planus::Result<Option<Vec<ArrowColumn>>> {
     let mut count = 0;
     let mut columns = Vec::new();
     for column in schema.fields()?.into_iter().flatten() {
-        let column = column?;
-        let (mut pending, mut units) = (vec![column], Vec::new());
+        let (mut pending, mut units) = (vec![column?], Vec::new());
         while let Some(field) = pending.pop() {
             let children = field.children()?.filter(|children| !children.is_empty());
             count += 1 + children.map_or(0, |children| children.len() as u64);
@@ -57,10 +52,7 @@ fn columns_in(message: &[u8]) -> planus::Result<Option<Vec<ArrowColumn>>> {
                 None => units.push(unit_of(field)?),
             }
         }
-        if units.iter().any(Option::is_some) {
-            let name = column.name()?.unwrap_or_default().into();
-            columns.push(ArrowColumn { name, units });
-        }
+        columns.push(units);
     }
     Ok(Some(columns))
 }

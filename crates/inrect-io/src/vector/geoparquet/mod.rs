@@ -39,7 +39,7 @@ pub(super) fn open(source: &Source, options: ReadOptions) -> Result<Layer> {
     let columns = schema.root_schema().get_fields();
     let names = without_repeats(columns.iter().map(|one| one.name().into()).collect());
 
-    let durations = metadata.columns_with_durations()?;
+    let durations = metadata.units_of_durations()?;
     let mut leaves = leaves_of(schema, geometry.index);
     let (mut id, mut attributes, mut fields) = (None, Vec::new(), Vec::new());
     for (index, (column, name)) in columns.iter().zip(names).enumerate() {
@@ -51,8 +51,8 @@ pub(super) fn open(source: &Source, options: ReadOptions) -> Result<Layer> {
         }
         let mut node = Node::of_column(column, leaves.len())
             .map_err(|error| error.within(format_args!("column {name:?}")))?;
-        if let Some(own) = durations.iter().find(|own| own.name == column.name()) {
-            node.take_as_durations(&own.units)
+        if let Some(Some(units)) = durations.get(index) {
+            node.take_as_durations(units)
                 .map_err(|error| error.within(format_args!("column {name:?}")))?;
         }
         leaves.extend(own_leaves);
