@@ -62,7 +62,7 @@ pub(super) struct Starts {
 }
 
 impl Starts {
-    pub fn iter(self) -> impl Iterator<Item = i64> {
+    pub fn iter(self) -> impl Iterator<Item = i64> + Clone {
         (self.first..=self.last).step_by(self.step as usize)
     }
 

@@ -3,6 +3,7 @@
 mod allowance;
 mod counts;
 mod places;
+mod scan;
 mod search;
 
 pub use allowance::Allowance;
@@ -20,7 +21,7 @@ use counts::Counts;
 const NODE_WORK: u64 = 16;
 
 /// The default cap is this many nodes, which take a few seconds.
-const MOST_NODES: f64 = 1.5e7;
+const MOST_NODES: f64 = 1e7;
 
 /// What [`solve_allowing`] has found, and what it has proven.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -21,7 +21,7 @@ use std::collections::BinaryHeap;
 
 use fearless_simd::Level;
 
-use super::{NODE_WORK, Problem};
+use super::{NODE_WORK, Problem, scan};
 use crate::grid::Rect;
 use crate::grid::best::{BestRect, rank};
 use crate::grid::spans::Spans;
@@ -30,6 +30,11 @@ use crate::simd::vectorized;
 
 /// Once this many nodes wait in the heap, the search goes on depth first, in constant memory.
 const MOST_WAITING: usize = 1 << 20;
+
+/// A search that has used this fraction of its budget is in noise. It then spends the second
+/// fraction on a [`scan`].
+const BEFORE_SCAN: f64 = 0.02;
+const FOR_SCAN: f64 = 0.15;
 
 /// The rectangles whose columns and rows lie in two sets of intervals.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,6 +56,9 @@ pub(super) fn run(problem: &Problem, best: &mut BestRect, budget: &mut Budget) -
     });
     let root = bounded(problem, best, [columns?, rows?], u64::MAX);
     let (mut waiting, mut stack) = (BinaryHeap::from_iter(root), Vec::new());
+    let [before_scan, for_scan] =
+        [BEFORE_SCAN, FOR_SCAN].map(|part| (part * budget.left() as f64) as u64);
+    let mut has_scanned = false;
     // Counting bits is one instruction only where the instruction set is chosen at run time.
     vectorized(
         Level::new(),
@@ -59,6 +67,10 @@ pub(super) fn run(problem: &Problem, best: &mut BestRect, budget: &mut Budget) -
             while let Some(node) = stack.pop().or_else(|| waiting.pop()) {
                 if node.bound < best.rect.map_or(1, |rect| rect.area()) {
                     continue;
+                }
+                if !has_scanned && budget.spent() >= before_scan {
+                    scan::run(problem, best, budget, for_scan);
+                    has_scanned = true;
                 }
                 budget.spend(2 * NODE_WORK);
                 if budget.is_spent() {
