@@ -210,6 +210,8 @@ def solve_many(
 ) -> Results:
     """Does the work of `find_many`. `options` and `given` are the options and the columns from `as_templates`."""
     options = given_options(options)
+    if "ties" in options:
+        raise OptionError("ties: the results have one row for each region; pass each region to inrect.find")
     session, names = make_session("find", options), list(given)
     session.stock(has_region=True)
     threads = None if threads is None else positive_integer("threads", threads)

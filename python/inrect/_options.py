@@ -50,7 +50,7 @@ HINTS = {
 KEYWORDS = frozenset((*(TYPES.keys() - HINTS.keys()), *BAND_KEYWORDS))
 """The keywords of `find`."""
 
-SWITCHES = frozenset(name for name, value_type in TYPES.items() if value_type == "switch") - {"geographic"}
+SWITCHES = frozenset(name for name, value_type in TYPES.items() if value_type.startswith("switch")) - {"geographic"}
 """The options for which False is the same as not giving them."""
 
 
@@ -162,7 +162,8 @@ def _number_or_text(name: str, value: object) -> object:
     if isinstance(value, str):
         return value
     if isinstance(value, Sequence | np.ndarray):
-        strings = {"angle": '"any", "0,90" or "30..60"', "slope": '"z"'}.get(name, '"16:9" or "1:2..2:1"')
+        examples = {"angle": '"any", "0,90" or "30..60"', "slope": '"z"', "max_outside": '"1%"'}
+        strings = examples.get(name, '"16:9" or "1:2..2:1"')
         raise TypeError(
             f"{name}: a pair could mean several things; pass a number, a string such as {strings}, "
             "or, to find_many, an array with a value for each region"
@@ -174,6 +175,10 @@ def _switch(name: str, value: object) -> bool:
     if not isinstance(value, bool | np.bool_):
         raise TypeError(f"{name}: pass True, False or None, not {value!r}")
     return bool(value)
+
+
+def _switch_or_limit(name: str, value: object) -> bool | int:
+    return bool(value) if isinstance(value, bool | np.bool_) else _whole_number(name, value)
 
 
 def _colour(name: str, value: Any) -> object:
@@ -204,6 +209,7 @@ CONVERTERS: dict[str, Callable[[str, Any], object]] = {
     "switch": _switch,
     "number": _number,
     "whole_number": _whole_number,
+    "switch_or_limit": _switch_or_limit,
     "numbers": _numbers,
     "text": lambda name, value: str(value),
     "number_or_text": _number_or_text,

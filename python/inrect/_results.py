@@ -37,13 +37,16 @@ class _Cells(Drawn):
 class GridResult(_Cells):
     """A rectangle of whole pixels, counted from the top left.
 
-    `rank` counts from 1 in `find_disjoint`, and `part` from 0 in `find_each_part`. `label` is the value that
-    `find_each_label` searched.
+    `rank` counts from 1 in `find_disjoint` and among ties, and `part` from 0 in `find_each_part`. `label` is the value
+    that `find_each_label` searched. With `max_outside`, `outside` counts the rectangle's outside pixels, and no allowed
+    rectangle is larger than `upper_bound`.
     """
 
     rank: int = field(default=1, repr=False)
     part: int | None = field(default=None, repr=False)
     label: int | None = field(default=None, repr=False)
+    outside: int | None = field(default=None, repr=False)
+    upper_bound: int | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)
@@ -114,6 +117,27 @@ def result_of(keys: dict[str, Any]) -> Result | None:
     if not keys["area"]:
         return None
     return GridResult(**keys) if "x" in keys else PolygonResult(**keys)
+
+
+@dataclass(frozen=True)
+class BoxResult:
+    """A box of whole voxels. `label` is the value that was searched, if each label was."""
+
+    x: int
+    y: int
+    z: int
+    width: int
+    height: int
+    depth: int
+    volume: int
+    label: int | None = field(default=None, repr=False)
+
+    @property
+    def slices(self) -> tuple[slice, slice, slice]:
+        """The slices, the rows and the columns: `stack[result.slices]` is the box."""
+        spans = (self.z, self.depth), (self.y, self.height), (self.x, self.width)
+        slices, rows, columns = (slice(start, start + length) for start, length in spans)
+        return slices, rows, columns
 
 
 @dataclass(frozen=True)

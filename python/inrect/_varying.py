@@ -9,7 +9,7 @@ from inrect._options import POINTS, SIZES, TYPES, is_template
 from inrect._tables import is_column
 
 # For an option of these types, an array is not one value for each region.
-FIXED_TYPES = ("switch", "numbers", "colour", "distances", "column", "crs", "layer", "raster")
+FIXED_TYPES = ("switch", "switch_or_limit", "numbers", "colour", "distances", "column", "crs", "layer", "raster")
 
 
 def as_templates(options: dict[str, Any], regions: Any) -> tuple[dict[str, Any], dict[str, Any]]:
