@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use inrect::grid::Mask;
-use inrect_data::pixels::{Background, PixelRule, ReadOptions};
+use inrect_data::pixels::{Background, PixelRule, ReadOptions, check_frames_of_mask};
 use inrect_data::{Diagnostic, Limits, Result};
 use inrect_io::raster::{self, Choice, Grid, Raster};
 use inrect_io::{Format, Source};
@@ -22,6 +22,8 @@ pub struct ImageReader {
     limits: Limits,
     choice: Choice,
     second_raster: Option<SecondRaster>,
+    /// The number of frames that the second raster has.
+    second_frames: usize,
     /// Whether the images may cover other parts of the map than the second raster does.
     extents_may_differ: bool,
 }
@@ -38,12 +40,14 @@ impl ImageReader {
             limits: input.limits(),
             choice: input.choice(),
             second_raster: None,
+            second_frames: 1,
             extents_may_differ,
         };
         if let Some(path) = &pixels.mask {
             let grid = reader
                 .read_second_raster(path, &request.rule_for_mask_option())
                 .map_err(|error| error.within(path.display()).of_option("mask"))?;
+            reader.second_frames = grid.frames;
             reader.second_raster = Some(SecondRaster {
                 valid: grid.image.mask,
                 map: grid.georeference,
@@ -57,7 +61,10 @@ impl ImageReader {
         let format = inrect_io::detect(&source)?;
         // One plain mask serves for any page. A mask that has pages itself is read as the image is.
         let plain = Raster::open(&source, format, Choice::default(), self.limits);
-        let mask = plain.or_else(|_| self.open(&source, format))?;
+        let mask = match plain {
+            Ok(plain) if !plain.is_stack() => plain,
+            _ => self.open(&source, format)?,
+        };
         raster::read(
             &mask,
             ReadOptions {
@@ -99,6 +106,7 @@ impl ImageReader {
         let Some(raster) = &self.second_raster else {
             return Ok(None);
         };
+        check_frames_of_mask(self.second_frames, grid.frames)?;
         let map = grid.georeference.as_ref();
         Ok(Some(if self.extents_may_differ {
             raster.valid_pixels_under(&grid.image.mask, map)?

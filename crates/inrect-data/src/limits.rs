@@ -7,7 +7,7 @@ use crate::{Error, Result};
 /// How large an input may claim to be. A reader checks these before it allocates.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
-    /// The most pixels in one image.
+    /// The most pixels in one image, or in all frames of a stack.
     pub pixels: u64,
     /// The most vertices in one feature.
     pub vertices: u64,
@@ -61,6 +61,18 @@ impl Limits {
         if width * height > self.pixels {
             let error = Error::new(format!(
                 "{width}×{height} pixels are above the limit of {}",
+                self.pixels
+            ));
+            return Err(error.advise("max_pixels", "raises it"));
+        }
+        Ok(())
+    }
+
+    /// Fails if this many frames of a stack have too many pixels together.
+    pub fn check_frames(&self, count: usize, [width, height]: [usize; 2]) -> Result<()> {
+        if (count as u64).saturating_mul(width as u64 * height as u64) > self.pixels {
+            let error = Error::new(format!(
+                "{count} frames of {width}×{height} pixels are above the limit of {}",
                 self.pixels
             ));
             return Err(error.advise("max_pixels", "raises it"));

@@ -4,11 +4,11 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::format::extension_of;
 use crate::memory::{fallibly, zeroed};
-use crate::{Encoding, Error, Result};
+use crate::{Encoding, Error, Format, Result};
 
 /// A buffered reader that can seek, and can move to another thread.
 pub trait Stream: BufRead + Seek + Send {}
@@ -23,7 +23,21 @@ pub struct Source {
     length: u64,
     /// The encoding that the user gave for its text.
     encoding: Option<Encoding>,
+    /// The pipe that [`Self::streamed`] left open. `in_memory` then holds only its head.
+    pipe: Option<Arc<Mutex<Pipe>>>,
 }
+
+/// A pipe that may hold a stack, whose frames need not all be in memory.
+enum Pipe {
+    /// The bytes that have been read so far, and the reader of the rest.
+    Open(SharedBytes, Box<dyn Read + Send>),
+    Held(SharedBytes),
+    /// The bytes have been passed on without being kept.
+    Spent,
+}
+
+/// This much of a pipe is read at first, which is enough to detect its format.
+const HEAD_BYTES: u64 = 1 << 16;
 
 #[derive(Clone)]
 struct SharedBytes(Arc<Vec<u8>>);
@@ -38,9 +52,16 @@ impl Source {
     /// Opens a path, and protects it from being overwritten by an output. The path `-` stands for
     /// standard input.
     pub fn new(path: &Path) -> Result<Self> {
+        Self::streamed(path)?.whole()
+    }
+
+    /// Opens a path as [`Self::new`] does, but reads only the head of a pipe that may hold a stack.
+    /// Such a source serves to detect its format and to open a raster. For anything else, call
+    /// [`Self::whole`].
+    pub fn streamed(path: &Path) -> Result<Self> {
         crate::output::protect(path);
         if path == Path::new("-") {
-            return Self::read_into_memory(path, std::io::stdin().lock());
+            return Self::of_pipe(path, Box::new(std::io::stdin()));
         }
         let file = File::open(path)?;
         match file.metadata()? {
@@ -50,8 +71,9 @@ impl Source {
                 in_memory: None,
                 length: metadata.len(),
                 encoding: None,
+                pipe: None,
             }),
-            _ => Self::read_into_memory(path, file),
+            _ => Self::of_pipe(path, Box::new(file)),
         }
     }
 
@@ -62,6 +84,7 @@ impl Source {
             length: bytes.len() as u64,
             in_memory: Some(SharedBytes(Arc::new(bytes))),
             encoding: None,
+            pipe: None,
         }
     }
 
@@ -86,10 +109,71 @@ impl Source {
         Ok(self.with_bytes(bytes))
     }
 
-    fn read_into_memory(path: &Path, mut reader: impl Read) -> Result<Self> {
+    fn of_pipe(path: &Path, mut reader: Box<dyn Read + Send>) -> Result<Self> {
         let mut bytes = Vec::new();
-        reader.read_to_end(&mut bytes)?;
-        Ok(Self::from_bytes(path, bytes))
+        if (reader.by_ref().take(HEAD_BYTES).read_to_end(&mut bytes)? as u64) < HEAD_BYTES {
+            return Ok(Self::from_bytes(path, bytes));
+        }
+        let format = Format::by_signature(&bytes);
+        let pipe = Pipe::Open(SharedBytes(Arc::new(bytes.clone())), reader);
+        let source = Self {
+            pipe: Some(Arc::new(Mutex::new(pipe))),
+            ..Self::from_bytes(path, bytes)
+        };
+        match format {
+            Some(Format::Pnm | Format::Png | Format::Jpeg | Format::Npy) => Ok(source),
+            _ => source.whole(),
+        }
+    }
+
+    /// Returns the source with all its bytes. A pipe is read to its end, and all clones of the
+    /// source share what was read.
+    pub fn whole(&self) -> Result<Self> {
+        Ok(self.read_until(|_| false)?.0)
+    }
+
+    /// Reads more of a pipe until what it has brought is enough, and returns that. Also returns
+    /// whether that is the whole source, as it always is for a file.
+    pub(crate) fn read_until(&self, is_enough: impl Fn(&Self) -> bool) -> Result<(Self, bool)> {
+        let of = |bytes: &SharedBytes| Self {
+            length: bytes.0.len() as u64,
+            in_memory: Some(bytes.clone()),
+            pipe: None,
+            ..self.clone()
+        };
+        let Some(mut pipe) = self.locked_pipe() else {
+            return Ok((self.clone(), true));
+        };
+        loop {
+            match &mut *pipe {
+                Pipe::Open(bytes, _) if is_enough(&of(bytes)) => return Ok((of(bytes), false)),
+                Pipe::Open(bytes, reader) => {
+                    let more = bytes.0.len();
+                    let buffer = Arc::make_mut(&mut bytes.0);
+                    if reader.take(more as u64).read_to_end(buffer)? < more {
+                        *pipe = Pipe::Held(bytes.clone());
+                    }
+                }
+                Pipe::Held(bytes) => return Ok((of(bytes), true)),
+                Pipe::Spent => return Err(Error::new("a pipe cannot be read twice")),
+            }
+        }
+    }
+
+    /// Returns a reader of all bytes. If a pipe is still open, this uses it up.
+    pub(crate) fn read_once(&self) -> Result<Box<dyn Read + Send>> {
+        if let Some(mut pipe) = self.locked_pipe() {
+            match std::mem::replace(&mut *pipe, Pipe::Spent) {
+                Pipe::Open(bytes, rest) => return Ok(Box::new(Cursor::new(bytes).chain(rest))),
+                other => *pipe = other,
+            }
+        }
+        Ok(Box::new(self.whole()?.open()?))
+    }
+
+    fn locked_pipe(&self) -> Option<MutexGuard<'_, Pipe>> {
+        let pipe = self.pipe.as_ref()?;
+        Some(pipe.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// Returns the path of the file on disk, or `None` if the bytes are in memory.

@@ -19,7 +19,7 @@ pub struct InputFlags {
     /// declares, or UTF-8]
     #[arg(long, value_name = "NAME")]
     pub encoding: Option<Encoding>,
-    /// Read this page or frame, counted from 1, of an image that has several
+    /// Read only this page or frame, counted from 1, of a stack or an animation
     #[arg(long, value_name = "N")]
     page: Option<NonZeroUsize>,
     /// What the axes of a 3-D .npy array are: rows (y), columns (x), and bands (c) or slices (z)
@@ -27,7 +27,7 @@ pub struct InputFlags {
     #[arg(long)]
     #[arg(value_parser = PossibleValuesParser::new(["yxc", "cyx", "zyx"]).map(|name| axes(&name)))]
     axes: Option<Axes>,
-    /// Refuse an image with more pixels
+    /// Refuse an image with more pixels, or a stack with more in all its frames
     #[arg(long, value_name = "N", default_value_t = Limits::DEFAULT.pixels)]
     max_pixels: u64,
     /// Refuse a feature with more vertices
@@ -56,9 +56,13 @@ impl InputFlags {
     }
 
     pub fn open(&self, path: &Path) -> Result<(Source, Format)> {
-        let source = Source::new(path)?.with_encoding(self.encoding);
+        let source = Source::streamed(path)?.with_encoding(self.encoding);
         let format = self.format.map_or_else(|| inrect_io::detect(&source), Ok)?;
-        Ok((source, format))
+        if format.is_image() {
+            Ok((source, format))
+        } else {
+            Ok((source.whole()?, format))
+        }
     }
 }
 

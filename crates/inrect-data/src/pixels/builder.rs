@@ -15,6 +15,7 @@ use inrect::grid::{Labels, Mask};
 
 use super::bit_plane::{BitPlane, RowSpan, add_bits, count, dilated, inverted};
 use super::border::{self, Evidence, RimSampler, edge_line};
+use super::classified::FrameDetails;
 use super::criteria::Criteria;
 use super::matcher::{Matcher, PixelTest};
 use super::{Background, ClassifiedImage, Compression, PixelLayout, PixelRule, Sample, ValueKind};
@@ -47,13 +48,20 @@ pub struct MaskBuilder {
 /// What is collected from the pixels besides the mask. Each part exists only if the rule needs it.
 struct Collectors {
     rim: Option<RimSampler>,
-    labels: Option<Mutex<Labels>>,
+    labels: Option<Mutex<LabelStore>>,
     /// The pixels near enough to an outside value to be its compression artefacts.
     faint: Option<BitPlane>,
     /// The pixels that are not fully opaque.
     translucent: Option<BitPlane>,
     /// The evidence on each of the criteria's candidates, in their order.
     evidence: Vec<Evidence>,
+}
+
+/// The labels of an image as runs, or those of a frame as one value for each pixel, which can be
+/// compared with the other frames.
+enum LabelStore {
+    Runs(Labels),
+    Values(Vec<i64>),
 }
 
 impl MaskBuilder {
@@ -71,12 +79,20 @@ impl MaskBuilder {
             ..
         } = &criteria;
         let needs_rim = (rule.is_crop || rule.background == Some(Background::Auto))
-            && rule.rim_colours.is_empty();
+            && rule.rim_colours.is_empty()
+            && !rule.is_frame;
+        let labels = match rule.meaning {
+            ValueKind::Labels if rule.is_frame => {
+                Some(LabelStore::Values(zeroed(layout.width * height)?))
+            }
+            ValueKind::Labels => Some(LabelStore::Runs(Labels::default())),
+            _ => None,
+        };
         let faint =
             Some(criteria.faint_tests()).filter(|tests| criteria.has_fringe() && !tests.is_empty());
         let collectors = Collectors {
             rim: needs_rim.then(RimSampler::new),
-            labels: (rule.meaning == ValueKind::Labels).then(Mutex::default),
+            labels: labels.map(Mutex::new),
             faint: faint
                 .map(|tests| BitPlane::new(layout, tests))
                 .transpose()?,
@@ -211,19 +227,22 @@ impl MaskBuilder {
             }
         }
         let (mut was_colour_at_edge, mut compression) = (false, layout.compression);
-        for (candidate, evidence) in criteria
-            .candidates
-            .iter()
-            .zip(evidence)
-            .filter(|_| has_colour)
-        {
-            match evidence.verdict(layout, candidate, &mask)? {
+        let mut details = Box::<FrameDetails>::default();
+        let mut taken = colour.map(|_| 0);
+        let candidates = criteria.candidates.iter().zip(evidence).enumerate();
+        for (index, (candidate, evidence)) in candidates.filter(|_| has_colour) {
+            let findings = evidence.finish(layout, candidate, &mask)?;
+            if rule.is_frame && rule.needs_border() {
+                details.evidence = Some(findings);
+                break;
+            }
+            match findings.verdict(layout, candidate, &mask)? {
                 border::Verdict::Border {
                     picture,
                     ringing,
                     was_lossy,
                 } => {
-                    (mask, colour) = (picture, Some(candidate));
+                    (mask, colour, taken) = (picture, Some(candidate), Some(index));
                     if was_lossy {
                         compression = Compression::Jpeg;
                     }
@@ -238,30 +257,28 @@ impl MaskBuilder {
         }
 
         let words = criteria.describe(is_declared, colour.map(|colour| &*colour.description));
+        details.rim_colour = taken.and_then(|index| rule.rim_colours.get(index).cloned());
         let mut image = ClassifiedImage {
             faint,
             warnings: Vec::from_iter(criteria.warning(is_declared)),
-            labels: labels
-                .map(|labels| labels.into_inner().unwrap_or_else(PoisonError::into_inner)),
             compression,
             ..ClassifiedImage::new(mask, words, is_declared)
         };
-        if rule.background == Some(Background::Auto) {
+        match labels.map(|labels| labels.into_inner().unwrap_or_else(PoisonError::into_inner)) {
+            Some(LabelStore::Runs(labels)) => image.labels = Some(labels),
+            Some(LabelStore::Values(values)) => details.labels = values,
+            None => {}
+        }
+        if rule.is_frame {
+            // The notes on a border are about the whole stack.
+        } else if rule.background == Some(Background::Auto) {
             image.rim_colours = rim.map_or_else(Vec::new, |rim| rim.candidates(layout));
             if colour.is_none() {
-                let cause = "no flat colour forms a border, so no background was taken; give ";
-                image.warnings.push(
-                    Diagnostic::note(cause)
-                        .mention("background")
-                        .text(" a colour to take it regardless"),
-                );
+                image.warnings.push(no_background_note());
             }
         } else if !is_declared && !rule.invert {
             if colour.is_none() && was_colour_at_edge {
-                let note = Diagnostic::note("the black at the edge forms no border, so it is kept");
-                image
-                    .warnings
-                    .push(note.advise("background=black", "cuts it regardless"));
+                image.warnings.push(black_is_kept_note());
             }
             if count(&image.mask) == image.mask.bounds().area()
                 && let Some(other) = rim.and_then(|rim| rim.surrounding(layout))
@@ -277,8 +294,20 @@ impl MaskBuilder {
                     .push(note.advise("background=auto", "cuts that if it forms a border"));
             }
         }
-        Ok(image)
+        details.criteria = Some(self.criteria);
+        Ok(ClassifiedImage { details, ..image })
     }
+}
+
+pub(super) fn no_background_note() -> Diagnostic {
+    Diagnostic::note("no flat colour forms a border, so no background was taken; give ")
+        .mention("background")
+        .text(" a colour to take it regardless")
+}
+
+pub(super) fn black_is_kept_note() -> Diagnostic {
+    Diagnostic::note("the black at the edge forms no border, so it is kept")
+        .advise("background=black", "cuts it regardless")
 }
 
 /// Removes from the mask the translucent pixels that are connected to outside ones. If no pixel is
@@ -378,10 +407,12 @@ impl MaskRows<'_> {
             let values: Option<Vec<i64>> = (0..count).map(label_at).collect();
             let values =
                 values.ok_or_else(|| Error::option("each_label", "a label is 2^63 or more"))?;
-            labels
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .add_row(x, self.top + y, &values);
+            match &mut *labels.lock().unwrap_or_else(PoisonError::into_inner) {
+                LabelStore::Runs(labels) => labels.add_row(x, span.y, &values),
+                LabelStore::Values(all) => {
+                    all[span.y * layout.width + x..][..count].copy_from_slice(&values)
+                }
+            }
         }
         Ok(())
     }

@@ -2,6 +2,8 @@
 
 use inrect::grid::{Labels, Mask};
 
+use super::border::Findings;
+use super::criteria::Criteria;
 use super::{Compression, PixelRule, RimColour};
 use crate::Diagnostic;
 
@@ -22,6 +24,25 @@ pub struct ClassifiedImage {
     pub compression: Compression,
     /// The colours that a second pass must test, for an automatic background.
     pub(super) rim_colours: Vec<RimColour>,
+    pub(super) details: Box<FrameDetails>,
+}
+
+/// What a stack needs to know of a frame besides its mask.
+#[derive(Default)]
+pub(super) struct FrameDetails {
+    pub criteria: Option<Criteria>,
+    /// The colour that was taken for an automatic background.
+    pub rim_colour: Option<RimColour>,
+    /// The evidence on the criteria's candidate, if the border test is left to the stack.
+    pub evidence: Option<Findings>,
+    /// The label of each pixel, row by row, if the labels are left to the stack.
+    pub labels: Vec<i64>,
+}
+
+impl std::fmt::Debug for FrameDetails {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.debug_struct("FrameDetails").finish_non_exhaustive()
+    }
 }
 
 impl ClassifiedImage {
@@ -36,6 +57,7 @@ impl ClassifiedImage {
             faint: None,
             compression,
             rim_colours,
+            details: Box::default(),
         }
     }
 
@@ -48,16 +70,24 @@ impl ClassifiedImage {
 
     /// Removes from the mask the faint pixels that lie within two pixels of the outside.
     pub fn drop_fringe(&mut self) -> crate::Result<()> {
+        if let Some(mut fringe) = self.take_fringe()? {
+            fringe.invert();
+            self.mask.intersect(&fringe)?;
+        }
+        Ok(())
+    }
+
+    /// Takes the faint pixels, and returns those that lie within two pixels of the outside.
+    pub(super) fn take_fringe(&mut self) -> crate::Result<Option<Mask>> {
         const REACH: usize = 2;
         let Some(mut faint) = self.faint.take() else {
-            return Ok(());
+            return Ok(None);
         };
         let mut beside = self.mask.clone();
         beside.grow_outside(REACH);
         beside.invert();
         faint.intersect(&beside)?;
-        faint.invert();
-        Ok(self.mask.intersect(&faint)?)
+        Ok(Some(faint))
     }
 
     /// Returns the description of the rule, with a remark if it left every pixel inside.

@@ -67,7 +67,7 @@ impl Criteria {
             }
             _ => {}
         }
-        let is_fallback = rule.background.is_none() && rule.meaning == ValueKind::Colours;
+        let is_fallback = rule.falls_back_to_black();
         let mut candidates = colours(&layout, rule)?;
         let is_certain = match rule.background {
             None => !rule.needs_border(),

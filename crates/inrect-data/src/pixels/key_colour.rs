@@ -12,6 +12,7 @@ pub(super) const FLAT_LUMA: u8 = 2;
 pub(super) const RINGING: f64 = 16.0;
 
 /// A colour that marks pixels as outside, or may do so if it forms a border.
+#[derive(Clone)]
 pub(super) struct KeyColour {
     /// The value in each colour band.
     pub values: Vec<f64>,

@@ -11,6 +11,8 @@
 //!    border.
 //! 5. The result is a [`ClassifiedImage`].
 //!
+//! For a stack, `stack` does this for each frame, and keeps the pixels that are common to all.
+//!
 //! After the search, a [`CropGrid`] says where each pixel of the crop comes from.
 
 mod bit_plane;
@@ -26,6 +28,7 @@ mod mask_ext;
 mod matcher;
 mod rim_colour;
 mod rule;
+mod stack;
 #[cfg(test)]
 mod tests;
 
@@ -37,6 +40,7 @@ pub use layout::{Compression, NoData, PixelLayout, Sample};
 pub use mask_ext::MaskExt;
 pub use rim_colour::RimColour;
 pub use rule::{Background, PixelRule, ValueKind};
+pub use stack::{ReadFrame, check_frames_of_mask, read_frames, read_stack};
 
 use crate::{Error, Result};
 
@@ -45,6 +49,15 @@ use crate::{Error, Result};
 /// [`Background::Auto`] may call `read` twice: once to find the colours along the image's edge, and
 /// once to test them.
 pub fn read_by_rule<T: AsMut<ClassifiedImage>>(
+    options: ReadOptions,
+    read: impl FnMut(ReadOptions) -> Result<T>,
+) -> Result<T> {
+    let mut image = read_uninverted(options, read)?;
+    image.as_mut().invert_if_asked(options.rule);
+    Ok(image)
+}
+
+fn read_uninverted<T: AsMut<ClassifiedImage>>(
     options: ReadOptions,
     mut read: impl FnMut(ReadOptions) -> Result<T>,
 ) -> Result<T> {
@@ -60,23 +73,53 @@ pub fn read_by_rule<T: AsMut<ClassifiedImage>>(
             ..options
         })?;
     }
-    image.as_mut().invert_if_asked(options.rule);
     Ok(image)
 }
 
-/// Classifies an image that is already in memory. Its rows follow each other without padding.
+/// Classifies an image or a stack that is already in memory. Its rows, and its frames, follow each
+/// other without padding.
 pub fn classify(
     layout: &PixelLayout,
     pixels: &[u8],
     options: ReadOptions,
 ) -> Result<ClassifiedImage> {
-    read_by_rule(options, |options| {
-        let mut rows = pixels.chunks_exact((layout.width * layout.pixel_bytes()).max(1));
-        let next_row = |row: &mut [u8]| {
-            rows.next()
-                .map(|next| row.copy_from_slice(next))
-                .ok_or_else(Error::cut_off)
-        };
-        MaskBuilder::from_rows(layout.clone(), options, next_row)
-    })
+    if pixels.len() > layout.height * layout.width * layout.pixel_bytes() {
+        return read_stack(options, || frames_in_memory(layout, pixels, options));
+    }
+    read_by_rule(options, |options| read_in_memory(layout, pixels, options))
+}
+
+/// Classifies each frame of a stack that is already in memory, as [`read_frames`] does.
+pub fn classify_frames(
+    layout: &PixelLayout,
+    pixels: &[u8],
+    options: ReadOptions,
+) -> Result<Vec<ClassifiedImage>> {
+    read_frames(options, || frames_in_memory(layout, pixels, options))
+}
+
+fn frames_in_memory<'a>(
+    layout: &'a PixelLayout,
+    pixels: &'a [u8],
+    options: ReadOptions,
+) -> Result<impl Iterator<Item = Result<impl ReadFrame + use<'a>>> + use<'a>> {
+    let frames = pixels.chunks((layout.height * layout.width * layout.pixel_bytes()).max(1));
+    let size = [layout.width, layout.height];
+    options.limits.check_frames(frames.len(), size)?;
+    Ok(frames
+        .map(move |frame| Ok(move |options: ReadOptions| read_in_memory(layout, frame, options))))
+}
+
+fn read_in_memory(
+    layout: &PixelLayout,
+    pixels: &[u8],
+    options: ReadOptions,
+) -> Result<ClassifiedImage> {
+    let mut rows = pixels.chunks_exact((layout.width * layout.pixel_bytes()).max(1));
+    let next_row = |row: &mut [u8]| {
+        rows.next()
+            .map(|next| row.copy_from_slice(next))
+            .ok_or_else(Error::cut_off)
+    };
+    MaskBuilder::from_rows(layout.clone(), options, next_row)
 }

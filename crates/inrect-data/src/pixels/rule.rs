@@ -24,6 +24,8 @@ pub struct PixelRule {
     /// The colours that [`Background::Auto`] may stand for. They are empty on the first pass over
     /// the image, which finds them.
     pub rim_colours: Vec<RimColour>,
+    /// Whether the image is a frame of a stack, which has one border test and one set of labels.
+    pub is_frame: bool,
 }
 
 /// What the values of an image stand for. The palette applies only to colours.
@@ -44,6 +46,17 @@ impl PixelRule {
     /// or inverting the mask implies that the colour is outside wherever it lies.
     pub(super) fn needs_border(&self) -> bool {
         self.is_crop && !self.keep_holes && !self.invert
+    }
+
+    /// Returns whether black is outside only if the image declares nothing to be.
+    pub(super) fn falls_back_to_black(&self) -> bool {
+        self.background.is_none() && self.meaning == ValueKind::Colours
+    }
+
+    /// Returns whether a first pass over a stack must find its automatic background. It must if
+    /// that colour is outside even in the frames in which it forms no border.
+    pub fn reads_stack_twice(&self) -> bool {
+        self.background == Some(Background::Auto) && !self.needs_border()
     }
 
     /// Returns the name of the first given option that concerns the values of pixels.

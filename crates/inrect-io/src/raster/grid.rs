@@ -2,10 +2,11 @@
 
 use inrect_data::pixels::{ClassifiedImage, Georeference};
 
+use super::input::Raster;
 use super::orientation::Orientation;
-use super::transform::GeoTransform;
-use crate::Result;
+use super::transform::{EmbeddedGeoreference, GeoTransform};
 use crate::diagnostic::Diagnostic;
+use crate::{Format, Result};
 
 /// The mask of a raster's inside pixels, with what else was learnt from its files.
 #[derive(Debug)]
@@ -17,6 +18,8 @@ pub struct Grid {
     /// Whether the image has ground control points or RPCs, but no transform.
     pub has_control_points: bool,
     pub provenance: Provenance,
+    /// The number of frames whose common pixels the mask holds. It is 1 for a single image.
+    pub frames: usize,
 }
 
 impl From<ClassifiedImage> for Grid {
@@ -28,6 +31,7 @@ impl From<ClassifiedImage> for Grid {
             georeference: None,
             has_control_points: false,
             provenance,
+            frames: 1,
         }
     }
 }
@@ -51,11 +55,25 @@ pub struct Provenance {
     pub(super) is_crs_own: bool,
 }
 
-impl Grid {
-    /// Makes a grid in displayed coordinates from an image in stored coordinates.
-    pub(super) fn oriented(stored: ClassifiedImage, orientation: Orientation) -> Result<Self> {
-        let mut grid = Self::from(orientation.display_image(stored)?);
-        grid.provenance.orientation = orientation;
-        Ok(grid)
+/// A classified image in stored coordinates, with what its own file says about it.
+pub(super) struct StoredGrid {
+    pub image: ClassifiedImage,
+    pub notes: Vec<Diagnostic>,
+    pub orientation: Orientation,
+    pub georeference: EmbeddedGeoreference,
+}
+
+impl StoredGrid {
+    /// Returns the grid in displayed coordinates, with its place on the map.
+    pub fn displayed(self, raster: &Raster) -> Result<Grid> {
+        let mut grid = Grid {
+            notes: self.notes,
+            ..self.orientation.display_image(self.image)?.into()
+        };
+        // Sidecars refer to an array's rows and columns, whether it is in C or in Fortran order.
+        if raster.format != Format::Npy {
+            grid.provenance.orientation = self.orientation;
+        }
+        (raster.sidecars).place(grid, raster.format, self.georeference)
     }
 }

@@ -3,20 +3,43 @@
 use std::num::NonZeroUsize;
 
 use super::sidecars::Sidecars;
+use super::stack::Stack;
+use super::tiff::PageAddress;
 use crate::{Error, Format, Result, Source};
 
-/// One page of a raster file, ready to be decoded any number of times.
+/// One page of a raster file, ready to be decoded any number of times, or a whole stack.
 pub struct Raster {
     /// The whole file, or a copy of the chosen page if the decoder cannot go to that page itself.
     pub(super) source: Source,
     pub(super) format: Format,
-    /// The index of the page in `source`. It is 0 except in a TIFF or a WebP.
+    /// The index of the page in `source`. It is 0 except in a WebP.
     pub(super) page: usize,
+    /// Where the page lies in `source`, if that is a TIFF.
+    pub(super) address: PageAddress,
     pub(super) axes: Option<Axes>,
     pub(super) sidecars: Sidecars,
+    /// The stack whose first frame the other fields describe, if no page was chosen.
+    pub(super) stack: Option<Stack>,
 }
 
 impl Raster {
+    /// Returns the raster of a file that has one page and no sidecars.
+    pub(super) fn plain(source: Source, format: Format) -> Self {
+        Self {
+            source,
+            format,
+            page: 0,
+            address: PageAddress::default(),
+            axes: None,
+            sidecars: Sidecars::default(),
+            stack: None,
+        }
+    }
+
+    pub fn is_stack(&self) -> bool {
+        self.stack.is_some()
+    }
+
     pub fn format(&self) -> Format {
         self.format
     }

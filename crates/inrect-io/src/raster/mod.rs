@@ -5,8 +5,8 @@
 //!
 //! | Layer | Modules |
 //! |---|---|
-//! | Entry points | `read`, `export`, `thumbnail`, `ros` |
-//! | Dispatch by format | `open`, `decode`, `sequence` |
+//! | Entry points | `read`, `read_stack`, `export`, `thumbnail`, `ros` |
+//! | Dispatch by format | `open`, `stack`, `decode`, `sequence` |
 //! | Formats | `png`, `jpeg`, `tiff`, `webp`, `bmp`, `pnm`, `npy` |
 //! | What comes with the pixels | `input`, `sidecars`, `metadata`, `picture`, `grid` |
 //! | Shared parts | `rows`, `orientation`, `nodata`, `transform`, `ifd` and smaller helpers |
@@ -34,10 +34,12 @@ mod picture;
 mod png;
 mod pnm;
 mod read;
+mod read_stack;
 pub(crate) mod ros;
 mod rows;
 mod sequence;
 pub mod sidecars;
+mod stack;
 #[cfg(test)]
 mod testing;
 mod thumbnail;
@@ -53,3 +55,4 @@ pub use metadata::{Filter, Loss};
 pub use open::has_several_pages;
 pub use picture::Picture;
 pub use read::read;
+pub use read_stack::{Frames, read_frames};

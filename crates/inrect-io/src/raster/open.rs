@@ -2,14 +2,21 @@
 
 use super::input::{Axes, Choice, Raster};
 use super::sidecars::Sidecars;
+use super::stack::Stack;
 use super::{npy, png, sequence, tiff, webp};
 use crate::{Error, Format, Limits, Result, Source};
 
 impl Raster {
-    /// Opens the chosen page with its sidecars. Fails if there are several pages and none is
-    /// chosen.
+    /// Opens the chosen page with its sidecars, or the whole stack if none is chosen. Fails if
+    /// there are several pages that form no stack, and none is chosen.
     pub fn open(source: &Source, format: Format, choice: Choice, limits: Limits) -> Result<Self> {
-        let (raster, index) = Self::of_page(source, format, choice, limits)?;
+        check_choice(choice, format)?;
+        if choice.page.is_none()
+            && let Some(stack) = Stack::open(source, format, choice.axes, limits)?
+        {
+            return Ok(stack);
+        }
+        let (raster, index) = Self::of_page(&source.whole()?, format, choice, limits)?;
         match source.file() {
             Some(path) if format.is_image() => Ok(Self {
                 sidecars: Sidecars::beside(path, index)?,
@@ -26,16 +33,6 @@ impl Raster {
         choice: Choice,
         limits: Limits,
     ) -> Result<(Self, usize)> {
-        match format {
-            Format::Grid => choice.refuse_for("a text grid")?,
-            Format::RosMap => choice.refuse_for("a ROS map")?,
-            Format::Npy => {}
-            _ => Choice {
-                page: None,
-                ..choice
-            }
-            .refuse_for("anything but a .npy array")?,
-        }
         let starts = sequence::starts(source, format)?;
         let count = count_pages(source, format, &starts, choice.axes, limits)?;
         let index = match choice.page {
@@ -47,12 +44,7 @@ impl Raster {
                 ));
             }
             None if count == 1 => 0,
-            None => {
-                let error = Error::new(format!(
-                    "the file has {count} pages or frames, and one image is needed"
-                ));
-                return Err(error.advise("page", "picks one"));
-            }
+            None => return Err(several_pages(count)),
         };
 
         if starts.len() > 1 {
@@ -66,24 +58,43 @@ impl Raster {
                 .map_err(|error| error.within(format_args!("page {}", index + 1)))?;
             return Ok((raster, index));
         }
-        let (source, page, axes) = match format {
-            Format::Png if index > 0 => (png::frame(source, index, limits)?, 0, None),
+        let plain = |source| Self::plain(source, format);
+        let raster = match format {
+            Format::Png if index > 0 => plain(png::frame(source, index, limits)?),
             Format::Npy if choice.axes == Some(Axes::Zyx) => {
-                (npy::slice(source, index, limits)?, 0, None)
+                plain(npy::slice(source, index, limits)?)
             }
-            _ => (source.clone(), index, choice.axes),
-        };
-        Ok((
-            Self {
-                source,
-                format,
-                page,
-                axes,
-                sidecars: Sidecars::default(),
+            Format::Tiff => Self {
+                address: tiff::Pages::of(source)?.alone(index)?,
+                ..plain(source.clone())
             },
-            index,
-        ))
+            _ => Self {
+                page: index,
+                axes: choice.axes,
+                ..plain(source.clone())
+            },
+        };
+        Ok((raster, index))
     }
+}
+
+fn check_choice(choice: Choice, format: Format) -> Result<()> {
+    match format {
+        Format::Grid => choice.refuse_for("a text grid"),
+        Format::RosMap => choice.refuse_for("a ROS map"),
+        Format::Npy => Ok(()),
+        _ => Choice {
+            page: None,
+            ..choice
+        }
+        .refuse_for("anything but a .npy array"),
+    }
+}
+
+/// Returns the error for a file whose pages form no stack.
+pub(super) fn several_pages(count: usize) -> Error {
+    let cause = format!("the file has {count} pages or frames, and one image is needed");
+    Error::new(cause).advise("page", "picks one")
 }
 
 /// Returns whether a file holds several pages or frames. Returns false if it cannot be read.
@@ -104,7 +115,7 @@ fn count_pages(
 ) -> Result<usize> {
     match format {
         _ if starts.len() > 1 => Ok(starts.len()),
-        Format::Tiff => tiff::count_pages(source),
+        Format::Tiff => Ok(tiff::Pages::of(source)?.count()),
         Format::Png => png::count_frames(source, limits),
         Format::WebP => webp::count_frames(source, limits),
         Format::Npy => npy::count_slices(source, axes),
@@ -134,8 +145,9 @@ mod tests {
     }
 
     #[test]
-    fn one_of_the_pages_must_be_chosen() {
-        assert_refused(raster(TWO_IMAGES, Format::Pnm), "2 pages or frames");
+    fn they_are_a_stack_unless_one_is_chosen() {
+        assert!(raster(TWO_IMAGES, Format::Pnm).unwrap().is_stack());
+        assert!(!open_page(1).unwrap().is_stack());
         assert_refused(open_page(3), "page: the file has only 2");
     }
 }

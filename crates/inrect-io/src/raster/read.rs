@@ -5,9 +5,9 @@ use inrect_data::pixels::{
 };
 
 use super::decode::{decode, sidecar_mask};
-use super::grid::Grid;
+use super::grid::{Grid, StoredGrid};
 use super::input::Raster;
-use super::orientation::Orientation;
+use super::read_stack::read_common;
 use super::rows::{Decoded, Rows};
 use super::transform::EmbeddedGeoreference;
 use super::{ros, tiff};
@@ -16,48 +16,54 @@ use crate::text::{self, Parsed};
 use crate::{Format, Result, Source};
 
 /// Returns the pixels of a raster that the rule in `options` puts inside, in displayed coordinates.
+/// For a stack, those are the pixels that are inside in every frame.
 pub fn read(raster: &Raster, options: ReadOptions) -> Result<Grid> {
-    read_by_rule(options, |options| {
-        let (grid, own) = match raster.format {
-            Format::Grid => return read_text(&raster.source, options.rule),
-            Format::RosMap => return ros::read(&raster.source, options),
-            Format::Tiff => tiff::read(raster, options)?,
-            _ => (read_rows(raster, options)?, EmbeddedGeoreference::default()),
-        };
-        raster.sidecars.place(grid, raster.format, own)
+    if let Some(stack) = &raster.stack {
+        return read_common(raster, stack, options);
+    }
+    read_by_rule(options, |options| match raster.format {
+        Format::Grid => read_text(&raster.source, options.rule),
+        Format::RosMap => ros::read(&raster.source, options),
+        _ => read_stored(raster, options)?.displayed(raster),
     })
 }
 
-/// Reads an image whose decoder returns one row after another, and applies its mask.
-fn read_rows(raster: &Raster, options: ReadOptions) -> Result<Grid> {
+/// Classifies the stored pixels of one image, and applies its mask.
+pub(super) fn read_stored(raster: &Raster, options: ReadOptions) -> Result<StoredGrid> {
+    if raster.format == Format::Tiff {
+        return tiff::read(raster, options);
+    }
     let Decoded {
         rows: Rows { layout, next },
         orientation,
         mask,
         notes,
     } = decode(raster, options)?;
+    let size = [layout.width, layout.height];
     let layout = PixelLayout {
         has_mask: mask.is_some() || raster.sidecars.mask.is_some(),
         ..layout
     };
-    let mut grid = Grid::oriented(MaskBuilder::from_rows(layout, options, next)?, orientation)?;
-    if raster.format == Format::Npy {
-        // Sidecars refer to an array's rows and columns, whether it is in C or in Fortran order.
-        grid.provenance.orientation = Orientation::default();
-    }
-    let (orientation, displayed) = (grid.provenance.orientation, &mut grid.image.mask);
+    let mut image = MaskBuilder::from_rows(layout, options, next)?;
     let mask = match mask {
-        None => sidecar_mask(
-            raster,
-            orientation.swapped([displayed.width(), displayed.height()]),
-            options.limits,
-        )?,
+        // The sidecar of an array in Fortran order is transposed, and transposing undoes that.
+        None if raster.format == Format::Npy => {
+            let mask = sidecar_mask(raster, orientation.swapped(size), options.limits)?;
+            mask.map(|mask| orientation.display_mask(mask))
+                .transpose()?
+        }
+        None => sidecar_mask(raster, size, options.limits)?,
         own => own,
     };
     if let Some(mask) = mask {
-        displayed.intersect(&orientation.display_mask(mask)?)?;
+        image.mask.intersect(&mask)?;
     }
-    Ok(Grid { notes, ..grid })
+    Ok(StoredGrid {
+        image,
+        notes,
+        orientation,
+        georeference: EmbeddedGeoreference::default(),
+    })
 }
 
 /// Reads a grid that is written as text.

@@ -11,12 +11,22 @@ use crate::Result;
 
 impl Picture {
     /// Returns the whole image as 8-bit grey or RGB, subsampled to at most `side` pixels a side.
+    ///
+    /// Of a stack it shows the middle frame, since a video may start black. A pipe has only its
+    /// first frame left.
     pub fn thumbnail(
         raster: &Raster,
         options: ReadOptions,
         mask: &Mask,
         side: usize,
     ) -> Result<Self> {
+        if let Some(stack) = raster.stack.as_ref()
+            && let Some(count) = stack.count
+            && let Ok(mut frames) = stack.frames(options.limits)
+            && let Some(middle) = frames.nth(count / 2)
+        {
+            return Self::thumbnail(&middle?, options, mask, side);
+        }
         let orientation = kept_metadata(raster, options, &mut Filter::default())?.orientation;
         let step = mask.width().max(mask.height()).div_ceil(side);
         let picture = with_rows(raster, options, |rows| {

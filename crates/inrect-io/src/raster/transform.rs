@@ -9,7 +9,7 @@ use crate::{Error, Result};
 pub(super) type GeoTransform = [[f64; 3]; 2];
 
 /// The georeference that an image file itself holds.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct EmbeddedGeoreference {
     /// The origin is the top left corner of the first stored pixel.
     pub transform: Option<GeoTransform>,

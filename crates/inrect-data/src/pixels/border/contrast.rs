@@ -120,6 +120,13 @@ impl ContrastMap {
         .unwrap_or(f64::INFINITY)
     }
 
+    /// Raises each sample to that of another frame, where that is greater.
+    pub fn raise_to(&mut self, other: &Self) {
+        for (own, other) in self.samples.iter_mut().zip(&other.samples) {
+            *own = (*own).max(*other);
+        }
+    }
+
     pub fn greatest(&self) -> f64 {
         unpacked(self.samples.iter().copied().max().unwrap_or(0))
     }

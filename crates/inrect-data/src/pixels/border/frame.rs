@@ -90,6 +90,13 @@ pub(super) fn is_frame(trial: &Trial, colour: &KeyColour) -> bool {
     }
 }
 
+/// Returns the picture if the trial's pixels frame it, with a step along nearly all of the outline.
+pub(super) fn picture_in_sharp_frame(trial: &Trial, colour: &KeyColour) -> Option<Mask> {
+    const LEAST_SHARP: f64 = 0.9;
+    let (stats, picture) = measure(trial, BLACK_EDGE)?;
+    (stats.sharp >= LEAST_SHARP && is_frame(trial, colour)).then_some(picture)
+}
+
 /// Returns whether a filled-in colour has the outline of one of five kinds of frame.
 ///
 /// An object on a black ground has a sharp and smooth outline too. But it is neither straight nor

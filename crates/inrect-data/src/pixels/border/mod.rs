@@ -26,6 +26,8 @@
 //! outline is still exact. A lossless image whose border rings was decoded from a JPEG, and is
 //! treated as one.
 //!
+//! `stack` applies the two tests to the frames of a stack.
+//!
 //! The tests are our own heuristics, and prove nothing. `docs/benchmarks.md` says how often they
 //! are right.
 
@@ -35,6 +37,7 @@ mod frame;
 mod outline;
 mod pockets;
 mod rim;
+mod stack;
 mod straight;
 #[cfg(test)]
 mod tests;
@@ -44,10 +47,11 @@ use inrect::grid::{Mask, Rect};
 
 pub use pockets::are_pockets_picture;
 pub(super) use rim::RimSampler;
+pub(super) use stack::StackBorder;
 
-use self::contrast::ContrastSampler;
+use self::contrast::{ContrastMap, ContrastSampler};
 use self::frame::is_frame;
-use self::straight::{StraightBorder, straight_borders};
+use self::straight::straight_borders;
 use self::trial::{Closeness, Trial, edge_fraction};
 use super::bit_plane::{BitPlane, RowSpan, count, dilated, inverted};
 use super::key_colour::{FLAT_LUMA, KeyColour, faint_fuzz, is_rgb_photo};
@@ -74,6 +78,16 @@ pub(super) struct Evidence {
     /// The pixels that would be flat if the image had been decoded from a JPEG.
     flat_if_lossy: Option<BitPlane>,
     sampler: ContrastSampler,
+}
+
+/// The complete evidence on one colour. The masks are those of [`Evidence`].
+pub(super) struct Findings {
+    flat: Mask,
+    faint: Option<Mask>,
+    flat_if_lossy: Option<Mask>,
+    contrast: ContrastMap,
+    /// Whether a scanner's dark line along the edge was added to the flat pixels.
+    has_edge_line: bool,
 }
 
 /// The outcome of the border test for one colour.
@@ -118,14 +132,14 @@ impl Evidence {
         self.flat.add(span, matcher)
     }
 
-    /// Runs the border test. Pixels that are not set in `inside` were declared to be outside, and
+    /// Completes the evidence. Pixels that are not set in `inside` were declared to be outside, and
     /// count as part of the border.
-    pub fn verdict(
+    pub fn finish(
         self,
         layout: &PixelLayout,
         colour: &KeyColour,
         inside: &Mask,
-    ) -> Result<Verdict> {
+    ) -> Result<Findings> {
         let with_declared = |plane: BitPlane| -> Result<Mask> {
             let mut others = inverted(plane.into_mask(layout)?);
             others.intersect(inside)?;
@@ -144,41 +158,84 @@ impl Evidence {
                 faint.fill(line, true);
             }
         }
-        if edge_fraction(&flat) == 0.0 {
-            return Ok(Verdict::Absent);
-        }
+        Ok(Findings {
+            flat,
+            faint,
+            flat_if_lossy: self.flat_if_lossy.map(with_declared).transpose()?,
+            contrast: self.sampler.finish(),
+            has_edge_line: !lines.is_empty(),
+        })
+    }
+}
 
-        let contrast = self.sampler.finish();
+impl Findings {
+    /// Returns the trial of the pixels that have the colour within this fuzz.
+    fn trial<'a>(&'a self, flat: &'a Mask, fuzz: f64, layout: &PixelLayout) -> Trial<'a> {
+        let contrast = &self.contrast;
         // The image may be a mask of zeros and ones, whose greatest step is 1.
         let least_step = if is_rgb_photo(layout) {
             LEAST_STEP_IN_A_PHOTO.min(contrast.greatest())
         } else {
             0.0
         };
+        let step = (STEP_IN_LEVELS * contrast.of_picture(fuzz))
+            .max(STEP_IN_FUZZES * fuzz)
+            .max(least_step);
+        let closeness = if fuzz == 0.0 {
+            Closeness::Exact
+        } else {
+            Closeness::Noisy
+        };
+        Trial {
+            pixels: flat,
+            flat,
+            contrast,
+            fuzz,
+            step,
+            closeness,
+        }
+    }
+
+    /// Returns the trial of the faint pixels that goes with a trial of the flat ones.
+    fn faint_trial<'a>(&'a self, flat: &Trial<'a>, colour: &KeyColour) -> Option<Trial<'a>> {
+        self.faint.as_ref().map(|pixels| Trial {
+            pixels,
+            fuzz: faint_fuzz(colour.fuzz),
+            closeness: Closeness::Faint,
+            ..*flat
+        })
+    }
+
+    /// Keeps only the pixels that have the colour in another frame too.
+    fn project(&mut self, frame: &Self) -> Result<()> {
+        self.flat.intersect(&frame.flat)?;
+        for (own, other) in [
+            (&mut self.faint, &frame.faint),
+            (&mut self.flat_if_lossy, &frame.flat_if_lossy),
+        ] {
+            if let Some(own) = own {
+                own.intersect(other.as_ref().unwrap_or(&frame.flat))?;
+            }
+        }
+        self.contrast.raise_to(&frame.contrast);
+        self.has_edge_line |= frame.has_edge_line;
+        Ok(())
+    }
+
+    /// Runs the border test. `inside` is the mask that the evidence was completed with.
+    pub fn verdict(
+        self,
+        layout: &PixelLayout,
+        colour: &KeyColour,
+        inside: &Mask,
+    ) -> Result<Verdict> {
+        if edge_fraction(&self.flat) == 0.0 {
+            return Ok(Verdict::Absent);
+        }
         let picture_of = |flat: &Mask, fuzz: f64| {
-            let step = (STEP_IN_LEVELS * contrast.of_picture(fuzz))
-                .max(STEP_IN_FUZZES * fuzz)
-                .max(least_step);
-            let closeness = if fuzz == 0.0 {
-                Closeness::Exact
-            } else {
-                Closeness::Noisy
-            };
-            let of_flat = Trial {
-                pixels: flat,
-                flat,
-                contrast: &contrast,
-                fuzz,
-                step,
-                closeness,
-            };
-            let of_faint = faint.as_ref().map(|pixels| Trial {
-                pixels,
-                fuzz: faint_fuzz(colour.fuzz),
-                closeness: Closeness::Faint,
-                ..of_flat
-            });
-            match shape_of(&of_flat, of_faint.as_ref(), colour, !lines.is_empty())? {
+            let of_flat = self.trial(flat, fuzz, layout);
+            let of_faint = self.faint_trial(&of_flat, colour);
+            match shape_of(&of_flat, of_faint.as_ref(), colour, self.has_edge_line)? {
                 BorderShape::Frame => Some(inverted(flat.clone())),
                 BorderShape::Bars(bars) => {
                     let mut picture = inside.clone();
@@ -189,20 +246,20 @@ impl Evidence {
                 }
             }
         };
-        if let Some(almost_flat) = self.flat_if_lossy.map(with_declared).transpose()?
-            && has_ringing(&flat, &almost_flat)?
-            && let Some(picture) = picture_of(&almost_flat, FLAT_LUMA.into())
+        if let Some(almost_flat) = &self.flat_if_lossy
+            && has_ringing(&self.flat, almost_flat)?
+            && let Some(picture) = picture_of(almost_flat, FLAT_LUMA.into())
         {
             return Ok(Verdict::Border {
                 picture,
-                ringing: faint,
+                ringing: self.faint,
                 was_lossy: true,
             });
         }
-        Ok(match picture_of(&flat, colour.fuzz) {
+        Ok(match picture_of(&self.flat, colour.fuzz) {
             Some(picture) => Verdict::Border {
                 picture,
-                ringing: faint,
+                ringing: self.faint,
                 was_lossy: false,
             },
             None => Verdict::Picture,
@@ -252,7 +309,7 @@ fn shape_of(
             .find(|borders| !borders.is_empty());
         if let Some(borders) = borders {
             // A slanted side belongs to a warped picture, whose other sides may have any shape.
-            let bars: Option<Vec<Rect>> = borders.iter().map(StraightBorder::bar).collect();
+            let bars: Option<Vec<Rect>> = borders.iter().map(|border| border.bar).collect();
             return Some(bars.map_or(BorderShape::Frame, BorderShape::Bars));
         }
     }

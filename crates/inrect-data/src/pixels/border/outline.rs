@@ -38,6 +38,12 @@ impl OutlineSide {
         distance(self.ends[0], self.ends[1])
     }
 
+    /// Returns the cosine of the angle between the directions of two sides.
+    pub fn cosine_to(&self, other: &Self) -> f64 {
+        let [own, theirs] = [self.ends, other.ends].map(|[a, b]| [b[0] - a[0], b[1] - a[1]]);
+        (own[0] * theirs[0] + own[1] * theirs[1]) / (self.length() * other.length())
+    }
+
     /// Returns the length of the shortest staircase between the ends.
     pub fn least_steps(&self) -> f64 {
         let [a, b] = self.ends;

@@ -25,31 +25,32 @@ const OF_A_BAR: [f64; 2] = [0.4, 0.5];
 /// more often than one that follows a row or a column.
 const OF_A_SLANT: [f64; 2] = [0.6, 0.6];
 
-pub(super) enum StraightBorder {
-    /// The line is parallel to an axis, and this rectangle lies beyond it.
-    Bar(Rect),
-    Slant,
+pub(super) struct StraightBorder {
+    /// The line across the image, with the picture to its left.
+    pub line: OutlineSide,
+    /// The rectangle beyond the line, if that is parallel to an axis.
+    pub bar: Option<Rect>,
 }
 
-impl StraightBorder {
-    pub fn bar(&self) -> Option<Rect> {
-        match *self {
-            Self::Bar(bar) => Some(bar),
-            Self::Slant => None,
-        }
-    }
-}
-
-/// Returns the sides of the picture's convex hull that are straight borders.
+/// Returns the long sides of the picture's convex hull that are straight borders.
 pub(super) fn straight_borders(trial: &Trial) -> Vec<StraightBorder> {
+    let shorter = trial.pixels.width().min(trial.pixels.height()) as f64;
+    let least_length = (LENGTH_IN_IMAGE * shorter)
+        .max(LENGTH_IN_TOLERANCES * trial.closeness.tolerance())
+        .min(shorter);
+    borders_from(least_length, trial)
+}
+
+/// Returns short straight borders too. Chance makes many, so they prove no border by themselves.
+pub(super) fn straight_borders_of_any_length(trial: &Trial) -> Vec<StraightBorder> {
+    borders_from(1.0, trial)
+}
+
+fn borders_from(least_length: f64, trial: &Trial) -> Vec<StraightBorder> {
     let (mut picture, tolerance) = (inverted(trial.pixels.clone()), trial.closeness.tolerance());
     if trial.closeness != Closeness::Exact {
         picture.drop_specks(1);
     }
-    let shorter = picture.width().min(picture.height()) as f64;
-    let least_length = (LENGTH_IN_IMAGE * shorter)
-        .max(LENGTH_IN_TOLERANCES * tolerance)
-        .min(shorter);
     let as_border = |line: OutlineSide| {
         let bar = bar_beyond(&line, &picture, tolerance);
         let [least_touched, least_flat] = if bar.is_some() { OF_A_BAR } else { OF_A_SLANT };
@@ -60,7 +61,7 @@ pub(super) fn straight_borders(trial: &Trial) -> Vec<StraightBorder> {
         let beyond: Vec<bool> = line.points().flat_map(beyond).flatten().collect();
         let flat = beyond.iter().filter(|&&is_flat| is_flat).count() as f64 / beyond.len() as f64;
         (touched >= least_touched && flat >= least_flat && !trial.fades_along(&line))
-            .then(|| bar.map_or(StraightBorder::Slant, StraightBorder::Bar))
+            .then_some(StraightBorder { line, bar })
     };
     let lines = hull_sides(&picture, tolerance)
         .into_iter()

@@ -21,6 +21,7 @@ const FADING_FRACTION: f64 = 0.75;
 const FADE_STRIDE: usize = 4;
 
 /// One set of pixels that may be a border, with what is needed to judge its outline.
+#[derive(Clone, Copy)]
 pub(super) struct Trial<'a> {
     /// The pixels whose outline is tested. They are either the flat or the faint ones.
     pub pixels: &'a Mask,

@@ -6,6 +6,7 @@
 mod crop_pam;
 mod crop_sidecars;
 mod request;
+mod stack;
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -15,7 +16,7 @@ use inrect_data::pixels::{PixelLayout, Resample, Sample};
 
 use self::crop_sidecars::CropSidecars;
 use super::decode::{kept_metadata, with_rows};
-use super::metadata::Filter;
+use super::metadata::{Filter, Metadata};
 use super::picture::{FormatLimits, Picture};
 use super::sidecars::stale;
 use super::{bmp, jpeg, npy, png, pnm, tiff, webp};
@@ -47,6 +48,9 @@ impl Export<'_> {
             return Err(Error::new(
                 "crop cuts images and .npy arrays; for this format use find",
             ));
+        }
+        if let Some(stack) = &self.raster.stack {
+            self.prepare_stack(stack)?;
         }
         if (self.is_rotated || from != self.to)
             && !COMMON_FORMATS.iter().any(|&(format, _)| format == self.to)
@@ -117,14 +121,27 @@ impl Export<'_> {
             quality,
             ..
         } = *self;
+        if let Some(stack) = &raster.stack {
+            return self.write_stack(stack, crop, draft);
+        }
+        if self.to == Format::Tiff {
+            let mut pages = tiff::PageWriter::new(draft)?;
+            let losses = self.write_page(crop, &mut pages)?;
+            return pages.finish().map(|()| losses);
+        }
         let Some(rect) = self.copied_rect(&crop.cut) else {
-            return self.convert(crop, draft);
+            let (picture, metadata, mut losses) = self.convert(crop)?;
+            match self.to {
+                Format::Png => png::write(&picture, &metadata, draft),
+                Format::Jpeg => jpeg::write(&picture, &metadata, quality, &mut losses, draft),
+                _ => webp::write(&picture, &metadata, quality, draft),
+            }?;
+            return Ok(losses);
         };
         let source = &raster.source;
         match raster.format {
             Format::Png => png::crop(source, options, rect, draft),
             Format::Pnm => pnm::crop(source, options, rect, draft),
-            Format::Tiff => tiff::crop(raster, options, rect, draft),
             Format::Jpeg => jpeg::crop(source, options, rect, quality, draft),
             Format::WebP => webp::crop(raster, options, rect, quality, draft),
             Format::Bmp => bmp::crop(source, options, rect, draft),
@@ -132,13 +149,26 @@ impl Export<'_> {
         }
     }
 
-    /// Writes a crop that is rotated or changes its format, and returns what it loses.
-    fn convert(&self, crop @ &Crop { cut, mask, .. }: &Crop, draft: &Draft) -> Result<Vec<String>> {
+    /// Adds the crop of one image to a TIFF, and returns what it loses.
+    fn write_page(&self, crop: &Crop, pages: &mut tiff::PageWriter) -> Result<Vec<String>> {
+        if let Some(rect) = self.copied_rect(&crop.cut) {
+            return pages.add_crop(self.raster, self.options, rect);
+        }
+        let (picture, metadata, losses) = self.convert(crop)?;
+        pages.add_picture(picture, metadata, crop.map().as_ref())?;
+        Ok(losses)
+    }
+
+    /// Returns the pixels and the metadata of a crop that is rotated or changes its format, and
+    /// what it loses.
+    fn convert(
+        &self,
+        crop @ &Crop { cut, mask, .. }: &Crop,
+    ) -> Result<(Picture, Metadata, Vec<String>)> {
         let Self {
             raster,
             to,
             options,
-            quality,
             ..
         } = *self;
         let bounds = cut.bounds_in(mask);
@@ -185,13 +215,7 @@ impl Export<'_> {
             picture = picture.fitted_to(limits, &mut losses)?;
         }
         metadata.adapt_to(&picture.layout, to, &mut losses);
-        match to {
-            Format::Png => png::write(&picture, &metadata, draft),
-            Format::Jpeg => jpeg::write(&picture, &metadata, quality, &mut losses, draft),
-            Format::WebP => webp::write(&picture, &metadata, quality, draft),
-            _ => tiff::write(picture, metadata, crop.map().as_ref(), draft),
-        }?;
-        Ok(losses)
+        Ok((picture, metadata, losses))
     }
 }
 

@@ -38,6 +38,8 @@ pub const REFERENCE_BLACK_WHITE: u16 = 532;
 pub const XMP: u16 = 700;
 pub const DEPTH: u16 = 32997;
 pub const PIXEL_SCALE: u16 = 33550;
+/// MetaMorph's tag UIC2, which has one value for each plane of a stack.
+pub const METAMORPH_PLANES: u16 = 33629;
 pub const IPTC: u16 = 33723;
 pub const TIEPOINTS: u16 = 33922;
 pub const TRANSFORMATION: u16 = 34264;

@@ -80,6 +80,19 @@ impl<W: Write + Seek> Writer<W> {
         Ok(offset)
     }
 
+    /// Writes a strip or a tile without padding, and returns its offset. ImageJ finds the frames of
+    /// a stack by their length alone.
+    pub fn append_pixels(&mut self, bytes: &[u8]) -> Result<u64> {
+        self.output.write_all(bytes)?;
+        self.position += bytes.len() as u64;
+        Ok(self.position - bytes.len() as u64)
+    }
+
+    /// Makes the file a BigTIFF, whatever its size.
+    pub fn make_bigtiff(&mut self) {
+        self.is_bigtiff = true;
+    }
+
     /// Writes the directories as a chain in this order, and then the header.
     pub fn finish(mut self, directories: Vec<Fields>) -> Result<()> {
         self.is_bigtiff |=

@@ -30,7 +30,7 @@ use crate::output::Draft;
 use crate::plural::with_count;
 use crate::{Error, Result, Source};
 
-pub(super) use trailer::page_starts;
+pub(super) use trailer::{lists_other_views, page_starts};
 
 /// The quality of a JPEG that is made from another format. Above it, files grow fast for no visible
 /// gain.
@@ -238,8 +238,8 @@ mod tests {
     #[test]
     fn a_second_image_is_a_page_unless_it_is_small_enough_for_a_preview() {
         let [large, small] = [16, 8].map(|side| flat_jpeg(side, &Metadata::default()));
-        assert_eq!(page_starts(&large.repeat(2)), [0, large.len() as u64]);
-        assert_eq!(page_starts(&[large, small].concat()), [0]);
+        assert_eq!(page_starts(&large.repeat(2), true), [0, large.len() as u64]);
+        assert_eq!(page_starts(&[large, small].concat(), true), [0]);
     }
 
     #[test]

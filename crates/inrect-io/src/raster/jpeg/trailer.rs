@@ -11,7 +11,7 @@ use super::segments::{self, APP1, APP2, Segment};
 use crate::memory::zeroed;
 use crate::raster::checks::is_padding;
 use crate::raster::ifd;
-use crate::{Error, Result};
+use crate::{Error, Format, Result};
 
 const START: &[u8] = b"\xff\xd8\xff";
 /// The tag that lists the images of a file in the Multi-Picture Format, CIPA DC-007.
@@ -37,30 +37,47 @@ struct ImageSummary {
     /// The class of each further image that its multi-picture index lists.
     classes: std::vec::IntoIter<u8>,
     has_auxiliaries: bool,
+    has_exif: bool,
 }
 
-/// Returns the offsets at which the pages start. The first is 0.
-pub fn page_starts(file: &[u8]) -> Vec<u64> {
+/// Returns whether a JPEG's multi-picture index lists further images that are pages.
+pub fn lists_other_views(file: &[u8]) -> bool {
+    segments::split(file).is_ok_and(|(segments, _)| {
+        let mut classes = ImageSummary::of(&segments).classes;
+        classes.any(|class| !matches!(class, LARGE_THUMBNAIL | ORIGINAL | GAIN_MAP))
+    })
+}
+
+/// Returns the offsets at which the pages start in a file, or in a later part of one. The first is
+/// 0.
+pub fn page_starts(file: &[u8], is_first_part: bool) -> Vec<u64> {
     let mut starts = Vec::new();
     let mut rest = file;
     let mut page = None::<ImageSummary>;
     loop {
         let start = (file.len() - rest.len()) as u64;
+        let is_among_images = !is_first_part || starts.len() > 1;
         let Ok((segments, trailer)) = segments::split(rest) else {
             // A damaged image is a page, unless it was announced as something else. Its decoder
             // will say what is wrong.
             let is_announced = |page: &ImageSummary| page.classes.len() > 0 || page.has_auxiliaries;
-            if page.is_none_or(|page| rest.starts_with(START) && !is_announced(&page)) {
+            // Among several images, other data counts as a damaged one if it hides more.
+            let is_image = rest.starts_with(START)
+                || (is_among_images
+                    && (memmem::find(rest, START).is_some()
+                        || Format::by_signature(rest).is_some()));
+            if page.is_none_or(|page| is_image && !is_announced(&page)) {
                 starts.push(start);
             }
             return starts;
         };
         let image = ImageSummary::of(&segments);
-        if !page.as_mut().is_some_and(|page| page.owns(&image)) {
+        rest = &trailer[gap_before_next(trailer, rest.len() - trailer.len())..];
+        let is_of_pair = !is_among_images && !rest.starts_with(START);
+        if !(page.as_mut()).is_some_and(|page| page.owns(&image, is_of_pair)) {
             starts.push(start);
             page = Some(image);
         }
-        rest = &trailer[gap_before_next(trailer, rest.len() - trailer.len())..];
     }
 }
 
@@ -109,19 +126,22 @@ impl ImageSummary {
             area: segments::size(segments).map_or(0, |[width, height]| width * height),
             classes: classes.collect::<Vec<_>>().into_iter(),
             has_auxiliaries: segments.iter().any(is_marked),
+            has_exif: (segments.iter()).any(|segment| segment.payload(APP1, b"Exif\0").is_some()),
         }
     }
 
     /// Returns whether the next image is a preview or an auxiliary image of this page.
-    fn owns(&mut self, next: &Self) -> bool {
+    /// `is_of_pair` says that the file has no other page, and no further image.
+    fn owns(&mut self, next: &Self, is_of_pair: bool) -> bool {
         match self.classes.next() {
             Some(LARGE_THUMBNAIL | ORIGINAL | GAIN_MAP) => true,
             Some(MULTI_FRAME) => false,
             _ if next.classes.len() > 0 => false,
             None if self.has_auxiliaries && next.has_auxiliaries && next.area == self.area => false,
             // Many cameras declare their preview only in the maker notes, so it is recognised by
-            // its size.
-            _ => self.has_auxiliaries || next.has_auxiliaries || 2 * next.area <= self.area,
+            // its size. Among the frames of a video, a small image is a frame of the wrong size.
+            _ if 2 * next.area <= self.area && (self.has_exif || is_of_pair) => true,
+            _ => self.has_auxiliaries || next.has_auxiliaries,
         }
     }
 }

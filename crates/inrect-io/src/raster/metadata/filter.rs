@@ -20,7 +20,10 @@ pub enum Loss {
     TrailingData,
     Positions,
     Statistics,
+    Ome,
     OmeDetails,
+    OmeExtras,
+    OmeLinks,
 }
 
 impl Loss {
@@ -40,6 +43,9 @@ impl Loss {
             Self::TrailingData => "the data after its image",
             Self::Positions => "metadata that points into the uncropped image",
             Self::OmeDetails => "its OME metadata other than the type and size of a pixel",
+            Self::Ome => "its OME metadata",
+            Self::OmeExtras => "its OME annotations, regions and further details",
+            Self::OmeLinks => "its OME links to other files",
             Self::Statistics => "the statistics of the uncropped image",
         }
     }

@@ -6,6 +6,7 @@
 
 mod header;
 mod literal;
+mod slices;
 
 use std::io::{BufWriter, Read, Seek, SeekFrom, Write};
 
@@ -23,11 +24,17 @@ use crate::output::Draft;
 use crate::source::Stream;
 use crate::{Error, Limits, Result, Source};
 
+pub(super) use slices::slices;
+
 /// An array may have as many bands as a TIFF can.
 const MAX_BANDS: u64 = 65_535;
 
 /// A last axis of up to this length is taken for the bands without asking the user.
 const FEW_BANDS: u64 = 4;
+
+pub(super) fn count_axes(source: &Source) -> Result<usize> {
+    Ok(NpyHeader::read(&mut source.open()?)?.shape.len())
+}
 
 /// Returns the number of slices if the array is read as a stack, and otherwise 1.
 pub(super) fn count_slices(source: &Source, axes: Option<Axes>) -> Result<usize> {

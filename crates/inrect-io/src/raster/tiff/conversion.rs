@@ -94,12 +94,21 @@ pub(super) fn fields_of(
             fields.values.insert(tag, Field { kind, bytes });
         }
     }
-    if let Some([Some(x), Some(y)]) = dots_per_inch.map(|dots| dots.map(Field::fraction)) {
+    // ImageJ names the unit in its description too, so centimetres must stay centimetres.
+    let unit = fields.values.get(&tag::RESOLUTION_UNIT);
+    let (unit, per_inch) = if unit.is_some_and(|unit| unit.bytes == Field::short(CENTIMETRE).bytes)
+    {
+        (CENTIMETRE, 2.54)
+    } else {
+        (INCH, 1.0)
+    };
+    let resolution = dots_per_inch.map(|dots| dots.map(|dots| Field::fraction(dots / per_inch)));
+    if let Some([Some(x), Some(y)]) = resolution {
         fields.values.insert(tag::X_RESOLUTION, x);
         fields.values.insert(tag::Y_RESOLUTION, y);
         fields
             .values
-            .insert(tag::RESOLUTION_UNIT, Field::short(INCH));
+            .insert(tag::RESOLUTION_UNIT, Field::short(unit));
     }
     fields
 }

@@ -12,19 +12,23 @@ use crate::raster::metadata::{Filter, Loss};
 /// Returns the allowed tags of a page, with their sizes and positions updated for the crop.
 pub fn for_crop(
     Page {
-        directory, image, ..
+        directory,
+        image,
+        role,
+        ..
     }: &Page,
     filter: &mut Filter,
 ) -> Result<Fields> {
     let mut fields = tags::copy(directory, Scope::Page, filter);
     if let Some(old) = fields.values.remove(&tag::DESCRIPTION) {
         let end = memchr::memchr(0, &old.bytes).unwrap_or(old.bytes.len());
-        let new = match description::for_crop(&old.bytes[..end], image, filter) {
-            CropDescription::Kept => Some(old),
-            CropDescription::Replaced(text) => Some(Field::text(&text)),
+        let new = match description::for_crop(&old.bytes[..end], image, *role, filter) {
+            CropDescription::Kept => filter.keeps_text(&old.bytes).then_some(old),
+            CropDescription::Replaced(text) => filter.keeps_text(&text).then(|| Field::text(&text)),
+            CropDescription::Filtered(text) => Some(Field::text(text.as_bytes())),
             CropDescription::Dropped => None,
         };
-        if let Some(new) = new.filter(|new| filter.keeps_text(&new.bytes)) {
+        if let Some(new) = new {
             fields.values.insert(tag::DESCRIPTION, new);
         }
     }

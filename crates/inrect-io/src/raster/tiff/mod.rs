@@ -27,6 +27,7 @@ mod image;
 mod layout;
 mod metadata;
 mod nodata;
+mod ome;
 mod page;
 mod read;
 mod samples;
@@ -34,7 +35,7 @@ mod storage;
 mod write;
 
 pub(super) use conversion::metadata_of;
-pub(super) use crop::crop;
-pub(super) use page::{count_pages, file_starts, read_mask};
+pub(super) use description::is_hyperstack;
+pub(super) use page::{PageAddress, Pages, file_starts, read_mask};
 pub(super) use read::{read, with_rows};
-pub(super) use write::{write, write_mask};
+pub(super) use write::{PageWriter, write_mask};

@@ -30,26 +30,92 @@ pub struct Page<'a> {
     pub mask: Option<StoredImage<'a>>,
     pub orientation: Orientation,
     pub sidecars: &'a Sidecars,
+    pub role: Role<'a>,
 }
 
-/// The offsets of the directories of a page and of its mask.
-struct PageOffsets {
+/// What the description of a page's crop must describe.
+#[derive(Clone, Copy)]
+pub enum Role<'a> {
+    Alone,
+    /// The page is a frame of a stack in the file of this name, and has a directory of its own.
+    Frame(&'a str),
+    /// The page is a frame that borrows the directory of an earlier one.
+    UnlistedFrame,
+}
+
+/// Where a page lies in its file.
+#[derive(Clone, Copy, Default)]
+pub struct PageAddress {
+    /// The offsets of the directories of the page and of its mask.
     image: u64,
     mask: Option<u64>,
+    /// How many frames lie between the directory's own pixels and those of the page.
+    unlisted: u64,
+    /// Whether the page is read as a frame of its stack, and not alone.
+    is_frame: bool,
 }
 
-pub fn count_pages(source: &Source) -> Result<usize> {
-    let file = TiffFile::open(source)?;
-    match &offsets_of_pages(&file)?[..] {
-        [only] => Ok(unlisted_frames(&file.directory(only.image)?).map_or(1, |(count, _)| count)),
-        pages => Ok(pages.len()),
+/// The directories of a file's pages, each with the number of frames that it stands for.
+#[derive(Default)]
+pub struct Pages(Vec<(PageAddress, usize)>);
+
+impl Pages {
+    pub fn of(source: &Source) -> Result<Self> {
+        let file = TiffFile::open(source)?;
+        let listed = offsets_of_pages(&file)?;
+        let is_only = listed.len() == 1;
+        let with_count = |address: PageAddress| {
+            let frames = unlisted_frames(&file.directory(address.image)?, is_only);
+            Ok((address, frames.map_or(1, |(count, _)| count)))
+        };
+        listed
+            .into_iter()
+            .map(with_count)
+            .collect::<Result<_>>()
+            .map(Self)
     }
+
+    pub fn count(&self) -> usize {
+        (self.0.iter()).fold(0, |sum, &(_, count)| sum.saturating_add(count))
+    }
+
+    /// Returns the address of each frame of the stack.
+    pub fn frames(&self) -> impl Iterator<Item = PageAddress> {
+        self.0.iter().flat_map(|&(address, count)| {
+            (0..count as u64).map(move |unlisted| PageAddress {
+                unlisted,
+                is_frame: true,
+                ..address
+            })
+        })
+    }
+
+    /// Returns the address of the page at this index, as an image of its own.
+    pub fn alone(&self, mut index: usize) -> Result<PageAddress> {
+        for &(address, count) in &self.0 {
+            if index < count {
+                let unlisted = index as u64;
+                return Ok(PageAddress {
+                    unlisted,
+                    ..address
+                });
+            }
+            index -= count;
+        }
+        Err(changed())
+    }
+}
+
+fn changed() -> Error {
+    Error::new("the file changed while it was read")
 }
 
 /// Returns the offsets of TIFFs that are concatenated in one file. The first is 0.
 pub fn file_starts(source: &Source) -> Vec<u64> {
-    let next = |&start: &u64| {
-        Some(start + start_of_next_file(&source.part(start..source.length()).ok()?)?)
+    let next = |&start: &u64| match start {
+        // A part is a copy, which a file of one TIFF must not need.
+        0 => start_of_next_file(source),
+        _ => Some(start + start_of_next_file(&source.part(start..source.length()).ok()?)?),
     };
     std::iter::successors(Some(0), next).collect()
 }
@@ -118,9 +184,7 @@ impl<'a> PageFiles<'a> {
 
     /// Returns the page that the raster names. A mask in the file is preferred to a `.msk`.
     pub fn page(&self, limits: Limits) -> Result<Page<'_>> {
-        let pages = offsets_of_pages(&self.main)?;
-        let index = self.raster.page;
-        let offsets = pages.get(index).unwrap_or(&pages[0]);
+        let offsets = self.raster.address;
         let directory = self.main.directory(offsets.image)?;
         if directory
             .integer(tag::DEPTH)?
@@ -131,14 +195,21 @@ impl<'a> PageFiles<'a> {
         let orientation =
             Orientation::from_tag(directory.integer(tag::ORIENTATION)?.unwrap_or(1) as usize);
         let mut image = StoredImage::new(&directory, limits)?;
-        if index >= pages.len() {
-            let frames = unlisted_frames(&directory).filter(|&(count, _)| index < count);
-            let (_, frame_bytes) =
-                frames.ok_or_else(|| Error::new("the file changed while it was read"))?;
-            for offset in &mut image.offsets {
-                *offset += index as u64 * frame_bytes;
+        if offsets.unlisted > 0 {
+            let (_, frame_bytes) = unlisted_frames(&directory, true).ok_or_else(changed)?;
+            for (offset, &length) in image.offsets.iter_mut().zip(&image.byte_counts) {
+                *offset = offset.saturating_add(offsets.unlisted.saturating_mul(frame_bytes));
+                if !self.main.holds(*offset, length) {
+                    return Err(Error::cut_off());
+                }
             }
         }
+        let file_name = (self.raster.source.file()).and_then(|path| path.file_name()?.to_str());
+        let role = match (offsets.is_frame, offsets.unlisted) {
+            (false, _) => Role::Alone,
+            (true, 0) => Role::Frame(file_name.unwrap_or_default()),
+            (true, _) => Role::UnlistedFrame,
+        };
         let size = [image.grid.width, image.grid.height];
         let mask = match (offsets.mask, &self.mask) {
             (Some(offset), _) => Some(
@@ -158,16 +229,17 @@ impl<'a> PageFiles<'a> {
             mask,
             orientation,
             sidecars: &self.raster.sidecars,
+            role,
         })
     }
 }
 
 /// Follows the chain of directories. Overviews, previews and masks are not pages, but if the file
 /// has nothing else, its first directory counts as one.
-fn offsets_of_pages(file: &TiffFile) -> Result<Vec<PageOffsets>> {
+fn offsets_of_pages(file: &TiffFile) -> Result<Vec<PageAddress>> {
     /// The value of the old subfile type for an image of reduced resolution.
     const REDUCED: u64 = 2;
-    let mut pages = Vec::<PageOffsets>::new();
+    let mut pages = Vec::<PageAddress>::new();
     let mut seen = HashSet::new();
     let mut offset = file.first_offset;
     // A damaged chain may loop.
@@ -178,9 +250,9 @@ fn offsets_of_pages(file: &TiffFile) -> Result<Vec<PageOffsets>> {
             .integer(tag::SUBFILE_TYPE)?
             .unwrap_or(if is_reduced { subfile::OVERVIEW } else { 0 });
         match (kind & (subfile::OVERVIEW | subfile::MASK), pages.last_mut()) {
-            (0, _) => pages.push(PageOffsets {
+            (0, _) => pages.push(PageAddress {
                 image: offset,
-                mask: None,
+                ..PageAddress::default()
             }),
             (subfile::MASK, Some(page)) => page.mask = page.mask.or(Some(offset)),
             (subfile::OVERVIEW, None) if directory.has(tag::SUB_IMAGES) => {
@@ -196,22 +268,26 @@ fn offsets_of_pages(file: &TiffFile) -> Result<Vec<PageOffsets>> {
         }
     }
     if pages.is_empty() {
-        pages.push(PageOffsets {
+        pages.push(PageAddress {
             image: file.first_offset,
-            mask: None,
+            ..PageAddress::default()
         });
     }
     Ok(pages)
 }
 
 /// Returns the number of frames in a stack that lists only its first, and the bytes of one frame.
-/// ImageJ and tifffile may store the other frames right after the first, uncompressed.
-fn unlisted_frames(directory: &Directory) -> Option<(usize, u64)> {
+/// ImageJ, tifffile and MetaMorph may store the other frames right after the first, uncompressed.
+/// `is_only` says that the file lists no other page.
+fn unlisted_frames(directory: &Directory, is_only: bool) -> Option<(usize, u64)> {
     let number = |tag| Some(directory.integer(tag).ok()?.unwrap_or(1));
     let samples = number(tag::WIDTH)?
         .checked_mul(number(tag::HEIGHT)?)?
         .checked_mul(number(tag::SAMPLES_PER_PIXEL)?)?;
-    let count = description::count_frames(&directory.text(tag::DESCRIPTION).ok()?, samples)?;
+    let count = match directory.field(tag::METAMORPH_PLANES).ok().flatten() {
+        Some(planes) if is_only => planes.count() as u64,
+        _ => description::count_frames(&directory.text(tag::DESCRIPTION).ok()?, samples, is_only)?,
+    };
     let start = directory.integer(tag::STRIP_OFFSETS).ok()??;
     let frame_bytes = directory
         .integers(tag::STRIP_BYTE_COUNTS)

@@ -11,15 +11,14 @@ use super::geo;
 use super::image::StoredImage;
 use super::layout::{is_white_is_zero, layout, palette, to_layout_samples};
 use super::page::PageFiles;
-use crate::raster::grid::Grid;
+use crate::raster::grid::StoredGrid;
 use crate::raster::ifd::tag::{self, photometric};
 use crate::raster::input::Raster;
 use crate::raster::rows::Rows;
-use crate::raster::transform::EmbeddedGeoreference;
 use crate::{Error, Result};
 
 /// Returns the mask of a page, and the georeference in its tags.
-pub fn read(raster: &Raster, options: ReadOptions) -> Result<(Grid, EmbeddedGeoreference)> {
+pub fn read(raster: &Raster, options: ReadOptions) -> Result<StoredGrid> {
     let files = PageFiles::open(raster)?;
     let mut page = files.page(options.limits)?;
     if options.rule.meaning != ValueKind::Colours && is_white_is_zero(&page.image) {
@@ -46,13 +45,12 @@ pub fn read(raster: &Raster, options: ReadOptions) -> Result<(Grid, EmbeddedGeor
         apply_mask(mask, builder.whole(), &advance).map_err(|error| error.within("the mask"))?;
     }
 
-    Ok((
-        Grid {
-            notes,
-            ..Grid::oriented(builder.finish()?, page.orientation)?
-        },
-        place,
-    ))
+    Ok(StoredGrid {
+        image: builder.finish()?,
+        notes,
+        orientation: page.orientation,
+        georeference: place,
+    })
 }
 
 /// Calls `work` with the stored rows of a page, without its mask.
@@ -164,8 +162,8 @@ mod tests {
     use crate::Format;
     use crate::raster::ifd::Field;
     use crate::raster::testing::{assert_refused, options, pixels, raster, rect, tiff, written};
+    use crate::raster::tiff::PageWriter;
     use crate::raster::tiff::compression::CompressionScheme;
-    use crate::raster::tiff::crop::crop;
 
     /// Returns a TIFF of one row, with 8 bits a sample unless `tags` says otherwise.
     fn one_row(width: u64, tags: &[(u16, u64)], strip: &[u8]) -> Vec<u8> {
@@ -229,7 +227,7 @@ mod tests {
     #[test]
     fn the_mask_is_in_displayed_coordinates() {
         let file = one_row(3, &[(tag::ORIENTATION, 8)], &[9, 0, 0]);
-        let (grid, _) = read(&raster(&file, Format::Tiff).unwrap(), options()).unwrap();
+        let grid = crate::raster::read(&raster(&file, Format::Tiff).unwrap(), options()).unwrap();
         assert_eq!(
             [0, 1, 2].map(|y| grid.image.mask.get(0, y)),
             [false, false, true]
@@ -239,7 +237,11 @@ mod tests {
     #[test]
     fn a_crop_holds_the_rectangles_pixels() {
         let image = raster(&one_row(4, &[], &[1, 2, 3, 4]), Format::Tiff).unwrap();
-        let file = written(|draft| crop(&image, options(), rect(1, 0, 2, 1), draft));
+        let file = written(|draft| {
+            let mut pages = PageWriter::new(draft)?;
+            pages.add_crop(&image, options(), rect(1, 0, 2, 1))?;
+            pages.finish()
+        });
         assert_eq!(pixels(&file, Format::Tiff).unwrap(), [2, 3]);
     }
 

@@ -94,7 +94,8 @@ impl Storage {
                 .par_iter()
                 .map(|&(_, rows, column, plane)| self.encode(rows, row_bytes, column, plane));
             for (&(index, ..), chunk) in jobs.iter().zip(chunks.collect::<Result<Vec<_>>>()?) {
-                (offsets[index], lengths[index]) = (writer.append(&chunk)?, chunk.len() as u64);
+                (offsets[index], lengths[index]) =
+                    (writer.append_pixels(&chunk)?, chunk.len() as u64);
             }
         }
         fields
