@@ -1,4 +1,4 @@
-"""A file with several pages or frames is refused, unless one is picked.
+"""A file with several pages or frames is a stack or is refused, unless one is picked.
 
 Each page of a test file has its rectangle in a different place.
 """
@@ -60,16 +60,21 @@ FILES = {
 }
 
 
+NO_STACKS = ["animated PNG", "animated PNG behind a still", "animated WebP", "MPO", "arrays", "TIFFs", "BMPs", "WEBPs"]
+
+
 def greys(path):
     return np.load(path) if path.read_bytes().startswith(b"\x93") else np.asarray(Image.open(path).convert("L"))
 
 
 @pytest.mark.parametrize("name", FILES)
-def test_several_pages_are_refused_and_each_can_be_picked(inrect, tmp_path, name):
+def test_several_pages_are_a_stack_or_refused_and_each_can_be_picked(inrect, tmp_path, name):
     for command in ["find"], ["crop", "-o", "out"]:
-        inrect(*command, "-", stdin=FILES[name]).assert_refused(
-            "has 3 pages or frames, and one image is needed; --page"
-        )
+        run = inrect(*command, "-", "--guard", 0, stdin=FILES[name])
+        if name in NO_STACKS:
+            run.assert_refused("has 3 pages or frames, and one image is needed; --page")
+        else:
+            assert (run.only["x"], run.only["area"]) == (24, 576)
     inrect("find", "-", "--page", 4, stdin=FILES[name]).assert_refused("--page: the file has only 3")
     for index in range(3):
         found = inrect("crop", "-", "--page", index + 1, "--guard", 0, "-o", index, stdin=FILES[name]).only
@@ -114,7 +119,7 @@ def test_overviews_masks_and_previews_are_no_pages(inrect, tmp_path):
 def test_a_second_image_that_is_cut_off_is_not_passed_over(inrect):
     for kind in "PPM", "PNG", "JPEG":
         data = saved(PAGES[0], kind) + saved(PAGES[1], kind)[:60]
-        inrect("find", "-", stdin=data).assert_refused("2 pages")
+        inrect("find", "-", stdin=data).assert_refused("frame 2: ")
         inrect("find", "-", "--page", 2, stdin=data).assert_refused("cut off")
 
 
@@ -123,7 +128,7 @@ def test_a_mask_with_pages_is_read_at_the_same_page(inrect, tmp_path):
     PAGES[0].save(tmp_path / "first.png")
     assert inrect("find", "a.tif", "--page", 3, "--mask", "a.tif").only["area"] == 40 * 24
     assert inrect("find", "a.tif", "--page", 3, "--mask", "first.png").only["area"] == 24 * 24
-    inrect("find", "first.png", "--mask", "a.tif").assert_refused("3 pages")
+    inrect("find", "first.png", "--mask", "a.tif").assert_refused("it has 3 frames")
 
 
 @pytest.mark.parametrize("order", "CF")
@@ -137,7 +142,7 @@ def test_the_axes_of_an_array(inrect, tmp_path, order):
             np.load(tmp_path / f"{axes}.npy"), array[:, 16:40, 8:64] if axes == "cyx" else array[16:40, 8:64]
         )
     data = npy(STACK.astype(">u2", order))
-    inrect("find", "-", "--axes", "zyx", stdin=data).assert_refused("3 pages or frames")
+    assert inrect("find", "-", "--axes", "zyx", stdin=data).only["area"] == 576
     assert inrect("crop", "-", "--axes", "zyx", "--page", 2, "-o", "slice.npy", stdin=data).only["x"] == 16
     assert np.array_equal(np.load(tmp_path / "slice.npy"), np.full((24, 40), 150))
 
@@ -158,19 +163,17 @@ def test_neither_option_is_ignored(inrect, data, option):
 
 
 @pytest.mark.parametrize("name", ["TIFF", "animated PNG", "animated WebP"])
-def test_python_refuses_several_pages_too(tmp_path, name):
+def test_pillow_gives_a_stack_or_the_frame_that_it_stands_at(tmp_path, name):
     (tmp_path / "a").write_bytes(FILES[name])
     image = Image.open(tmp_path / "a")
-    for call in lambda: library.find(tmp_path / "a"), lambda: library.find(image), lambda: library.crop(image):
-        with pytest.raises(library.InputError, match="pages or frames"):
-            call()
+    assert library.find(image).area == library.find_crop(image, guard=0).area == 576
     assert library.find_crop(image.copy(), guard=0).x == 8
     image.seek(2)
     assert library.find_crop(image, guard=0).x == 24
 
 
 def test_a_stack_that_is_cut_off_is_still_a_stack(inrect):
-    inrect("find", "-", stdin=FILES["ImageJ's unlisted frames"][:-2000]).assert_refused("has 3 pages")
+    inrect("find", "-", stdin=FILES["ImageJ's unlisted frames"][:-2000]).assert_refused("frame 3: the file is cut off")
 
 
 @pytest.mark.parametrize("name", ["MPO", "JPEGs", "ImageJ's unlisted frames"])

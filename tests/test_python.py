@@ -38,7 +38,7 @@ def test_the_examples_in_the_docs_run():
 def test_the_signatures_declare_exactly_the_options_of_the_engine():
     functions = (inrect.find, inrect.find_disjoint, inrect.pack, inrect.crop)
     declared = {name for function in functions for name in inspect.signature(function).parameters}
-    not_of_the_engine = {"region", "image", "options", "channel_axis", "alpha"}
+    not_of_the_engine = {"region", "image", "options", "axes", "channel_axis", "alpha"}
     # `find_each_label` stands for the option each_label.
     assert declared - not_of_the_engine | {"each_label"} == {name for name, _ in inrect._native.option_types()}
 

@@ -179,15 +179,25 @@ export function encodeLayer(layer: unknown, columns: string[]): Encoded {
 /** Checks the size of the pixels, and returns their number of bands. That is 1, or also 4 if `allowsColour`. */
 export function bandsOf(pixels: Pixels, allowsColour: boolean): number {
   if (!hasData(pixels)) throw new TypeError("pass pixels as { data, width, height }");
-  const { data, width, height } = pixels;
+  const { data, width, height, depth = 1 } = pixels;
   if (![width, height].every((side) => Number.isInteger(side) && side >= 0 && side <= 2 ** 30)) {
     throw new InrectError(`the width and the height must be whole numbers, not ${width} and ${height}`);
   }
-  if (data?.length === width * height) return 1;
-  if (allowsColour && data?.length === 4 * width * height && isBytes(data)) return 4;
+  if (!Number.isInteger(depth) || depth < 1) throw new InrectError(`the depth must be 1 or more, not ${depth}`);
+  if (data?.length === width * height * depth) return 1;
+  if (allowsColour && data?.length === 4 * width * height * depth && isBytes(data)) return 4;
+  const size = depth === 1 ? `${width}×${height}` : `${depth} frames of ${width}×${height}`;
   throw new InrectError(
-    `data has ${data?.length} values for ${width}×${height} pixels: pass one for each${allowsColour ? ", or four bytes" : ""}`,
+    `data has ${data?.length} values for ${size} pixels: pass one for each${allowsColour ? ", or four bytes" : ""}`,
   );
+}
+
+/** Returns a byte for each pixel of one frame, which is 0 where any of the frames of this size has 0. */
+export function inEveryFrame(bytes: Uint8Array, size: number): Uint8Array {
+  if (bytes.length === size) return bytes;
+  const common = bytes.slice(0, size);
+  for (let index = size; index < bytes.length; index++) if (!bytes[index]) common[index % size] = 0;
+  return common;
 }
 
 function isBytes(data: unknown): data is Uint8Array | Uint8ClampedArray {

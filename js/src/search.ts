@@ -4,7 +4,7 @@ import type { Image } from "inrect:wasm";
 import { InrectError } from "./errors.js";
 import { opened, withEngine } from "./native.js";
 import { callOf, type Task } from "./options.js";
-import { bandsOf, bytesOf, encodeRegion, flatRings, isPixels } from "./regions.js";
+import { bandsOf, bytesOf, encodeRegion, flatRings, inEveryFrame, isPixels } from "./regions.js";
 import type {
   Crop,
   CropOptions,
@@ -31,7 +31,10 @@ function validPixels(image: Pixels, { mask, valid }: SharedOptions): Uint8Array 
   if (mask.width !== image.width || mask.height !== image.height) {
     throw new InrectError(`mask: the size is ${mask.width}×${mask.height}, not ${image.width}×${image.height}`, "mask");
   }
-  return valid ? Uint8Array.from(mask.data, (value) => +valid.includes(+value)) : bytesOf(mask);
+  const [own, wanted] = [mask.depth ?? 1, image.depth ?? 1];
+  if (own !== 1 && own !== wanted) throw new InrectError(`mask: it has ${own} frames, and the image has ${wanted}`, "mask");
+  const bytes = valid ? Uint8Array.from(mask.data, (value) => +valid.includes(+value)) : bytesOf(mask);
+  return inEveryFrame(bytes, mask.width * mask.height);
 }
 
 /** Searches pixels, and passes the records to `use` while the image is still in the engine's memory. */
@@ -160,6 +163,8 @@ export function crop(image: Pixels, options: CropOptions & HowManyCrops = {}): C
   return searchCrops(image, options, (_, index, searched) => {
     const width = searched.width_of(index);
     const data = new Uint8ClampedArray(searched.cut(index).buffer);
-    return { data, width, height: data.length / width / bandsOf(image, true) };
+    const { depth } = image;
+    const height = data.length / width / bandsOf(image, true) / (depth ?? 1);
+    return depth === undefined ? { data, width, height } : { data, width, height, depth };
   });
 }

@@ -17,6 +17,8 @@ export interface Pixels {
   readonly data: ArrayLike<number | boolean>;
   readonly width: number;
   readonly height: number;
+  /** The number of frames of a stack, which follow each other in `data`. A pixel is inside if it is in every frame. */
+  readonly depth?: number;
 }
 
 /** Obstacles or lines, as GeoJSON, WKT, one point, one ring, or a list of those. */
@@ -179,7 +181,7 @@ export interface PolygonResult extends Numbered, Measured {
 
 export type Result = GridResult | PolygonResult;
 
-/** The pixels of a crop, with as many bands as the image that it was cut from. */
+/** The pixels of a crop, with as many bands and frames as the image that it was cut from. */
 export interface Crop extends Pixels {
   readonly data: Uint8ClampedArray<ArrayBuffer>;
 }

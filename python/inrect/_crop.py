@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from inrect import _native, _pil, _xarray
+from inrect import _native, _pil, _xarray, _xarray_crop
 from inrect._arrays import is_pil, is_xarray
+from inrect._axes import from_frames
 from inrect._errors import warn, warn_of
 from inrect._info import clean_info
 from inrect._options import TwoNumbers, given_options, make_session
@@ -23,6 +24,23 @@ if TYPE_CHECKING:
 Found = TypeVar("Found")
 
 
+class _Labelled(Protocol):
+    """An xarray's DataArray, as far as a type checker must know it."""
+
+    def isel(self, *args: Any, **kwargs: Any) -> Any: ...
+
+
+Labelled = TypeVar("Labelled", bound=_Labelled)
+
+
+@overload
+def crop(  # type: ignore[overload-overlap]
+    image: Labelled, *, count: None = None, each_part: Literal[False] = False, **options: Any
+) -> Labelled | None: ...
+@overload
+def crop(  # type: ignore[overload-overlap]
+    image: Labelled, *, count: int | None = None, each_part: bool = False, **options: Any
+) -> list[Labelled]: ...
 @overload
 def crop(
     image: ArrayLike, *, count: None = None, each_part: Literal[False] = False, **options: Any
@@ -48,7 +66,7 @@ def crop(
     image: Image, *, count: int | None = None, each_part: bool = False, **options: Any
 ) -> list[Image] | Image | None: ...
 def crop(
-    image: ArrayLike | Image,
+    image: ArrayLike | Image | _Labelled,
     *,
     aspect: float | str | None = None,
     min_size: TwoNumbers | None = None,
@@ -63,6 +81,7 @@ def crop(
     fill_holes: bool = False,
     keep_holes: bool = False,
     all_bands: bool = False,
+    axes: str | None = None,
     channel_axis: int | None = None,
     alpha: bool | None = None,
     angle: float | str | None = None,
@@ -74,11 +93,12 @@ def crop(
     count: int | None = None,
     each_part: bool = False,
     **options: Any,
-) -> list[NDArray[Any]] | list[Image] | NDArray[Any] | Image | None:
+) -> Any:
     """Returns the largest rectangle of an image's valid pixels, as near to the centre as it fits, or None.
 
     An array of shape (height, width) or (height, width, bands) gives a view of itself. A PIL image gives a PIL image,
-    with its EXIF orientation applied. Its `info` keeps only what is known to hold no picture.
+    with its EXIF orientation applied. Its `info` keeps only what is known to hold no picture. An xarray gives an
+    xarray with its coordinates. The crop of a stack has all its frames.
 
     Transparent, NaN and masked pixels are outside, and so is an xarray's nodata. If there are none, black is outside
     where it forms a border. Options that are not listed here are those of `find`.
@@ -93,6 +113,7 @@ def crop(
         fill_holes: Fill holes even among transparent pixels.
         keep_holes: Never fill holes.
         all_bands: A pixel is outside if any band is NaN or masked, not only if all are.
+        axes: What the axes of an array are: y and x, c for bands, and z for frames, as in "zyx" or "zyxc".
         channel_axis: The axis of the bands. It is needed where they seem to come first, as rasterio and PyTorch give.
         alpha: Whether the last band is alpha. By default it is in a uint8 array of 2 or 4 bands. In any other such
             array, and in an xarray, it must be given if it changes the crop.
@@ -149,10 +170,10 @@ class _CropSearch:
         session = make_session("crop", options, **own)
         self.is_list = own["each_part"] or own["count"] is not None
 
-        self.is_pil = is_pil(image)
+        self.image, self.is_pil = image, is_pil(image)
         self.is_georeferenced = is_xarray(image) and _xarray.is_georeferenced(image)
         is_lossy = self.is_pil and _pil.is_lossy(image)
-        self.bands = Bands(_pil.as_shown(image) if self.is_pil else image, options, is_lossy)
+        self.bands = Bands(image, options, is_lossy, as_shown=True)
         self.records: list[dict[str, Any]] = []
         if self.bands.array.size == 0:
             return
@@ -160,11 +181,12 @@ class _CropSearch:
         pixels = self.bands.describe()
         (self.records, warnings), self.crops = _native.search_image(session, pixels)
 
-        def records_without_alpha() -> object:
-            (records, _), _ = _native.search_image(session, pixels | {"alpha": False})
+        def records_with(changes: dict[str, object]) -> object:
+            (records, _), _ = _native.search_image(session, pixels | changes)
             return records
 
-        self.bands.refuse_if_alpha_matters("crop", self.records, records_without_alpha)
+        self.bands.refuse_if_alpha_matters("crop", self.records, lambda: records_with({"alpha": False}))
+        self.bands.refuse_if_axes_matter("crop", self.records, records_with)
         warn_of(warnings)
 
     def one_or_all(self, found: list[Found]) -> list[Found] | Found | None:
@@ -179,32 +201,38 @@ class _CropSearch:
         (height, width), corner = place
         if self.is_pil:
             return self._cut_pil(index, height, width, corner)
-        source, axis = self.bands.source, self.bands.axis
+        source, axes, rotated = self.bands.source, self.bands.axes, None
         if corner is None:
             is_nearest = self.crops.takes_nearest(self.is_georeferenced, has_palette=False)
-            pixels = self._straightened(self.bands.array, index, (height, width), is_nearest)
-            return pixels[:, :, 0] if source.ndim == 2 else np.moveaxis(pixels, 2, axis)
-        left, top = corner
-        window = [slice(top, top + height), slice(left, left + width)]
-        window.insert(axis, slice(None))
-        return source[tuple(window[: source.ndim])]
+            frames = [self._straightened(frame, index, (height, width), is_nearest) for frame in self.bands.array]
+            rotated = from_frames((np.ma.stack if hasattr(source, "mask") else np.stack)(frames), axes, source.shape)
+        if is_xarray(self.image):
+            to_source = np.array([*self.crops.to_source(index), [0, 0, 1]])
+            return _xarray_crop.cropped(self.image, axes, to_source, (height, width), rotated)
+        if corner is None:
+            return rotated
+        window = {"x": slice(corner[0], corner[0] + width), "y": slice(corner[1], corner[1] + height)}
+        return source[tuple(window.get(letter, slice(None)) for letter in axes)]
 
     def _cut_pil(self, index: int, height: int, width: int, corner: Sequence[int] | None) -> Any:
-        source = self.bands.source
-        has_palette = source.mode == "P"
-        is_nearest = self.crops.takes_nearest(is_georeferenced=False, has_palette=has_palette)
         left, top = corner or (0, 0)
-        if corner is not None:
-            picture = source.crop((left, top, left + width, top + height))
-        elif has_palette and is_nearest:
-            indices = np.asarray(source)[:, :, np.newaxis]
-            picture = _pil.of_indices(self._straightened(indices, index, (height, width), is_nearest), source)
-        else:
-            picture = _pil.of_pixels(self._straightened(self.bands.array, index, (height, width), is_nearest), source)
-        picture.info, note = clean_info(picture.info, (left, top, width, height), source.size)
-        if note:
-            warn(note)
-        return picture
+        pictures, notes = [], set()
+        for source, pixels in zip(self.bands.frames, self.bands.array, strict=True):
+            has_palette = source.mode == "P"
+            is_nearest = self.crops.takes_nearest(is_georeferenced=False, has_palette=has_palette)
+            if corner is not None:
+                picture = source.crop((left, top, left + width, top + height))
+            elif has_palette and is_nearest:
+                indices = np.asarray(source)[:, :, np.newaxis]
+                picture = _pil.of_indices(self._straightened(indices, index, (height, width), is_nearest), source)
+            else:
+                picture = _pil.of_pixels(self._straightened(pixels, index, (height, width), is_nearest), source)
+            picture.info, note = clean_info(picture.info, (left, top, width, height), source.size)
+            if note and note not in notes:
+                notes.add(note)
+                warn(note)
+            pictures.append(picture)
+        return pictures[0] if len(pictures) == 1 else _pil.of_frames(pictures)
 
     def _straightened(self, array: Any, index: int, shape: tuple[int, int], is_nearest: bool) -> Any:
         """Resamples a rotated crop from an array of shape (height, width, bands), with its mask if it has one."""

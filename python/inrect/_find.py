@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 
 from inrect import _native
-from inrect._arrays import as_array
 from inrect._drawing import in_front_of
 from inrect._errors import warn_of
 from inrect._options import TwoNumbers, given_options, make_session, positive_integer
-from inrect._pixels import describe, plain, refuse_band_keywords
+from inrect._pixels import describe, label_frames, plain, refuse_band_keywords
 from inrect._regions import as_only_region, is_series
 from inrect._results import GridResult, PolygonResult, Result, result_of
 from inrect._tables import split_row
@@ -54,6 +53,7 @@ def find(
     fill_holes: bool = False,
     mask: Any = None,
     valid: Sequence[float] | None = None,
+    axes: str | None = None,
     channel_axis: int | None = None,
     alpha: bool | None = None,
 ) -> GridResult | PolygonResult | None:
@@ -103,6 +103,8 @@ def find(
         fill_holes: Count outside pixels as inside unless they are connected to the image's edge.
         mask: An array of the same height and width, or a Path. A pixel is outside too where this is 0.
         valid: The values of `mask` that are valid. A pixel is then outside where `mask` has any other value.
+        axes: What the axes of an array are: y and x, c for bands, and z for the frames of a stack, as in "zyx" or
+            "zyxc". A pixel is inside if it is inside in every frame. An xarray's dimensions are told by their names.
         channel_axis: The axis of an array's bands. It is needed if they seem to come first, as rasterio's do.
         alpha: Whether the last band is alpha. By default it is in a uint8 array of 2 or 4 bands. In any other such
             array, and in an xarray, it must be given if it changes which pixels are inside.
@@ -137,17 +139,16 @@ def find_each_part(region: Any = None, **options: Any) -> list[Result | None]:
 def find_each_label(labels: Any, **options: Any) -> dict[int, Result | None]:
     """Returns the largest rectangle for each non-zero value of a 2-D array of integers, or None where nothing fits.
 
-    The labels come in rising order. The options are those of `find`.
+    In a stack, a pixel has a label if it has it in every frame. The labels come in rising order.
+    The options are those of `find`.
     """
     options = given_options(options)
-    refuse_band_keywords(options, "labels")
+    refuse_band_keywords(options, "labels", has_axes=True)
     session = make_session("find", options, each_label=True)
-    array = as_array(labels, "a 2-D array of integers")
-    if array.ndim != 2 or array.dtype.kind not in "biu":
-        raise TypeError(f"pass a 2-D array of integers, not one of {array.dtype} and shape {array.shape}")
+    array = label_frames(labels, options)
     if array.size == 0:
         return {}
-    values = np.ma.filled(array, 0)[:, :, np.newaxis]
+    values = np.ma.filled(array, 0)
     pixels = describe(values.view(np.uint8) if values.dtype == bool else plain(values))
     (records, warnings), _ = _native.search_image(session, pixels)
     warn_of(warnings)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -18,46 +19,98 @@ MP_ENTRIES = 0xB002
 SUBFILE_TYPE = 254
 OVERVIEW_OR_MASK = 0b101
 
+SEVERAL = "the image has several pages or frames, and one is needed: pass image.copy() for this one"
+
 
 def refuse_frames(image: Any) -> None:
     """Raises if the image has several pages or frames and stands at the first, where it was opened."""
-    if image.format is not None and image.tell() == 0 and _has_several_pages(image):
-        raise InputError("the image has several pages or frames, and one is needed: pass image.copy() for this one")
+    if is_stack(image):
+        raise InputError(SEVERAL)
 
 
-def _has_several_pages(image: Any) -> bool:
-    """Returns whether the image has several pages.
-
-    A JPEG or a TIFF may hold pages that Pillow does not list or name, so the command's reader checks its file too.
-    """
-    is_file = image.format in ("JPEG", "MPO", "TIFF") and os.path.isfile(getattr(image, "filename", ""))
-    if is_file and _native.has_several_pages(os.fsdecode(image.filename)):
-        return True
-    return getattr(image, "n_frames", 1) > 1 and _has_second_page(image)
-
-
-def _has_second_page(image: Any) -> bool:
-    """Returns whether a later frame is a page, and not a preview, a gain map, an overview, a mask or a layer."""
-    if image.format == "MPO":
-        return any(entry["Attribute"]["MPType"].startswith("Multi-Frame") for entry in image.mpinfo[MP_ENTRIES])
-    if image.format != "TIFF":
-        return bool(image.format != "PSD")
-    try:
-        for frame in range(1, image.n_frames):
-            image.seek(frame)
-            if not image.tag_v2.get(SUBFILE_TYPE, 0) & OVERVIEW_OR_MASK:
-                return True
+def is_stack(image: Any) -> bool:
+    """Tells whether the image has several frames and stands at the first. Raises if Pillow cannot give them all."""
+    if (image.format is None and not hasattr(image, "cropped_frames")) or image.tell() != 0:
         return False
+    if len(_pages(image)) > 1:
+        return True
+    # These formats may hold pages that Pillow does not list or name, so the command's reader checks the file too.
+    is_file = image.format in ("JPEG", "MPO", "TIFF", "PNG", "PPM") and os.path.isfile(getattr(image, "filename", ""))
+    entries = image.mpinfo[MP_ENTRIES] if image.format == "MPO" else []
+    has_views = any(entry["Attribute"]["MPType"].startswith("Multi-Frame") for entry in entries)
+    if has_views or (is_file and _native.has_several_pages(os.fsdecode(image.filename))):
+        raise InputError(SEVERAL)
+    return False
+
+
+def _pages(image: Any) -> list[int]:
+    """Returns the numbers of the frames that are pages, and not previews, gain maps, overviews, masks or layers."""
+    numbers = range(1 if image.format in ("MPO", "PSD") else getattr(image, "n_frames", 1))
+    if image.format != "TIFF" or len(numbers) == 1:
+        return list(numbers)
+    kinds = _of_each_frame(image, numbers, lambda frame: frame.tag_v2.get(SUBFILE_TYPE, 0))
+    return [0, *(number for number in numbers[1:] if not kinds[number] & OVERVIEW_OR_MASK)]
+
+
+def _of_each_frame(image: Any, numbers: Iterable[int], take: Callable[[Any], Any]) -> list[Any]:
+    taken = []
+    try:
+        for number in numbers:
+            image.seek(number)
+            taken.append(take(image))
     finally:
         image.seek(0)
+    return taken
 
 
-def as_shown(image: Any) -> Any:
-    """Returns a copy of the image with its EXIF orientation applied. An image of several pages is refused."""
+def frames_of(image: Any, as_shown: bool) -> list[Any]:
+    """Returns the frames of a stack, or else the one image. With `as_shown`, the EXIF orientation is applied."""
     from PIL import ImageOps
 
-    refuse_frames(image)
-    return ImageOps.exif_transpose(image)
+    if not is_stack(image):
+        return [ImageOps.exif_transpose(image) if as_shown else image]
+    return _of_each_frame(image, _pages(image), ImageOps.exif_transpose if as_shown else lambda frame: frame.copy())
+
+
+def stacked(frames: list[NDArray[Any]]) -> NDArray[Any]:
+    """Joins the pixels of frames into the shape (frames, height, width, bands). Raises if one differs from the first."""
+    frames = [np.atleast_3d(frame) for frame in frames]
+    if any(frame.shape[2] in (2, 4) for frame in frames):
+        # Pillow gives alpha only to the frames of an animation that need it.
+        frames = [
+            frame if frame.shape[2] in (2, 4) else np.dstack([frame, np.full_like(frame[:, :, 0], 255)])
+            for frame in frames
+        ]
+    kinds = [f"{frame.shape[1]}×{frame.shape[0]} pixels of {frame.shape[2]} × {frame.dtype}" for frame in frames]
+    for number, kind in enumerate(kinds, 1):
+        if kind != kinds[0]:
+            raise InputError(f"frame {number} has {kind}, but frame 1 has {kinds[0]}")
+    return np.stack(frames) if len(frames) > 1 else frames[0][np.newaxis]
+
+
+def of_frames(frames: list[Any]) -> Any:
+    """Returns one image that has these frames, and seeks among them as an opened file does."""
+    from PIL import Image
+
+    class Frames(Image.Image):
+        cropped_frames, n_frames, is_animated = frames, len(frames), True
+
+        def seek(self, frame: int) -> None:
+            if frame not in range(len(frames)):
+                raise EOFError("there is no such frame")
+            # Pillow keeps the options of `save` in the image while it seeks.
+            state = {key: value for key, value in vars(frames[frame]).items() if not key.startswith("encoder")}
+            vars(self).update(state, number=frame)
+
+        def tell(self) -> int:
+            return int(vars(self)["number"])
+
+        def __reduce__(self) -> tuple[Any, ...]:
+            return of_frames, (frames,)
+
+    image = Frames()
+    image.seek(0)
+    return image
 
 
 def is_lossy(image: Any) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -10,13 +10,11 @@ from numpy.typing import NDArray
 
 from inrect import _native, _pil, _xarray
 from inrect._arrays import as_array, as_mask, is_pil, is_xarray
+from inrect._axes import UNKNOWN, as_frames, axes_of, names_frames
 from inrect._errors import InputError, OptionError
 
-# A last axis of up to this length is taken for the bands without a doubt.
-FEW_BANDS = 4
-
-BAND_KEYWORDS = ("channel_axis", "alpha")
-"""The keywords that say what an array's bands are. They are Python's own, and the engine never sees them."""
+BAND_KEYWORDS = ("axes", "channel_axis", "alpha")
+"""The keywords that say what an array's axes and bands are. They are Python's own, and the engine never sees them."""
 
 LEVEL_KEYWORDS = frozenset(("background", "fuzz", "min_alpha", "all_bands", *BAND_KEYWORDS))
 """With one of these keywords the values of the pixels matter, and not only whether they are zero."""
@@ -25,41 +23,37 @@ PIXEL_KEYWORDS = LEVEL_KEYWORDS | {"invert", "fill_holes", "mask"}
 """With one of these keywords an array may have bands."""
 
 Description = dict[str, object]
-"""An image as the native module takes it."""
+"""An image or a stack as the native module takes it."""
 
 
 class Bands:
-    """An image's pixels, with what the image and the keywords say about them.
+    """The pixels of an image or a stack, with what the image and the keywords say about them.
 
     Attributes:
-        source: The PIL image, or else the array in its own order of axes.
-        array: The pixels, of shape (height, width, bands).
-        axis: The axis of `source` that has the bands.
+        frames: The frames of a PIL image. An array has none.
+        source: The array in its own order of axes.
+        axes: A letter for each axis of `source`.
+        array: The pixels, of shape (frames, height, width, bands).
         nodata: The value that an xarray declares for missing pixels.
     """
 
-    def __init__(self, image: Any, options: dict[str, Any], is_lossy: bool) -> None:
-        channel_axis = options.get("channel_axis")
-        self._options, self._is_lossy, self._is_xarray = options, is_lossy, is_xarray(image)
-        self.nodata = None
-        self.source: Any = image
-        if is_pil(image):
-            if channel_axis is not None:
-                raise OptionError("channel_axis: does not apply to a PIL image")
-            array = _pil.pixels_of(image)
-        elif self._is_xarray:
-            array = self.source = np.asarray(image)
-            self.nodata = _xarray.nodata_of(image)
-            if channel_axis is None:
-                channel_axis = _xarray.band_axis_of(image)
+    def __init__(self, image: Any, options: dict[str, Any], is_lossy: bool, as_shown: bool = False) -> None:
+        self._image, self._options, self._is_lossy, self._is_xarray = image, options, is_lossy, is_xarray(image)
+        self.nodata = _xarray.nodata_of(image) if self._is_xarray else None
+        self.frames = _pil.frames_of(image, as_shown) if is_pil(image) else []
+        if self.frames:
+            for name in {"axes", "channel_axis"}.intersection(options):
+                raise OptionError(f"{name}: does not apply to a PIL image")
+            self.source, self._named_axes = _pil.stacked(list(map(_pil.pixels_of, self.frames))), "zyxc"
         else:
-            array = self.source = as_array(image, "an array of pixels or a PIL image")
-        self.axis = axis_of_bands(array, channel_axis)
-        self.array: Any = array[:, :, np.newaxis] if array.ndim == 2 else np.moveaxis(array, self.axis, 2)
+            self.source = np.asarray(image) if self._is_xarray else as_array(image, "an array of pixels or a PIL image")
+            self._named_axes = axes_of(image, self.source.shape, options)
+        self.axes = self._named_axes.replace(UNKNOWN, "c")
+        self.array: Any = as_frames(self.source, self.axes)
 
     def describe(self) -> Description:
         """Returns the image for the native module. Masked values become NaN."""
-        alpha, bands = self._options.get("alpha"), self.array.shape[2]
+        alpha, bands = self._options.get("alpha"), self.array.shape[3]
         if alpha and bands < 2:
             raise OptionError("alpha: the image has only one band")
         values, hidden = plain(self.array), getattr(self.array, "mask", None)
@@ -79,7 +73,7 @@ class Bands:
         which it is.
         """
         may_be_scene = self.array.dtype != np.uint8 or self._is_xarray
-        is_guess = self.array.shape[2] in (2, 4) and self._options.keys().isdisjoint(("alpha", "min_alpha"))
+        is_guess = self.array.shape[3] in (2, 4) and self._options.keys().isdisjoint(("alpha", "min_alpha"))
         if not (may_be_scene and is_guess):
             return
         try:
@@ -89,8 +83,26 @@ class Bands:
             return
         if other != outcome:
             raise OptionError(
-                f"alpha: the {noun} depends on whether the last of the {self.array.shape[2]} bands is alpha: "
+                f"alpha: the {noun} depends on whether the last of the {self.array.shape[3]} bands is alpha: "
                 "pass alpha=True or alpha=False"
+            )
+
+    def refuse_if_axes_matter(self, noun: str, outcome: object, of_stack: Callable[[Description], object]) -> None:
+        """Raises if a dimension was only guessed to have bands, and the outcome is another if it has frames."""
+        if UNKNOWN not in self._named_axes or self.array.shape[3] == 1 or "alpha" in self._options:
+            return
+        as_stack = self._named_axes.replace(UNKNOWN, "z")
+        stack = Bands(self._image, self._options | {"axes": as_stack}, self._is_lossy).describe()
+        try:
+            other = of_stack({key: stack[key] for key in ("bytes", "shape", "alpha")})
+        except OptionError:
+            # The options make sense only with bands.
+            return
+        if other != outcome:
+            name = self._image.dims[self._named_axes.index(UNKNOWN)]
+            raise OptionError(
+                f"axes: the {noun} depends on whether {name!r} has bands or frames: "
+                f'pass axes="{self.axes}" or axes="{as_stack}"'
             )
 
 
@@ -106,14 +118,65 @@ def classify(
             return np.asarray(image)
     bands = Bands(image, options, is_lossy=is_pil(image) and _pil.is_lossy(image))
     if bands.array.size == 0:
-        return np.zeros(bands.array.shape[:2], np.uint8)
+        return np.zeros(bands.array.shape[1:3], np.uint8)
     pixels = bands.describe()
     mask = session.classify(pixels)
     bands.refuse_if_alpha_matters("mask", mask, lambda: session.classify(pixels | {"alpha": False}))
+    bands.refuse_if_axes_matter("mask", mask, lambda stack: session.classify(pixels | stack))
     return mask
 
 
-def _refuse_zeros_beside_missing_values(array: NDArray[Any], options: dict[str, Any]) -> None:
+def classify_stack(
+    image: Any, session: _native.Session, options: dict[str, Any]
+) -> NDArray[np.uint8] | _native.ClassifiedMask:
+    """Returns the pixels that are inside in every frame."""
+    bands = as_stack(image, options)
+    if bands.array.size == 0:
+        return np.zeros(bands.array.shape[1:3], np.uint8)
+    stack = bands.describe()
+    mask = session.classify(stack)
+    bands.refuse_if_alpha_matters("mask", mask, lambda: session.classify(stack | {"alpha": False}))
+    return mask
+
+
+def is_stack(image: Any, options: dict[str, Any]) -> bool:
+    return _pil.is_stack(image) if is_pil(image) else names_frames(image, options)
+
+
+def as_stack(image: Any, options: dict[str, Any]) -> Bands:
+    """Reads the frames of a stack for any search but a crop. As for one image, one band is a plain mask."""
+    bands = Bands(image, options, is_lossy=is_pil(image) and _pil.is_lossy(image))
+    if not (LEVEL_KEYWORDS - {"axes"}).isdisjoint(options):
+        return bands
+    if bands.frames and all(len(frame.getbands()) == 1 for frame in bands.frames):
+        values = _pil.stacked([np.asarray(frame) for frame in bands.frames])
+    elif bands.array.shape[3] == 1:
+        values = bands.array if bands.nodata is None else np.ma.array(bands.array, mask=bands.array == bands.nodata)
+    else:
+        return bands
+    if not (PIXEL_KEYWORDS - {"axes"}).isdisjoint(options):
+        _refuse_zeros_beside_missing_values(values, options.keys() - {"axes"})
+    masks = as_mask(values.reshape(len(values) * values.shape[1], values.shape[2])).reshape(values.shape)
+    return Bands(masks, {"axes": "zyxc"}, is_lossy=False)
+
+
+def label_frames(labels: Any, options: dict[str, Any]) -> NDArray[Any]:
+    """Returns an array of labels in the shape (frames, height, width, 1)."""
+    expected = 'a 2-D array of integers, or a stack of them with axes="zyx"'
+    if is_pil(labels):
+        array = _pil.stacked([np.asarray(frame) for frame in _pil.frames_of(labels, as_shown=False)])
+    else:
+        array = as_array(labels, expected)
+        if array.ndim == 2 or "axes" in options or names_frames(labels, options):
+            array = as_frames(array, axes_of(labels, array.shape, options))
+        else:
+            raise TypeError(f"pass {expected}, not one of shape {array.shape}")
+    if array.shape[3] != 1 or array.dtype.kind not in "biu":
+        raise TypeError(f"pass {expected}, not one of {array.dtype} and shape {np.shape(labels)}")
+    return array
+
+
+def _refuse_zeros_beside_missing_values(array: NDArray[Any], options: Iterable[str]) -> None:
     """Raises if zeros could be data. They are outside in a plain mask, but inside in an image with missing values."""
     values = np.asarray(array)
     is_missing = np.asarray(getattr(array, "mask", False))
@@ -127,40 +190,26 @@ def _refuse_zeros_beside_missing_values(array: NDArray[Any], options: dict[str, 
         )
 
 
-def refuse_band_keywords(options: dict[str, Any], kind: str) -> None:
-    """Raises if the options speak of bands, which this kind of input does not have."""
+def refuse_band_keywords(options: dict[str, Any], kind: str, has_axes: bool = False) -> None:
+    """Raises if the options speak of bands, which this kind of input does not have, or of axes that it lacks."""
     for name in BAND_KEYWORDS:
-        if name in options:
+        if name in options and not (has_axes and name == "axes"):
             raise OptionError(f"{name}: does not apply to {kind}")
 
 
 def describe(
     pixels: NDArray[Any], alpha: bool = False, is_jpeg: bool = False, like: Any = None, nodata: float | None = None
 ) -> Description:
-    """Describes `plain` pixels of shape (height, width, bands). The type of the array `like` decides what is white."""
+    """Describes `plain` pixels whose last axes are (height, width, bands). The type of `like` decides what is white."""
     return {
         "bytes": np.ascontiguousarray(pixels).reshape(-1).view(np.uint8),
-        "shape": pixels.shape,
+        "shape": pixels.shape[-3:],
         "dtype": pixels.dtype.str[1:],
         "original_dtype": (pixels if like is None else like).dtype.str[1:],
         "alpha": alpha,
         "is_jpeg": is_jpeg,
         "nodata": nodata,
     }
-
-
-def axis_of_bands(array: NDArray[Any], channel_axis: int | None) -> int:
-    """Returns the axis that has the bands. Raises if they seem to come first and `channel_axis` does not say so."""
-    if array.ndim not in (2, 3):
-        raise InputError(f"pass an image of shape (height, width) or (height, width, bands), not {array.shape}")
-    if channel_axis is not None:
-        if array.ndim == 2 or channel_axis not in range(-3, 3):
-            raise OptionError(f"channel_axis: {channel_axis!r} is no axis of bands in shape {array.shape}")
-        return int(channel_axis) % 3
-    first, *others = array.shape
-    if array.ndim == 3 and array.size and others[1] > FEW_BANDS and (first <= FEW_BANDS or 2 * first <= min(others)):
-        raise InputError(f"in shape {array.shape} the bands seem to come first: pass channel_axis=0, or -1 if not")
-    return 2
 
 
 def plain(array: NDArray[Any]) -> NDArray[Any]:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from inrect import _geojson, _native
 from inrect._arrays import as_array, as_mask, as_ring, is_contour, is_instance, is_pil
 from inrect._errors import InputError, warn
-from inrect._pixels import PIXEL_KEYWORDS, classify, refuse_band_keywords
+from inrect._pixels import PIXEL_KEYWORDS, classify, classify_stack, is_stack, refuse_band_keywords
 
 Encoded = bytes | str
 """A geometry as WKB, WKT or GeoJSON."""
@@ -74,11 +74,15 @@ def looks_like_path(text: str) -> bool:
 
 
 def read_file(
-    path: os.PathLike[Any], session: _native.Session, option: str | None = None, columns: Sequence[str] = ()
+    path: os.PathLike[Any],
+    session: _native.Session,
+    option: str | None = None,
+    columns: Sequence[str] = (),
+    axes: str | None = None,
 ) -> _native.File:
     """Reads a region, or else these `columns` of the named `option`'s layer, and issues the notes as warnings."""
     name = os.fsdecode(path)
-    file = session.read_file(name, option is not None, option == "align_to", list(columns))
+    file = session.read_file(name, option is not None, option == "align_to", list(columns), axes)
     for note in file.notes:
         warn(f"{name}: {note}")
     return file
@@ -140,8 +144,10 @@ def as_only_region(region: Any, session: _native.Session, options: dict[str, Any
 def as_region(region: Any, session: _native.Session, options: dict[str, Any]) -> Region:
     """Converts a region for a `Session`. `options` are the keywords as `given_options` returns them."""
     if isinstance(region, os.PathLike):
-        refuse_band_keywords(options, "a file")
-        return read_file(region, session)
+        refuse_band_keywords(options, "a file", has_axes=True)
+        return read_file(region, session, axes=options.get("axes"))
+    if is_stack(region, options):
+        return classify_stack(region, session, options)
     is_list = isinstance(region, list | tuple) and len(region) > 0 and not hasattr(region, "__geo_interface__")
     if not isinstance(region, np.ndarray):
         encoded = _as_polygon(region, options) if is_list else encode(region)

@@ -11,6 +11,8 @@ from inrect._errors import InputError
 NODATA_KEYS = ("_FillValue", "missing_value", "fill_value", "nodata", "nodatavals")
 MAP_KEYS = ("grid_mapping", "crs", "spatial_ref", "transform")
 SPATIAL_DIMENSIONS = ("y", "x", "lat", "lon", "latitude", "longitude")
+FRAME_DIMENSIONS = ("time", "t", "z", "frame", "slice", "plane", "page", "depth", "level")
+BAND_DIMENSIONS = ("band", "bands", "channel", "channels", "c", "rgb", "rgba", "color", "colour", "wavelength")
 
 
 def nodata_of(array: Any) -> float | None:
@@ -34,8 +36,23 @@ def is_georeferenced(array: Any) -> bool:
     return any(key in place for key in MAP_KEYS for place in (array.attrs, array.encoding, array.coords))
 
 
-def band_axis_of(array: Any) -> int | None:
-    """Returns the axis of the bands, if just one of three dimensions is neither spatial nor time."""
-    others = [axis for axis, name in enumerate(array.dims) if name not in SPATIAL_DIMENSIONS]
-    is_band = array.ndim == 3 and len(others) == 1 and array.dims[others[0]] not in ("time", "z")
-    return others[0] if is_band else None
+def axes_by_name(array: Any, unknown: str) -> str | None:
+    """Returns a letter for each dimension, or None if their names do not tell the rows and the columns.
+
+    Of three dimensions, one may get the letter `unknown`.
+    """
+
+    def letter_of(dimension: Any) -> str:
+        name = str(dimension).lower()
+        if name in SPATIAL_DIMENSIONS:
+            return "s"
+        if name in FRAME_DIMENSIONS or (dimension in array.coords and array[dimension].dtype.kind in "mM"):
+            return "z"
+        return "c" if name in BAND_DIMENSIONS else unknown
+
+    letters = "".join(map(letter_of, array.dims))
+    if letters.count("s") + letters.count(unknown) == 2:
+        letters = letters.replace(unknown, "s")
+    if letters.count("s") != 2 or letters.count("c") > 1 or (unknown in letters and array.ndim > 3):
+        return None
+    return letters.replace("s", "y", 1).replace("s", "x")

@@ -2,7 +2,7 @@
 
 use inrect::grid::Mask;
 use inrect_data::memory;
-use inrect_data::pixels::{CropGrid, Resample, SourceWindow};
+use inrect_data::pixels::{CropGrid, Georeference, Resample, SourceWindow};
 use inrect_query::{Input, Record};
 use numpy::PyArray1;
 use pyo3::prelude::*;
@@ -56,6 +56,14 @@ impl Crops {
         let grid = self.grids[index]?;
         let corner = grid.as_rect().map(|rect| [rect.x, rect.y]);
         Some(([grid.size[1], grid.size[0]], corner))
+    }
+
+    /// Returns the affine transform from a crop's pixels to the image's. Its rows for x and y hold
+    /// the change for one column, that for one row, and the offset.
+    fn to_source(&self, index: usize) -> Option<[[f64; 3]; 2]> {
+        let pixels = Georeference::new([[0.0, 1.0, 0.0], [0.0, 0.0, 1.0]], Default::default());
+        let transform = self.grids[index]?.georeference(&pixels).transform;
+        Some(transform.map(|[offset, by_column, by_row]| [by_column, by_row, offset]))
     }
 
     /// Tells whether a rotated crop of such an image copies the nearest pixels.

@@ -39,6 +39,7 @@ impl File {
         as_obstacles: bool,
         as_centre_lines: bool,
         columns: &[String],
+        axes: Option<&str>,
     ) -> PyResult<Self> {
         let svg_units = if as_obstacles {
             request.svg_units_of_obstacles()
@@ -54,7 +55,7 @@ impl File {
             ..vector::ReadOptions::new(Limits::DEFAULT)
         };
         let (content, table, notes) = py
-            .detach(|| read_content(path, options, &request.pixel_rule(), columns))
+            .detach(|| read_content(path, options, &request.pixel_rule(), columns, axes))
             .map_err(|error| exception(error.within(path.display())))?;
         Ok(Self {
             content,
@@ -87,11 +88,34 @@ pub fn source_of(path: &Path) -> Result<Source> {
 /// Reads a file that must be a raster, and classifies its pixels by the rule.
 pub fn read_raster(path: &Path, rule: &PixelRule) -> Result<Grid> {
     let source = source_of(path)?;
-    classify_raster(&source, detect(&source)?, rule)
+    classify_raster(&source, detect(&source)?, Choice::default(), rule)
 }
 
-fn classify_raster(source: &Source, format: Format, rule: &PixelRule) -> Result<Grid> {
-    let raster = Raster::open(source, format, Choice::default(), Limits::DEFAULT)?;
+/// Reads a file that must be a raster, and classifies each of its frames by the rule.
+pub fn read_frames(path: &Path, axes: Option<&str>, rule: &PixelRule) -> Result<raster::Frames> {
+    let source = source_of(path)?;
+    raster::read_frames(
+        &source,
+        detect(&source)?,
+        choice_of(axes)?,
+        read_options(rule),
+    )
+}
+
+fn choice_of(axes: Option<&str>) -> Result<Choice> {
+    Ok(Choice {
+        axes: axes.map(str::parse).transpose()?,
+        page: None,
+    })
+}
+
+fn classify_raster(
+    source: &Source,
+    format: Format,
+    choice: Choice,
+    rule: &PixelRule,
+) -> Result<Grid> {
+    let raster = Raster::open(source, format, choice, Limits::DEFAULT)?;
     raster::read(&raster, read_options(rule))
 }
 
@@ -100,14 +124,17 @@ fn read_content(
     options: vector::ReadOptions,
     rule: &PixelRule,
     columns: &[String],
+    axes: Option<&str>,
 ) -> Result<(Content, AttributeTable, Vec<Diagnostic>)> {
     let source = source_of(path)?;
     let format = detect(&source)?;
+    let choice = choice_of(axes)?;
     if !format.is_vector() && !options.as_obstacles {
-        let grid = classify_raster(&source, format, rule)?;
+        let grid = classify_raster(&source, format, choice, rule)?;
         let mask = ClassifiedMask::new(grid.image, grid.georeference);
         return Ok((Content::Mask(mask), AttributeTable::default(), grid.notes));
     }
+    choice.refuse_for("polygons")?;
     let svg_units = if format == Format::Svg {
         options.svg_units
     } else {

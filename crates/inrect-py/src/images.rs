@@ -16,7 +16,7 @@ use crate::spelling::InputError;
 #[pyo3(from_item_all)]
 pub struct Image<'py> {
     pub bytes: PyReadonlyArray1<'py, u8>,
-    /// The height, the width and the number of bands.
+    /// The height, the width and the number of bands. A stack has the bytes of several such frames.
     shape: [usize; 3],
     dtype: String,
     /// The type whose range gives white. It differs from `dtype` if masked values became NaN.
@@ -99,4 +99,13 @@ pub fn read_options(rule: &PixelRule) -> ReadOptions<'_> {
 /// Decides which pixels are inside. It does not need the GIL.
 pub fn classify(layout: &PixelLayout, bytes: &[u8], rule: &PixelRule) -> Result<ClassifiedImage> {
     pixels::classify(layout, bytes, read_options(rule))
+}
+
+/// Decides which pixels of each frame are inside. It does not need the GIL.
+pub fn classify_frames(
+    layout: &PixelLayout,
+    bytes: &[u8],
+    rule: &PixelRule,
+) -> Result<Vec<ClassifiedImage>> {
+    pixels::classify_frames(layout, bytes, read_options(rule))
 }

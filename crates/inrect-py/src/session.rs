@@ -119,6 +119,7 @@ impl Session {
         as_obstacles: bool,
         as_centre_lines: bool,
         columns: Vec<String>,
+        axes: Option<&str>,
     ) -> PyResult<File> {
         File::read(
             py,
@@ -127,6 +128,7 @@ impl Session {
             as_obstacles,
             as_centre_lines,
             &columns,
+            axes,
         )
     }
 

@@ -1,6 +1,6 @@
 //! Searches masks, labels and RGBA images, and cuts their crops.
 
-use inrect::grid::{Labels, Mask};
+use inrect::grid::Mask;
 use inrect_data::pixels::{
     self, ClassifiedImage, Compression, CropGrid, PixelLayout, PixelRule, ReadOptions, Resample,
     Sample, SourceWindow,
@@ -25,7 +25,8 @@ pub struct Image {
 
 #[wasm_bindgen]
 impl Image {
-    /// Takes the bytes of an image of one band, or of four bands with alpha last.
+    /// Takes the bytes of an image of one band, or of four bands with alpha last. A stack has the
+    /// bytes of several such frames.
     #[wasm_bindgen(constructor)]
     pub fn new(bytes: Vec<u8>, width: usize, height: usize, bands: usize, is_lossy: bool) -> Self {
         let compression = if is_lossy {
@@ -58,8 +59,11 @@ impl Image {
             let session = Call::session_of(call)?;
             let (width, height) = (self.layout.width, self.layout.height);
             let mut image = self.classify(&session.request().pixel_rule())?;
-            image.labels = labels
-                .map(|labels| Labels::from_fn(width, height, |x, y| labels[y * width + x] as i64));
+            image.labels = labels.map(|labels| {
+                let frames = labels.chunks((width * height).max(1));
+                let whole = |frame: &[f64]| frame.iter().map(|&label| label as i64).collect();
+                pixels::common_labels(frames.map(whole), width)
+            });
             let valid = valid
                 .map(|valid| Mask::from_bytes(width, height, &valid))
                 .transpose()?;
@@ -80,39 +84,63 @@ impl Image {
         self.crops[record].map_or(0, |crop| crop.size[0])
     }
 
-    /// Returns the pixels of a record's crop, with the image's bands. They are empty for a miss.
+    /// Returns the pixels of a record's crop, with the image's bands and frames. They are empty for
+    /// a miss.
     pub fn cut(&self, record: usize) -> Vec<u8> {
         let Some(crop) = self.crops[record] else {
             return Vec::new();
         };
-        let source = SourceWindow {
-            layout: &self.layout,
-            pixels: &self.bytes,
-            corner: [0; 2],
-        };
         let row_bytes = crop.size[0] * self.layout.bands;
-        let mut pixels = vec![0; row_bytes * crop.size[1]];
-        for (y, row) in pixels.chunks_mut(row_bytes).enumerate() {
-            crop.fill_row(y, self.resample, source, &self.mask, row);
+        let mut pixels = vec![0; row_bytes * crop.size[1] * self.frames().len()];
+        for (frame, rows) in self
+            .frames()
+            .zip(pixels.chunks_mut(row_bytes * crop.size[1]))
+        {
+            let source = SourceWindow {
+                layout: &self.layout,
+                pixels: frame,
+                corner: [0; 2],
+            };
+            for (y, row) in rows.chunks_mut(row_bytes).enumerate() {
+                crop.fill_row(y, self.resample, source, &self.mask, row);
+            }
         }
         pixels
     }
 }
 
 impl Image {
+    fn frames(&self) -> std::slice::Chunks<'_, u8> {
+        let PixelLayout {
+            width,
+            height,
+            bands,
+            ..
+        } = self.layout;
+        self.bytes.chunks((width * height * bands).max(1))
+    }
+
     /// Decides which pixels are inside. One band is a plain mask, unless the rule needs its levels.
     fn classify(&self, rule: &PixelRule) -> Result<ClassifiedImage> {
         let layout = &self.layout;
         let needs_levels = rule.is_crop || rule.given().is_some_and(|name| name != "each_label");
-        if layout.bands == 1 && !needs_levels {
+        if layout.bands == 1 && !needs_levels && self.frames().len() <= 1 {
             let mask = Mask::from_bytes(layout.width, layout.height, &self.bytes)?;
             return Ok(ClassifiedImage::new(mask, String::new(), true));
         }
-        let options = ReadOptions {
-            rule,
-            limits: Limits::DEFAULT,
-            progress: &|_, _| (),
-        };
-        pixels::classify(layout, &self.bytes, options)
+        pixels::classify(layout, &self.bytes, read_options(rule))
+    }
+
+    /// Decides which pixels of each frame are inside. Labels are those that the bytes hold.
+    pub(crate) fn classify_frames(&self, rule: &PixelRule) -> Result<Vec<ClassifiedImage>> {
+        pixels::classify_frames(&self.layout, &self.bytes, read_options(rule))
+    }
+}
+
+fn read_options(rule: &PixelRule) -> ReadOptions<'_> {
+    ReadOptions {
+        rule,
+        limits: Limits::DEFAULT,
+        progress: &|_, _| (),
     }
 }

@@ -4,9 +4,8 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use inrect_data::{Limits, Result};
-use inrect_io::raster::{Axes, Choice};
+use inrect_io::raster::Choice;
 use inrect_io::{Encoding, Format, Source};
 
 #[derive(Args)]
@@ -25,8 +24,8 @@ pub struct InputFlags {
     /// What the axes of a 3-D .npy array are: rows (y), columns (x), and bands (c) or slices (z)
     /// [default: yxc if the last axis has at most 4 entries]
     #[arg(long)]
-    #[arg(value_parser = PossibleValuesParser::new(["yxc", "cyx", "zyx"]).map(|name| axes(&name)))]
-    axes: Option<Axes>,
+    #[arg(value_parser = ["yxc", "cyx", "zyx"])]
+    axes: Option<String>,
     /// Refuse an image with more pixels, or a stack with more in all its frames
     #[arg(long, value_name = "N", default_value_t = Limits::DEFAULT.pixels)]
     max_pixels: u64,
@@ -51,7 +50,7 @@ impl InputFlags {
     pub fn choice(&self) -> Choice {
         Choice {
             page: self.page,
-            axes: self.axes,
+            axes: self.axes.as_ref().and_then(|name| name.parse().ok()),
         }
     }
 
@@ -125,12 +124,4 @@ fn format(name: &str) -> std::result::Result<Format, String> {
             Format::names().collect::<Vec<_>>().join(", ")
         )
     })
-}
-
-fn axes(name: &str) -> Axes {
-    match name {
-        "yxc" => Axes::Yxc,
-        "cyx" => Axes::Cyx,
-        _ => Axes::Zyx,
-    }
 }

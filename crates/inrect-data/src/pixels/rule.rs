@@ -20,6 +20,8 @@ pub struct PixelRule {
     /// Whether the mask is for a crop, which cuts black only where it forms a border.
     pub is_crop: bool,
     pub keep_holes: bool,
+    /// The most pixels of a hole that the user wants filled. A stack fills them in each frame.
+    pub fill_holes: Option<u64>,
     pub meaning: ValueKind,
     /// The colours that [`Background::Auto`] may stand for. They are empty on the first pass over
     /// the image, which finds them.

@@ -12,7 +12,9 @@ use super::border::StackBorder;
 use super::builder::no_background_note;
 use super::criteria::Criteria;
 use super::read_uninverted;
-use super::{Background, ClassifiedImage, Compression, PixelLayout, PixelRule, ReadOptions};
+use super::{
+    Background, ClassifiedImage, Compression, PixelLayout, PixelRule, ReadOptions, ValueKind,
+};
 use crate::{Diagnostic, Error, Result};
 
 /// Classifies one frame with a `MaskBuilder`, as often as it is called.
@@ -232,17 +234,23 @@ impl CommonPixels {
         }
 
         let (rule, number) = (&self.rule, self.checker.count);
-        let oriented = |mask| if rule.invert { inverted(mask) } else { mask };
+        // Holes are filled in each frame, since those of many frames would join up and reach the edge.
+        let finished = |mask, fills_by_default: bool| {
+            let mut mask = if rule.invert { inverted(mask) } else { mask };
+            match rule.fill_holes.or(fills_by_default.then_some(u64::MAX)) {
+                Some(u64::MAX) => mask.fill_holes(),
+                Some(pixels) => mask.fill_holes_up_to(pixels),
+                None => false,
+            };
+            mask
+        };
         if image.declared {
-            self.if_declared.add(oriented(image.mask.clone()), number)?;
+            image.mask = finished(image.mask, false);
+            self.if_declared.add(image.mask.clone(), number)?;
         } else {
-            let mask = oriented(mask_if_others_declare(&image, rule));
+            let mask = finished(mask_if_others_declare(&image, rule), false);
             self.if_declared.add(mask, number)?;
-            image.mask = oriented(image.mask);
-            // Over many frames, black specks in the picture would join up and reach the border.
-            if rule.is_crop && !rule.keep_holes {
-                image.mask.fill_holes();
-            }
+            image.mask = finished(image.mask, rule.is_crop && !rule.keep_holes);
             self.if_undeclared.add(image.mask.clone(), number)?;
         }
         if let Some(fringe) = image.take_fringe()? {
@@ -304,7 +312,9 @@ impl CommonPixels {
         image.mask = common.mask.ok_or_else(no_frames)?;
         image.faint = self.unsmeared.mask.map(inverted);
         image.compression = self.compression;
-        image.labels = self.labels.finish(&image.mask);
+        if self.rule.meaning == ValueKind::Labels {
+            image.labels = Some(self.labels.finish(image.mask.width()));
+        }
 
         let has_colour = !(self.rule.falls_back_to_black() && image.declared);
         let border = self.border.filter(|_| has_colour);
@@ -326,6 +336,15 @@ impl CommonPixels {
         image.rule += &format!(", over {} frames", self.checker.count);
         Ok(image)
     }
+}
+
+/// Returns the labels that pixels have in every frame. A frame holds rows of this width.
+pub fn common_labels(frames: impl Iterator<Item = Vec<i64>>, width: usize) -> Labels {
+    let mut common = CommonLabels::default();
+    for frame in frames {
+        common.add(frame);
+    }
+    common.finish(width)
 }
 
 /// The label that each pixel has in all frames, or 0 where they differ.
@@ -351,19 +370,16 @@ impl CommonLabels {
         }
     }
 
-    fn finish(self, mask: &Mask) -> Option<Labels> {
-        if self.values.is_empty() {
-            return None;
-        }
+    fn finish(self, width: usize) -> Labels {
         // A label that loses all its pixels stays in the list.
         let mut labels = Labels::default();
         for label in self.seen {
             labels.add_row(0, 0, &[label]);
         }
         labels.intersect(&Mask::new(1, 1));
-        for (y, row) in self.values.chunks_exact(mask.width()).enumerate() {
+        for (y, row) in self.values.chunks_exact(width.max(1)).enumerate() {
             labels.add_row(0, y, row);
         }
-        Some(labels)
+        labels
     }
 }

@@ -71,3 +71,16 @@ pub enum Axes {
     Cyx,
     Zyx,
 }
+
+impl std::str::FromStr for Axes {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        match name {
+            "yxc" => Ok(Self::Yxc),
+            "cyx" => Ok(Self::Cyx),
+            "zyx" => Ok(Self::Zyx),
+            _ => Err(Error::option("axes", "for a file, give yxc, cyx or zyx")),
+        }
+    }
+}

@@ -181,6 +181,7 @@ impl Request {
             inside: self.inside.clone(),
             is_crop: self.task == Task::Crop,
             keep_holes: self.keep_holes,
+            fill_holes: self.fill_holes,
             meaning: if self.each_label {
                 ValueKind::Labels
             } else {

@@ -17,9 +17,9 @@
 use inrect::grid::{Mask, Rect};
 
 use super::frame::picture_in_sharp_frame;
-use super::outline::OutlineSide;
+use super::outline::{OutlineSide, pixel_at};
 use super::straight::{StraightBorder, straight_borders, straight_borders_of_any_length};
-use super::trial::{Closeness, Trial, edge_fraction};
+use super::trial::{BLOCK, Closeness, Trial, edge_fraction};
 use super::{Findings, Verdict, are_pockets_picture, has_ringing};
 use crate::Result;
 use crate::pixels::bit_plane::{count, inverted};
@@ -130,8 +130,12 @@ impl StackBorder {
         };
         let mut flat = frame.trial(loose.0, loose.1, layout);
         flat.step = flat.step.max(least_step);
+        let almost_flat = Trial {
+            flat: frame.flat_if_lossy.as_ref().unwrap_or(loose.0),
+            ..flat
+        };
         let faint = frame
-            .faint_trial(&flat, colour)
+            .faint_trial(&almost_flat, colour)
             .filter(|_| contrast >= LEAST_CONTRAST * faint_fuzz(colour.fuzz));
         moving.add(flat, faint, colour, is_lossy)
     }
@@ -189,7 +193,7 @@ impl MovingBorder {
         flat: Trial,
         faint: Option<Trial>,
         colour: &KeyColour,
-        is_lossy: bool,
+        mut is_lossy: bool,
     ) -> Result<bool> {
         self.frames += 1;
         let mut picture = inverted(Mask::new(flat.flat.width(), flat.flat.height()));
@@ -206,7 +210,17 @@ impl MovingBorder {
             if is_lossy {
                 trials.reverse();
             }
-            has_sides = cut_straight_sides(trials.iter().flatten(), &mut picture)?;
+            let mut sides = Vec::new();
+            for trial in trials.iter().flatten() {
+                let known = sides.len();
+                cut_beyond(sides_of(trial), trial, &mut sides, &mut picture)?;
+                // A side that only the faint pixels show has been frayed by compression.
+                is_lossy |= sides.len() > known && trial.fuzz > flat.fuzz && flat.fuzz == 0.0;
+            }
+            if let Some(faint) = faint.filter(|_| is_lossy) {
+                cut_beyond(thin_sides_of(&faint), &faint, &mut sides, &mut picture)?;
+            }
+            has_sides = !sides.is_empty();
             self.within_sides.intersect(&picture)?;
         }
         let curved = picture_in_curved_border(&flat, colour, has_sides.then_some(&picture))?;
@@ -224,35 +238,54 @@ impl MovingBorder {
     }
 }
 
-/// Removes from `picture` what lies beyond the straight sides, and returns whether there are any.
-/// Each side is taken from the first trial that finds it.
-fn cut_straight_sides<'a>(
-    trials: impl Iterator<Item = &'a Trial<'a>>,
-    picture: &mut Mask,
-) -> Result<bool> {
-    let mut known = Vec::<OutlineSide>::new();
-    for trial in trials.filter(|trial| edge_fraction(trial.pixels) > 0.0) {
-        let mut borders = straight_borders(trial);
-        // A rotated picture may leave no more than a small corner on its other sides.
-        if borders.iter().any(|border| border.bar.is_none()) {
-            borders = straight_borders_of_any_length(trial);
-        }
-        borders.retain(|border| {
-            let is_same = |side: &OutlineSide| side.cosine_to(&border.line) > SAME_DIRECTION;
-            !known.iter().any(is_same)
-        });
-        let mut beyond = Mask::new(picture.width(), picture.height());
-        for StraightBorder { line, bar } in borders {
-            match bar.filter(|_| trial.closeness == Closeness::Exact) {
-                Some(bar) => beyond.fill(bar, true),
-                None => fill_beyond(&line, trial.closeness.tolerance(), &mut beyond),
-            }
-            known.push(line);
-        }
-        beyond.intersect(trial.pixels)?;
-        picture.intersect(&inverted(beyond))?;
+fn sides_of(trial: &Trial) -> Vec<StraightBorder> {
+    if edge_fraction(trial.pixels) == 0.0 {
+        return Vec::new();
     }
-    Ok(!known.is_empty())
+    let borders = straight_borders(trial);
+    // A rotated picture may leave no more than a small corner on its other sides.
+    if borders.iter().any(|border| border.bar.is_none()) {
+        return straight_borders_of_any_length(trial);
+    }
+    borders
+}
+
+/// Returns the sides that lie within half a block of the image's edge. Ringing leaves nothing flat
+/// beyond those, so it is enough that the pixels there are faint.
+fn thin_sides_of(faint: &Trial) -> Vec<StraightBorder> {
+    let mut borders = sides_of(&Trial {
+        flat: faint.pixels,
+        step: faint.step.max(LEAST_CONTRAST * faint.fuzz),
+        ..*faint
+    });
+    borders.retain(|StraightBorder { line, .. }| {
+        let beyond = |point| pixel_at(faint.pixels, line.left_of(point, -(BLOCK as f64) / 2.0));
+        line.fraction(|point| beyond(point).is_none()) > 0.5
+    });
+    borders
+}
+
+/// Removes from `picture` the trial's pixels beyond each border, unless that side is known already.
+fn cut_beyond(
+    mut borders: Vec<StraightBorder>,
+    trial: &Trial,
+    known: &mut Vec<OutlineSide>,
+    picture: &mut Mask,
+) -> Result<()> {
+    borders.retain(|border| {
+        let is_same = |side: &OutlineSide| side.cosine_to(&border.line) > SAME_DIRECTION;
+        !known.iter().any(is_same)
+    });
+    let mut beyond = Mask::new(picture.width(), picture.height());
+    for StraightBorder { line, bar } in borders {
+        match bar.filter(|_| trial.closeness == Closeness::Exact) {
+            Some(bar) => beyond.fill(bar, true),
+            None => fill_beyond(&line, trial.closeness.tolerance(), &mut beyond),
+        }
+        known.push(line);
+    }
+    beyond.intersect(trial.pixels)?;
+    Ok(picture.intersect(&inverted(beyond))?)
 }
 
 /// Sets the pixels to the right of a line, and those that lie up to `margin` to its left.

@@ -1,0 +1,128 @@
+"""Stacks in Python: arrays with `axes`, files, PIL images of several frames, and xarrays."""
+
+import io
+import pickle
+
+import inrect
+import numpy as np
+import pytest
+import xarray
+from PIL import Image, ImageSequence
+from rasterio.transform import Affine
+from test_stacks import BOX, COLOUR, GREY, WINDOW, sequence
+
+
+def box(result):
+    return result.x, result.y, result.width, result.height
+
+
+@pytest.mark.parametrize("axes", ["zyxc", "zcyx", "czyx", "yxcz"])
+def test_an_array_in_any_order_of_axes(axes):
+    def arranged(array):
+        return array.transpose(["zyxc".index(letter) for letter in axes])
+
+    stack = arranged(COLOUR)
+    assert box(inrect.find(stack, axes=axes)) == box(inrect.find_crop(stack, axes=axes)) == BOX
+    crop = inrect.crop(stack, axes=axes)
+    assert np.shares_memory(crop, stack) and np.array_equal(crop, arranged(COLOUR[:, 9:116, 5:153]))
+    alone = [inrect.crop(frame, mask=GREY.all(axis=0), angle=4, resample="nearest") for frame in COLOUR]
+    assert np.array_equal(inrect.crop(stack, axes=axes, angle=4, resample="nearest"), arranged(np.stack(alone)))
+
+
+def test_a_stack_of_masks_and_of_labels():
+    masks = np.random.default_rng(0).random((3, 20, 30)) > 0.05
+    common = masks.all(axis=0)
+    assert inrect.find(masks, axes="zyx") == inrect.find(list(masks), axes="zyx") == inrect.find(common)
+    assert inrect.find(np.where(masks, 1, np.nan)[np.newaxis], axes="zzyx") == inrect.find(common)
+    assert inrect.find(~masks, axes="zyx", invert=True) == inrect.find(common)
+    assert inrect.pack(masks, (2, 2), axes="zyx").count == inrect.pack(common, (2, 2)).count
+    labels = inrect.find_each_label(np.where(masks, 7, 3), axes="zyx")
+    assert labels[7] == inrect.find(common) and list(labels) == [3, 7]
+    assert inrect.find(masks[:0], axes="zyx") is None
+
+
+@pytest.mark.parametrize("options", [{"axes": "zxy"}, {"axes": "zyxc"}, {"axes": "zyx", "channel_axis": 0}])
+def test_axes_that_do_not_suit_are_refused(options):
+    for call in inrect.find, inrect.crop:
+        with pytest.raises(inrect.OptionError, match="axes"):
+            call(GREY, **options)
+
+
+def test_files(tmp_path):
+    np.save(tmp_path / "a.npy", GREY)
+    (tmp_path / "a.pgm").write_bytes(sequence(GREY))
+    (tmp_path / "a.wkt").write_text("POLYGON((0 0,1 0,1 1,0 0))")
+    assert box(inrect.find(tmp_path / "a.npy", axes="zyx")) == box(inrect.find(tmp_path / "a.pgm")) == BOX
+    for name in "a.pgm", "a.wkt":
+        with pytest.raises(inrect.OptionError, match="axes: does not apply"):
+            inrect.find(tmp_path / name, axes="zyx")
+
+
+def opened(frames, kind):
+    file, (first, *others) = io.BytesIO(), map(Image.fromarray, frames)
+    first.save(file, kind, save_all=True, append_images=others)
+    return Image.open(file)
+
+
+@pytest.mark.filterwarnings("ignore::inrect.InputWarning")
+@pytest.mark.parametrize("kind", ["TIFF", "PNG", "GIF"])
+def test_a_pil_image_keeps_all_its_frames(kind):
+    image = opened(GREY, kind)
+    crop = inrect.crop(image)
+    assert box(inrect.find_crop(image)) == BOX and image.tell() == 0
+    assert inrect.find(crop, background="black").area == 148 * 107
+    file = io.BytesIO()
+    pickle.loads(pickle.dumps(crop)).save(file, kind, save_all=True)
+    assert np.array_equal([frame.convert("L") for frame in ImageSequence.Iterator(Image.open(file))], GREY[WINDOW])
+    assert inrect.crop(image, angle=4).n_frames == 6
+
+
+def test_pil_frames_of_unequal_size_are_named():
+    with pytest.raises(inrect.InputError, match="frame 2 has 120×160"):
+        inrect.crop(opened([GREY[0], GREY[1].T], "TIFF"))
+
+
+TRANSFORM = Affine(10, 0, 5000, 0, -10, 9000)
+
+
+def scene(values, *dims):
+    coords = {
+        "y": 8995 - 10.0 * np.arange(120),
+        "x": 5005 + 10.0 * np.arange(160),
+        "spatial_ref": ((), 0, {"GeoTransform": " ".join(map(str, TRANSFORM.to_gdal()))}),
+        dims[0]: np.arange(len(values)),
+    }
+    return xarray.DataArray(values, coords, (*dims, "y", "x"), "scene", {"units": "K", "transform": TRANSFORM})
+
+
+def transform_of(array):
+    stated = Affine.from_gdal(*map(float, array.spatial_ref.GeoTransform.split()))
+    assert stated == array.attrs["transform"]
+    return stated
+
+
+def test_an_xarray_keeps_its_coordinates_and_its_place():
+    whole = scene(np.moveaxis(COLOUR, 3, 1), "time", "band")
+    crop = inrect.crop(whole)
+    assert crop.equals(whole[WINDOW]) and (crop.name, crop.units) == ("scene", "K")
+    assert transform_of(crop) == Affine(10, 0, 5050, 0, -10, 8910) and transform_of(whole) == TRANSFORM
+    assert transform_of(inrect.crop(whole[..., 2:, 3:])) == transform_of(crop)
+    assert transform_of(inrect.crop(whole.transpose("x", "band", "y", "time"))) == transform_of(crop)
+
+
+def test_a_rotated_xarray_says_where_each_pixel_lies():
+    rows, columns = np.mgrid[:120, :160]
+    whole = scene(np.stack([5005 + 10.0 * columns, 8995 - 10.0 * rows]), "time")
+    crop = inrect.crop(whole, angle=20, size=(60, 40), resample="bicubic")
+    assert crop.dims == whole.dims and crop.time.equals(whole.time.assign_coords(spatial_ref=crop.spatial_ref))
+    assert np.allclose(crop, [crop.xc, crop.yc], atol=0.5, rtol=0)
+    assert np.allclose(transform_of(crop) * (7.5, 3.5), (crop.xc[3, 7], crop.yc[3, 7]))
+
+
+def test_the_name_of_a_dimension_tells_frames_from_bands():
+    assert box(inrect.find(scene(GREY, "time"))) == box(inrect.find_crop(scene(GREY, "time"))) == BOX
+    assert inrect.find_crop(scene(GREY, "band")).area == 160 * 120
+    with pytest.raises(inrect.OptionError, match='axes="cyx" or axes="zyx"'):
+        inrect.crop(scene(GREY, "run"))
+    assert box(inrect.find_crop(scene(GREY, "run"), axes="zyx")) == BOX
+    assert inrect.crop(scene(GREY[[1, 1, 1]], "run")).shape == (3, 118, 155)
