@@ -13,6 +13,7 @@ use super::rectangle::{RectangleFlags, SearchFlags};
 #[command(after_help = "\
 Examples:
   inrect crop panorama.jpg --aspect 16:9 -o cropped.jpg
+  inrect crop photos/ --lossless -o cropped/
   inrect crop scan.jpg --background auto --convex --angle any --each-part --min-size 300x300 -o out/
   inrect crop scenes/ --common -o cropped/")]
 pub struct Crop {
@@ -38,6 +39,9 @@ pub struct Crop {
     #[arg(long, value_name = "Q")]
     #[arg(value_parser = clap::value_parser!(u8).range(1..=100), help_heading = "Output")]
     pub quality: Option<u8>,
+    /// Cut a JPEG without encoding it again, at the best rectangle that starts on one of its blocks
+    #[arg(long, help_heading = "Output")]
+    pub lossless: bool,
     /// How a rotated crop gets its pixels [default: nearest for a georeferenced or palette image,
     /// else bicubic]
     #[arg(long, value_parser = ["nearest", "bicubic"], help_heading = "Output")]

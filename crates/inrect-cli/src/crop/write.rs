@@ -12,7 +12,7 @@ use super::job::{Job, SourceImage};
 use super::names::{CropPaths, format_by_name};
 use crate::images::Progress;
 use crate::progress::Bar;
-use crate::report::{Entry, Object, describe_pixels, printable};
+use crate::report::{Entry, Object, describe_upright, printable};
 
 impl Job<'_> {
     /// Returns how the crops of this image are written.
@@ -32,6 +32,7 @@ impl Job<'_> {
                 None => raster.format(),
             },
             quality: self.args.quality,
+            is_lossless: self.args.lossless,
             is_rotated: request.is_rotated(),
             resample: request.resample,
             overwrite: self.global.overwrite,
@@ -156,13 +157,11 @@ fn notes_on(saved: &Saved, export: &Export, input: &Path, output: &Path) -> Vec<
 
 pub(super) fn describe(record: &Record) -> String {
     match (record.pixels(), record.crop_grid().zip(record.center())) {
-        (Some(rect), _) => describe_pixels(rect),
-        (_, Some((grid, centre))) => {
+        (None, Some((grid, centre))) => {
             let ([width, height], [x, y]) = (grid.size, centre.map(f64::round));
             let angle = rounded((grid.angle() * 100.0).round() / 100.0, 4);
             format!("{width}×{height} around {x},{y}, rotated by {angle}°")
         }
-        _ if record.is_capped() => "undecided".into(),
-        _ => "nothing fits".into(),
+        _ => describe_upright(record),
     }
 }

@@ -125,6 +125,7 @@ impl Export<'_> {
             Format::Png => png::crop(source, options, rect, draft),
             Format::Pnm => pnm::crop(source, options, rect, draft),
             Format::Tiff => tiff::crop(raster, options, rect, draft),
+            Format::Jpeg if self.is_lossless => jpeg::lossless::crop(source, rect, draft),
             Format::Jpeg => jpeg::crop(source, options, rect, quality, draft),
             Format::WebP => webp::crop(raster, options, rect, quality, draft),
             Format::Bmp => bmp::crop(source, options, rect, draft),

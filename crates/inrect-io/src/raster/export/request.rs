@@ -14,6 +14,8 @@ pub struct Export<'a> {
     /// The format of the crops.
     pub to: Format,
     pub quality: Option<u8>,
+    /// Whether a JPEG is cut between its blocks, without being decoded.
+    pub is_lossless: bool,
     /// Whether the crops may be rotated.
     pub is_rotated: bool,
     pub resample: Option<Resample>,

@@ -6,6 +6,7 @@
 mod coding;
 mod encode;
 mod headers;
+pub(super) mod lossless;
 mod segments;
 mod trailer;
 
@@ -19,7 +20,7 @@ use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
-use self::segments::{END_OF_IMAGE, without_padding};
+use self::segments::{END_OF_IMAGE, Segment, without_padding};
 use super::checks::too_short_for;
 use super::metadata::{Filter, JpegCoding, Metadata};
 use super::picture::Picture;
@@ -87,15 +88,8 @@ pub(super) fn crop(
         && filter.is_uncut()
         && quality.is_none()
     {
-        let mut pieces = vec![headers::write(&metadata, &settings.coding, &mut losses)];
-        for segment in segments.iter().filter(|segment| segment.is_coded_data()) {
-            let mut piece = Vec::new();
-            segments::append(&mut piece, segment.marker, segment.data);
-            reserve(&mut piece, segment.scan.len())?;
-            piece.extend(segment.scan);
-            pieces.push(piece);
-        }
-        write_pieces(&pieces, draft)?;
+        let head = headers::write(&metadata, &settings.coding, &mut losses);
+        write_coded_data(head, &segments, draft)?;
     } else {
         let rows = decode(&bytes, ColorSpace::CMYK, options)?;
         let picture = Picture::read_stored(rows, rect, options)?;
@@ -125,6 +119,19 @@ pub(super) fn write(
     };
     let mut pieces = encode::encode(picture, &coding)?;
     pieces.insert(0, headers::write(metadata, &coding, losses));
+    write_pieces(&pieces, draft)
+}
+
+/// Writes the start of a file, and then those of the segments that a decoder needs.
+fn write_coded_data(head: Vec<u8>, segments: &[Segment], draft: &Draft) -> Result<()> {
+    let mut pieces = vec![head];
+    for segment in segments.iter().filter(|segment| segment.is_coded_data()) {
+        let mut piece = Vec::new();
+        segments::append(&mut piece, segment.marker, segment.data);
+        reserve(&mut piece, segment.scan.len())?;
+        piece.extend(segment.scan);
+        pieces.push(piece);
+    }
     write_pieces(&pieces, draft)
 }
 
