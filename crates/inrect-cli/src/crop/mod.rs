@@ -2,10 +2,11 @@
 //! pixels need not be held in memory.
 
 mod job;
+mod lossless;
 mod names;
 mod write;
 
-use inrect::grid::Mask;
+use inrect::grid::{Alignment, Mask};
 use inrect_data::pixels::{ClassifiedImage, MaskExt};
 use inrect_data::{Diagnostic, Error, Result};
 use inrect_io::output::protect;
@@ -22,6 +23,9 @@ use job::{Job, SourceImage};
 use names::{CropPaths, Names};
 
 pub fn run(args: &Crop, request: Request, global: &Global, report: &mut Report) -> Result<()> {
+    if args.lossless {
+        lossless::check_options(args)?;
+    }
     let session = Session::new(request, args.input.limits())?.strict()?;
     session.check_for_pixels()?;
     let names = Names::new(args, session.request())?;
@@ -123,13 +127,14 @@ impl Job<'_> {
         plot: &mut Option<Plot>,
     ) -> Result<()> {
         let (raster, mut grid) = self.read(paths, bar, entry)?;
+        let blocks = self.blocks_of(&raster)?;
         let valid = self.images.valid_pixels_of(&grid)?;
         let input = Input::Image {
             image: &mut grid.image,
             valid: valid.as_deref(),
             map: grid.georeference.as_ref(),
         };
-        let solution = self.session.solve(input);
+        let solution = self.solve(input, blocks);
         // If the search fails, the warnings about the image stay with it, and may explain why.
         entry.tell_all(paths.input.display(), &grid.image.warnings);
         let records = found_or_one_miss(solution?, paths, entry);
@@ -141,10 +146,17 @@ impl Job<'_> {
     /// Crops all images to one rectangle. If any image is bad, nothing is cut, because the
     /// rectangle would not be known to lie inside that one.
     fn crop_alike(&self, all_paths: &[CropPaths], report: &mut Report) -> Result<Option<Plot>> {
-        let (mut common, mut sources) = (None, Vec::new());
+        let (mut common, mut blocks, mut sources) = (None, None, Vec::new());
         for paths in all_paths {
             report.file(&paths.input.to_string_lossy(), |entry| {
-                sources.push(self.add_to(&mut common, paths, entry)?);
+                let (source, offset) = self.add_to(&mut common, paths, entry)?;
+                blocks = match (blocks, self.blocks_of(&source.raster)?) {
+                    (Some(earlier), Some(own)) => {
+                        Some(lossless::shared_blocks(earlier, own, offset)?)
+                    }
+                    (_, own) => own,
+                };
+                sources.push((source, offset));
                 Ok(())
             });
         }
@@ -156,7 +168,7 @@ impl Job<'_> {
         };
         let mut entry = Entry::new(self.global.style());
         let records = found_or_one_miss(
-            self.session.solve(Input::Intersection(&common))?,
+            self.solve(Input::Intersection(&common), blocks)?,
             &all_paths[0],
             &mut entry,
         );
@@ -213,14 +225,33 @@ impl Job<'_> {
     fn read(&self, paths: &CropPaths, bar: &Bar, entry: &mut Entry) -> Result<(Raster, Grid)> {
         let (source, format) = self.args.input.open(&paths.input)?;
         let raster = self.images.open(&source, format)?;
+        if self.args.lossless {
+            lossless::check_input(format)?;
+        }
         if let Some(output) = &paths.output {
-            self.export(paths, &raster, &|_, _| ())?
-                .check(&self.names.numbered(output, 1))?;
+            let export = self.export(paths, &raster, &|_, _| ())?;
+            if self.args.lossless {
+                lossless::check_output(output, export.to)?;
+            }
+            export.check(&self.names.numbered(output, 1))?;
         }
         let grid = self
             .images
             .read(&paths.input.to_string_lossy(), &raster, bar, entry)?;
         Ok((raster, grid))
+    }
+
+    /// Returns where the crop of an image must start, if it is to be lossless.
+    fn blocks_of(&self, raster: &Raster) -> Result<Option<[Alignment; 2]>> {
+        let blocks = self.args.lossless.then(|| raster.block_alignments());
+        blocks.transpose()
+    }
+
+    fn solve(&self, input: Input, blocks: Option<[Alignment; 2]>) -> Result<Solution> {
+        match blocks {
+            Some(blocks) => self.session.aligned_to(blocks)?.solve(input),
+            None => self.session.solve(input),
+        }
     }
 
     /// Parts an image whose mask has been reshaped into that mask, and what writing needs besides.
