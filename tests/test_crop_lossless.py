@@ -251,9 +251,18 @@ def test_a_crop_goes_from_pipe_to_pipe(crop):
     assert piped == crop(FILES["4:2:0"], "--margin", 3)[0]
 
 
-def test_one_of_several_frames_is_cut_with_its_own_blocks(crop, inrect):
+def test_every_frame_of_a_stack_is_cut(crop, inrect):
+    frames = [saved(photo(seed), "JPEG", quality=70 + seed, progressive=seed == 1) for seed in range(3)]
+    data, result = crop(b"".join(frames), "--margin", 3)
+    for cut, frame in zip(data.split(b"\xff\xd8")[1:], frames, strict=True):
+        assert_is_cut_from(b"\xff\xd8" + cut, frame, result)
+    dry_run = inrect("crop", "-", "--lossless", "--margin", 3, "--dry-run", stdin=b"".join(frames))
+    assert box_of(dry_run.only) == box_of(result)
+
+
+def test_frames_with_other_blocks_are_cut_only_one_at_a_time(crop, inrect):
     frames = [saved(photo(seed), "JPEG", subsampling=seed) for seed in (2, 0)]
-    inrect("crop", "-", "--lossless", "--margin", 3, "-o", "all.jpg", stdin=b"".join(frames)).assert_refused("--page")
+    inrect("crop", "-", "--lossless", "--dry-run", stdin=b"".join(frames)).assert_refused("frame 2 has other blocks")
     data, result = crop(b"".join(frames), "--margin", 3, "--page", 2)
     assert (result["x"], result["y"]) == (8, 8)
     assert_is_cut_from(data, frames[1], result)

@@ -224,10 +224,12 @@ impl Job<'_> {
     /// Classifies an image's pixels, once it is known that its crop could be written.
     fn read(&self, paths: &CropPaths, bar: &Bar, entry: &mut Entry) -> Result<(Raster, Grid)> {
         let (source, format) = self.args.input.open(&paths.input)?;
-        let raster = self.images.open(&source, format)?;
         if self.args.lossless {
             lossless::check_input(format)?;
+            // The frames' blocks are read after their pixels, so even a dry run holds a pipe.
+            source.whole()?;
         }
+        let raster = self.images.open(&source, format)?;
         if let Some(output) = &paths.output {
             let export = self.export(paths, &raster, &|_, _| ())?;
             if self.args.lossless {
@@ -243,7 +245,10 @@ impl Job<'_> {
 
     /// Returns where the crop of an image must start, if it is to be lossless.
     fn blocks_of(&self, raster: &Raster) -> Result<Option<[Alignment; 2]>> {
-        let blocks = self.args.lossless.then(|| raster.block_alignments());
+        let blocks = self
+            .args
+            .lossless
+            .then(|| raster.block_alignments(self.args.input.limits()));
         blocks.transpose()
     }
 

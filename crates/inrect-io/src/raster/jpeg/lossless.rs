@@ -12,15 +12,32 @@ use crate::memory::reserve;
 use crate::output::Draft;
 use crate::raster::input::Raster;
 use crate::raster::metadata::{Filter, JpegCoding};
-use crate::{Error, Result, Source};
+use crate::{Error, Limits, Result, Source};
 
 impl Raster {
     /// Returns where a lossless crop may start along each displayed axis. Fails unless the image is
-    /// a JPEG.
-    ///
+    /// a JPEG, or a stack of JPEGs with the same blocks. The frames of a stack are read for this, so
+    /// a pipe must have been [held](Source::whole).
+    pub fn block_alignments(&self, limits: Limits) -> Result<[Alignment; 2]> {
+        let first = self.alignments_of_one_image()?;
+        let Some(stack) = &self.stack else {
+            return Ok(first);
+        };
+        for (number, frame) in (1..).zip(stack.frames(limits)?) {
+            if frame?.alignments_of_one_image()? != first {
+                let cause = format!(
+                    "frame {number} has other blocks than the first, as its subsampling or \
+                     orientation differs"
+                );
+                return Err(Error::option("lossless", cause).advise("page", "picks one frame"));
+            }
+        }
+        Ok(first)
+    }
+
     /// The blocks start at the top left of the stored pixels. If the EXIF orientation mirrors an
     /// axis, that is the displayed right or bottom.
-    pub fn block_alignments(&self) -> Result<[Alignment; 2]> {
+    fn alignments_of_one_image(&self) -> Result<[Alignment; 2]> {
         let bytes = self.source.bytes()?;
         let (segments, _) = segments::split(&bytes)?;
         let (coding, size) = coding_and_size(&segments)?;
