@@ -221,9 +221,11 @@ SHED = shapely.box(10.0004, 50.0004, 10.0005, 50.0005)
         (shapely.box(9, 49, 11, 51), SHED, 32632, "a.gpkg"),
     ],
 )
-def test_obstacles_on_the_globe_are_refused_beside_a_region_that_may_not_be(inrect, region, obstacle, crs, name):
+def test_obstacles_on_the_globe_are_refused_beside_a_region_that_may_not_be(
+    inrect, tmp_path, region, obstacle, crs, name
+):
     layer = geopandas.GeoSeries([obstacle], crs=4326).to_crs(crs)
-    layer.to_file(name, **({"RFC7946": "YES"} if name.endswith("json") else {}))
+    layer.to_file(tmp_path / name, **({"RFC7946": "YES"} if name.endswith("json") else {}))
     inrect("find", "-", "--obstacles", name, stdin=region.wkt.encode()).assert_refused("--crs")
     assert inrect("find", "-", "--obstacles", name, stdin=b"POLYGON EMPTY").status == 1
 
