@@ -147,6 +147,14 @@ def tilted_photo() -> Image.Image:
     return Image.fromarray(pixels.clip(0, 255).astype(np.uint8)).rotate(7, Image.Resampling.BICUBIC, expand=True)
 
 
+def cell() -> list[Image.Image]:
+    """The slices of a segmented cell, which is a bent ellipsoid with a hollow."""
+    z, y, x = np.mgrid[-1:1:48j, -1:1:96j, -1:1:128j]
+    body = (x / 0.92) ** 2 + ((y - 0.3 * x**2 + 0.1) / 0.8) ** 2 + ((z + 0.2 * x) / 0.85) ** 2 < 1
+    hollow = ((x - 0.5) / 0.17) ** 2 + ((y - 0.1) / 0.25) ** 2 + (z / 0.35) ** 2 < 1
+    return [Image.fromarray(plane) for plane in body & ~hollow]
+
+
 if __name__ == "__main__":
     (EXAMPLES / "slotted-circle.txt").write_text(slotted_circle())
     for file, text in {**street(), **from_three_publishers(street()), "islands.geojson": islands()}.items():
@@ -154,3 +162,5 @@ if __name__ == "__main__":
     Image.fromarray(panorama_mask()).save(EXAMPLES / "panorama-mask.png")
     Image.fromarray(blobs_mask()).save(EXAMPLES / "blobs.png")
     tilted_photo().save(EXAMPLES / "tilted.jpg", quality=85)
+    first, *others = cell()
+    first.save(EXAMPLES / "cell.tif", save_all=True, append_images=others, compression="tiff_adobe_deflate")

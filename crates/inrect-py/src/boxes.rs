@@ -1,0 +1,62 @@
+//! Finds the largest box in a stack.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use inrect_data::Result;
+use inrect_query::{BoxSearch, Volume};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use pythonize::pythonize;
+
+use crate::files;
+use crate::images::{self, Image};
+use crate::interrupt::Interrupt;
+use crate::options::value_of;
+use crate::session::Presented;
+use crate::spelling::{exception, worded};
+
+/// A file with the meaning of its axes, or frames in memory.
+#[derive(FromPyObject)]
+pub enum GivenStack<'py> {
+    File(PathBuf, Option<String>),
+    Frames(Image<'py>),
+}
+
+/// Returns the records and the warnings. `None` stands for a stack without voxels.
+#[pyfunction]
+pub fn find_box<'py>(
+    py: Python<'py>,
+    stack: Option<GivenStack<'py>>,
+    options: &Bound<PyDict>,
+) -> PyResult<Presented<'py>> {
+    let mut given = Vec::new();
+    for (name, value) in options {
+        given.push((name.extract::<String>()?, value_of(&value)?));
+    }
+    let given = given.iter().map(|(name, value)| (name.as_str(), value.clone()));
+    let interrupt = Arc::new(Interrupt::default());
+    let polled = interrupt.clone();
+    let search = BoxSearch::new(given).map_err(exception)?;
+    let search = search.cancelled_when(Arc::new(move || polled.poll()));
+
+    let (rule, mut warnings) = (search.pixel_rule(), Vec::new());
+    let slices: Result<_> = match &stack {
+        None => Ok(Vec::new()),
+        Some(GivenStack::File(path, axes)) => py.detach(|| {
+            let frames = files::read_frames(path, axes.as_deref(), &rule);
+            let frames = frames.map_err(|error| error.within(path.display()))?;
+            warnings = frames.notes;
+            Ok(frames.images)
+        }),
+        Some(GivenStack::Frames(image)) => {
+            let (layout, bytes) = (image.layout()?, image.bytes.as_slice()?);
+            py.detach(|| images::classify_frames(&layout, bytes, &rule))
+        }
+    };
+    let volume = Volume::new(slices.map_err(exception)?);
+    let records = py.detach(|| search.solve(&volume));
+    interrupt.check()?;
+    let warnings = warnings.iter().chain(&volume.warnings).map(worded);
+    Ok((pythonize(py, &records.map_err(exception)?)?, warnings.collect()))
+}
