@@ -1,6 +1,7 @@
 //! The affine transform between an image's pixels and map coordinates.
 
 use crate::crs::Crs;
+use crate::digits::rounded;
 use crate::geometry::Point;
 use crate::{Error, Result};
 
@@ -67,13 +68,7 @@ impl Georeference {
     /// Returns the column and row of this grid at which another image of the given size starts.
     /// Fails if the CRSs conflict or the pixels do not coincide.
     pub fn offset_of(&self, other: &Self, [width, height]: [usize; 2]) -> Result<[isize; 2]> {
-        if self.crs.conflicts_with(&other.crs) {
-            return Err(Error::new(format!(
-                "its CRS is {}, not {}",
-                other.crs.name(),
-                self.crs.name()
-            )));
-        }
+        self.check_crs_of(other)?;
         let offset = self.locate(other.place([0.0; 2])).map(f64::round);
         let is_aligned = |corner: &Point| {
             let here = self.locate(other.place(*corner));
@@ -86,6 +81,65 @@ impl Georeference {
             ));
         }
         Ok(offset.map(|pixels| pixels as isize))
+    }
+
+    /// Returns how many columns and rows of this grid one pixel of another image of the given size
+    /// spans. Fails if the CRSs conflict, or those are not whole numbers.
+    pub fn factors_of(&self, other: &Self, size: [usize; 2]) -> Result<[usize; 2]> {
+        self.check_crs_of(other)?;
+        let start = self.locate(other.place([0.0; 2]));
+        let factor_along = |axis: usize, lines: &str, extent: &str| {
+            // The whole side is measured, so that a small error in each pixel cannot add up.
+            let count = size[axis].max(1) as f64;
+            let mut corner = [0.0; 2];
+            corner[axis] = count;
+            let end = self.locate(other.place(corner));
+            let [along, across] = [axis, 1 - axis].map(|axis| end[axis] - start[axis]);
+            let factor = (along / count).round().max(1.0);
+            let ratio = rounded(along / count, 8);
+            let cause = if across.abs() > 2.0 * ALIGNED {
+                "it is rotated against the image".into()
+            } else if (along - factor * count).abs() <= 2.0 * ALIGNED {
+                return Ok(factor as usize);
+            } else if along < 0.0 {
+                format!("its {lines} are in the opposite order to the image's")
+            } else if along < count {
+                format!("it is finer than the image, with pixels {ratio} times as {extent}")
+            } else {
+                format!(
+                    "its pixels are {ratio} times as {extent} as the image's, not a whole factor"
+                )
+            };
+            Err(Error::new(format!(
+                "{cause}: resample it to the image's grid"
+            )))
+        };
+        Ok([
+            factor_along(0, "columns", "wide")?,
+            factor_along(1, "rows", "high")?,
+        ])
+    }
+
+    /// Returns the grid in which each pixel of this one is split into so many columns and rows.
+    pub fn subdivided(&self, [columns, rows]: [usize; 2]) -> Self {
+        let transform = self.transform.map(|[origin, by_column, by_row]| {
+            [origin, by_column / columns as f64, by_row / rows as f64]
+        });
+        Self {
+            transform,
+            ..self.clone()
+        }
+    }
+
+    fn check_crs_of(&self, other: &Self) -> Result<()> {
+        if self.crs.conflicts_with(&other.crs) {
+            return Err(Error::new(format!(
+                "its CRS is {}, not {}",
+                other.crs.name(),
+                self.crs.name()
+            )));
+        }
+        Ok(())
     }
 }
 
@@ -120,6 +174,27 @@ mod tests {
             let map = Georeference::new(transform, Crs::epsg(32633));
             let [a, b, c, _] = map.corners([[0.0, 0.0], [2.0, 0.0], [2.0, 1.0], [0.0, 1.0]]);
             assert!(orient2d(a, b, c) > 0.0);
+        }
+    }
+
+    #[test]
+    fn a_coarser_grid_has_whole_factors_or_an_error_that_says_why_not() {
+        let map = north_up([1000.0, 2000.0], 10.0, 32633);
+        let factors = |by_column: Point, by_row: Point| {
+            let transform = [0, 1].map(|axis| [500.0, by_column[axis], by_row[axis]]);
+            map.factors_of(&Georeference::new(transform, map.crs.clone()), [100; 2])
+        };
+        assert_eq!(factors([10.0, 0.0], [0.0, -10.0]), Ok([1, 1]));
+        assert_eq!(factors([20.0001, 0.0], [0.0, -60.0]), Ok([2, 6]));
+        for (by_column, by_row, cause) in [
+            ([15.0, 0.0], [0.0, -20.0], "1.5 times as wide"),
+            ([20.0, 0.0], [0.0, -20.01], "2.001 times as high"),
+            ([5.0, 0.0], [0.0, -5.0], "finer"),
+            ([20.0, 0.0], [0.0, 20.0], "rows are in the opposite order"),
+            ([16.0, 12.0], [12.0, -16.0], "rotated"),
+        ] {
+            let message = factors(by_column, by_row).unwrap_err().worded(&Names);
+            assert!(message.contains(cause), "{message}");
         }
     }
 
