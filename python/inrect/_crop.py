@@ -13,6 +13,7 @@ from inrect import _native, _pil, _xarray, _xarray_crop
 from inrect._arrays import is_pil, is_xarray
 from inrect._axes import from_frames
 from inrect._errors import warn, warn_of
+from inrect._grid import grid_of
 from inrect._info import clean_info
 from inrect._options import TwoNumbers, given_options, make_session
 from inrect._pixels import Bands, describe, plain
@@ -122,7 +123,8 @@ def crop(
             and otherwise "bicubic".
         convex: Drop specks, and take each part as its convex hull: for a photo with dark content at its edge.
         guard: Grow the outside by this many pixels. For a JPEG or WebP the default is 2, or 4 with `convex`.
-        mask: An array of the same height and width, or a Path. A pixel is outside too where this is 0.
+        mask: An array of the same height and width, or a Path. A pixel is outside too where this is 0. Beside an xarray
+            with coordinates, a georeferenced file or another such xarray may be coarser by a whole factor.
         valid: The values of `mask` that are valid. A pixel is then outside where `mask` has any other value.
         count: Return a list of up to this many crops.
         each_part: Return a list of the crops of all connected parts in which anything fits.
@@ -178,7 +180,7 @@ class _CropSearch:
         if self.bands.array.size == 0:
             return
 
-        pixels = self.bands.describe()
+        pixels = self.bands.describe() | {"grid": grid_of(image)}
         (self.records, warnings), self.crops = _native.search_image(session, pixels)
 
         def records_with(changes: dict[str, object]) -> object:

@@ -10,6 +10,7 @@ import numpy as np
 from inrect import _native
 from inrect._drawing import in_front_of
 from inrect._errors import warn_of
+from inrect._grid import grid_of
 from inrect._options import TwoNumbers, given_options, make_session, positive_integer
 from inrect._pixels import describe, label_frames, plain, refuse_band_keywords
 from inrect._regions import as_only_region, is_series
@@ -149,7 +150,7 @@ def find_each_label(labels: Any, **options: Any) -> dict[int, Result | None]:
     if array.size == 0:
         return {}
     values = np.ma.filled(array, 0)
-    pixels = describe(values.view(np.uint8) if values.dtype == bool else plain(values))
+    pixels = describe(values.view(np.uint8) if values.dtype == bool else plain(values)) | {"grid": grid_of(labels)}
     (records, warnings), _ = _native.search_image(session, pixels)
     warn_of(warnings)
     return {keys["label"]: result_of(keys) for keys in records}

@@ -23,14 +23,14 @@ def grid_of(array: Any) -> Grid | None:
     """Returns the grid of an xarray that has evenly spaced coordinates for x and y, and None for anything else."""
     if not is_xarray(array):
         return None
-    names = [name for name in array.dims if name in SPATIAL_DIMENSIONS and name in array.coords]
+    names = [name for name in array.dims if str(name).lower() in SPATIAL_DIMENSIONS and name in array.coords]
     if len(names) != 2:
         return None
     rows, columns = (_edge_and_step(np.asarray(array.coords[name])) for name in names)
     if rows is None or columns is None:
         return None
     transform = [[columns[0], columns[1], 0.0], [rows[0], 0.0, rows[1]]]
-    return transform[::-1] if names[0] in X_DIMENSIONS else transform, _crs_of(array)
+    return transform[::-1] if str(names[0]).lower() in X_DIMENSIONS else transform, _crs_of(array)
 
 
 def _edge_and_step(centres: Any) -> tuple[float, float] | None:

@@ -27,7 +27,7 @@ class Session:
         obstacles: _Layer | None,
         avoided: list[_Layer],
         align_to: _Layer | None,
-        mask: NDArray[np.uint8] | str | None,
+        mask: tuple[NDArray[np.uint8], object] | str | None,
         key: object,
     ) -> None: ...
     def stock(self, has_region: bool) -> str | None: ...

@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 from inrect import _native
 from inrect._arrays import as_array, as_mask, is_instance
 from inrect._errors import OptionError
+from inrect._grid import Grid, grid_of
 from inrect._layers import OWN_DISTANCES, Layer, avoid_pairs, listed_layer
 from inrect._pixels import BAND_KEYWORDS
 from inrect._regions import read_file
@@ -96,14 +97,14 @@ def make_session(task: Task, given: dict[str, Any], key: object = None, **own: o
     return _native.Session(task, options, obstacles, avoided, lines, mask, key)
 
 
-def _second_raster(mask: Any, valid: Any) -> NDArray[np.uint8] | str:
-    """Returns the valid pixels of the option `mask`, or the name of its file."""
+def _second_raster(mask: Any, valid: Any) -> tuple[NDArray[np.uint8], Grid | None] | str:
+    """Returns the valid pixels of the option `mask` with their grid, or the name of its file."""
     if isinstance(mask, os.PathLike):
         return os.fsdecode(mask)
     array = as_array(mask, "an array or a Path for the mask")
     if array.ndim != 2:
         raise OptionError(f"mask: pass an array of shape (height, width), not {array.shape}")
-    return as_mask(array if valid is None else np.isin(array, valid) & ~np.ma.getmaskarray(array))
+    return as_mask(array if valid is None else np.isin(array, valid) & ~np.ma.getmaskarray(array)), grid_of(mask)
 
 
 def is_template(value: object) -> bool:

@@ -12,6 +12,7 @@ from inrect import _native, _pil, _xarray
 from inrect._arrays import as_array, as_mask, is_pil, is_xarray
 from inrect._axes import UNKNOWN, as_frames, axes_of, names_frames
 from inrect._errors import InputError, OptionError
+from inrect._grid import grid_of
 
 BAND_KEYWORDS = ("axes", "channel_axis", "alpha")
 """The keywords that say what an array's axes and bands are. They are Python's own, and the engine never sees them."""
@@ -110,16 +111,17 @@ def classify(
     image: Any, array: NDArray[Any], session: _native.Session, options: dict[str, Any]
 ) -> NDArray[np.uint8] | _native.ClassifiedMask:
     """Returns the pixels that are inside by the options of a `Session`. `array` is the image from `as_array`."""
+    grid = grid_of(image) if "mask" in options else None
     if array.ndim == 2 and LEVEL_KEYWORDS.isdisjoint(options):
         # The options only change the plain mask, so the same pixels are inside at the start as without them.
         _refuse_zeros_beside_missing_values(array, options)
         image = as_mask(array)
-        if "invert" not in options:
+        if "invert" not in options and grid is None:
             return np.asarray(image)
     bands = Bands(image, options, is_lossy=is_pil(image) and _pil.is_lossy(image))
     if bands.array.size == 0:
         return np.zeros(bands.array.shape[1:3], np.uint8)
-    pixels = bands.describe()
+    pixels = bands.describe() | {"grid": grid}
     mask = session.classify(pixels)
     bands.refuse_if_alpha_matters("mask", mask, lambda: session.classify(pixels | {"alpha": False}))
     bands.refuse_if_axes_matter("mask", mask, lambda stack: session.classify(pixels | stack))
@@ -133,7 +135,7 @@ def classify_stack(
     bands = as_stack(image, options)
     if bands.array.size == 0:
         return np.zeros(bands.array.shape[1:3], np.uint8)
-    stack = bands.describe()
+    stack = bands.describe() | {"grid": grid_of(image)}
     mask = session.classify(stack)
     bands.refuse_if_alpha_matters("mask", mask, lambda: session.classify(stack | {"alpha": False}))
     return mask
@@ -209,6 +211,7 @@ def describe(
         "alpha": alpha,
         "is_jpeg": is_jpeg,
         "nodata": nodata,
+        "grid": None,
     }
 
 

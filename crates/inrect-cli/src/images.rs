@@ -111,7 +111,7 @@ impl ImageReader {
         Ok(Some(if self.extents_may_differ {
             raster.valid_pixels_under(&grid.image.mask, map)?
         } else {
-            Cow::Borrowed(raster.valid_pixels_on(map)?)
+            raster.valid_pixels_on(&grid.image.mask, map)?
         }))
     }
 }

@@ -28,13 +28,14 @@ pub fn search_image<'py>(
     image: Image,
 ) -> PyResult<(Presented<'py>, Crops)> {
     let (layout, bytes) = (image.layout()?, image.bytes.as_slice()?);
-    let request = session.engine.request();
+    let (request, grid) = (session.engine.request(), image.grid());
     let mut mask = Mask::new(0, 0);
     let solution = py.detach(|| {
         let mut image = classify(&layout, bytes, &request.pixel_rule())?;
+        let valid = session.valid_pixels_on(&image.mask, grid.as_ref())?;
         let solution = session.engine.solve_alone(Input::Image {
             image: &mut image,
-            valid: session.valid_pixels_on(None)?,
+            valid: valid.as_deref(),
             map: None,
         });
         mask = image.mask;

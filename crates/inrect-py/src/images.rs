@@ -9,6 +9,7 @@ use inrect_data::{Diagnostic, Limits, Result};
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 
+use crate::second_raster::GivenGrid;
 use crate::spelling::InputError;
 
 /// An array's bytes, and what they mean. `describe` in `_pixels.py` makes it.
@@ -25,6 +26,7 @@ pub struct Image<'py> {
     alpha: bool,
     is_jpeg: bool,
     nodata: Option<f64>,
+    grid: Option<GivenGrid>,
 }
 
 /// The inside pixels of an image, which Python can pass back as a region.
@@ -32,6 +34,8 @@ pub struct Image<'py> {
 pub struct ClassifiedMask {
     pub mask: Mask,
     pub map: Option<Georeference>,
+    /// The grid of an xarray. It only fits the second raster, and results do not refer to it.
+    pub grid: Option<Box<Georeference>>,
     /// The warnings join those of the search, so that a batch gives each only once.
     pub warnings: Vec<Diagnostic>,
 }
@@ -41,6 +45,7 @@ impl ClassifiedMask {
         Self {
             mask: image.mask,
             map,
+            grid: None,
             warnings: image.warnings,
         }
     }
@@ -61,6 +66,10 @@ impl ClassifiedMask {
 }
 
 impl Image<'_> {
+    pub fn grid(&self) -> Option<Georeference> {
+        self.grid.as_ref().map(GivenGrid::georeference)
+    }
+
     pub fn layout(&self) -> PyResult<PixelLayout> {
         let ([height, width, bands], original) = (self.shape, sample_of(&self.original_dtype)?);
         Ok(PixelLayout {

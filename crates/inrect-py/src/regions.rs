@@ -119,6 +119,14 @@ impl<'a> MaskView<'a> {
         })
     }
 
+    /// Returns the grid that the second raster is fitted to.
+    pub fn grid(self) -> Option<&'a Georeference> {
+        match self {
+            Self::Bytes(_) => None,
+            Self::Classified(image) => image.map.as_ref().or(image.grid.as_deref()),
+        }
+    }
+
     /// Returns the warnings that classifying the pixels gave.
     pub fn warnings(self) -> &'a [Diagnostic] {
         match self {

@@ -135,11 +135,14 @@ impl Session {
     /// Returns the pixels that are inside by the options of this `Session`.
     fn classify(&self, py: Python, image: Image) -> PyResult<ClassifiedMask> {
         let (layout, bytes) = (image.layout()?, image.bytes.as_slice()?);
-        let rule = self.engine.request().pixel_rule();
+        let (rule, grid) = (self.engine.request().pixel_rule(), image.grid());
         let image = py
             .detach(|| images::classify(&layout, bytes, &rule))
             .map_err(exception)?;
-        Ok(ClassifiedMask::new(image, None))
+        Ok(ClassifiedMask {
+            grid: grid.map(Box::new),
+            ..ClassifiedMask::new(image, None)
+        })
     }
 
     /// Searches the only region that this `Session` is for.
@@ -175,7 +178,8 @@ impl Session {
         solve: impl FnOnce(Input) -> Result<Solution>,
     ) -> Result<Solution> {
         let (mask, map) = view.decode()?;
-        let valid = self.valid_pixels_on(map)?;
+        let valid = self.valid_pixels_on(&mask, view.grid())?;
+        let valid = valid.as_deref();
         let mut solution = solve(Input::Mask { mask, valid, map })?;
         solution
             .warnings
@@ -183,10 +187,14 @@ impl Session {
         Ok(solution)
     }
 
-    /// Returns the valid pixels of the second raster, if there is one, for a region on this map.
-    pub fn valid_pixels_on(&self, map: Option<&Georeference>) -> Result<Option<&Mask>> {
+    /// Returns the valid pixels of the second raster, if there is one, in the grid of a region.
+    pub fn valid_pixels_on(
+        &self,
+        region: &Mask,
+        map: Option<&Georeference>,
+    ) -> Result<Option<Cow<'_, Mask>>> {
         match &self.second_raster {
-            Some(raster) => raster.valid_pixels_on(map).map(Some),
+            Some(raster) => raster.valid_pixels_on(region, map).map(Some),
             None => Ok(None),
         }
     }
