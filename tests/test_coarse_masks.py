@@ -106,7 +106,8 @@ def test_python_fits_files_and_xarrays_to_each_other(name, tiff):
         coarse = {"mask": mask, "valid": VALID}
         for image in tiff("band.tif", BAND, grid()), band:
             assert place(library.find(image, **coarse)) == place(library.find(BAND, **fine))
-            assert library.pack(image, (9, 7), **coarse).count == library.pack(BAND, (9, 7), **fine).count
+            layout = library.pack(image, (9, 7), units="pixels", **coarse)
+            assert layout.count == library.pack(BAND, (9, 7), **fine).count
         assert library.find(band, background=0, **coarse) == library.find(BAND, **fine)
         assert library.find(band.expand_dims(time=2), **coarse) == library.find(BAND, **fine)
         assert library.find_crop(band.expand_dims(band=3), **coarse) == library.find_crop(BAND, **fine)
