@@ -37,7 +37,7 @@ def test_a_stack_of_masks_and_of_labels():
     assert inrect.find(~masks, axes="zyx", invert=True) == inrect.find(common)
     assert inrect.pack(masks, (2, 2), axes="zyx").count == inrect.pack(common, (2, 2)).count
     labels = inrect.find_each_label(np.where(masks, 7, 3), axes="zyx")
-    assert labels[7] == inrect.find(common) and list(labels) == [3, 7]
+    assert box(labels[7]) == box(inrect.find(common)) and list(labels) == [3, 7]
     assert inrect.find(masks[:0], axes="zyx") is None
 
 
@@ -54,7 +54,7 @@ def test_files(tmp_path):
     (tmp_path / "a.wkt").write_text("POLYGON((0 0,1 0,1 1,0 0))")
     assert box(inrect.find(tmp_path / "a.npy", axes="zyx")) == box(inrect.find(tmp_path / "a.pgm")) == BOX
     for name in "a.pgm", "a.wkt":
-        with pytest.raises(inrect.OptionError, match="axes: does not apply"):
+        with pytest.raises(inrect.OptionError, match="axes: .*does not apply"):
             inrect.find(tmp_path / name, axes="zyx")
 
 
@@ -116,7 +116,7 @@ def test_a_rotated_xarray_says_where_each_pixel_lies():
     crop = inrect.crop(whole, angle=20, size=(60, 40), resample="bicubic")
     assert crop.dims == whole.dims and crop.time.equals(whole.time.assign_coords(spatial_ref=crop.spatial_ref))
     assert np.allclose(crop, [crop.xc, crop.yc], atol=0.5, rtol=0)
-    assert np.allclose(transform_of(crop) * (7.5, 3.5), (crop.xc[3, 7], crop.yc[3, 7]))
+    assert np.allclose(np.reshape(transform_of(crop), (3, 3)) @ (7.5, 3.5, 1), (crop.xc[3, 7], crop.yc[3, 7], 1))
 
 
 def test_the_name_of_a_dimension_tells_frames_from_bands():

@@ -165,6 +165,13 @@ def test_a_moving_border_is_cut_completely(inrect, kind, motion):
     assert found["area"] >= library.find(masks.all(axis=0)).area * (1 if kind == "PPM" else 0.8)
 
 
+def test_a_sliver_beside_the_dark_ground_of_a_microscope_is_cut(inrect):
+    frames = np.full((2, 120, 160), 100, "u2")
+    frames[:, 30:90, 40:120] = 9000
+    frames[1, :10] = frames[1, :19, -1] = 0
+    assert box(dry_run(inrect, tiff(frames))) == (0, 10, 159, 110)
+
+
 def test_an_automatic_background_is_chosen_once(inrect):
     frames = [PICTURE * 0, *(shifted(PICTURE, *shift, (250, 250, 250)) for shift in SHIFTS), shifted(PICTURE, 30, 0)]
     assert box(dry_run(inrect, sequence(frames), "--background", "auto")) == BOX

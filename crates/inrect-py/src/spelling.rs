@@ -15,6 +15,7 @@ impl Spelling for Keywords {
         match name {
             "planar" => Some("geographic=False".into()),
             "geographic" => Some("geographic=True".into()),
+            "axes" => Some(name.into()),
             _ if OptionRow::is_for_command_alone(name) => None,
             _ => Some(value.map_or(name.into(), |value| format!("{name}={value:?}"))),
         }

@@ -146,3 +146,63 @@ impl<'a> FrameReader<'a> {
         Ok(stored.image)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::raster::ifd::{Field, tag};
+    use crate::raster::testing::{assert_refused, options, source, tiff};
+
+    /// Returns the pixels of each frame, for frames of one row.
+    fn rows_of(file: &[u8], format: Format) -> Result<Vec<Vec<bool>>> {
+        let frames = read_frames(&source(file), format, Choice::default(), options())?;
+        let row = |image: &ClassifiedImage| {
+            Vec::from_iter((0..image.mask.width()).map(|x| image.mask.get(x, 0)))
+        };
+        Ok(frames.images.iter().map(row).collect())
+    }
+
+    #[test]
+    fn each_frame_has_a_mask_of_its_own() {
+        let rows = |file: &[u8]| rows_of(file, Format::Pnm).unwrap();
+        assert_eq!(rows(b"P5 2 1 255 a\0"), [[true, false]]);
+        assert_eq!(
+            rows(b"P5 2 1 255 a\0P5 2 1 255 \0a"),
+            [[true, false], [false, true]]
+        );
+    }
+
+    #[test]
+    fn an_array_is_a_volume_in_which_one_nan_makes_zero_data() {
+        let header = b"{'descr': '<f4', 'fortran_order': False, 'shape': (2, 1, 2)}\n";
+        let values = [0.0, 1.0, f32::NAN, 0.0].map(f32::to_le_bytes);
+        let length = (header.len() as u16).to_le_bytes();
+        let file = [
+            b"\x93NUMPY\x01\0",
+            &length[..],
+            header,
+            values.as_flattened(),
+        ]
+        .concat();
+        assert_eq!(
+            rows_of(&file, Format::Npy).unwrap(),
+            [[true, true], [false, true]]
+        );
+    }
+
+    #[test]
+    fn a_hyperstack_is_no_volume() {
+        let read = |axes: &str| {
+            let description = format!("ImageJ=1\nimages=4\n{axes}");
+            let fields = [
+                (tag::WIDTH, Field::short(1)),
+                (tag::HEIGHT, Field::short(1)),
+                (tag::BITS_PER_SAMPLE, Field::short(8)),
+                (tag::DESCRIPTION, Field::text(description.as_bytes())),
+            ];
+            rows_of(&tiff(fields, &[1]), Format::Tiff)
+        };
+        assert_eq!(read("slices=4").unwrap().len(), 4);
+        assert_refused(read("channels=2\nslices=2"), "several axes");
+    }
+}

@@ -18,7 +18,9 @@ use inrect::grid::{Mask, Rect};
 
 use super::frame::picture_in_sharp_frame;
 use super::outline::{OutlineSide, pixel_at};
-use super::straight::{StraightBorder, straight_borders, straight_borders_of_any_length};
+use super::straight::{
+    StraightBorder, straight_borders, straight_borders_of_any_length, straight_stretches,
+};
 use super::trial::{BLOCK, Closeness, Trial, edge_fraction};
 use super::{Findings, Verdict, are_pockets_picture, has_ringing};
 use crate::Result;
@@ -31,6 +33,9 @@ use crate::pixels::{ClassifiedImage, Compression, MaskExt, PixelLayout};
 /// The least step of a frame's border, in levels, if the frame is lossless and if it is lossy. Each
 /// is six times what still counts as black, so a fade makes one only of a very harsh contrast.
 const LEAST_STEPS: [f64; 2] = [3.0, 12.0];
+/// A step of this many levels from an exact value is sharp, however bright the picture is elsewhere.
+/// The dark ground of a fluorescence image lies that far above the zeros that registration adds.
+const SURE_STEP: f64 = 20.0;
 /// A frame is dim if its picture's contrast is less than this many times the least step. The faint
 /// pixels tell nothing unless the contrast is this many times their fuzz.
 const LEAST_CONTRAST: f64 = 2.0;
@@ -129,6 +134,9 @@ impl StackBorder {
             (&mut self.bright, least_step)
         };
         let mut flat = frame.trial(loose.0, loose.1, layout);
+        if flat.closeness == Closeness::Exact && !layout.sample.is_float() {
+            flat.step = flat.step.min(SURE_STEP);
+        }
         flat.step = flat.step.max(least_step);
         let almost_flat = Trial {
             flat: frame.flat_if_lossy.as_ref().unwrap_or(loose.0),
@@ -238,31 +246,40 @@ impl MovingBorder {
     }
 }
 
+/// Returns the straight sides of a frame's picture.
 fn sides_of(trial: &Trial) -> Vec<StraightBorder> {
     if edge_fraction(trial.pixels) == 0.0 {
         return Vec::new();
     }
-    let borders = straight_borders(trial);
+    let mut borders = straight_borders(trial);
     // A rotated picture may leave no more than a small corner on its other sides.
     if borders.iter().any(|border| border.bar.is_none()) {
-        return straight_borders_of_any_length(trial);
+        borders = straight_borders_of_any_length(trial);
+    }
+    // A slight rotation leaves a sliver, which may end in the bar that a shift has left.
+    if !borders.is_empty() {
+        let stretches = straight_stretches(trial).into_iter();
+        borders.extend(stretches.filter(|border| is_thin(border, trial)));
     }
     borders
 }
 
-/// Returns the sides that lie within half a block of the image's edge. Ringing leaves nothing flat
-/// beyond those, so it is enough that the pixels there are faint.
+/// Returns the thin sides. Ringing leaves nothing flat beyond those, so it is enough that the
+/// pixels there are faint.
 fn thin_sides_of(faint: &Trial) -> Vec<StraightBorder> {
     let mut borders = sides_of(&Trial {
         flat: faint.pixels,
         step: faint.step.max(LEAST_CONTRAST * faint.fuzz),
         ..*faint
     });
-    borders.retain(|StraightBorder { line, .. }| {
-        let beyond = |point| pixel_at(faint.pixels, line.left_of(point, -(BLOCK as f64) / 2.0));
-        line.fraction(|point| beyond(point).is_none()) > 0.5
-    });
+    borders.retain(|border| is_thin(border, faint));
     borders
+}
+
+/// Returns whether most of a side lies within half a block of the image's edge.
+fn is_thin(StraightBorder { line, .. }: &StraightBorder, trial: &Trial) -> bool {
+    let beyond = |point| pixel_at(trial.pixels, line.left_of(point, -(BLOCK as f64) / 2.0));
+    line.fraction(|point| beyond(point).is_none()) > 0.5
 }
 
 /// Removes from `picture` the trial's pixels beyond each border, unless that side is known already.
