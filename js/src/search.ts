@@ -32,7 +32,8 @@ function validPixels(image: Pixels, { mask, valid }: SharedOptions): Uint8Array 
     throw new InrectError(`mask: the size is ${mask.width}×${mask.height}, not ${image.width}×${image.height}`, "mask");
   }
   const [own, wanted] = [mask.depth ?? 1, image.depth ?? 1];
-  if (own !== 1 && own !== wanted) throw new InrectError(`mask: it has ${own} frames, and the image has ${wanted}`, "mask");
+  if (own !== 1 && own !== wanted)
+    throw new InrectError(`mask: it has ${own} frames, and the image has ${wanted}`, "mask");
   const bytes = valid ? Uint8Array.from(mask.data, (value) => +valid.includes(+value)) : bytesOf(mask);
   return inEveryFrame(bytes, mask.width * mask.height);
 }

@@ -8,7 +8,8 @@ const [width, height] = [40, 30];
 
 /** Returns a stack with a frame for each function, which gives the bands of a pixel. */
 function stackOf(...frames) {
-  const pixels = (frame) => Array.from({ length: width * height }, (_, at) => frame(at % width, Math.floor(at / width)));
+  const pixels = (frame) =>
+    Array.from({ length: width * height }, (_, at) => frame(at % width, Math.floor(at / width)));
   return { data: Uint8Array.from(frames.flatMap(pixels).flat()), width, height, depth: frames.length };
 }
 

@@ -34,13 +34,11 @@ Labelled = TypeVar("Labelled", bound=_Labelled)
 
 
 @overload
-def crop(  # type: ignore[overload-overlap]
+def crop(
     image: Labelled, *, count: None = None, each_part: Literal[False] = False, **options: Any
 ) -> Labelled | None: ...
 @overload
-def crop(  # type: ignore[overload-overlap]
-    image: Labelled, *, count: int | None = None, each_part: bool = False, **options: Any
-) -> list[Labelled]: ...
+def crop(image: Labelled, *, count: int | None = None, each_part: bool = False, **options: Any) -> list[Labelled]: ...
 @overload
 def crop(
     image: ArrayLike, *, count: None = None, each_part: Literal[False] = False, **options: Any

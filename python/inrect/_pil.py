@@ -73,7 +73,7 @@ def frames_of(image: Any, as_shown: bool) -> list[Any]:
 
 
 def stacked(frames: list[NDArray[Any]]) -> NDArray[Any]:
-    """Joins the pixels of frames into the shape (frames, height, width, bands). Raises if one differs from the first."""
+    """Joins the pixels of frames into the shape (frames, height, width, bands). Raises if they differ."""
     frames = [np.atleast_3d(frame) for frame in frames]
     if any(frame.shape[2] in (2, 4) for frame in frames):
         # Pillow gives alpha only to the frames of an animation that need it.

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from inrect import _native, _pil, _xarray
 from inrect._arrays import as_array, as_mask, is_pil, is_xarray
 from inrect._axes import UNKNOWN, as_frames, axes_of, names_frames
-from inrect._errors import InputError, OptionError
+from inrect._errors import OptionError
 
 BAND_KEYWORDS = ("axes", "channel_axis", "alpha")
 """The keywords that say what an array's axes and bands are. They are Python's own, and the engine never sees them."""
