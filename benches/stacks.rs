@@ -7,6 +7,9 @@ use inrect::grid::{self, Allowance, Mask, Options, Rect};
 use inrect_benches::masks::Bytes;
 use inrect_benches::{duration, table, time, wanted};
 
+/// Tells whether a point of the cube from -1 to 1 is inside.
+type Solid<'a> = &'a dyn Fn([f64; 3]) -> bool;
+
 fn main() {
     outside_pixels();
     boxes();
@@ -162,7 +165,7 @@ fn boxes() {
             .max((y * cos - x * sin).abs())
             < 0.75
     };
-    let cases: [(&str, &dyn Fn([f64; 3]) -> bool); 4] = [
+    let cases: [(&str, Solid); 4] = [
         ("a ball", &ball),
         ("an organ", &organ),
         ("pores", &pores),

@@ -59,6 +59,8 @@ def flags_of(options, folder):
             for index, (obstacles, distance) in enumerate(value):
                 (folder / f"{index}.wkt").write_bytes(file_of(obstacles))
                 yield from (flag, f"{index}.wkt={distance}")
+        elif name == "fill_holes" and value is not True:
+            yield f"{flag}={value}"
         elif isinstance(value, bool):
             yield flag if value else "--planar"
         elif isinstance(value, list):
@@ -77,6 +79,8 @@ def find_in_python(region, count=None, each_part=False, **options):
     if count:
         return library.find_disjoint(region, count, **options)
     alone = library.find(region, **options)
+    if options.get("ties"):
+        return alone or None
     if region is None:
         return alone
     with warnings.catch_warnings():

@@ -30,7 +30,7 @@ def test_the_examples_in_the_docs_run():
     root = Path(__file__).parent.parent
     for outcome in (
         doctest.testmod(inrect),
-        *(doctest.testfile(str(root / page), False) for page in ("README.md", "docs/python.md")),
+        *(doctest.testfile(str(root / page), False) for page in ("README.md", "docs/python.md", "docs/boxes.md")),
     ):
         assert outcome.attempted and not outcome.failed
 
@@ -52,6 +52,7 @@ def test_the_results_declare_exactly_the_fields_of_the_engine(monkeypatch):
         inrect.find_each_part(np.ones((3, 3)), angle=angle)
         inrect.find_disjoint(np.ones((3, 3)), 2, angle=angle)
     inrect.find(bow_tie, geographic=True)
+    inrect.find(np.ones((3, 3)), max_outside=1)
     for kind, mark in (inrect.GridResult, "x"), (inrect.PolygonResult, "corners"):
         keys = {key for record in records if mark in record for key in record}
         assert keys == {field.name for field in dataclasses.fields(kind)}

@@ -166,3 +166,12 @@ def test_a_missing_or_unreadable_image_does_not_stop_a_batch(options, tmp_path):
     assert found.area[0] == 0 and np.isnan(found.area[1]) and found.area[2] > 0
     assert [error is not None and "absent.png" in error for error in found.error] == [False, True, False]
     assert found.error[0] is None and len(library.find_many([], **WHITE)) == 0
+
+
+def test_ties_come_as_lists():
+    labels = np.array([[3, 0, 3, 5, 5]])
+    ties = library.find_each_label(labels, ties=True, size=(1, 1))
+    assert {label: [tie.x for tie in found] for label, found in ties.items()} == {3: [0, 2], 5: [3, 4]}
+    assert library.find_each_label(labels, ties=True, size=(2, 1))[3] == library.find(labels * 0, ties=True) == []
+    with pytest.raises(library.OptionError, match="ties"):
+        library.find_many([labels], ties=True)

@@ -23,7 +23,8 @@ def cells(x, y, width, height, area):
 
 
 def grid(*numbers, rank=1, part=None, label=None):
-    return {"class": "GridResult", **cells(*numbers), "rank": rank, "part": part, "label": label}
+    others = {"rank": rank, "part": part, "label": label, "outside": None, "upper_bound": None}
+    return {"class": "GridResult", **cells(*numbers), **others}
 
 
 def pair(*numbers, tiles):

@@ -1,9 +1,9 @@
 // Starts the WebAssembly engine at the first call, and reads its replies.
 
-import { type Bindings, bindings, PACKED } from "inrect:wasm";
+import { type Bindings, bindings, type Image, PACKED } from "inrect:wasm";
 import { inflateSync } from "fflate";
 import { InrectError } from "./errors.js";
-import type { Reporting } from "./types.js";
+import type { Pixels, Reporting } from "./types.js";
 
 let module: WebAssembly.Module | undefined;
 let instance: Bindings | undefined;
@@ -27,6 +27,29 @@ export function withEngine<T>(work: (engine: Bindings) => T): T {
     instance = undefined;
     throw Object.assign(new InrectError("the search failed, most likely for lack of memory"), { cause });
   }
+}
+
+/** Copies the bytes of pixels into the engine's memory, for as long as `use` runs. */
+export function withImage<T>(
+  bytes: Uint8Array,
+  { width, height }: Pixels,
+  bands: number,
+  isLossy: boolean,
+  use: (image: Image) => T,
+): T {
+  return withEngine((engine) => {
+    const image = new engine.Image(bytes, width, height, bands, isLossy);
+    // An instance that has trapped must not be called again, not even to free the image.
+    let isSound = true;
+    try {
+      return use(image);
+    } catch (error) {
+      isSound = !(error instanceof WebAssembly.RuntimeError);
+      throw error;
+    } finally {
+      if (isSound) image.free();
+    }
+  });
 }
 
 /** Throws a reply's error, or reports its warnings and returns its value. */

@@ -5,6 +5,7 @@
 
 import { withEngine } from "./native.js";
 import { type Encoded, encodeLayer, hasData } from "./regions.js";
+import type { BoxOptions } from "./types.js";
 
 export type Task = "find" | "pack" | "crop";
 
@@ -53,8 +54,9 @@ const CONVERTERS: Record<string, Converter> = {
   distance: (value, name) => number(value, name),
   whole_number: (value, name) =>
     Number.isInteger(value) ? Math.min(value as number, LARGEST_WHOLE_NUMBER) : number(value, name),
-  numbers: (value, name) =>
-    Array.isArray(value) ? value.map((item) => number(item, name)) : refuse(name, "a list of numbers"),
+  switch_or_limit: (value, name, call) =>
+    typeof value === "boolean" ? value : CONVERTERS.whole_number(value, name, call),
+  ranges: (value, name) => [value].flat().map((item) => numberOrText(item, name)),
   text: numberOrText,
   crs: numberOrText,
   column: (value, name) => (typeof value === "string" ? value : refuse(name, "the name of a property")),
@@ -115,6 +117,22 @@ export function callOf(task: Task, options: object, own: object = {}): Call {
   }
   for (const [name, value] of Object.entries(own)) set(call, name, value);
   return call;
+}
+
+/** Returns the values of the options of a box. Its sizes and its voxel have three numbers, so they pass the table by. */
+export function boxOptionsOf(options: BoxOptions): Record<string, unknown> {
+  if (typeof options !== "object" || options === null) refuse("options", "an object");
+  const { cube, minSize, maxSize, contains, eachLabel, ...others } = options;
+  const values = callOf("find", others, { eachLabel: eachLabel ?? false }).options;
+  for (const [key, name, value] of [
+    ["min_size", "minSize", minSize],
+    ["max_size", "maxSize", maxSize],
+    ["contains", "contains", contains],
+  ] as const) {
+    if (value == null) continue;
+    values[key] = Array.isArray(value) ? value.map((item) => number(item, name)) : refuse(name, "three numbers");
+  }
+  return { ...values, cube: cube ?? false };
 }
 
 function set(call: Call, name: string, value: unknown): void {

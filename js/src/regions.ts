@@ -192,12 +192,12 @@ export function bandsOf(pixels: Pixels, allowsColour: boolean): number {
   );
 }
 
-/** Returns a byte for each pixel of one frame, which is 0 where any of the frames of this size has 0. */
-export function inEveryFrame(bytes: Uint8Array, size: number): Uint8Array {
-  if (bytes.length === size) return bytes;
-  const common = bytes.slice(0, size);
-  for (let index = size; index < bytes.length; index++) if (!bytes[index]) common[index % size] = 0;
-  return common;
+/** Returns the values of an image of whole numbers. */
+export function labelsOf(labels: Pixels): Float64Array {
+  bandsOf(labels, false);
+  const values = Float64Array.from(labels.data, Number);
+  if (!values.every(Number.isSafeInteger)) throw new InrectError("labels must be whole numbers");
+  return values;
 }
 
 function isBytes(data: unknown): data is Uint8Array | Uint8ClampedArray {

@@ -2,13 +2,14 @@
 
 import type { Image } from "inrect:wasm";
 import { InrectError } from "./errors.js";
-import { opened, withEngine } from "./native.js";
+import { opened, withEngine, withImage } from "./native.js";
 import { callOf, type Task } from "./options.js";
-import { bandsOf, bytesOf, encodeRegion, flatRings, inEveryFrame, isPixels } from "./regions.js";
+import { bandsOf, bytesOf, encodeRegion, flatRings, isPixels, labelsOf } from "./regions.js";
 import type {
   Crop,
   CropOptions,
   FindOptions,
+  GridResult,
   HowManyCrops,
   Layout,
   PackOptions,
@@ -21,20 +22,21 @@ import type {
   SharedOptions,
 } from "./types.js";
 
-type OneCrop = { count?: undefined; eachPart?: false };
-type SeveralCrops = HowManyCrops & ({ count: number } | { eachPart: true });
+type Ties = FindOptions & { ties: true };
+type OneCrop = { count?: undefined; eachPart?: false; ties?: false };
+type SeveralCrops = HowManyCrops & ({ count: number } | { eachPart: true } | { ties: true });
 
-/** Returns a byte for each pixel that is not zero where the option `mask` allows the pixel. */
-function validPixels(image: Pixels, { mask, valid }: SharedOptions): Uint8Array | undefined {
+/** Returns the bytes of the option `mask`. They hold doubles if `valid` chooses among its values. */
+function secondMask(image: Pixels, { mask, valid }: SharedOptions): Uint8Array | undefined {
   if (!mask) return undefined;
   bandsOf(mask, false);
   if (mask.width !== image.width || mask.height !== image.height) {
     throw new InrectError(`mask: the size is ${mask.width}×${mask.height}, not ${image.width}×${image.height}`, "mask");
   }
   const [own, wanted] = [mask.depth ?? 1, image.depth ?? 1];
-  if (own !== 1 && own !== wanted) throw new InrectError(`mask: it has ${own} frames, and the image has ${wanted}`, "mask");
-  const bytes = valid ? Uint8Array.from(mask.data, (value) => +valid.includes(+value)) : bytesOf(mask);
-  return inEveryFrame(bytes, mask.width * mask.height);
+  if (own !== 1 && own !== wanted)
+    throw new InrectError(`mask: it has ${own} frames, and the image has ${wanted}`, "mask");
+  return valid == null ? bytesOf(mask) : new Uint8Array(Float64Array.from(mask.data, Number).buffer);
 }
 
 /** Searches pixels, and passes the records to `use` while the image is still in the engine's memory. */
@@ -48,21 +50,11 @@ function inPixels<R, T>(
 ): T {
   const call = JSON.stringify(callOf(task, options, own));
   const bands = bandsOf(pixels, true);
-  const valid = validPixels(pixels, options);
+  const mask = secondMask(pixels, options);
   const bytes = bytesOf(pixels, task === "crop" || (options.background ?? options.fuzz ?? null) !== null);
-  return withEngine((engine) => {
-    const image = new engine.Image(bytes, pixels.width, pixels.height, bands, lossy);
-    // An instance that has trapped must not be called again, not even to free the image.
-    let isSound = true;
-    try {
-      return use(opened(image.solve(call, valid, labels), options), image);
-    } catch (error) {
-      isSound = !(error instanceof WebAssembly.RuntimeError);
-      throw error;
-    } finally {
-      if (isSound) image.free();
-    }
-  });
+  return withImage(bytes, pixels, bands, lossy, (image) =>
+    use(opened(image.solve(call, mask, labels), options), image),
+  );
 }
 
 function search<R>(
@@ -85,11 +77,16 @@ function orNull(record: Result): Result | null {
   return record.area > 0 ? record : null;
 }
 
-/** Returns the largest rectangle that meets the options, or null. If it is rotated, pixels count as unit squares. */
+/**
+ * Returns the largest rectangle that meets the options, or null. If it is rotated, pixels count as unit squares. With
+ * `ties`, it returns a list.
+ */
+export function find(region: Pixels, options: Ties): GridResult[];
 export function find(region: Shape | null, options?: FindOptions): PolygonResult | null;
 export function find(region: Shape | Pixels | null, options?: FindOptions): Result | null;
-export function find(region: Shape | Pixels | null, options: FindOptions = {}): Result | null {
-  return orNull(search<Result>(region, options)[0]);
+export function find(region: Shape | Pixels | null, options: FindOptions = {}): Result | Result[] | null {
+  const records = search<Result>(region, options);
+  return options.ties ? records.filter(orNull) : orNull(records[0]);
 }
 
 /** Returns up to `count` rectangles that stay the margin apart, each the largest in what the others leave. */
@@ -107,13 +104,18 @@ export function findEachPart(region: Shape | Pixels | null, options: FindOptions
   return records.filter((record) => record.part !== undefined).map(orNull);
 }
 
-/** Returns the largest rectangle for each non-zero value of an image of whole numbers, in rising order of value. */
-export function findEachLabel(labels: Pixels, options: FindOptions = {}): Map<number, Result | null> {
-  bandsOf(labels, false);
-  const values = Float64Array.from(labels.data, Number);
-  if (!values.every(Number.isSafeInteger)) throw new InrectError("labels must be whole numbers");
-  const byLabel = (records: Result[]) => new Map(records.map((record) => [record.label as number, orNull(record)]));
-  return inPixels(labels, options, "find", { eachLabel: true }, byLabel, values);
+/**
+ * Returns the largest rectangle for each non-zero value of an image of whole numbers, in rising order of value. With
+ * `ties`, each value has a list.
+ */
+export function findEachLabel(labels: Pixels, options: Ties): Map<number, GridResult[]>;
+export function findEachLabel(labels: Pixels, options?: FindOptions): Map<number, Result | null>;
+export function findEachLabel(labels: Pixels, options: FindOptions = {}): Map<number, Result | Result[] | null> {
+  const records = inPixels(labels, options, "find", { eachLabel: true }, (all: Result[]) => all, labelsOf(labels));
+  if (!options.ties) return new Map(records.map((record) => [record.label as number, orNull(record)]));
+  const lists = new Map(records.map(({ label }) => [label as number, [] as Result[]]));
+  for (const record of records.filter(orNull)) lists.get(record.label as number)?.push(record);
+  return lists;
 }
 
 /** Returns the layout with the most pieces of one size, or with `eachPart` a layout for each connected part. */
@@ -141,7 +143,7 @@ function searchCrops<T>(
   const crops = inPixels(image, options, "crop", own, (records: Result[], searched) =>
     records.flatMap((record, index) => (record.area > 0 ? [convert(record, index, searched)] : [])),
   );
-  return eachPart || count != null ? crops : (crops[0] ?? null);
+  return eachPart || count != null || options.ties ? crops : (crops[0] ?? null);
 }
 
 /** Returns the rectangle that `crop` would cut, or null. With `count` or `eachPart`, it returns a list of them. */

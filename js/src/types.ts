@@ -39,16 +39,16 @@ export interface PixelOptions {
   minAlpha?: number;
   /** Swaps inside and outside. */
   invert?: boolean;
-  /** Counts outside pixels as inside unless they are connected to the image's edge. */
-  fillHoles?: boolean;
+  /** Counts outside pixels as inside unless they are connected to the image's edge. A number limits a hole's pixels. */
+  fillHoles?: boolean | number;
   /** Drops specks, and takes each part as its convex hull. */
   convex?: boolean;
   /** Grows the outside by this many pixels. */
   guard?: number;
   /** A second mask of the same size. A pixel is outside too where this has 0. */
   mask?: Pixels;
-  /** The values of `mask` that are valid. A pixel is then outside where `mask` has any other value. */
-  valid?: readonly number[];
+  /** The values of `mask` that are valid, as numbers or ranges such as "4..6". Any other is outside. */
+  valid?: readonly (number | string)[] | string;
 }
 
 /** The options that both rectangles and layouts take. */
@@ -69,7 +69,7 @@ export interface SharedOptions extends PixelOptions, Reporting {
   alignTo?: Things;
   /** Whether x and y are longitude and latitude, and lengths are metres. By default the CRS or the range decides. */
   geographic?: boolean;
-  /** Multiplies the cap on work, for a range of angles, `near` and `roomiest`. The default is 1. */
+  /** Multiplies the cap on work, for a range of angles, `near`, `roomiest` and `maxOutside`. The default is 1. */
   effort?: number;
 }
 
@@ -104,6 +104,25 @@ export interface FindOptions extends SharedOptions, RegionOptions {
   roomiest?: boolean;
   /** For a range of angles, how near to the optimum the result is proven to be. The default is 0.001. */
   tolerance?: number;
+  /** An upright rectangle of pixels may hold this many outside pixels, or a share of its area such as "1%". */
+  maxOutside?: number | `${number}%`;
+  /** The width and the height of an upright rectangle are multiples of this many pixels. */
+  multipleOf?: number;
+  /** Asks for a list of every upright rectangle of pixels that has the winning area. */
+  ties?: boolean;
+}
+
+export interface BoxOptions extends Pick<PixelOptions, "background" | "fuzz" | "minAlpha" | "invert">, Reporting {
+  /** Makes all three sides equal. */
+  cube?: boolean;
+  /** The least width, height and depth. */
+  minSize?: readonly number[];
+  /** The greatest width, height and depth. */
+  maxSize?: readonly number[];
+  /** The x, y and z of a voxel that the box must cover. */
+  contains?: readonly number[];
+  /** Asks for a box for each non-zero value of a stack of whole numbers. */
+  eachLabel?: boolean;
 }
 
 export interface CropOptions extends Omit<FindOptions, keyof RegionOptions> {
@@ -163,6 +182,19 @@ export interface Box {
 /** An axis-aligned rectangle of whole pixels, counted from the top left. */
 export interface GridResult extends Box, Numbered {
   area: number;
+  /** With `maxOutside`, the number of outside pixels in the rectangle. */
+  outside?: number;
+  /** With `maxOutside`, an area that no rectangle which meets the options exceeds. */
+  upperBound?: number;
+}
+
+/** An axis-aligned box of whole voxels. */
+export interface BoxResult extends Box {
+  z: number;
+  depth: number;
+  volume: number;
+  /** The value that `eachLabel` searched. */
+  label?: number;
 }
 
 /** A rectangle at any angle. */

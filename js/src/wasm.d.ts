@@ -19,7 +19,8 @@ declare module "inrect:wasm" {
   }
 
   export interface Image {
-    solve(call: string, valid?: Uint8Array, labels?: Float64Array): string;
+    solve(call: string, mask?: Uint8Array, labels?: Float64Array): string;
+    find_box(options: string, labels?: Float64Array): string;
     width_of(record: number): number;
     cut(record: number): Uint8Array<ArrayBuffer>;
     free(): void;

@@ -58,7 +58,9 @@ for (const line of readFileSync("tests/cases.jsonl", "utf8").trim().split("\n"))
       return;
     }
 
-    const results = solve();
+    // A list of ties has no entry for a miss.
+    const found = solve();
+    const results = found.length || !options.ties ? found : [null];
     assert.deepEqual(warnings.map(isSaid), says ? [true] : []);
     const measures = results.map((result) => result?.[command === "pack" ? "count" : "area"] ?? 0);
     assertNear(measures, expect === "undecided" ? [0] : expect);

@@ -48,7 +48,7 @@ test("the types declare exactly the fields of the results", () => {
     ...findEachLabel(mask, options).values(),
   ];
   const keysOf = (results) => sorted(results.flatMap(Object.keys));
-  assert.deepEqual(keysOf(inMask({})), declaredIn("GridResult", "Box", "Numbered"));
+  assert.deepEqual(keysOf([...inMask({}), find(mask, { maxOutside: 1 })]), declaredIn("GridResult", "Box", "Numbered"));
   assert.deepEqual(
     keysOf([...inMask({ angle: 30 }), find(bowTie)]),
     declaredIn("PolygonResult", "Numbered", "Measured"),

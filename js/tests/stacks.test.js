@@ -2,13 +2,14 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { crop, find, findCrop, findEachLabel } from "inrect";
+import { crop, find, findBox, findCrop, findEachLabel } from "inrect";
 
 const [width, height] = [40, 30];
 
 /** Returns a stack with a frame for each function, which gives the bands of a pixel. */
 function stackOf(...frames) {
-  const pixels = (frame) => Array.from({ length: width * height }, (_, at) => frame(at % width, Math.floor(at / width)));
+  const pixels = (frame) =>
+    Array.from({ length: width * height }, (_, at) => frame(at % width, Math.floor(at / width)));
   return { data: Uint8Array.from(frames.flatMap(pixels).flat()), width, height, depth: frames.length };
 }
 
@@ -39,4 +40,29 @@ test("a depth that does not suit is refused", () => {
   assert.throws(() => find({ ...stackOf(left, bottom), depth: 3 }), /3 frames of 40×30/);
   assert.throws(() => find({ ...stackOf(left), depth: 0 }), /depth/);
   assert.throws(() => find(stackOf(left), { mask: stackOf(left, left) }), /it has 2 frames/);
+});
+
+test("findBox finds the largest box, with limits and for each label", () => {
+  const stack = stackOf(
+    (x) => (x < 10 ? 300 : 0),
+    (x, y) => (x < 30 ? 300 : y < 2 ? 7 : 0),
+    (x) => (x < 30 ? 300 : 0),
+  );
+  const labels = { ...stack, data: Array.from(stack.data) };
+  assert.deepEqual(findBox(labels), { x: 0, y: 0, z: 1, width: 30, height: 30, depth: 2, volume: 1800 });
+  assert.equal(findBox(labels, { cube: true }).volume, 27);
+  assert.equal(findBox(labels, { minSize: [1, 1, 3], maxSize: [4, Infinity, 3] }).volume, 360);
+  assert.equal(findBox(labels, { contains: [35, 0, 0] }), null);
+  const volumes = [...findBox(labels, { eachLabel: true })].map(([label, box]) => [label, box.volume]);
+  assert.deepEqual(Object.fromEntries(volumes), { 7: 20, 300: 1800 });
+  assert.throws(() => findBox(labels, { angle: 3 }), /angle: does not apply to a box/);
+  assert.throws(() => findBox(labels, { minSize: [1, 1] }), /minSize: .* a depth/);
+});
+
+test("each label has a list of ties", () => {
+  const ties = findEachLabel({ data: [3, 0, 3, 5, 5], width: 5, height: 1 }, { ties: true, maxSize: [1, 1] });
+  assert.deepEqual(
+    [...ties.values()].flat().map(({ label, x }) => `${label} at ${x}`),
+    ["3 at 0", "3 at 2", "5 at 3", "5 at 4"],
+  );
 });

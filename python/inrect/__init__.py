@@ -7,6 +7,7 @@ GridResult(x=0, y=0, width=3, height=4, area=12)
 """
 
 from inrect import lir
+from inrect._box import find_box
 from inrect._crop import crop, find_crop
 from inrect._errors import DistortionWarning, InputError, InputWarning, InrectError, OptionError, UndecidedWarning
 from inrect._find import find, find_disjoint, find_each_label, find_each_part
@@ -14,9 +15,10 @@ from inrect._many import Results, find_many
 from inrect._native import VERSION as __version__
 from inrect._pack import Layout, pack
 from inrect._puzzles import corners, flip
-from inrect._results import CornersResult, FlipResult, GridResult, Pair, PolygonResult
+from inrect._results import BoxResult, CornersResult, FlipResult, GridResult, Pair, PolygonResult
 
 __all__ = [
+    "BoxResult",
     "CornersResult",
     "DistortionWarning",
     "FlipResult",
@@ -34,6 +36,7 @@ __all__ = [
     "corners",
     "crop",
     "find",
+    "find_box",
     "find_crop",
     "find_disjoint",
     "find_each_label",

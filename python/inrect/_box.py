@@ -73,10 +73,10 @@ def _search_frames(
     bands = as_stack(stack, options)
     if bands.axes.count("z") > 1:
         raise InputError("the frames run along several axes, so they form no volume: pass one channel at one time")
-    if bands.array.size == 0:
-        return _native.find_box(None, values)
     if values["each_label"]:
         return _native.find_box(describe_labels(stack, options), values)
+    if bands.array.size == 0:
+        return _native.find_box(None, values)
     pixels = bands.describe()
     found = _native.find_box(pixels, values)
     bands.refuse_if_alpha_matters("box", found[0], lambda: _native.find_box(pixels | {"alpha": False}, values)[0])

@@ -35,13 +35,13 @@ Labelled = TypeVar("Labelled", bound=_Labelled)
 
 
 @overload
-def crop(  # type: ignore[overload-overlap]
+def crop(image: Any, *, ties: Literal[True], **options: Any) -> list[Any]: ...  # type: ignore[overload-overlap]
+@overload
+def crop(
     image: Labelled, *, count: None = None, each_part: Literal[False] = False, **options: Any
 ) -> Labelled | None: ...
 @overload
-def crop(  # type: ignore[overload-overlap]
-    image: Labelled, *, count: int | None = None, each_part: bool = False, **options: Any
-) -> list[Labelled]: ...
+def crop(image: Labelled, *, count: int | None = None, each_part: bool = False, **options: Any) -> list[Labelled]: ...
 @overload
 def crop(
     image: ArrayLike, *, count: None = None, each_part: Literal[False] = False, **options: Any
@@ -79,7 +79,7 @@ def crop(
     fuzz: float | None = None,
     min_alpha: float | None = None,
     invert: bool = False,
-    fill_holes: bool = False,
+    fill_holes: bool | int = False,
     keep_holes: bool = False,
     all_bands: bool = False,
     axes: str | None = None,
@@ -90,9 +90,10 @@ def crop(
     convex: bool = False,
     guard: int | None = None,
     mask: Any = None,
-    valid: Sequence[float] | None = None,
+    valid: Sequence[float | str] | str | None = None,
     count: int | None = None,
     each_part: bool = False,
+    ties: bool = False,
     **options: Any,
 ) -> Any:
     """Returns the largest rectangle of an image's valid pixels, as near to the centre as it fits, or None.
@@ -111,7 +112,7 @@ def crop(
             a JPEG.
         min_alpha: A pixel whose alpha is below this is outside.
         invert: Swap inside and outside.
-        fill_holes: Fill holes even among transparent pixels.
+        fill_holes: Fill holes even among transparent pixels. A number fills only holes of up to that many pixels.
         keep_holes: Never fill holes.
         all_bands: A pixel is outside if any band is NaN or masked, not only if all are.
         axes: What the axes of an array are: y and x, c for bands, and z for frames, as in "zyx" or "zyxc".
@@ -125,9 +126,10 @@ def crop(
         guard: Grow the outside by this many pixels. For a JPEG or WebP the default is 2, or 4 with `convex`.
         mask: An array of the same height and width, or a Path. A pixel is outside too where this is 0. Beside an xarray
             with coordinates, a georeferenced file or another such xarray may be coarser by a whole factor.
-        valid: The values of `mask` that are valid. A pixel is then outside where `mask` has any other value.
+        valid: The values of `mask` that are valid, as numbers or ranges such as "4..6". Any other is outside.
         count: Return a list of up to this many crops.
         each_part: Return a list of the crops of all connected parts in which anything fits.
+        ties: Return a list of all crops that have the winning area.
     """
     given = dict(locals())
     search = _CropSearch(given.pop("image"), given.pop("options") | given)
@@ -135,6 +137,8 @@ def crop(
     return search.one_or_all(crops)
 
 
+@overload
+def find_crop(image: ArrayLike | Image, *, ties: Literal[True], **options: Any) -> list[Result]: ...  # type: ignore[overload-overlap]
 @overload
 def find_crop(
     image: ArrayLike | Image, *, count: None = None, each_part: Literal[False] = False, **options: Any
@@ -150,7 +154,7 @@ def find_crop(
     image: ArrayLike | Image, *, count: int | None = None, each_part: bool = False, **options: Any
 ) -> list[Result] | Result | None: ...
 def find_crop(image: ArrayLike | Image, **options: Any) -> list[Result] | Result | None:
-    """Returns the rectangle that `crop` would cut with these options, or None. `count` and `each_part` give a list."""
+    """Returns the rectangle that `crop` would cut with these options, or None, or a list where `crop` gives one."""
     search = _CropSearch(image, options)
     return search.one_or_all([result for keys in search.records if (result := result_of(keys)) is not None])
 
@@ -164,13 +168,13 @@ class _CropSearch:
                 "image: a crop takes pixels, not a path: pass PIL.Image.open(path), or run the command `inrect crop`, "
                 "which also keeps a file's georeference"
             )
-        for name in ("invert", "fill_holes", "all_bands"):
+        for name in ("invert", "all_bands"):
             options[name] = bool(options.get(name))
         own: dict[str, Any] = {name: bool(options.pop(name, False)) for name in ("keep_holes", "each_part")}
         own |= {name: options.pop(name, None) for name in ("count", "resample")}
         options = given_options(options)
         session = make_session("crop", options, **own)
-        self.is_list = own["each_part"] or own["count"] is not None
+        self.is_list = own["each_part"] or own["count"] is not None or "ties" in options
 
         self.image, self.is_pil = image, is_pil(image)
         self.is_georeferenced = is_xarray(image) and _xarray.is_georeferenced(image)

@@ -3,21 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
-
-import numpy as np
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, Literal, overload
 
 from inrect import _native
 from inrect._drawing import in_front_of
 from inrect._errors import warn_of
 from inrect._grid import grid_of
 from inrect._options import TwoNumbers, given_options, make_session, positive_integer
-from inrect._pixels import describe, label_frames, plain, refuse_band_keywords
+from inrect._pixels import describe_labels, refuse_band_keywords
 from inrect._regions import as_only_region, is_series
 from inrect._results import GridResult, PolygonResult, Result, result_of
 from inrect._tables import split_row
 
 
+@overload
+def find(region: Any = None, *, ties: Literal[False] = False, **options: Any) -> Result | None: ...
+@overload
+def find(region: Any = None, *, ties: Literal[True], **options: Any) -> list[GridResult]: ...
 def find(
     region: Any = None,
     *,
@@ -43,6 +47,9 @@ def find(
     align_to: Any = None,
     near: TwoNumbers | str | None = None,
     roomiest: bool = False,
+    max_outside: int | str | None = None,
+    multiple_of: int | None = None,
+    ties: bool = False,
     convex: bool = False,
     guard: int | None = None,
     units: str | None = None,
@@ -51,13 +58,14 @@ def find(
     min_alpha: float | None = None,
     all_bands: bool = False,
     invert: bool = False,
-    fill_holes: bool = False,
+    fill_holes: bool | int = False,
     mask: Any = None,
-    valid: Sequence[float] | None = None,
+    valid: Sequence[float | str] | str | None = None,
     axes: str | None = None,
     channel_axis: int | None = None,
     alpha: bool | None = None,
-) -> GridResult | PolygonResult | None:
+    **options: Any,
+) -> Result | list[GridResult] | None:
     """Returns the largest rectangle in a mask, an image or a polygon that meets the options, or None.
 
     Args:
@@ -82,7 +90,7 @@ def find(
         obstacles: In a polygon, a geometry, many, or a Path, that the rectangle may not have in its interior.
         geographic: True takes x and y as longitude and latitude, and measures in metres. False takes them as they are.
         tolerance: For a range of angles, how near to the optimum the result is proven to be. The default is 0.001.
-        effort: For a range of angles, multiplies the cap on work. The default is 1.
+        effort: For a range of angles and `max_outside`, multiplies the cap on work. The default is 1.
         avoid: Pairs of obstacles and the true distance to keep from them, in place of the clearance. For a distance for
             each obstacle, give the name of their column as "@name", or an array.
         match: The name of a column. An obstacle that has it counts only if the region, which is a row or a feature, has
@@ -91,6 +99,9 @@ def find(
         align_to: Lines or polygons. The width side is parallel to their segment that is nearest to the centroid.
         near: A point (x, y) or "centroid". Of all places for the winning size and angle, take the nearest.
         roomiest: Of all places for the winning size and angle, take the one that allows the widest margin.
+        max_outside: An upright rectangle of pixels may hold this many outside pixels, or a share such as "1%".
+        multiple_of: The width and the height of an upright rectangle are multiples of this many pixels.
+        ties: Return a list of every upright rectangle of pixels that has the winning area.
         convex: In a mask, drop specks and take each part as its convex hull.
         guard: In a mask, grow the outside by this many pixels.
         units: "map" takes lengths and points on the map of a georeferenced file. The result stays in pixels.
@@ -101,9 +112,10 @@ def find(
         min_alpha: A pixel whose alpha is below this is outside.
         all_bands: A pixel is outside if any band is NaN or masked, and not only if all are.
         invert: Swap inside and outside.
-        fill_holes: Count outside pixels as inside unless they are connected to the image's edge.
+        fill_holes: Count outside pixels as inside unless they are connected to the image's edge. A number fills only
+            holes of up to that many pixels.
         mask: An array of the same height and width, or a Path. A pixel is outside too where this is 0.
-        valid: The values of `mask` that are valid. A pixel is then outside where `mask` has any other value.
+        valid: The values of `mask` that are valid, as numbers or ranges such as "4..6". Any other is outside.
         axes: What the axes of an array are: y and x, c for bands, and z for the frames of a stack, as in "zyx" or
             "zyxc". A pixel is inside if it is inside in every frame. An xarray's dimensions are told by their names.
         channel_axis: The axis of an array's bands. It is needed if they seem to come first, as rasterio's do.
@@ -112,9 +124,9 @@ def find(
 
     A None that is not proven comes with an UndecidedWarning.
     """
-    options = dict(locals())
-    results: list[Result | None] = _search(options.pop("region"), options)
-    return results[0]
+    given = dict(locals())
+    results = _search(given.pop("region"), given.pop("options") | given)
+    return [result for result in results if result is not None] if ties else results[0]
 
 
 def find_disjoint(
@@ -132,28 +144,33 @@ def find_each_part(region: Any = None, **options: Any) -> list[Result | None]:
     """Returns the largest rectangle in each connected part, or None where nothing fits.
 
     A mask's parts are 4-connected, and come in the order of their first pixels. A valid polygon's parts keep their
-    order. The options are those of `find`.
+    order. The options are those of `find`, and with `ties` a part may have several results.
     """
     return _search(region, options, each_part=True)
 
 
-def find_each_label(labels: Any, **options: Any) -> dict[int, Result | None]:
+@overload
+def find_each_label(labels: Any, *, ties: Literal[False] = False, **options: Any) -> dict[int, Result | None]: ...
+@overload
+def find_each_label(labels: Any, *, ties: Literal[True], **options: Any) -> dict[int, list[GridResult]]: ...
+def find_each_label(labels: Any, **options: Any) -> dict[int, Any]:
     """Returns the largest rectangle for each non-zero value of a 2-D array of integers, or None where nothing fits.
 
     In a stack, a pixel has a label if it has it in every frame. The labels come in rising order.
-    The options are those of `find`.
+    The options are those of `find`, and with `ties` each label has a list.
     """
     options = given_options(options)
     refuse_band_keywords(options, "labels", has_axes=True)
     session = make_session("find", options, each_label=True)
-    array = label_frames(labels, options)
-    if array.size == 0:
+    pixels = describe_labels(labels, options)
+    if pixels is None:
         return {}
-    values = np.ma.filled(array, 0)
-    pixels = describe(values.view(np.uint8) if values.dtype == bool else plain(values)) | {"grid": grid_of(labels)}
-    (records, warnings), _ = _native.search_image(session, pixels)
+    (records, warnings), _ = _native.search_image(session, pixels | {"grid": grid_of(labels)})
     warn_of(warnings)
-    return {keys["label"]: result_of(keys) for keys in records}
+    if "ties" not in options:
+        return {keys["label"]: result_of(keys) for keys in records}
+    by_label = groupby(records, itemgetter("label"))
+    return {label: [result_of(keys) for keys in ties if keys["area"]] for label, ties in by_label}
 
 
 def _search(region: Any, options: dict[str, Any], **own: object) -> list[Any]:

@@ -21,7 +21,7 @@ from inrect._arrays import as_array, as_mask, is_instance
 from inrect._errors import OptionError
 from inrect._grid import Grid, grid_of
 from inrect._layers import OWN_DISTANCES, Layer, avoid_pairs, listed_layer
-from inrect._pixels import BAND_KEYWORDS
+from inrect._pixels import BAND_KEYWORDS, Bands, Description
 from inrect._regions import read_file
 from inrect._tables import is_column
 
@@ -67,16 +67,21 @@ def given_options(keywords: dict[str, Any]) -> dict[str, Any]:
     }
 
 
+def converted(given: dict[str, Any]) -> dict[str, object]:
+    """Returns those keywords that are options of the engine, with their values in the form that it takes."""
+    return {
+        name: value if is_template(value) and TYPES[name] != "distances" else CONVERTERS[TYPES[name]](name, value)
+        for name, value in given.items()
+        if value is not None and name in TYPES
+    }
+
+
 def make_session(task: Task, given: dict[str, Any], key: object = None, **own: object) -> _native.Session:
     """Makes a `Session`. `given` comes from `given_options`, and `own` are options that the calling function adds.
 
     `key` is the value in the column to match, for a call that has only one region.
     """
-    options = {
-        name: value if is_template(value) and TYPES[name] != "distances" else CONVERTERS[TYPES[name]](name, value)
-        for name, value in (given | own).items()
-        if value is not None and name in TYPES
-    }
+    options = converted(given | own)
 
     def layer(name: str, geometries: Any, distance: Any = None) -> Layer:
         wanted = [given["match"]] if "match" in options and name != "align_to" else []
@@ -93,18 +98,21 @@ def make_session(task: Task, given: dict[str, Any], key: object = None, **own: o
     obstacles = layer("obstacles", given["obstacles"]) if "obstacles" in given else None
     lines = layer("align_to", given["align_to"]) if "align_to" in given else None
     avoided = [layer("avoid", *pair) for pair in avoid_pairs(given.get("avoid"))]
-    mask = _second_raster(given["mask"], given.get("valid")) if "mask" in given else None
+    mask = _second_raster(given["mask"], "valid" in given) if "mask" in given else None
     return _native.Session(task, options, obstacles, avoided, lines, mask, key)
 
 
-def _second_raster(mask: Any, valid: Any) -> tuple[NDArray[np.uint8], Grid | None] | str:
-    """Returns the valid pixels of the option `mask` with their grid, or the name of its file."""
+def _second_raster(mask: Any, needs_values: bool) -> tuple[NDArray[np.uint8] | Description, Grid | None] | str:
+    """Returns the option `mask` as a mask or as values, with its grid, or else the name of its file."""
     if isinstance(mask, os.PathLike):
         return os.fsdecode(mask)
     array = as_array(mask, "an array or a Path for the mask")
     if array.ndim != 2:
         raise OptionError(f"mask: pass an array of shape (height, width), not {array.shape}")
-    return as_mask(array if valid is None else np.isin(array, valid) & ~np.ma.getmaskarray(array)), grid_of(mask)
+    if not needs_values or array.size == 0:
+        return as_mask(array), grid_of(mask)
+    values = array.view(np.uint8) if array.dtype == bool else array
+    return Bands(values, {}, is_lossy=False).describe(), grid_of(mask)
 
 
 def is_template(value: object) -> bool:
@@ -192,6 +200,11 @@ def _numbers(name: str, value: Any) -> list[float]:
     return [_number(name, item) for item in np.ravel(value)]
 
 
+def _ranges(name: str, value: Any) -> list[object]:
+    items = np.ravel(np.array(value, dtype=object))
+    return [item if isinstance(item, str) else _number(name, item) for item in items]
+
+
 def _pair(name: str, value: Any) -> tuple[object, object]:
     try:
         first, second = list(value[:0] if isinstance(value, str | bytes) else value)
@@ -211,7 +224,7 @@ CONVERTERS: dict[str, Callable[[str, Any], object]] = {
     "number": _number,
     "whole_number": _whole_number,
     "switch_or_limit": _switch_or_limit,
-    "numbers": _numbers,
+    "ranges": _ranges,
     "text": lambda name, value: str(value),
     "number_or_text": _number_or_text,
     "colour": _colour,

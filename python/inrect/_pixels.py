@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from inrect import _native, _pil, _xarray
 from inrect._arrays import as_array, as_mask, is_pil, is_xarray
 from inrect._axes import UNKNOWN, as_frames, axes_of, names_frames
-from inrect._errors import InputError, OptionError
+from inrect._errors import OptionError
 from inrect._grid import grid_of
 
 BAND_KEYWORDS = ("axes", "channel_axis", "alpha")
@@ -162,8 +162,8 @@ def as_stack(image: Any, options: dict[str, Any]) -> Bands:
     return Bands(masks, {"axes": "zyxc"}, is_lossy=False)
 
 
-def label_frames(labels: Any, options: dict[str, Any]) -> NDArray[Any]:
-    """Returns an array of labels in the shape (frames, height, width, 1)."""
+def describe_labels(labels: Any, options: dict[str, Any]) -> Description | None:
+    """Describes an image or a stack of labels, or returns None if it has no pixels."""
     expected = 'a 2-D array of integers, or a stack of them with axes="zyx"'
     if is_pil(labels):
         array = _pil.stacked([np.asarray(frame) for frame in _pil.frames_of(labels, as_shown=False)])
@@ -175,7 +175,8 @@ def label_frames(labels: Any, options: dict[str, Any]) -> NDArray[Any]:
             raise TypeError(f"pass {expected}, not one of shape {array.shape}")
     if array.shape[3] != 1 or array.dtype.kind not in "biu":
         raise TypeError(f"pass {expected}, not one of {array.dtype} and shape {np.shape(labels)}")
-    return array
+    values = np.ma.filled(array, 0)
+    return describe(values.view(np.uint8) if values.dtype == bool else plain(values)) if values.size else None
 
 
 def _refuse_zeros_beside_missing_values(array: NDArray[Any], options: Iterable[str]) -> None:

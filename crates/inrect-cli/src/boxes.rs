@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use crate::args::{Boxes, Global};
 use crate::progress::Bar;
-use crate::report::{Entry, Report};
+use crate::report::{Entry, Report, printable};
 
 /// A result as `--json` prints it.
 #[derive(Serialize)]
@@ -50,7 +50,8 @@ fn read(args: &Boxes, search: &BoxSearch, path: &Path, entry: &mut Entry) -> Res
         limits: args.input.limits(),
         progress: &|done, total| bar.set(done, total),
     };
-    let Frames { images, notes } = raster::read_frames(&source, format, args.input.choice(), options)?;
+    let Frames { images, notes } =
+        raster::read_frames(&source, format, args.input.choice(), options)?;
     let volume = Volume::new(images);
     entry.tell_all(&name, &notes);
     entry.tell_all(&name, &volume.warnings);
@@ -62,7 +63,7 @@ fn read(args: &Boxes, search: &BoxSearch, path: &Path, entry: &mut Entry) -> Res
 }
 
 fn report_on(name: &str, volume: &Volume, records: &[BoxRecord], entry: &mut Entry) {
-    let (shown, rule) = (crate::report::printable(name), &volume.rule);
+    let (shown, rule) = (printable(name), &volume.rule);
     match records.first() {
         None => entry.tell(name, &Diagnostic::note("the stack has no labels")),
         Some(first) if first.label.is_some() && entry.style().is_in_words() => {
@@ -71,7 +72,10 @@ fn report_on(name: &str, volume: &Volume, records: &[BoxRecord], entry: &mut Ent
         Some(_) => {}
     }
     for record in records {
-        let keys = BoxKeys { source: name, record };
+        let keys = BoxKeys {
+            source: name,
+            record,
+        };
         entry.result(record.outcome(), &keys, || match record.label {
             Some(_) => format!("  {record}"),
             None => format!("{shown}: {record} ({rule})"),

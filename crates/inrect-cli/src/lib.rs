@@ -2,6 +2,7 @@
 //! stable Rust API.
 
 mod args;
+mod boxes;
 mod corners;
 mod crop;
 mod flip;
@@ -20,7 +21,7 @@ use clap::{CommandFactory, FromArgMatches};
 use inrect_data::Error;
 use inrect_query::Task;
 
-use args::{Cli, Command, request_of};
+use args::{Cli, Command, box_search_of, request_of};
 use report::{Entry, Report};
 
 /// Runs the command, whose name is the first argument, and returns its exit status. It takes charge
@@ -56,6 +57,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             Command::Crop(args) => {
                 crop::run(args, request_of(Task::Crop, flags)?, &global, &mut report)
             }
+            Command::Box(args) => boxes::run(args, &box_search_of(flags)?, &global, &mut report),
             Command::Corners(args) => corners::run(args, &global, &mut report),
             Command::Flip(args) => flip::run(args, &global, &mut report),
             Command::Completions { shell } => {

@@ -1,4 +1,4 @@
-//! All the unsafe code of the workspace: an allocator that reports its failures, and three calls to
+//! All the unsafe code of the command: an allocator that reports its failures, and three calls to
 //! the C library.
 
 #![allow(unsafe_code)]

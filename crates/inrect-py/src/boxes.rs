@@ -34,7 +34,9 @@ pub fn find_box<'py>(
     for (name, value) in options {
         given.push((name.extract::<String>()?, value_of(&value)?));
     }
-    let given = given.iter().map(|(name, value)| (name.as_str(), value.clone()));
+    let given = given
+        .iter()
+        .map(|(name, value)| (name.as_str(), value.clone()));
     let interrupt = Arc::new(Interrupt::default());
     let polled = interrupt.clone();
     let search = BoxSearch::new(given).map_err(exception)?;
@@ -58,5 +60,8 @@ pub fn find_box<'py>(
     let records = py.detach(|| search.solve(&volume));
     interrupt.check()?;
     let warnings = warnings.iter().chain(&volume.warnings).map(worded);
-    Ok((pythonize(py, &records.map_err(exception)?)?, warnings.collect()))
+    Ok((
+        pythonize(py, &records.map_err(exception)?)?,
+        warnings.collect(),
+    ))
 }

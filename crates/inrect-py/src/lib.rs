@@ -3,6 +3,7 @@
 
 mod arrow;
 mod batch;
+mod boxes;
 mod crops;
 mod drawing;
 mod files;
@@ -36,6 +37,7 @@ mod _native {
     use super::{
         arrow::{ArrowTable, arrow_stream},
         batch::Batch,
+        boxes::find_box,
         crops::search_image,
         drawing::draw,
         files::{File, has_several_pages},

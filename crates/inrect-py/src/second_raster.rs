@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use inrect_data::Result;
 use inrect_data::crs::Crs;
 use inrect_data::pixels::Georeference;
 use inrect_query::{Request, SecondRaster};
@@ -10,7 +9,9 @@ use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
 
 use crate::files::read_raster;
+use crate::images::{self, Image};
 use crate::masks::mask_of;
+use crate::spelling::exception;
 
 /// The transform and the CRS of an xarray. `grid_of` in `_grid.py` derives them.
 #[derive(FromPyObject)]
@@ -23,25 +24,33 @@ impl GivenGrid {
     }
 }
 
-/// The value of the option. Python has already applied `valid` to an array.
+/// The value of the option: a mask, the values that `valid` chooses from, or a file.
 #[derive(FromPyObject)]
 pub enum GivenRaster<'py> {
     Array(PyReadonlyArray2<'py, u8>, Option<GivenGrid>),
+    Values(Image<'py>, Option<GivenGrid>),
     Path(PathBuf),
 }
 
 impl GivenRaster<'_> {
-    pub fn read(&self, py: Python, request: &Request) -> Result<SecondRaster> {
+    pub fn read(&self, py: Python, request: &Request) -> PyResult<SecondRaster> {
+        let rule = request.rule_for_mask_option();
         let (valid, map) = match self {
             Self::Array(array, grid) => {
                 let bytes = array.as_array();
                 let map = grid.as_ref().map(GivenGrid::georeference);
-                (py.detach(|| mask_of(bytes))?, map)
+                (py.detach(|| mask_of(bytes)).map_err(exception)?, map)
+            }
+            Self::Values(image, grid) => {
+                let (layout, bytes) = (image.layout()?, image.bytes.as_slice()?);
+                let image = py.detach(|| images::classify(&layout, bytes, &rule));
+                let map = grid.as_ref().map(GivenGrid::georeference);
+                (image.map_err(exception)?.mask, map)
             }
             Self::Path(path) => {
                 let grid = py
-                    .detach(|| read_raster(path, &request.rule_for_mask_option()))
-                    .map_err(|error| error.within(path.display()).of_option("mask"))?;
+                    .detach(|| read_raster(path, &rule))
+                    .map_err(|error| exception(error.within(path.display()).of_option("mask")))?;
                 (grid.image.mask, grid.georeference)
             }
         };

@@ -93,7 +93,7 @@ impl Session {
                 .map_err(exception)?;
         }
         let second_raster = match &mask {
-            Some(mask) => Some(mask.read(py, engine.request()).map_err(exception)?),
+            Some(mask) => Some(mask.read(py, engine.request())?),
             None => None,
         };
         Ok(Self {

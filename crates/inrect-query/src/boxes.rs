@@ -28,30 +28,29 @@ pub struct BoxRecord {
     pub found: Option<Cuboid>,
 }
 
-/// The slices of a stack, as they are gathered for a search.
+/// The slices of a stack.
 #[derive(Default)]
 pub struct Volume {
     pub masks: Vec<Mask>,
     labels: Vec<Labels>,
     /// Which voxels count as outside, in words.
     pub rule: String,
-    /// The warnings about the slices, without repeats.
     pub warnings: Vec<Diagnostic>,
 }
 
 impl Volume {
-    /// Adds the next slice, which was classified by [`BoxSearch::pixel_rule`].
-    pub fn push(&mut self, slice: ClassifiedImage) {
-        if self.masks.is_empty() {
-            self.rule = slice.rule;
-        }
-        self.masks.push(slice.mask);
-        self.labels.extend(slice.labels);
-        for warning in slice.warnings {
-            if !self.warnings.contains(&warning) {
-                self.warnings.push(warning);
+    /// Takes slices that were classified by [`BoxSearch::pixel_rule`].
+    pub fn new(slices: Vec<ClassifiedImage>) -> Self {
+        let mut volume = Self::default();
+        for slice in slices {
+            if volume.masks.is_empty() {
+                volume.rule = slice.rule;
             }
+            volume.masks.push(slice.mask);
+            volume.labels.extend(slice.labels);
+            volume.warnings.extend(slice.warnings);
         }
+        volume
     }
 }
 

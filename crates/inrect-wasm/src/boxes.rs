@@ -13,8 +13,10 @@ impl Image {
     /// their names in the engine, and `labels` has a number for each voxel.
     pub fn find_box(&self, options: &str, labels: Option<Vec<f64>>) -> String {
         reply_to(|| {
-            let options: serde_json::Map<String, serde_json::Value> = serde_json::from_str(options)?;
-            let search = BoxSearch::new(options.iter().map(|(name, value)| (&**name, value.into())))?;
+            let options: serde_json::Map<String, serde_json::Value> =
+                serde_json::from_str(options)?;
+            let search =
+                BoxSearch::new(options.iter().map(|(name, value)| (&**name, value.into())))?;
             let mut slices = self.classify_frames(&search.pixel_rule())?;
             if let Some(mut labels) = labels.as_deref() {
                 for slice in &mut slices {

@@ -1,6 +1,7 @@
 //! Connects the engine to `js/src`, which checks the types of the arguments. Calls and replies are
 //! JSON, and pixels and rings travel beside them as arrays.
 
+mod boxes;
 mod call;
 mod pixels;
 mod puzzles;

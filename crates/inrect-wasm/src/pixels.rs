@@ -6,7 +6,7 @@ use inrect_data::pixels::{
     Sample, SourceWindow,
 };
 use inrect_data::{Limits, Result};
-use inrect_query::{Input, Record};
+use inrect_query::{Input, Record, Request};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::call::Call;
@@ -48,13 +48,9 @@ impl Image {
         }
     }
 
-    /// Searches the image. `valid` has a byte for each pixel, and `labels` a number.
-    pub fn solve(
-        &mut self,
-        call: &str,
-        valid: Option<Vec<u8>>,
-        labels: Option<Vec<f64>>,
-    ) -> String {
+    /// Searches the image. `labels` has a number for each pixel. `mask` has a byte for each, or a
+    /// double if the option `valid` is given.
+    pub fn solve(&mut self, call: &str, mask: Option<Vec<u8>>, labels: Option<Vec<f64>>) -> String {
         reply_to(|| {
             let session = Call::session_of(call)?;
             let (width, height) = (self.layout.width, self.layout.height);
@@ -64,8 +60,8 @@ impl Image {
                 let whole = |frame: &[f64]| frame.iter().map(|&label| label as i64).collect();
                 pixels::common_labels(frames.map(whole), width)
             });
-            let valid = valid
-                .map(|valid| Mask::from_bytes(width, height, &valid))
+            let valid = mask
+                .map(|mask| self.valid_pixels(&mask, session.request()))
                 .transpose()?;
             let solution = session.solve_alone(Input::Image {
                 image: &mut image,
@@ -129,6 +125,17 @@ impl Image {
             return Ok(ClassifiedImage::new(mask, String::new(), true));
         }
         pixels::classify(layout, &self.bytes, read_options(rule))
+    }
+
+    /// Returns the pixels that every frame of the option `mask` allows.
+    fn valid_pixels(&self, mask: &[u8], request: &Request) -> Result<Mask> {
+        let (sample, bits) = match request.valid {
+            Some(_) => (Sample::F64, 64),
+            None => (Sample::U8, 8),
+        };
+        let layout = PixelLayout::new(self.layout.width, self.layout.height, sample, 1, bits);
+        let rule = request.rule_for_mask_option();
+        Ok(pixels::classify(&layout, mask, read_options(&rule))?.mask)
     }
 
     /// Decides which pixels of each frame are inside. Labels are those that the bytes hold.

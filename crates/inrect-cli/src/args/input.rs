@@ -67,7 +67,7 @@ impl InputFlags {
 
 #[derive(Args)]
 #[command(next_help_heading = "Which pixels are inside")]
-pub struct PixelFlags {
+pub struct ValueFlags {
     /// Pixels of this colour are outside, as well as those that the file declares: black, white,
     /// #RRGGBB, a number, or auto for a colour that forms a border
     #[arg(long, value_name = "COLOUR", allow_hyphen_values = true)]
@@ -85,24 +85,32 @@ pub struct PixelFlags {
     /// Swap inside and outside
     #[arg(long)]
     invert: bool,
-    /// Count outside pixels as inside unless they are connected to the image's edge
-    #[arg(long)]
-    fill_holes: bool,
+    /// In a text grid these characters are inside, and all others outside
+    #[arg(long, value_name = "CHARS", allow_hyphen_values = true)]
+    #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    pub inside: Option<String>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Which pixels are inside")]
+pub struct PixelFlags {
+    #[command(flatten)]
+    pub values: ValueFlags,
+    /// Count outside pixels as inside unless they are connected to the image's edge. With =N,
+    /// fill only holes of up to N pixels
+    #[arg(long, value_name = "N", require_equals = true)]
+    fill_holes: Option<Option<String>>,
     /// Drop specks, and take each part as its convex hull. This suits a photo whose edge is like
     /// its border in places
     #[arg(long)]
     convex: bool,
-    /// Pixels are also outside where this second raster, on the same grid, is 0
+    /// Pixels are also outside where this second raster is 0. On a map it may be coarser
     #[arg(long, value_name = "FILE")]
     pub mask: Option<PathBuf>,
-    /// With --mask, pixels are outside where that raster has none of these values
-    #[arg(
-        long,
-        value_name = "A,B,…",
-        value_delimiter = ',',
-        allow_hyphen_values = true
-    )]
-    valid: Option<Vec<f64>>,
+    /// With --mask, pixels are outside where that raster has none of these values or ranges, such
+    /// as 4..6,11
+    #[arg(long, value_name = "A,B,…", allow_hyphen_values = true)]
+    valid: Vec<String>,
     /// Grow the outside by N pixels, after all other steps [default: 0; to crop a lossy image 2, or
     /// 4 with --convex]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
@@ -111,10 +119,6 @@ pub struct PixelFlags {
     /// user or page for an SVG [default: pixels, or user]
     #[arg(long, value_parser = ["pixels", "map", "user", "page"])]
     units: Option<String>,
-    /// In a text grid these characters are inside, and all others outside
-    #[arg(long, value_name = "CHARS", allow_hyphen_values = true)]
-    #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
-    pub inside: Option<String>,
 }
 
 fn format(name: &str) -> std::result::Result<Format, String> {

@@ -1,5 +1,6 @@
 //! The command line's grammar. The doc comments here are the text of `--help`.
 
+mod boxes;
 mod crop;
 mod input;
 mod pack;
@@ -16,11 +17,12 @@ use inrect_data::Result;
 use inrect_io::output::{Draft, protect};
 use inrect_io::plot::Plot;
 
+pub use boxes::Boxes;
 pub use crop::Crop;
 pub use input::{InputFlags, PixelFlags};
 pub use pack::Pack;
 pub use puzzles::{Corners, Flip, FlipLines, FlipShape};
-pub use request::request_of;
+pub use request::{box_search_of, request_of};
 pub use search::{Find, LayerPath, Regions};
 
 use crate::report::Style;
@@ -50,6 +52,8 @@ pub enum Command {
     Pack(Box<Pack>),
     /// Cut images down to their largest valid rectangle
     Crop(Box<Crop>),
+    /// The largest box of voxels in a stack or a 3-D array
+    Box(Box<Boxes>),
     /// The largest rectangle with two listed tiles as opposite corners
     Corners(Corners),
     /// The largest white square after repainting whole rows

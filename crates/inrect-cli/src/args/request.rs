@@ -6,44 +6,50 @@
 use clap::ArgMatches;
 use clap::parser::ValueSource;
 use inrect_data::Result;
-use inrect_query::{OPTIONS, Request, Task, Value, ValueType};
+use inrect_query::{BoxSearch, OPTIONS, Request, Task, Value, ValueType};
 
 use super::search::AvoidedLayer;
 
 pub fn request_of(task: Task, flags: &ArgMatches) -> Result<Request> {
-    let is_given = |name: &str| {
-        flags.ids().any(|id| id == name)
-            && flags.value_source(name) == Some(ValueSource::CommandLine)
-    };
     let mut request = Request::new(task);
-    for row in OPTIONS.iter().filter(|row| is_given(row.name)) {
-        let typed = flags.get_raw(row.name).into_iter().flatten();
-        let mut texts = typed.map(|text| Value::from(&*text.to_string_lossy()));
-        let value = match row.value_type {
-            ValueType::Switch => Value::Switch(true),
-            ValueType::SwitchOrLimit => texts
-                .find(|text| *text != "true".into())
-                .unwrap_or(Value::Switch(true)),
-            ValueType::Numbers => Value::List(texts.collect()),
-            ValueType::Distances => {
-                let layers = flags
-                    .get_many::<AvoidedLayer>(row.name)
-                    .into_iter()
-                    .flatten();
-                Value::List(layers.map(|layer| layer.distance.as_str().into()).collect())
-            }
-            _ => texts.next().expect("a flag that was given has a value"),
-        };
-        request.set(row.name, value)?;
+    for row in OPTIONS.iter().filter(|row| is_given(row.name, flags)) {
+        request.set(row.name, value_of(row.name, row.value_type, flags))?;
     }
     // These two flags are short for a value of another option.
-    if is_given("square") {
+    if is_given("square", flags) {
         request.set("aspect", Value::Number(1.0))?;
     }
-    if is_given("planar") {
+    if is_given("planar", flags) {
         request.set("geographic", Value::Switch(false))?;
     }
     Ok(request)
+}
+
+pub fn box_search_of(flags: &ArgMatches) -> Result<BoxSearch> {
+    let options = OPTIONS.iter().map(|row| (row.name, row.value_type));
+    let given = options
+        .chain([("cube", ValueType::Switch)])
+        .filter(|(name, _)| is_given(name, flags));
+    BoxSearch::new(given.map(|(name, value_type)| (name, value_of(name, value_type, flags))))
+}
+
+fn is_given(name: &str, flags: &ArgMatches) -> bool {
+    flags.ids().any(|id| id == name) && flags.value_source(name) == Some(ValueSource::CommandLine)
+}
+
+fn value_of(name: &str, value_type: ValueType, flags: &ArgMatches) -> Value {
+    let typed = flags.get_raw(name).into_iter().flatten();
+    let mut texts = typed.map(|text| Value::from(&*text.to_string_lossy()));
+    match value_type {
+        ValueType::Switch => Value::Switch(true),
+        ValueType::SwitchOrLimit => texts.next().unwrap_or(Value::Switch(true)),
+        ValueType::Ranges => Value::List(texts.collect()),
+        ValueType::Distances => {
+            let layers = flags.get_many::<AvoidedLayer>(name).into_iter().flatten();
+            Value::List(layers.map(|layer| layer.distance.as_str().into()).collect())
+        }
+        _ => texts.next().expect("a flag that was given has a value"),
+    }
 }
 
 #[cfg(test)]
@@ -60,6 +66,7 @@ mod tests {
             (Task::Find, "find"),
             (Task::Pack, "pack"),
             (Task::Crop, "crop"),
+            (Task::Box, "box"),
         ] {
             let command = cli.find_subcommand(name).unwrap();
             for row in OPTIONS {
@@ -70,7 +77,8 @@ mod tests {
                 let is_for_polygons =
                     row.inputs == [inrect_query::InputKind::Polygons] || row.name == "geographic";
                 let applies = row.tasks.contains(&task) && !(task == Task::Crop && is_for_polygons);
-                assert_eq!(has_flag, applies, "{name} and {}", row.name);
+                let is_own = task == Task::Box && BoxSearch::OWN_OPTIONS.contains(&row.name);
+                assert_eq!(has_flag, applies || is_own, "{name} and {}", row.name);
             }
         }
     }

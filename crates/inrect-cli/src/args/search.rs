@@ -206,7 +206,7 @@ impl Regions {
         Ok(match format {
             _ if self.input.format.is_some() => (source, format),
             Format::Grid if self.polygons.columns.is_some() => (source, Format::Points),
-            Format::Points if self.pixels.inside.is_some() => (source, Format::Grid),
+            Format::Points if self.pixels.values.inside.is_some() => (source, Format::Grid),
             _ => (source, format),
         })
     }

@@ -14,7 +14,9 @@ use super::job::{Job, Print};
 use super::outputs::Outputs;
 use super::table::{Line, Table};
 use crate::progress::Bar;
-use crate::report::{Entry, Object, describe_gains, describe_pixels, plotted, printable};
+use crate::report::{
+    Entry, Object, describe_gains, describe_pixels, describe_upright, plotted, printable,
+};
 
 pub(super) fn search(
     job: &Job,
@@ -152,7 +154,8 @@ fn report(job: &Job, name: &str, grid: &Grid, records: &[Record], entry: &mut En
         }
         return;
     }
-    let is_list = request.each_part || request.each_label || request.count > Some(1);
+    let is_list =
+        request.each_part || request.each_label || request.ties || request.count > Some(1);
     if is_in_words && is_list {
         entry.detail(format_args!("{name} ({rule})"));
     }
@@ -185,8 +188,8 @@ fn numbers_of(record: &Record) -> String {
 }
 
 fn describe(record: &Record, request: &Request) -> String {
-    let mut words = vec![match (record.packing(), record.pixels()) {
-        (Some(packing), _) if packing.count() > 0 => {
+    let mut words = vec![match record.packing() {
+        Some(packing) if packing.count() > 0 => {
             let mut pieces = counted(packing.count(), "piece");
             if let Some(rows) = packing.rows() {
                 pieces += &format!(" in {}", counted(rows, "row"));
@@ -197,8 +200,7 @@ fn describe(record: &Record, request: &Request) -> String {
                 request.proof_of(record)
             )
         }
-        (_, Some(rect)) => describe_pixels(rect),
-        _ => "nothing fits".into(),
+        _ => describe_upright(record),
     }];
     words.extend(describe_gains(record));
     words.join(", ")

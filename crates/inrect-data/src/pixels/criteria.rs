@@ -59,9 +59,9 @@ impl Criteria {
             ValueKind::Valid(_) if !is_one_band => {
                 return Err(Error::option("valid", "needs a mask of one band"));
             }
-            ValueKind::Valid(values) => {
+            ValueKind::Valid(ranges) => {
                 declarations = vec![PixelTest::NoneOf {
-                    values: values.clone(),
+                    ranges: ranges.clone(),
                     bands: layout.bands,
                 }]
             }

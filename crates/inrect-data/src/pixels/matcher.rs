@@ -29,8 +29,8 @@ pub(super) enum PixelTest {
     /// Matches if the luma of the first three bands, as 8-bit red, green and blue, is at most
     /// `luma`.
     Dark { luma: u8, bands: usize },
-    /// Matches if the first band has none of these values.
-    NoneOf { values: Vec<f64>, bands: usize },
+    /// Matches if the first band lies in none of these closed ranges.
+    NoneOf { ranges: Vec<[f64; 2]>, bands: usize },
     /// Matches by a table with an entry for each palette index. The first band holds the index.
     Indices { is_found: Vec<bool>, bands: usize },
 }
@@ -216,14 +216,8 @@ impl PixelTest {
                 3 => flag_brighter(3, luma, pixels, flags),
                 _ => flag_brighter(bands, luma, pixels, flags),
             },
-            Self::NoneOf {
-                values: ref listed,
-                bands,
-            } => {
-                let ranges: Vec<_> = listed
-                    .iter()
-                    .filter_map(|&value| T::within([value; 2]))
-                    .collect();
+            Self::NoneOf { ref ranges, bands } => {
+                let ranges = Vec::from_iter(ranges.iter().copied().filter_map(T::within));
                 for (flag, value) in flags.iter_mut().zip(values::<T>(pixels).step_by(bands)) {
                     *flag = u8::from(ranges.iter().any(|&range| value.lies_in(range)));
                 }

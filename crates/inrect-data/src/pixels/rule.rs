@@ -39,8 +39,8 @@ pub enum ValueKind {
     Labels,
     /// The image is a mask, in which 0 is outside.
     Flags,
-    /// The image is a mask, in which only these values are inside.
-    Valid(Vec<f64>),
+    /// The image is a mask, in which only the values in these closed ranges are inside.
+    Valid(Vec<[f64; 2]>),
 }
 
 impl PixelRule {

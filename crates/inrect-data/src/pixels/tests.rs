@@ -190,7 +190,7 @@ fn a_palette_applies_to_colours_but_not_to_flags() {
     let of_kind = |meaning| inside(&layout, &[0, 1, 2], PixelRule { meaning, ..plain() });
     assert_eq!(of_kind(ValueKind::Colours), "#.#");
     assert_eq!(of_kind(ValueKind::Flags), ".##");
-    assert_eq!(of_kind(ValueKind::Valid(vec![0.0, 1.0])), "##.");
+    assert_eq!(of_kind(ValueKind::Valid(vec![[0.0, 1.0]])), "##.");
 }
 
 #[test]

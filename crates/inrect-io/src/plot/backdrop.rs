@@ -44,6 +44,25 @@ impl Backdrop {
         }
     }
 
+    /// Returns a backdrop of plain paper.
+    pub fn blank([width, height]: [usize; 2]) -> Self {
+        Self {
+            width,
+            height,
+            rgb: vec![Colour::PAPER.0; width * height],
+        }
+    }
+
+    /// Copies a smaller backdrop to this corner, as far as it fits.
+    pub fn paste(&mut self, part: &Self, [left, top]: [usize; 2]) {
+        let rows = self.rgb.chunks_mut(self.width).skip(top);
+        for (row, own) in rows.zip(part.rgb.chunks(part.width)) {
+            for (pixel, &colour) in row.iter_mut().skip(left).zip(own) {
+                *pixel = colour;
+            }
+        }
+    }
+
     pub fn of_mask(size: [usize; 2], mask: &Mask, inside: Colour) -> Self {
         Self::new(size, mask, |fraction, _| {
             blend(Colour::INK.0, inside.0, fraction)

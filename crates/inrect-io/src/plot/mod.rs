@@ -11,6 +11,7 @@ mod layer;
 mod png;
 mod puzzles;
 mod rectangles;
+mod sections;
 mod svg;
 #[cfg(test)]
 mod tests;

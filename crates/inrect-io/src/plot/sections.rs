@@ -28,9 +28,17 @@ impl Plot {
     /// Without a box they run through the centre of the stack, which must have a slice.
     pub fn of_boxes(slices: &[Mask], boxes: &[Cuboid]) -> Self {
         let sides = [slices[0].width(), slices[0].height(), slices.len()];
-        let spans_of = |it: &Cuboid| [it.x..it.x + it.width, it.y..it.y + it.height, it.z..it.z + it.depth];
+        let spans_of = |it: &Cuboid| {
+            [
+                it.x..it.x + it.width,
+                it.y..it.y + it.height,
+                it.z..it.z + it.depth,
+            ]
+        };
         let largest = boxes.iter().max_by_key(|it| it.volume());
-        let centre = largest.map_or(sides.map(|side| 0..side), spans_of).map(|span| span.start + span.len() / 2);
+        let centre = largest
+            .map_or(sides.map(|side| 0..side), spans_of)
+            .map(|span| span.start + span.len() / 2);
 
         let (longer, depth) = (sides[0].max(sides[1]) as f64, sides[2] as f64);
         let stretch = depth.clamp(DRAWN_DEPTHS[0] * longer, DRAWN_DEPTHS[1] * longer) / depth;
@@ -49,8 +57,10 @@ impl Plot {
                 (voxel[across], voxel[down]) = (column, row);
                 slices[voxel[2]].get(voxel[0], voxel[1])
             });
-            let [start, end] = [[0; 2], [sides[across], sides[down]]]
-                .map(|at| plot.on_canvas(place(view, at)).map(|pixel| (pixel - BORDER).round() as usize));
+            let [start, end] = [[0; 2], [sides[across], sides[down]]].map(|at| {
+                plot.on_canvas(place(view, at))
+                    .map(|pixel| (pixel - BORDER).round() as usize)
+            });
             let size = [0, 1].map(|axis| (end[axis] - start[axis]).max(1));
             backdrop.paste(&Backdrop::of_mask(size, &section, Colour::INSIDE), start);
             for spans in boxes.iter().map(spans_of) {

@@ -26,7 +26,8 @@ pub enum ValueType {
     WholeNumber,
     /// A switch, or a whole number that limits what it switches on.
     SwitchOrLimit,
-    Numbers,
+    /// One or several numbers and ranges of numbers.
+    Ranges,
     Text,
     NumberOrText,
     /// A name, a number, or red, green and blue.
@@ -115,8 +116,14 @@ pub(super) const TEXT: Syntax<Option<String>> =
     unitless(ValueType::Text, |value| Ok(Some(value.to_string())));
 pub(super) const NUMBER: Syntax<Option<f64>> =
     unitless(ValueType::Number, |value| number(value).map(Some));
-pub(super) const NUMBERS: Syntax<Option<Vec<f64>>> =
-    unitless(ValueType::Numbers, |value| numbers(value).map(Some));
+pub(super) const RANGES: Syntax<Option<Vec<[f64; 2]>>> = unitless(ValueType::Ranges, |value| {
+    let listed = value.to_text();
+    let ranges = listed
+        .split(',')
+        .filter(|_| !value.items().is_empty())
+        .map(range);
+    ranges.collect::<Result<_>>().map(Some)
+});
 
 /// A level of a pixel's band.
 pub(super) const LEVEL: Syntax<Option<f64>> =
@@ -309,8 +316,22 @@ fn number(value: &Value) -> Result<f64> {
     as_number(value).ok_or_else(|| value.is_not("a number"))
 }
 
-fn numbers(value: &Value) -> Result<Vec<f64>> {
-    value.items().iter().map(number).collect()
+/// Reads a number, or a closed range such as `4..6`, of which one end may be left out.
+fn range(text: &str) -> Result<[f64; 2]> {
+    let end = |text: &str, open: f64| match text.trim() {
+        "" => Some(open),
+        text => text.parse().ok(),
+    };
+    let range = match text.split_once("..") {
+        // Three dots could belong to either number.
+        Some(_) if text.contains("...") || text.trim() == ".." => None,
+        Some((low, high)) => end(low, f64::NEG_INFINITY).zip(end(high, f64::INFINITY)),
+        None => text.trim().parse().ok().map(|number| (number, number)),
+    };
+    match range {
+        Some((low, high)) if low <= high => Ok([low, high]),
+        _ => Err(Value::from(text).is_not("a number, or a rising range such as 4..6")),
+    }
 }
 
 /// Reads the distance to keep from an obstacle.

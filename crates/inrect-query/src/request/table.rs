@@ -212,7 +212,7 @@ option_table! {
     keep_holes: bool,               SWITCH,     CROP,       MASKS,      Fixed;
     /// Whether a second raster says which pixels are valid.
     mask:       bool,               RASTER,     NO_BOX,     PIXELS,     Fixed;
-    valid:      Option<Vec<f64>>,   NUMBERS,    NO_BOX,     PIXELS,     Fixed;
+    valid:      Option<Vec<[f64; 2]>>, RANGES,  NO_BOX,     PIXELS,     Fixed;
     resample:   Option<Resample>,   RESAMPLE,   CROP,       PIXELS,     Fixed;
 
     // These options say how files are read.
