@@ -44,19 +44,18 @@ test("a depth that does not suit is refused", () => {
 
 test("findBox finds the largest box, with limits and for each label", () => {
   const stack = stackOf(
-    (x) => (x < 10 ? 300 : 0),
-    (x, y) => (x < 30 ? 300 : y < 2 ? 7 : 0),
-    (x) => (x < 30 ? 300 : 0),
+    (x) => (x < 10 ? 200 : 0),
+    (x, y) => (x < 30 ? 200 : y < 2 ? 7 : 0),
+    (x) => (x < 30 ? 200 : 0),
   );
-  const labels = { ...stack, data: Array.from(stack.data) };
-  assert.deepEqual(findBox(labels), { x: 0, y: 0, z: 1, width: 30, height: 30, depth: 2, volume: 1800 });
-  assert.equal(findBox(labels, { cube: true }).volume, 27);
-  assert.equal(findBox(labels, { minSize: [1, 1, 3], maxSize: [4, Infinity, 3] }).volume, 360);
-  assert.equal(findBox(labels, { contains: [35, 0, 0] }), null);
-  const volumes = [...findBox(labels, { eachLabel: true })].map(([label, box]) => [label, box.volume]);
-  assert.deepEqual(Object.fromEntries(volumes), { 7: 20, 300: 1800 });
-  assert.throws(() => findBox(labels, { angle: 3 }), /angle: does not apply to a box/);
-  assert.throws(() => findBox(labels, { minSize: [1, 1] }), /minSize: .* a depth/);
+  assert.deepEqual(findBox(stack), { x: 0, y: 0, z: 1, width: 30, height: 30, depth: 2, volume: 1800 });
+  assert.equal(findBox(stack, { cube: true }).volume, 27);
+  assert.equal(findBox(stack, { minSize: [1, 1, 3], maxSize: [4, Infinity, 3] }).volume, 360);
+  assert.equal(findBox(stack, { contains: [35, 0, 0] }), null);
+  const volumes = [...findBox(stack, { eachLabel: true })].map(([label, box]) => [label, box.volume]);
+  assert.deepEqual(Object.fromEntries(volumes), { 7: 20, 200: 1800 });
+  assert.throws(() => findBox(stack, { angle: 3 }), /angle: does not apply to a box/);
+  assert.throws(() => findBox(stack, { minSize: [1, 1] }), /minSize: .* a depth/);
 });
 
 test("each label has a list of ties", () => {

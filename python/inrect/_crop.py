@@ -35,7 +35,7 @@ Labelled = TypeVar("Labelled", bound=_Labelled)
 
 
 @overload
-def crop(image: Any, *, ties: Literal[True], **options: Any) -> list[Any]: ...  # type: ignore[overload-overlap]
+def crop(image: Any, *, ties: Literal[True], **options: Any) -> list[Any]: ...
 @overload
 def crop(
     image: Labelled, *, count: None = None, each_part: Literal[False] = False, **options: Any
@@ -138,7 +138,7 @@ def crop(
 
 
 @overload
-def find_crop(image: ArrayLike | Image, *, ties: Literal[True], **options: Any) -> list[Result]: ...  # type: ignore[overload-overlap]
+def find_crop(image: ArrayLike | Image, *, ties: Literal[True], **options: Any) -> list[Result]: ...
 @overload
 def find_crop(
     image: ArrayLike | Image, *, count: None = None, each_part: Literal[False] = False, **options: Any
