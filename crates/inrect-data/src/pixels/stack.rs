@@ -234,7 +234,7 @@ impl CommonPixels {
         }
 
         let (rule, number) = (&self.rule, self.checker.count);
-        // Holes are filled in each frame, since those of many frames would join up and reach the edge.
+        // Holes are filled in each frame, or those of many frames would join and reach the edge.
         let finished = |mask, fills_by_default: bool| {
             let mut mask = if rule.invert { inverted(mask) } else { mask };
             match rule.fill_holes.or(fills_by_default.then_some(u64::MAX)) {

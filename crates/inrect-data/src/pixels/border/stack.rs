@@ -33,7 +33,7 @@ use crate::pixels::{ClassifiedImage, Compression, MaskExt, PixelLayout};
 /// The least step of a frame's border, in levels, if the frame is lossless and if it is lossy. Each
 /// is six times what still counts as black, so a fade makes one only of a very harsh contrast.
 const LEAST_STEPS: [f64; 2] = [3.0, 12.0];
-/// A step of this many levels from an exact value is sharp, however bright the picture is elsewhere.
+/// A step of this many levels from an exact value is sharp, however bright the rest may be.
 /// The dark ground of a fluorescence image lies that far above the zeros that registration adds.
 const SURE_STEP: f64 = 20.0;
 /// A frame is dim if its picture's contrast is less than this many times the least step. The faint

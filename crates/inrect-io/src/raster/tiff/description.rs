@@ -139,7 +139,7 @@ fn shape_of_crop(
 }
 
 /// Returns the number of frames that a description claims for a stack that lists only its first.
-/// `samples` is the number of samples in one frame, and `is_only` says that no other page is listed.
+/// `samples` is the number of samples in one frame, and `is_only` says that no other is listed.
 pub fn count_frames(text: &str, samples: u64, is_only: bool) -> Option<u64> {
     if text.starts_with("ImageJ=") {
         return imagej_number(text, "images").filter(|_| is_only);
