@@ -115,7 +115,7 @@ def test_what_is_no_volume_is_refused(inrect, tmp_path):
     channels = np.ones((3, 2, 8, 8), np.uint8)
     tifffile.imwrite(tmp_path / "a.tif", channels, imagej=True, metadata={"axes": "ZCYX"})
     inrect("box", "a.tif").assert_refused("several axes")
-    inrect("box", "-", stdin=b"POLYGON((0 0,1 0,1 1,0 0))").assert_refused("WKT")
+    inrect("box", "-", stdin=b"POLYGON((0 0,1 0,1 1,0 0))").assert_refused("pixels are needed")
     with pytest.raises(library.InputError, match="several axes"):
         library.find_box(channels, axes="zzyx")
 

@@ -126,3 +126,14 @@ def test_the_name_of_a_dimension_tells_frames_from_bands():
         inrect.crop(scene(GREY, "run"))
     assert box(inrect.find_crop(scene(GREY, "run"), axes="zyx")) == BOX
     assert inrect.crop(scene(GREY[[1, 1, 1]], "run")).shape == (3, 118, 155)
+
+
+def test_a_mask_has_one_frame_or_as_many_as_the_stack(tmp_path):
+    frames, classes = np.ones((2, 3, 6), np.uint8), np.full((2, 3, 6), 4, np.uint8)
+    classes[0, :, 0], classes[1, :, 5] = 0, 9
+    assert inrect.find(frames, axes="zyx", mask=classes).width == 5
+    assert inrect.crop(frames, axes="zyx", mask=classes, valid="4..6").shape == (2, 3, 4)
+    (tmp_path / "classes.pgm").write_bytes(b"".join(b"P5 6 3 255\n" + frame.tobytes() for frame in classes))
+    for mask in classes, tmp_path / "classes.pgm":
+        with pytest.raises(inrect.OptionError, match="it has 2 frames, and the image has 1"):
+            inrect.find(frames[0], mask=mask)

@@ -21,7 +21,7 @@ from inrect._arrays import as_array, as_mask, is_instance
 from inrect._errors import OptionError
 from inrect._grid import Grid, grid_of
 from inrect._layers import OWN_DISTANCES, Layer, avoid_pairs, listed_layer
-from inrect._pixels import BAND_KEYWORDS, Bands, Description
+from inrect._pixels import BAND_KEYWORDS, Bands, Description, as_stack
 from inrect._regions import read_file
 from inrect._tables import is_column
 
@@ -107,12 +107,15 @@ def _second_raster(mask: Any, needs_values: bool) -> tuple[NDArray[np.uint8] | D
     if isinstance(mask, os.PathLike):
         return os.fsdecode(mask)
     array = as_array(mask, "an array or a Path for the mask")
-    if array.ndim != 2:
-        raise OptionError(f"mask: pass an array of shape (height, width), not {array.shape}")
-    if not needs_values or array.size == 0:
+    if array.ndim not in (2, 3):
+        raise OptionError(f"mask: pass an array of shape (height, width) or (frames, height, width), not {array.shape}")
+    if array.ndim == 2 and not (needs_values and array.size):
         return as_mask(array), grid_of(mask)
+    options = {"axes": "zyx"} if array.ndim == 3 else {}
+    if not needs_values:
+        return as_stack(array, options).describe(), grid_of(mask)
     values = array.view(np.uint8) if array.dtype == bool else array
-    return Bands(values, {}, is_lossy=False).describe(), grid_of(mask)
+    return Bands(values, options, is_lossy=False).describe(), grid_of(mask)
 
 
 def is_template(value: object) -> bool:

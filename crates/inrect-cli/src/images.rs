@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use inrect::grid::Mask;
-use inrect_data::pixels::{Background, PixelRule, ReadOptions, check_frames_of_mask};
+use inrect_data::pixels::{Background, PixelRule, ReadOptions};
 use inrect_data::{Diagnostic, Limits, Result};
 use inrect_io::raster::{self, Choice, Grid, Raster};
 use inrect_io::{Format, Source};
@@ -22,8 +22,6 @@ pub struct ImageReader {
     limits: Limits,
     choice: Choice,
     second_raster: Option<SecondRaster>,
-    /// The number of frames that the second raster has.
-    second_frames: usize,
     /// Whether the images may cover other parts of the map than the second raster does.
     extents_may_differ: bool,
 }
@@ -40,18 +38,13 @@ impl ImageReader {
             limits: input.limits(),
             choice: input.choice(),
             second_raster: None,
-            second_frames: 1,
             extents_may_differ,
         };
         if let Some(path) = &pixels.mask {
             let grid = reader
                 .read_second_raster(path, &request.rule_for_mask_option())
                 .map_err(|error| error.within(path.display()).of_option("mask"))?;
-            reader.second_frames = grid.frames;
-            reader.second_raster = Some(SecondRaster {
-                valid: grid.image.mask,
-                map: grid.georeference,
-            });
+            reader.second_raster = Some(SecondRaster::new(grid.image, grid.georeference));
         }
         Ok(reader)
     }
@@ -106,7 +99,7 @@ impl ImageReader {
         let Some(raster) = &self.second_raster else {
             return Ok(None);
         };
-        check_frames_of_mask(self.second_frames, grid.frames)?;
+        raster.check_frames(grid.image.frames)?;
         let map = grid.georeference.as_ref();
         Ok(Some(if self.extents_may_differ {
             raster.valid_pixels_under(&grid.image.mask, map)?

@@ -32,7 +32,7 @@ pub fn search_image<'py>(
     let mut mask = Mask::new(0, 0);
     let solution = py.detach(|| {
         let mut image = classify(&layout, bytes, &request.pixel_rule())?;
-        let valid = session.valid_pixels_on(&image.mask, grid.as_ref())?;
+        let valid = session.valid_pixels_on(&image.mask, image.frames, grid.as_ref())?;
         let solution = session.engine.solve_alone(Input::Image {
             image: &mut image,
             valid: valid.as_deref(),

@@ -33,6 +33,8 @@ pub struct Image<'py> {
 #[pyclass(frozen, module = "inrect._native")]
 pub struct ClassifiedMask {
     pub mask: Mask,
+    /// The number of frames whose common pixels the mask holds.
+    pub frames: usize,
     pub map: Option<Georeference>,
     /// The grid of an xarray. It only fits the second raster, and results do not refer to it.
     pub grid: Option<Box<Georeference>>,
@@ -44,6 +46,7 @@ impl ClassifiedMask {
     pub fn new(image: ClassifiedImage, map: Option<Georeference>) -> Self {
         Self {
             mask: image.mask,
+            frames: image.frames,
             map,
             grid: None,
             warnings: image.warnings,

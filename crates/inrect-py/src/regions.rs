@@ -127,6 +127,13 @@ impl<'a> MaskView<'a> {
         }
     }
 
+    pub fn frames(self) -> usize {
+        match self {
+            Self::Bytes(_) => 1,
+            Self::Classified(image) => image.frames,
+        }
+    }
+
     /// Returns the warnings that classifying the pixels gave.
     pub fn warnings(self) -> &'a [Diagnostic] {
         match self {

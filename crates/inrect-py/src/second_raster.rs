@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use inrect_data::crs::Crs;
-use inrect_data::pixels::Georeference;
+use inrect_data::pixels::{ClassifiedImage, Georeference};
 use inrect_query::{Request, SecondRaster};
 use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
@@ -24,7 +24,7 @@ impl GivenGrid {
     }
 }
 
-/// The value of the option: a mask, the values that `valid` chooses from, or a file.
+/// The value of the option: a mask, a stack or the values that `valid` chooses from, or a file.
 #[derive(FromPyObject)]
 pub enum GivenRaster<'py> {
     Array(PyReadonlyArray2<'py, u8>, Option<GivenGrid>),
@@ -35,25 +35,28 @@ pub enum GivenRaster<'py> {
 impl GivenRaster<'_> {
     pub fn read(&self, py: Python, request: &Request) -> PyResult<SecondRaster> {
         let rule = request.rule_for_mask_option();
-        let (valid, map) = match self {
+        let (image, map) = match self {
             Self::Array(array, grid) => {
                 let bytes = array.as_array();
+                let mask = py.detach(|| mask_of(bytes)).map_err(exception)?;
                 let map = grid.as_ref().map(GivenGrid::georeference);
-                (py.detach(|| mask_of(bytes)).map_err(exception)?, map)
+                (ClassifiedImage::new(mask, String::new(), true), map)
             }
             Self::Values(image, grid) => {
                 let (layout, bytes) = (image.layout()?, image.bytes.as_slice()?);
                 let image = py.detach(|| images::classify(&layout, bytes, &rule));
-                let map = grid.as_ref().map(GivenGrid::georeference);
-                (image.map_err(exception)?.mask, map)
+                (
+                    image.map_err(exception)?,
+                    grid.as_ref().map(GivenGrid::georeference),
+                )
             }
             Self::Path(path) => {
                 let grid = py
                     .detach(|| read_raster(path, &rule))
                     .map_err(|error| exception(error.within(path.display()).of_option("mask")))?;
-                (grid.image.mask, grid.georeference)
+                (grid.image, grid.georeference)
             }
         };
-        Ok(SecondRaster { valid, map })
+        Ok(SecondRaster::new(image, map))
     }
 }

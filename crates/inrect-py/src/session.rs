@@ -178,7 +178,7 @@ impl Session {
         solve: impl FnOnce(Input) -> Result<Solution>,
     ) -> Result<Solution> {
         let (mask, map) = view.decode()?;
-        let valid = self.valid_pixels_on(&mask, view.grid())?;
+        let valid = self.valid_pixels_on(&mask, view.frames(), view.grid())?;
         let valid = valid.as_deref();
         let mut solution = solve(Input::Mask { mask, valid, map })?;
         solution
@@ -191,12 +191,14 @@ impl Session {
     pub fn valid_pixels_on(
         &self,
         region: &Mask,
+        frames: usize,
         map: Option<&Georeference>,
     ) -> Result<Option<Cow<'_, Mask>>> {
-        match &self.second_raster {
-            Some(raster) => raster.valid_pixels_on(region, map).map(Some),
-            None => Ok(None),
-        }
+        let Some(raster) = &self.second_raster else {
+            return Ok(None);
+        };
+        raster.check_frames(frames)?;
+        raster.valid_pixels_on(region, map).map(Some)
     }
 
     /// Converts a solution for Python. Raises its error, or what Ctrl-C raised during the search.

@@ -7,13 +7,15 @@
 use std::borrow::Cow;
 
 use inrect::grid::Mask;
-use inrect_data::pixels::{Georeference, MaskExt};
+use inrect_data::pixels::{ClassifiedImage, Georeference, MaskExt};
 use inrect_data::{Error, Result, memory};
 
 /// A raster that says which pixels of every image are valid.
 pub struct SecondRaster {
     pub valid: Mask,
     pub map: Option<Georeference>,
+    /// The number of frames in all of which those pixels are valid.
+    pub frames: usize,
 }
 
 /// Where the raster's columns, or its rows, lie among those of an image.
@@ -28,6 +30,27 @@ struct Span {
 }
 
 impl SecondRaster {
+    /// Takes an image that was classified by [`Request::rule_for_mask_option`](crate::Request).
+    pub fn new(image: ClassifiedImage, map: Option<Georeference>) -> Self {
+        Self {
+            valid: image.mask,
+            map,
+            frames: image.frames,
+        }
+    }
+
+    /// Fails unless the raster has one frame, or one for each frame of an image.
+    pub fn check_frames(&self, of_image: usize) -> Result<()> {
+        if self.frames != 1 && self.frames != of_image {
+            let cause = format!(
+                "it has {} frames, and the image has {of_image}",
+                self.frames
+            );
+            return Err(Error::option("mask", cause));
+        }
+        Ok(())
+    }
+
     /// Returns the valid pixels in the grid of an image, which the raster must cover.
     pub fn valid_pixels_on(
         &self,
@@ -201,7 +224,11 @@ mod tests {
                         && valid.get(x as usize, y as usize)
                 });
                 let map = Some(own);
-                let raster = SecondRaster { valid, map };
+                let raster = SecondRaster {
+                    valid,
+                    map,
+                    frames: 1,
+                };
                 let fitted = raster.valid_pixels_under(&image, Some(&of_image)).unwrap();
                 assert!(*fitted == expected, "{factors:?} from {start:?}");
             }
@@ -214,6 +241,7 @@ mod tests {
             let raster = SecondRaster {
                 valid: Mask::new(4, 1),
                 map: Some(map([start, 0], [factor, 1])),
+                frames: 1,
             };
             let fitted = raster.valid_pixels_on(&Mask::new(width, 1), Some(&map([0, 0], [1, 1])));
             fitted.map(drop).map_err(|error| error.kind)
@@ -231,6 +259,7 @@ mod tests {
         let raster = SecondRaster {
             valid: Mask::new(4, 2),
             map: Some(map([5, 5], [2, 2])),
+            frames: 1,
         };
         assert!(raster.valid_pixels_on(&Mask::new(4, 2), None).is_ok());
         assert!(raster.valid_pixels_on(&Mask::new(8, 4), None).is_err());

@@ -15,6 +15,8 @@ pub struct ClassifiedImage {
     pub rule: String,
     /// Whether the file itself declares which pixels are outside.
     pub declared: bool,
+    /// The number of frames whose common pixels the mask holds. It is 1 for a single image.
+    pub frames: usize,
     pub warnings: Vec<Diagnostic>,
     /// The label of each pixel, if the rule reads values as labels.
     pub labels: Option<Labels>,
@@ -52,6 +54,7 @@ impl ClassifiedImage {
             mask,
             rule,
             declared,
+            frames: 1,
             warnings: Vec::new(),
             labels: None,
             faint: None,

@@ -40,7 +40,7 @@ pub use layout::{Compression, NoData, PixelLayout, Sample};
 pub use mask_ext::MaskExt;
 pub use rim_colour::RimColour;
 pub use rule::{Background, PixelRule, ValueKind};
-pub use stack::{ReadFrame, check_frames_of_mask, common_labels, read_frames, read_stack};
+pub use stack::{ReadFrame, common_labels, read_frames, read_stack};
 
 use crate::{Error, Result};
 

@@ -61,6 +61,13 @@ impl PixelRule {
         self.background == Some(Background::Auto) && !self.needs_border()
     }
 
+    /// Returns the most pixels that a hole may have to be filled, or `None` if none is. A crop takes
+    /// all holes for dark content, unless the file has `declared` them.
+    pub fn largest_filled_hole(&self, declared: bool) -> Option<u64> {
+        let fills_by_default = self.is_crop && !self.keep_holes && !declared;
+        self.fill_holes.or(fills_by_default.then_some(u64::MAX))
+    }
+
     /// Returns the name of the first given option that concerns the values of pixels.
     fn pixel_option(&self) -> Option<&'static str> {
         [

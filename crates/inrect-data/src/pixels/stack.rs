@@ -68,15 +68,6 @@ pub fn read_frames<F: ReadFrame, I: Iterator<Item = Result<F>>>(
     Ok(images)
 }
 
-/// Fails unless the raster of the option `mask` has one frame, or one for each frame of the image.
-pub fn check_frames_of_mask(of_mask: usize, of_image: usize) -> Result<()> {
-    if of_mask != 1 && of_mask != of_image {
-        let cause = format!("it has {of_mask} frames, and the image has {of_image}");
-        return Err(Error::option("mask", cause));
-    }
-    Ok(())
-}
-
 fn no_frames() -> Error {
     Error::new("the stack has no frames")
 }
@@ -235,22 +226,20 @@ impl CommonPixels {
 
         let (rule, number) = (&self.rule, self.checker.count);
         // Holes are filled in each frame, or those of many frames would join and reach the edge.
-        let finished = |mask, fills_by_default: bool| {
+        let finished = |mask, declared: bool| {
             let mut mask = if rule.invert { inverted(mask) } else { mask };
-            match rule.fill_holes.or(fills_by_default.then_some(u64::MAX)) {
-                Some(u64::MAX) => mask.fill_holes(),
-                Some(pixels) => mask.fill_holes_up_to(pixels),
-                None => false,
-            };
+            if let Some(pixels) = rule.largest_filled_hole(declared) {
+                mask.fill_holes_up_to(pixels);
+            }
             mask
         };
         if image.declared {
-            image.mask = finished(image.mask, false);
+            image.mask = finished(image.mask, true);
             self.if_declared.add(image.mask.clone(), number)?;
         } else {
-            let mask = finished(mask_if_others_declare(&image, rule), false);
+            let mask = finished(mask_if_others_declare(&image, rule), true);
             self.if_declared.add(mask, number)?;
-            image.mask = finished(image.mask, rule.is_crop && !rule.keep_holes);
+            image.mask = finished(image.mask, false);
             self.if_undeclared.add(image.mask.clone(), number)?;
         }
         if let Some(fringe) = image.take_fringe()? {
@@ -333,7 +322,8 @@ impl CommonPixels {
         if self.rule.invert {
             image.rule.push_str(", then inverted");
         }
-        image.rule += &format!(", over {} frames", self.checker.count);
+        image.frames = self.checker.count;
+        image.rule += &format!(", over {} frames", image.frames);
         Ok(image)
     }
 }

@@ -18,8 +18,6 @@ pub struct Grid {
     /// Whether the image has ground control points or RPCs, but no transform.
     pub has_control_points: bool,
     pub provenance: Provenance,
-    /// The number of frames whose common pixels the mask holds. It is 1 for a single image.
-    pub frames: usize,
 }
 
 impl From<ClassifiedImage> for Grid {
@@ -31,7 +29,6 @@ impl From<ClassifiedImage> for Grid {
             georeference: None,
             has_control_points: false,
             provenance,
-            frames: 1,
         }
     }
 }

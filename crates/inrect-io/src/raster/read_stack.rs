@@ -1,6 +1,6 @@
 //! Reads a stack into one mask, or into a mask for each frame.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{OnceCell, RefCell};
 
 use inrect::grid::Mask;
 use inrect_data::pixels::{self, ClassifiedImage, Georeference, ReadFrame, ReadOptions};
@@ -73,10 +73,7 @@ pub(super) fn read_common(raster: &Raster, stack: &Stack, options: ReadOptions) 
         orientation: first.orientation,
         georeference: first.embedded,
     };
-    Ok(Grid {
-        frames: reader.count.get(),
-        ..stored.displayed(raster)?
-    })
+    stored.displayed(raster)
 }
 
 /// Classifies frames as they are stored, and checks that they lie on top of each other.
@@ -84,7 +81,6 @@ struct FrameReader<'a> {
     stack: &'a Stack,
     first: OnceCell<Placement>,
     notes: RefCell<Vec<Diagnostic>>,
-    count: Cell<usize>,
 }
 
 /// Where the stored pixels of a frame lie.
@@ -100,7 +96,6 @@ impl<'a> FrameReader<'a> {
             stack,
             first: OnceCell::new(),
             notes: RefCell::default(),
-            count: Cell::new(0),
         }
     }
 
@@ -108,7 +103,6 @@ impl<'a> FrameReader<'a> {
         let frames = self.stack.frames(options.limits)?.enumerate();
         Ok(frames.map(move |(index, frame)| {
             let frame = frame?;
-            self.count.set(index + 1);
             Ok(
                 move |options: ReadOptions| {
                     self.read(&frame, self.stack.options_at(index, options))

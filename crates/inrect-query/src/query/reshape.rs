@@ -36,17 +36,12 @@ impl Query {
             // Without a border there is nothing to reshape, and nothing to say about it.
             return Ok(());
         }
-        let fills_by_default = is_crop && !request.keep_holes && !image.declared;
-        match request.fill_holes.or(fills_by_default.then_some(u64::MAX)) {
-            Some(u64::MAX) => {
-                image.mask.fill_holes();
-                image.rule += ", with holes filled";
-            }
-            Some(pixels) => {
-                image.mask.fill_holes_up_to(pixels);
-                image.rule += &format!(", with holes of up to {pixels} px filled");
-            }
-            None => {}
+        if let Some(pixels) = request.pixel_rule().largest_filled_hole(image.declared) {
+            image.mask.fill_holes_up_to(pixels);
+            image.rule += &match pixels {
+                u64::MAX => ", with holes filled".into(),
+                _ => format!(", with holes of up to {pixels} px filled"),
+            };
         }
         let guard = self.guard_for(image, request.convex);
         if guard > 0 {

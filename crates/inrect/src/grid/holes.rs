@@ -37,6 +37,9 @@ impl Mask {
     /// assert!(mask.get(1, 1) && !mask.get(5, 1));
     /// ```
     pub fn fill_holes_up_to(&mut self, pixels: u64) -> bool {
+        if pixels >= self.bounds().area() {
+            return self.fill_holes();
+        }
         let holes = Parts::new(&self.holes());
         let mut sizes = vec![0; holes.count];
         holes.for_each_run(|hole, _, run| sizes[hole] += run.len() as u64);
