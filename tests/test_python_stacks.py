@@ -1,6 +1,7 @@
 """Stacks in Python: arrays with `axes`, files, PIL images of several frames, and xarrays."""
 
 import io
+import json
 import pickle
 
 import inrect
@@ -137,3 +138,30 @@ def test_a_mask_has_one_frame_or_as_many_as_the_stack(tmp_path):
     for mask in classes, tmp_path / "classes.pgm":
         with pytest.raises(inrect.OptionError, match="it has 2 frames, and the image has 1"):
             inrect.find(frames[0], mask=mask)
+
+
+def test_an_xarray_mask_must_agree_with_the_image_where_neither_has_a_grid():
+    coords = {"y": [0, 1, 3, 7], "x": [0, 1, 2, 9]}
+    image = xarray.DataArray(np.ones((4, 4), np.uint8), coords, ("y", "x"))
+    mask = (image.y < 3) & (image.x >= 0)
+    assert inrect.find(image, mask=mask).area == inrect.find(image, mask=mask.expand_dims("band")).area == 8
+    for other, cause in (mask.sortby("y", ascending=False), "coordinates 'y'"), (mask.T, "order"):
+        with pytest.raises(inrect.OptionError, match=cause):
+            inrect.crop(image, mask=other)
+
+
+def test_the_control_points_of_an_xarray_move_with_its_crop():
+    points = {"features": [{"properties": {"row": 0, "col": 1}}]}
+    mapping = xarray.DataArray(0, attrs={"gcps": json.dumps(points)})
+    image = xarray.DataArray(
+        np.pad(np.ones((4, 4)), (3, 0), constant_values=np.nan), {"spatial_ref": mapping}, ("y", "x")
+    )
+    [point] = json.loads(inrect.crop(image).spatial_ref.attrs["gcps"])["features"]
+    assert point["properties"] == {"row": -3, "col": -2} and json.loads(image.spatial_ref.attrs["gcps"]) == points
+
+
+def test_saying_that_there_is_no_alpha_does_not_settle_the_axes():
+    years = np.ones((2, 4, 6), np.uint8)
+    years[0, :, 0] = 0
+    with pytest.raises(inrect.OptionError, match="bands or frames"):
+        inrect.find(xarray.DataArray(years, dims=("year", "y", "x")), alpha=False)

@@ -140,6 +140,9 @@ def test_a_series_of_other_rows_is_never_given_to_the_regions(tmp_path, lots, si
         (lots, sides.union_all(), sides.setback),
         (lots, sides.buffer(50).union_all(), sides.setback),
         (lots, sides[:2], sides.setback[:3]),
+        (lots, tmp_path / "sides.gpkg", sides.setback[:3]),
+        (lots, tmp_path / "sides.gpkg", np.ones(3)),
+        (lots, sides[:3].union_all(), sides.setback[:3]),
         (lots, sides[:2].geometry, sides.setback[:3].rename(None)),
         (str(tmp_path / "lots.gpkg"), sides[:3], np.ones(3)),
     ]:
@@ -151,7 +154,11 @@ def test_a_level_of_the_index_and_a_row_have_the_column_to_match(lots, sides):
     options = {"match": "lot", "obstacles": sides}
     indexed = sides.set_index(["lot", "setback"])
     assert library.find_many(lots, avoid=[(indexed, "@setback")], **options).area.tolist() == [BUILDABLE] * 3
-    assert library.find_many(lots, avoid=[(indexed, pd.Series([0, 0, 1]))], **options).area.tolist() == [600, 600, 504]
+    assert library.find_many(lots, avoid=[(indexed, pd.Series([0, 0, 1], lots.index))], **options).area.tolist() == [
+        600,
+        600,
+        504,
+    ]
     assert library.find_many(lots, avoid=[(sides.iloc[1], 2)], **options).area.tolist() == [540, 600, 600]
 
 
@@ -217,6 +224,7 @@ SHED = shapely.box(10.0004, 50.0004, 10.0005, 50.0005)
     [
         (shapely.box(0, 0, 30, 20), SHED, 4326, "a.geojson"),
         (shapely.box(200, 200, 400, 400), SHED.centroid, 4326, "a.geojson"),
+        (shapely.box(5e5, 55e5, 5e5 + 30, 55e5 + 20), shapely.LineString([(9, 49), (10, 50)]), 4326, "a.geojson"),
         (shapely.box(9, 49, 11, 51), SHED, 4326, "a.gpkg"),
         (shapely.box(9, 49, 11, 51), SHED, 32632, "a.gpkg"),
     ],
@@ -240,3 +248,11 @@ def test_python_refuses_a_plot_in_degrees_beside_obstacles_with_a_crs():
         library.find(shapely.box(200, 200, 400, 400), obstacles=SHED, crs=27700)
     with pytest.warns(library.InputWarning, match="no obstacle comes near"):
         assert library.find(shapely.box(0, 0, 30, 20), obstacles=sheds[:0]).area == 600
+
+
+def test_numbers_alone_tell_degrees_from_a_map_but_not_from_a_local_site(inrect, tmp_path):
+    with pytest.raises(library.OptionError, match="look like longitude and latitude"):
+        library.find(shapely.box(5e5, 55e5, 5e5 + 30, 55e5 + 20), obstacles=SHED)
+    (tmp_path / "post.geojson").write_text(shapely.to_geojson(shapely.Point(10, 10)))
+    hall = shapely.box(-200, -100, 200, 100).wkt.encode()
+    assert inrect("find", "-", "--obstacles", "post.geojson", stdin=hall).only["area"] == 44000

@@ -58,7 +58,7 @@ def is_contour(array: NDArray[Any]) -> bool:
 def as_mask(array: NDArray[Any]) -> NDArray[np.uint8]:
     """Returns bytes that are non-zero where the array is non-zero, not NaN and not masked. Bytes are not copied."""
     if array.ndim != 2:
-        hint = '; for an image, try inrect.crop, background="black" or image.any(axis=2)' if array.ndim == 3 else ""
+        hint = '; for an image, try inrect.crop, background="black" or any() over its bands' if array.ndim == 3 else ""
         hint += '; for a stack, axes="zyx"' if array.ndim == 3 else ""
         raise InputError(f"a mask has two dimensions, but this has shape {array.shape}{hint}")
     values, hidden = np.asarray(array), getattr(array, "mask", False)

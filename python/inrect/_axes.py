@@ -26,7 +26,7 @@ def axes_of(image: Any, shape: tuple[int, ...], options: dict[str, Any]) -> str:
         if channel_axis is not None:
             raise OptionError("channel_axis: does not go with axes, whose letter c names the bands")
         if not isinstance(axes, str) or not re.fullmatch("z*yz*xz*", axes.replace("c", "", 1)) or len(axes) < 3:
-            raise OptionError(f'axes: pass a letter for each axis, such as "zyx", "zyxc" or "cyx", not {axes!r}')
+            raise OptionError(f'axes: pass y, x, c for bands, and z for time or depth, as in "zyxc", not {axes!r}')
         if len(axes) != len(shape):
             raise OptionError(f"axes: {axes!r} does not suit an array of shape {shape}")
         return axes

@@ -13,7 +13,7 @@ from inrect import _native, _pil, _xarray, _xarray_crop
 from inrect._arrays import is_pil, is_xarray
 from inrect._axes import from_frames
 from inrect._errors import warn, warn_of
-from inrect._grid import grid_of
+from inrect._grid import grid_beside
 from inrect._info import clean_info
 from inrect._options import TwoNumbers, given_options, make_session
 from inrect._pixels import Bands, describe, plain
@@ -184,7 +184,7 @@ class _CropSearch:
         if self.bands.array.size == 0:
             return
 
-        pixels = self.bands.describe() | {"grid": grid_of(image)}
+        pixels = self.bands.describe() | {"grid": grid_beside(image, options)}
         (self.records, warnings), self.crops = _native.search_image(session, pixels)
 
         def records_with(changes: dict[str, object]) -> object:

@@ -10,7 +10,7 @@ from typing import Any, Literal, overload
 from inrect import _native
 from inrect._drawing import in_front_of
 from inrect._errors import warn_of
-from inrect._grid import grid_of
+from inrect._grid import grid_beside
 from inrect._options import TwoNumbers, given_options, make_session, positive_integer
 from inrect._pixels import describe_labels, refuse_band_keywords
 from inrect._regions import as_only_region, is_series
@@ -165,7 +165,7 @@ def find_each_label(labels: Any, **options: Any) -> dict[int, Any]:
     pixels = describe_labels(labels, options)
     if pixels is None:
         return {}
-    (records, warnings), _ = _native.search_image(session, pixels | {"grid": grid_of(labels)})
+    (records, warnings), _ = _native.search_image(session, pixels | {"grid": grid_beside(labels, options)})
     warn_of(warnings)
     if "ties" not in options:
         return {keys["label"]: result_of(keys) for keys in records}

@@ -59,10 +59,12 @@ def are_distances_of_obstacles(distances: Any, layer: Any, regions: Any) -> bool
         is_in_doubt = fits_obstacles or (hasattr(regions, "dask") and isinstance(layer, os.PathLike))
     elif not _could_belong_to(distances, regions):
         return fits_obstacles
-    elif len(distances) == len(regions):
-        is_in_doubt = fits_obstacles and (len(distances) == len(obstacles) or not _shares_index(distances, regions))
+    elif index_of(distances) is None:
+        is_in_doubt = fits_obstacles or isinstance(layer, os.PathLike)
+    elif _shares_index(distances, regions):
+        is_in_doubt = fits_obstacles and len(distances) == len(obstacles)
     else:
-        # Labels that count from 0 cover any shorter frame, whichever table they come from.
+        # Labels that count from 0 cover any frame that is no longer, whichever table they come from.
         is_in_doubt = fits_obstacles or distances.index.dtype.kind in "iu"
     if is_in_doubt:
         raise OptionError(

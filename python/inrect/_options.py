@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inrect import _native
-from inrect._arrays import as_array, as_mask, is_instance
+from inrect._arrays import as_array, as_mask, is_instance, is_xarray
 from inrect._errors import OptionError
 from inrect._grid import Grid, grid_of
 from inrect._layers import OWN_DISTANCES, Layer, avoid_pairs, listed_layer
@@ -111,10 +111,11 @@ def _second_raster(mask: Any, needs_values: bool) -> tuple[NDArray[np.uint8] | D
         raise OptionError(f"mask: pass an array of shape (height, width) or (frames, height, width), not {array.shape}")
     if array.ndim == 2 and not (needs_values and array.size):
         return as_mask(array), grid_of(mask)
-    options = {"axes": "zyx"} if array.ndim == 3 else {}
+    # An xarray's dimensions have names, which may say that it has bands.
+    source, options = (mask, {}) if is_xarray(mask) else (array, {"axes": "zyx"} if array.ndim == 3 else {})
     if not needs_values:
-        return as_stack(array, options).describe(), grid_of(mask)
-    values = array.view(np.uint8) if array.dtype == bool else array
+        return as_stack(source, options).describe(), grid_of(mask)
+    values = source.astype(np.uint8) if array.dtype == bool else source
     return Bands(values, options, is_lossy=False).describe(), grid_of(mask)
 
 

@@ -12,7 +12,7 @@ from inrect import _native, _pil, _xarray
 from inrect._arrays import as_array, as_mask, is_pil, is_xarray
 from inrect._axes import UNKNOWN, as_frames, axes_of, names_frames
 from inrect._errors import OptionError
-from inrect._grid import grid_of
+from inrect._grid import grid_beside
 
 BAND_KEYWORDS = ("axes", "channel_axis", "alpha")
 """The keywords that say what an array's axes and bands are. They are Python's own, and the engine never sees them."""
@@ -90,7 +90,7 @@ class Bands:
 
     def refuse_if_axes_matter(self, noun: str, outcome: object, of_stack: Callable[[Description], object]) -> None:
         """Raises if a dimension was only guessed to have bands, and the outcome is another if it has frames."""
-        if UNKNOWN not in self._named_axes or self.array.shape[3] == 1 or "alpha" in self._options:
+        if UNKNOWN not in self._named_axes or self.array.shape[3] == 1 or self._options.get("alpha"):
             return
         as_stack = self._named_axes.replace(UNKNOWN, "z")
         stack = Bands(self._image, self._options | {"axes": as_stack}, self._is_lossy).describe()
@@ -111,7 +111,7 @@ def classify(
     image: Any, array: NDArray[Any], session: _native.Session, options: dict[str, Any]
 ) -> NDArray[np.uint8] | _native.ClassifiedMask:
     """Returns the pixels that are inside by the options of a `Session`. `array` is the image from `as_array`."""
-    grid = grid_of(image) if "mask" in options else None
+    grid = grid_beside(image, options) if "mask" in options else None
     if array.ndim == 2 and LEVEL_KEYWORDS.isdisjoint(options):
         # The options only change the plain mask, so the same pixels are inside at the start as without them.
         _refuse_zeros_beside_missing_values(array, options)
@@ -135,7 +135,7 @@ def classify_stack(
     bands = as_stack(image, options)
     if bands.array.size == 0:
         return np.zeros(bands.array.shape[1:3], np.uint8)
-    stack = bands.describe() | {"grid": grid_of(image)}
+    stack = bands.describe() | {"grid": grid_beside(image, options)}
     mask = session.classify(stack)
     bands.refuse_if_alpha_matters("mask", mask, lambda: session.classify(stack | {"alpha": False}))
     return mask

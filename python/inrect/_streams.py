@@ -6,7 +6,7 @@ import os
 from typing import Any, Protocol
 
 from inrect import _native
-from inrect._arrays import is_instance
+from inrect._arrays import is_instance, is_xarray
 from inrect._errors import OptionError, warn
 from inrect._regions import looks_like_path
 from inrect._varying import named_in
@@ -43,7 +43,7 @@ def open_stream(regions: Any, session: _native.Session, options: dict[str, Any],
 
 def _is_arrow(value: Any) -> bool:
     # These offer the interface too, but it cannot carry their Python objects, nor the index and the CRS of pandas.
-    if is_instance(value, "pandas", "Series", "DataFrame"):
+    if is_instance(value, "pandas", "Series", "DataFrame") or is_xarray(value):
         return False
     if is_instance(value, "polars", "Series") and is_instance(value.dtype, "polars", "Object"):
         return False

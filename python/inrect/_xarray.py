@@ -10,7 +10,8 @@ from inrect._errors import InputError
 
 NODATA_KEYS = ("_FillValue", "missing_value", "fill_value", "nodata", "nodatavals")
 MAP_KEYS = ("grid_mapping", "crs", "spatial_ref", "transform")
-SPATIAL_DIMENSIONS = ("y", "x", "lat", "lon", "latitude", "longitude")
+X_DIMENSIONS = ("x", "lon", "longitude", "easting")
+SPATIAL_DIMENSIONS = (*X_DIMENSIONS, "y", "lat", "latitude", "northing")
 FRAME_DIMENSIONS = ("time", "t", "z", "frame", "slice", "plane", "page", "depth", "level")
 BAND_DIMENSIONS = ("band", "bands", "channel", "channels", "c", "rgb", "rgba", "color", "colour", "wavelength")
 

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import json
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-X_DIMENSIONS = ("x", "lon", "longitude")
+from inrect._errors import warn
+from inrect._xarray import X_DIMENSIONS
 
 Affine = NDArray[np.float64]
 """A 3×3 matrix that takes (column, row, 1) to (x, y, 1). Pixels count from the top left corner of the first."""
@@ -21,8 +23,10 @@ def cropped(array: Any, axes: str, to_source: Affine, size: tuple[int, int], val
         crop = array.isel({rows: slice(top, top + size[0]), columns: slice(left, left + size[1])})
     else:
         crop = _rotated(array, (rows, columns), to_source, size, values)
-    # Statistics are those of the whole image.
-    crop.attrs = {key: value for key, value in array.attrs.items() if not str(key).startswith("STATISTICS_")}
+    # Statistics and bounds are those of the whole image.
+    crop.attrs = {
+        key: value for key, value in array.attrs.items() if str(key).split("_")[0] not in ("STATISTICS", "bounds")
+    }
 
     # A transform counts along x first, whichever dimension comes first in the array.
     if str(rows).lower() in X_DIMENSIONS:
@@ -38,14 +42,28 @@ def cropped(array: Any, axes: str, to_source: Affine, size: tuple[int, int], val
         is_affine = hasattr(stated, "to_gdal")
         crop.attrs["transform"] = type(stated)(*numbers[:6]) if is_affine else tuple(numbers[: len(stated)])
     for name, mapping in array.coords.items():
-        if "GeoTransform" in mapping.attrs and mapping.ndim == 0:
+        if mapping.ndim > 0 or mapping.attrs.keys().isdisjoint(("GeoTransform", "gcps", "rpcs")):
+            continue
+        crop = crop.assign_coords({name: mapping.variable.copy(deep=True)})
+        attrs = crop.coords[name].attrs
+        if "GeoTransform" in attrs:
             # GDAL puts each origin first.
-            in_gdals_order = np.array(mapping.attrs["GeoTransform"].split(), float)
-            numbers = moved(in_gdals_order[[1, 2, 0, 4, 5, 3]])
-            text = " ".join(repr(numbers[index]) for index in (2, 0, 1, 5, 3, 4))
-            crop = crop.assign_coords({name: mapping.variable.copy(deep=True)})
-            crop.coords[name].attrs["GeoTransform"] = text
+            numbers = moved(np.array(attrs["GeoTransform"].split(), float)[[1, 2, 0, 4, 5, 3]])
+            attrs["GeoTransform"] = " ".join(repr(numbers[index]) for index in (2, 0, 1, 5, 3, 4))
+        if "gcps" in attrs:
+            attrs["gcps"] = _moved_control_points(attrs["gcps"], to_source)
+        if attrs.pop("rpcs", None) is not None:
+            warn("the crop loses its RPCs: the command `inrect crop` keeps them")
     return crop
+
+
+def _moved_control_points(stated: Any, to_source: Affine) -> Any:
+    """Returns rioxarray's ground control points, which are GeoJSON or its text, in the pixels of the crop."""
+    points = json.loads(stated if isinstance(stated, str) else json.dumps(stated))
+    for point in points["features"]:
+        place = point["properties"]
+        place["col"], place["row"], _ = np.linalg.solve(to_source, (place["col"], place["row"], 1)).tolist()
+    return json.dumps(points) if isinstance(stated, str) else points
 
 
 def _current(stated: Affine, array: Any, columns: Any, rows: Any) -> Affine:

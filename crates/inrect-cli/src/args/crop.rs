@@ -39,7 +39,8 @@ pub struct Crop {
     #[arg(long, value_name = "Q")]
     #[arg(value_parser = clap::value_parser!(u8).range(1..=100), help_heading = "Output")]
     pub quality: Option<u8>,
-    /// Cut a JPEG without encoding it again, at the best rectangle that starts on one of its blocks
+    /// Cut a JPEG without encoding it again, at the best rectangle that starts on one of its blocks.
+    /// The last blocks keep some hidden pixels from beyond the crop
     #[arg(long, help_heading = "Output")]
     pub lossless: bool,
     /// How a rotated crop gets its pixels [default: nearest for a georeferenced or palette image,

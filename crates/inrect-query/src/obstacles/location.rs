@@ -14,6 +14,9 @@ const FURTHEST_ON_THE_GLOBE: [f64; 2] = [720.0, 100.0];
 /// the numbers of longitude and latitude.
 const LOCAL_REACH: f64 = 999.0;
 
+/// A region this far from the origin lies on a map. No obstacle near it has such small numbers.
+const MAP_REACH: f64 = 1e5;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Location {
     /// The layer has no points.
@@ -24,6 +27,8 @@ pub(super) enum Location {
     LikelyDegrees,
     /// It has a point or a short edge within the range of degrees, as a local site may too.
     PossibleDegrees,
+    /// All its points are within the range of degrees, but nothing else speaks for that.
+    Small,
     /// None of its points can be a longitude and a latitude.
     OffTheGlobe,
     Unremarkable,
@@ -47,11 +52,10 @@ impl Location {
             Self::StatedDegrees
         } else if vertices().all(is_off) {
             Self::OffTheGlobe
-        } else if !(is_unstated
-            && vertices().all(is_lon_lat)
-            && geometries.iter().any(starts_small))
-        {
+        } else if !(is_unstated && vertices().all(is_lon_lat)) {
             Self::Unremarkable
+        } else if !geometries.iter().any(starts_small) {
+            Self::Small
         } else if extended.peek().is_some()
             && extended.all(|one| looks_like_lon_lat(one.vertices()))
         {
@@ -76,30 +80,33 @@ impl Location {
         of_region: &Crs,
         is_planar: bool,
     ) -> Option<&'static str> {
-        let cause = match (own.says_nothing(), of_region.says_nothing()) {
-            (true, _) if of_region.is_projected() && self.looks_like_degrees() => {
-                "they have no CRS but look like longitude and latitude, and the region is projected"
+        let is_planar_region = of_region.says_nothing() || of_region.is_projected();
+        if !(is_planar_region && (own.says_nothing() || of_region.says_nothing())) {
+            return None;
+        }
+        let has_no_crs = own.says_nothing() && of_region.says_nothing();
+        if matches!(self, Self::Nowhere | Self::Unremarkable) || (has_no_crs && is_planar) {
+            return None;
+        }
+        let [min, max] = Some(region.bounds()).filter(|[min, max]| min[0] <= max[0])?;
+        let nearest_to_origin = [0, 1].map(|axis| min[axis].max(-max[axis]).max(0.0));
+        let distance = nearest_to_origin[0].max(nearest_to_origin[1]);
+        let seems_to_be_degrees = match self {
+            Self::OffTheGlobe => {
+                let cause = "they are projected, and the region has no CRS but may be in longitude and latitude";
+                let may_be_degrees = !is_planar && is_lon_lat(min) && is_lon_lat(max);
+                return (may_be_degrees && !own.says_nothing()).then_some(cause);
             }
-            (false, true) if self == Self::OffTheGlobe => {
-                "they are projected, and the region has no CRS but may be in longitude and latitude"
+            Self::StatedDegrees => {
+                let cause = "they are in longitude and latitude, and the region has no CRS";
+                return (!is_planar || distance > LOCAL_REACH).then_some(cause);
             }
-            (false, true) => "they are in longitude and latitude, and the region has no CRS",
-            _ => return None,
+            _ if has_no_crs || self == Self::Small => distance > MAP_REACH,
+            Self::LikelyDegrees if !is_planar => !looks_like_lon_lat(region.vertices()),
+            _ if own.is_guessed() && !is_planar => !is_lon_lat(nearest_to_origin),
+            _ => distance > LOCAL_REACH,
         };
-        region.vertices().next()?;
-        let is_far = || {
-            let [min, max] = region.bounds();
-            (0..2).any(|axis| min[axis] > LOCAL_REACH || max[axis] < -LOCAL_REACH)
-        };
-        let is_in_doubt = match self {
-            Self::Nowhere | Self::Unremarkable => false,
-            Self::OffTheGlobe => !is_planar && region.vertices().all(is_lon_lat),
-            _ if is_planar => is_far(),
-            Self::StatedDegrees => true,
-            Self::LikelyDegrees => !looks_like_lon_lat(region.vertices()),
-            Self::PossibleDegrees if own.is_guessed() => !region.vertices().any(is_lon_lat),
-            Self::PossibleDegrees => is_far(),
-        };
-        is_in_doubt.then_some(cause)
+        seems_to_be_degrees
+            .then_some("they look like longitude and latitude, and the region does not")
     }
 }
