@@ -1,6 +1,7 @@
 """The largest box, through the command and through Python, against brute force in NumPy."""
 
 import dataclasses
+import io
 import itertools
 import pickle
 
@@ -116,8 +117,35 @@ def test_what_is_no_volume_is_refused(inrect, tmp_path):
     tifffile.imwrite(tmp_path / "a.tif", channels, imagej=True, metadata={"axes": "ZCYX"})
     inrect("box", "a.tif").assert_refused("several axes")
     inrect("box", "-", stdin=b"POLYGON((0 0,1 0,1 1,0 0))").assert_refused("pixels are needed")
-    with pytest.raises(library.InputError, match="several axes"):
-        library.find_box(channels, axes="zzyx")
+    named = xarray.DataArray(channels, dims=("time", "z", "y", "x"))
+    for stack, options in [
+        (channels, {"axes": "zzyx"}),
+        (named, {"each_label": True}),
+        (Image.open(tmp_path / "a.tif"), {}),
+        (Image.open(io.BytesIO((tmp_path / "a.tif").read_bytes())), {}),
+    ]:
+        with pytest.raises(library.InputError, match="several axes"):
+            library.find_box(stack, **options)
+    assert library.find_box(named[:1]).depth == 2
+
+
+@pytest.mark.parametrize("dims", [("z", "y", "x"), ("lat", "lon", "height"), ("time", "y", "z", "x")])
+def test_the_slices_of_a_box_follow_the_axes_of_its_array(dims):
+    inside = volume(3)
+    array = {"z": inside, "lat": inside.transpose(1, 2, 0), "time": inside.transpose(1, 0, 2)[np.newaxis]}[dims[0]]
+    box = library.find_box(xarray.DataArray(array, dims=dims))
+    assert keys_of(box) == brute_force(inside) and array[box.slices].sum() == box.volume
+
+
+def test_the_bands_of_an_xarray_are_no_slices():
+    assert library.find_box(xarray.DataArray(np.ones((3, 4, 5), np.uint8), dims=("band", "y", "x"))).depth == 1
+
+
+def test_labels_have_no_automatic_background_and_zeros_are_drawn_outside(inrect, tmp_path):
+    np.save(tmp_path / "a.npy", np.pad(np.ones((9, 9, 9), np.uint8), 9))
+    inrect("box", "a.npy", "--each-label", "--background", "auto").assert_refused("--background")
+    inrect("box", "a.npy", "--each-label", "--plot", "a.png")
+    assert max(Image.open(tmp_path / "a.png").getpixel((30, 30))) < 100
 
 
 def test_the_plot_shows_the_box_in_three_views(inrect, tmp_path):

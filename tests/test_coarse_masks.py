@@ -150,5 +150,5 @@ def test_a_coarser_mask_needs_a_georeference_on_both_sides(tiff, inrect, tmp_pat
     with pytest.raises(library.OptionError, match="the size is 40×30, not 80×60.*neither has"):
         library.find(band, mask=coarse)
     uneven = as_xarray(coarse, grid((2, 2))).assign_coords(x=np.arange(40) ** 2)
-    with pytest.raises(library.OptionError, match="the mask lacks"):
+    with pytest.raises(library.OptionError, match="coordinates .y. are not"):
         library.find(as_xarray(band, grid()), mask=uneven)

@@ -175,3 +175,20 @@ def test_ties_come_as_lists():
     assert library.find_each_label(labels, ties=True, size=(2, 1))[3] == library.find(labels * 0, ties=True) == []
     with pytest.raises(library.OptionError, match="ties"):
         library.find_many([labels], ties=True)
+
+
+def test_a_batch_counts_outside_pixels():
+    masks = [np.ones((3, 3)), 1 - np.eye(3)]
+    assert library.find_many(masks, max_outside=3).outside.tolist() == [0, 3]
+    assert np.isnan(library.find_many(masks).outside).all()
+
+
+def test_a_pair_of_valid_values_is_not_taken_for_two_values():
+    with pytest.raises(TypeError, match="4..6"):
+        library.find(np.ones((3, 3)), mask=np.full((3, 3), 5), valid=[(4, 6)])
+
+
+def test_a_size_of_holes_after_a_space_is_refused_before_any_work(inrect, tmp_path):
+    Image.new("L", (9, 9), 200).save(tmp_path / "a.png")
+    inrect("crop", "a.png", "--fill-holes", "5", "-o", "crops/").assert_refused("--fill-holes=5")
+    assert not (tmp_path / "crops").exists()

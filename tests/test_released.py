@@ -42,6 +42,7 @@ def batch(*rows, **others):
     columns = {name: [row[name] for row in rows] for name in names}
     count = len(rows)
     defaults = {"error": [None] * count, "geographic": False, "units": None, "index": list(range(count)), "crs": None}
+    defaults |= {"outside": [nan] * count}
     return {"class": "Results", **columns} | defaults | others
 
 

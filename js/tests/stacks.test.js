@@ -54,6 +54,7 @@ test("findBox finds the largest box, with limits and for each label", () => {
   assert.equal(findBox(stack, { contains: [35, 0, 0] }), null);
   const volumes = [...findBox(stack, { eachLabel: true })].map(([label, box]) => [label, box.volume]);
   assert.deepEqual(Object.fromEntries(volumes), { 7: 20, 200: 1800 });
+  assert.equal(findBox(stack, { eachLabel: true, background: 7 }).get(7), null);
   assert.throws(() => findBox(stack, { angle: 3 }), /angle: does not apply to a box/);
   assert.throws(() => findBox(stack, { minSize: [1, 1] }), /minSize: .* a depth/);
 });

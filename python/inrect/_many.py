@@ -29,7 +29,7 @@ CHUNK = 1 << 16
 
 SHAPELY_POLYGON = 3
 
-# These are the columns of the table that a Results holds. Pickles hold that table, so the columns never change.
+# These are the columns of the table that a Results holds. Pickles hold that table, so a new column comes last.
 PLACES: dict[str, int | slice] = {
     "area": 0,
     "width": 1,
@@ -40,8 +40,9 @@ PLACES: dict[str, int | slice] = {
     "repaired": 6,
     "center": slice(7, 9),
     "corners": slice(9, 17),
+    "outside": 17,
 }
-TABLE_WIDTH = 17
+TABLE_WIDTH = 18
 
 # A table of results starts with these columns.
 NUMBERS = ("area", "width", "height", "angle", "upper_bound")
@@ -60,6 +61,7 @@ class Results:
 
     Attributes:
         area, width, height, angle, upper_bound: Floats, of shape (n,).
+        outside: With `max_outside`, the number of outside pixels in each rectangle, and otherwise NaN.
         center: Shape (n, 2).
         corners: Shape (n, 4, 2), counter-clockwise.
         x, y, slices: For masks, the first pixel of each rectangle, and its rows and columns. They are NaN or None
@@ -78,11 +80,14 @@ class Results:
         index: Any,
         crs: Any,
     ) -> None:
+        if table.shape[1] < TABLE_WIDTH:
+            # This table is from the pickle of an earlier release.
+            table = np.pad(table, [(0, 0), (0, TABLE_WIDTH - table.shape[1])], constant_values=np.nan)
         self._table, self._errors, self._index, self._crs = table, errors, index, crs
         self.geographic, self.units = geographic, units
         columns = {name: table[:, place] for name, place in PLACES.items()}
         self.area, self.width, self.height = columns["area"], columns["width"], columns["height"]
-        self.angle, self.upper_bound = columns["angle"], columns["upper_bound"]
+        self.angle, self.upper_bound, self.outside = columns["angle"], columns["upper_bound"], columns["outside"]
         self.center, self.corners = columns["center"], columns["corners"].reshape(-1, 4, 2)
         self.repaired: NDArray[np.bool_] = columns["repaired"] == 1
         self.error: NDArray[np.object_] = np.full(len(table), None)
@@ -96,7 +101,7 @@ class Results:
 
     def __getitem__(self, position: int) -> PolygonResult | None:
         row = self._table[int(position)].tolist()
-        keys = {name: row[place] for name, place in PLACES.items() if name != "capped"}
+        keys = {name: row[place] for name, place in PLACES.items() if name not in ("capped", "outside")}
         if not keys["area"] > 0:
             return None
         keys["center"] = tuple(keys["center"])

@@ -205,7 +205,9 @@ def _numbers(name: str, value: Any) -> list[float]:
 
 
 def _ranges(name: str, value: Any) -> list[object]:
-    items = np.ravel(np.array(value, dtype=object))
+    items = np.array(value, dtype=object, ndmin=1)
+    if items.ndim > 1:
+        raise TypeError(f'{name}: pass a flat list, with each range as a string such as "4..6"')
     return [item if isinstance(item, str) else _number(name, item) for item in items]
 
 
@@ -215,6 +217,12 @@ def _pair(name: str, value: Any) -> tuple[object, object]:
     except (TypeError, ValueError):
         raise TypeError(f"{name}: pass two numbers, such as (9, 12), not {value!r}") from None
     return _number_or_template(name, first), _number_or_template(name, second)
+
+
+def three_numbers(name: str, value: Any) -> list[float]:
+    if isinstance(value, str) or np.ndim(value) != 1 or len(value) != 3:
+        raise OptionError(f"{name}: pass three numbers, such as (9, 12, 4), not {value!r}")
+    return _numbers(name, value)
 
 
 def _point(name: str, value: Any) -> tuple[object, object]:

@@ -18,6 +18,8 @@ LOSSY = ("JPEG", "MPO", "WEBP", "jpeg")
 MP_ENTRIES = 0xB002
 SUBFILE_TYPE = 254
 OVERVIEW_OR_MASK = 0b101
+# The TIFF tag in which ImageJ and OME describe a stack.
+DESCRIPTION = 270
 
 SEVERAL = "the image has several pages or frames, and one is needed: pass image.copy() for this one"
 
@@ -41,6 +43,11 @@ def is_stack(image: Any) -> bool:
     if has_views or (is_file and _native.has_several_pages(os.fsdecode(image.filename))):
         raise InputError(SEVERAL)
     return False
+
+
+def may_be_hyperstack(image: Any) -> bool:
+    """Tells whether the image is a stack of TIFF pages with a description, which may give them several axes."""
+    return bool(image.format == "TIFF" and DESCRIPTION in image.tag_v2 and is_stack(image))
 
 
 def _pages(image: Any) -> list[int]:

@@ -174,7 +174,7 @@ def describe_labels(labels: Any, options: dict[str, Any]) -> Description | None:
         else:
             raise TypeError(f"pass {expected}, not one of shape {array.shape}")
     if array.shape[3] != 1 or array.dtype.kind not in "biu":
-        raise TypeError(f"pass {expected}, not one of {array.dtype} and shape {np.shape(labels)}")
+        raise TypeError(f"pass one band of integers, not an array of {array.dtype} and shape {np.shape(labels)}")
     values = np.ma.filled(array, 0)
     return describe(values.view(np.uint8) if values.dtype == bool else plain(values)) if values.size else None
 

@@ -131,13 +131,14 @@ class BoxResult:
     depth: int
     volume: int
     label: int | None = field(default=None, repr=False)
+    axes: str = field(default="zyx", repr=False, compare=False)
 
     @property
-    def slices(self) -> tuple[slice, slice, slice]:
-        """The slices, the rows and the columns: `stack[result.slices]` is the box."""
-        spans = (self.z, self.depth), (self.y, self.height), (self.x, self.width)
-        slices, rows, columns = (slice(start, start + length) for start, length in spans)
-        return slices, rows, columns
+    def slices(self) -> tuple[slice, ...]:
+        """A slice for each of the `axes` that the array had: `stack[result.slices]` is the box."""
+        spans = {"x": (self.x, self.width), "y": (self.y, self.height), "z": (self.z, self.depth)}
+        slices = {letter: slice(start, start + length) for letter, (start, length) in spans.items()}
+        return tuple(slices.get(letter, slice(None)) for letter in self.axes)
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,10 @@ impl Volume {
             if volume.masks.is_empty() {
                 volume.rule = slice.rule;
             }
-            volume.masks.push(slice.mask);
+            volume.masks.push(match &slice.labels {
+                Some(labels) => labels.union(slice.mask.width(), slice.mask.height()),
+                None => slice.mask,
+            });
             volume.labels.extend(slice.labels);
             volume.warnings.extend(slice.warnings);
         }

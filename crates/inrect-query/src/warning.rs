@@ -39,11 +39,11 @@ pub(crate) fn capped(
 }
 
 /// Warns that the search for a rectangle that may hold outside pixels stopped early.
-pub(crate) fn capped_in_noise(is_undecided: bool, upper_bound: u64) -> Diagnostic {
-    let state = if is_undecided {
-        UNDECIDED
-    } else {
-        "a better rectangle may exist"
+pub(crate) fn capped_with_outside(area: u64, upper_bound: u64) -> Diagnostic {
+    let state = match area {
+        0 => UNDECIDED,
+        _ if area < upper_bound => "a larger rectangle may exist",
+        _ => "ties or a better place may be missing",
     };
     Diagnostic::warning(format_args!(
         "{CAP_REACHED} {state} (upper bound {upper_bound})"

@@ -22,7 +22,8 @@ impl Image {
                 for slice in &mut slices {
                     let (width, height) = (slice.mask.width(), slice.mask.height());
                     let label = |x, y| labels[y * width + x] as i64;
-                    slice.labels = Some(Labels::from_fn(width, height, label));
+                    let own = slice.labels.insert(Labels::from_fn(width, height, label));
+                    own.intersect(&slice.mask);
                     labels = &labels[width * height..];
                 }
             }

@@ -8,8 +8,6 @@ use super::input::{InputFlags, ValueFlags};
 
 #[derive(Args)]
 #[command(after_help = "\
-The axes of a 3-D .npy array are zyx, unless --axes says otherwise.
-
 Examples:
   inrect box mask.tif --plot box.png
   inrect box organs.npy --each-label --cube --json")]

@@ -22,7 +22,7 @@ pub struct InputFlags {
     #[arg(long, value_name = "N")]
     page: Option<NonZeroUsize>,
     /// What the axes of a 3-D .npy array are: rows (y), columns (x), and bands (c) or slices (z)
-    /// [default: yxc if the last axis has at most 4 entries]
+    /// [default: zyx for a box, and else yxc if the last axis has at most 4 entries]
     #[arg(long)]
     #[arg(value_parser = ["yxc", "cyx", "zyx"])]
     axes: Option<String>,

@@ -3,9 +3,11 @@
 //! A flag whose field has the name of a row in the engine's table of options needs no code here.
 //! Its text is passed on as it was typed, because it may name attributes.
 
+use std::path::PathBuf;
+
 use clap::ArgMatches;
 use clap::parser::ValueSource;
-use inrect_data::Result;
+use inrect_data::{Error, Result};
 use inrect_query::{BoxSearch, OPTIONS, Request, Task, Value, ValueType};
 
 use super::search::AvoidedLayer;
@@ -14,6 +16,9 @@ pub fn request_of(task: Task, flags: &ArgMatches) -> Result<Request> {
     let mut request = Request::new(task);
     for row in OPTIONS.iter().filter(|row| is_given(row.name, flags)) {
         request.set(row.name, value_of(row.name, row.value_type, flags))?;
+    }
+    if request.fill_holes == Some(u64::MAX) {
+        refuse_size_of_holes_as_file(flags)?;
     }
     // These two flags are short for a value of another option.
     if is_given("square", flags) {
@@ -31,6 +36,18 @@ pub fn box_search_of(flags: &ArgMatches) -> Result<BoxSearch> {
         .chain([("cube", ValueType::Switch)])
         .filter(|(name, _)| is_given(name, flags));
     BoxSearch::new(given.map(|(name, value_type)| (name, value_of(name, value_type, flags))))
+}
+
+/// Fails on `--fill-holes 5`, which would fill all holes, and only then miss a file of that name.
+fn refuse_size_of_holes_as_file(flags: &ArgMatches) -> Result<()> {
+    let mut files = flags.get_many::<PathBuf>("files").into_iter().flatten();
+    match files.find(|path| path.to_string_lossy().parse::<u64>().is_ok() && !path.exists()) {
+        Some(size) => {
+            let cause = format!("write its size as --fill-holes={}", size.display());
+            Err(Error::option("fill_holes", cause))
+        }
+        None => Ok(()),
+    }
 }
 
 fn is_given(name: &str, flags: &ArgMatches) -> bool {

@@ -38,7 +38,7 @@ impl Query {
         match request.allowance() {
             Some(allowance) if request.units != Some(Units::Map) => allowance
                 .check(&self.grid_options)
-                .map_err(|error| Error::from(error).advise("max_outside", "allows those")),
+                .map_err(|error| Error::from(error).advise("max_outside", "asks for one")),
             _ => Ok(()),
         }
     }
@@ -150,7 +150,7 @@ impl Query {
 
     fn solve_allowing(&self, mask: &Mask, allowance: Allowance) -> Result<Solution> {
         let found = grid::solve_allowing(mask, &self.grid_options, allowance)?;
-        let is_undecided = found.rects.is_empty();
+        let area = found.rects.first().map_or(0, Rect::area);
         let mut records = self.records_of_pixels(vec![found.rects]);
         for (index, record) in records.iter_mut().enumerate() {
             record.tolerated = Some(Tolerated {
@@ -161,7 +161,7 @@ impl Query {
         }
         let mut warnings = Vec::new();
         if found.is_capped {
-            warnings.push(warning::capped_in_noise(is_undecided, found.upper_bound));
+            warnings.push(warning::capped_with_outside(area, found.upper_bound));
         }
         Ok(Solution { records, warnings })
     }

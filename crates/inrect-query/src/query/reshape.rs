@@ -72,6 +72,8 @@ impl Query {
         }
         if let Some(labels) = &mut image.labels {
             labels.intersect(&image.mask);
+            // Plots and reports show the mask, in which a pixel without a label is outside.
+            image.mask = labels.union(image.mask.width(), image.mask.height());
         }
         Ok(())
     }

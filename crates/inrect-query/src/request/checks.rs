@@ -2,6 +2,7 @@
 //! ignored. Most of this follows from the table, and the rest concerns two options at once.
 
 use inrect::polygon::Angles;
+use inrect_data::pixels::Background;
 use inrect_data::{Error, Result, Units};
 
 use super::syntax::Slope;
@@ -77,6 +78,10 @@ impl Request {
             }
         }
         if self.each_label {
+            if self.background == Some(Background::Auto) {
+                let cause = "auto would take labels near its colour too: name the value";
+                return Err(Error::option("background", cause));
+            }
             // Other kinds of input are refused when they come, so only the rest matters here.
             let is_for_masks_alone = |inputs: &[InputKind]| inputs == [InputKind::Mask];
             if let Some(row) = self.given_rows().find(|row| is_for_masks_alone(row.inputs)) {

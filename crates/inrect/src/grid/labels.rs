@@ -81,6 +81,15 @@ impl Labels {
         }
     }
 
+    /// Returns a mask of this size in which every pixel that has a label is inside.
+    pub fn union(&self, width: usize, height: usize) -> Mask {
+        let mut mask = Mask::new(width, height);
+        for &rect in self.0.values().flatten() {
+            mask.fill(rect, true);
+        }
+        mask
+    }
+
     /// Returns, for each label, what [`solve`](super::solve()) finds in that label's pixels.
     pub fn solve(&self, options: &Options) -> Result<BTreeMap<i64, Vec<Vec<Rect>>>, Error> {
         options.check()?;

@@ -41,8 +41,10 @@ pub struct Bounded {
 /// Returns the largest rectangle within the mask's edges that holds no more outside pixels than
 /// `allowance` permits.
 ///
-/// The result is exact unless the search is capped. That happens in noise whose share of outside
-/// pixels is near the allowed one. The search needs about one byte for each pixel of the mask.
+/// The result is exact unless the search is capped. That happens where very many rectangles come
+/// close to the best, as in noise whose share of outside pixels is near the allowed one.
+///
+/// The search needs about one byte for each pixel of the mask.
 ///
 /// ```
 /// use inrect::grid::{self, Allowance, Mask, Options};
