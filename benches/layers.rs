@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use inrect::polygon::{self, Options, Region};
 use inrect_benches::shapes::Rings;
-use inrect_benches::{duration, table, time, wanted};
+use inrect_benches::{duration, peak_memory, table, time, wanted};
 use inrect_data::Limits;
 use inrect_io::vector::{self, ReadOptions};
 use inrect_io::{Format, Source};
@@ -33,7 +33,7 @@ const GEO: &str = r#"{"version": "1.1.0", "primary_column": "geometry", "columns
 fn main() -> ExitCode {
     if std::env::args().nth(1).as_deref() == Some("find") {
         let status = inrect_cli::run(std::env::args_os());
-        print!("{}", peak_memory().unwrap_or("not known".into()));
+        print!("{}", peak_memory());
         return status.into();
     }
     table(&["footprints", "command", "solver", "ratio", "peak memory"]);
@@ -71,16 +71,6 @@ fn main() -> ExitCode {
         );
     }
     ExitCode::SUCCESS
-}
-
-/// Returns the most memory that this process has held, where Linux tells it.
-fn peak_memory() -> Option<String> {
-    let status = fs::read_to_string("/proc/self/status").ok()?;
-    let line = status
-        .lines()
-        .find_map(|line| line.strip_prefix("VmHWM:"))?;
-    let kibibytes: u64 = line.split_whitespace().next()?.parse().ok()?;
-    Some(format!("{} MiB", kibibytes / 1024))
 }
 
 /// Returns houses at random angles. Each is a rectangle with a notch at up to four of its corners.

@@ -1,18 +1,31 @@
 //! Times the largest box against a search of every range of slices, and the search with outside
-//! pixels against building a summed-area table.
+//! pixels against building a summed-area table. It also measures the command's memory.
+
+use std::io::Write;
+use std::process::{Command, ExitCode, Stdio};
+use std::time::Instant;
 
 use inrect::Fit;
 use inrect::grid::voxels::{self, Cuboid};
 use inrect::grid::{self, Allowance, Mask, Options, Rect};
 use inrect_benches::masks::Bytes;
-use inrect_benches::{duration, table, time, wanted};
+use inrect_benches::{duration, peak_memory, table, time, wanted};
 
 /// Tells whether a point of the cube from -1 to 1 is inside.
 type Solid<'a> = &'a dyn Fn([f64; 3]) -> bool;
 
-fn main() {
+/// Returns the exit status, because the benchmark runs itself as the command. That gives each run a
+/// process, and so a peak of memory, of its own.
+fn main() -> ExitCode {
+    if std::env::args().nth(1).as_deref() == Some("crop") {
+        let status = inrect_cli::run(std::env::args_os());
+        eprint!("{}", peak_memory());
+        return status.into();
+    }
     outside_pixels();
     boxes();
+    pipes();
+    ExitCode::SUCCESS
 }
 
 /// Returns smooth noise from 0 to 1, with detail at several scales. The coarsest has cells of 1.
@@ -211,5 +224,63 @@ fn boxes() {
             duration(seconds),
             baseline / seconds
         );
+    }
+}
+
+/// Pipes frames to `crop --dry-run`, prints a row for the run, and returns its result.
+fn crop_from_pipe(
+    name: &str,
+    frames: &[Bytes],
+    count: usize,
+    options: &[&str],
+) -> serde_json::Value {
+    let encode = |frame: &Bytes| {
+        let header = format!("P5 {} {} 255\n", frame.width, frame.height);
+        Vec::from_iter(
+            header
+                .bytes()
+                .chain(frame.bytes.iter().map(|inside| 200 * inside)),
+        )
+    };
+    let (files, start) = (Vec::from_iter(frames.iter().map(encode)), Instant::now());
+    let mut child = Command::new(std::env::current_exe().unwrap())
+        .args(["crop", "-", "--dry-run", "--json", "--threads", "1"])
+        .args(options)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut pipe = child.stdin.take().unwrap();
+    for file in files.iter().cycle().take(count) {
+        pipe.write_all(file).unwrap();
+    }
+    drop(pipe);
+    let output = child.wait_with_output().unwrap();
+    let (time, memory) = (
+        start.elapsed().as_secs_f64(),
+        String::from_utf8_lossy(&output.stderr),
+    );
+    println!("| {name} | {} | {memory} |", duration(time));
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+fn pipes() {
+    table(&["`crop - --dry-run`", "time", "peak memory"]);
+    let shifted = |shift| Bytes::new(640, 480, |x, y| x >= shift && y < 470 + shift);
+    let frames = Vec::from_iter((0..10).map(shifted));
+    for (name, count) in [
+        ("200 frames of 640×480", 200),
+        ("2,000 frames of 640×480", 2000),
+    ] {
+        if wanted(name) {
+            assert_eq!(crop_from_pipe(name, &frames, count, &[])["area"], 631 * 470);
+        }
+    }
+    let name = "a scene of 11000² with `--max-outside 1%`";
+    if wanted(name) {
+        let options = ["--max-outside", "1%", "--keep-holes"];
+        let found = crop_from_pipe(name, &[collar(11000)], 1, &options);
+        assert_eq!(found["area"], found["upper_bound"]);
     }
 }

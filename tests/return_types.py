@@ -16,6 +16,11 @@ def check(array: NDArray[np.uint8], picture: Image, flag: bool) -> None:
     assert_type(inrect.pack(array, (2, 1), each_part=True), list[inrect.Layout])
     assert_type(inrect.pack(array, (2, 1), each_part=flag), inrect.Layout | list[inrect.Layout])
 
+    assert_type(inrect.find(array, aspect=1), Result | None)
+    assert_type(inrect.find(array, ties=True), list[inrect.GridResult])
+    assert_type(inrect.find_box(array, cube=True), inrect.BoxResult | None)
+    assert_type(inrect.find_box(array, each_label=True), dict[int, inrect.BoxResult | None])
+
     assert_type(inrect.crop(array, aspect=1), NDArray[Any] | None)
     assert_type(inrect.crop(array, count=2), list[NDArray[Any]])
     assert_type(inrect.crop(array, each_part=True), list[NDArray[Any]])

@@ -38,6 +38,16 @@ pub fn duration(seconds: f64) -> String {
     }
 }
 
+/// Returns the most memory that this process has held, in words. Only Linux tells it.
+pub fn peak_memory() -> String {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
+    match line.and_then(|line| line.split_whitespace().next()?.parse::<u64>().ok()) {
+        Some(kibibytes) => format!("{} MiB", kibibytes / 1024),
+        None => "not known".into(),
+    }
+}
+
 /// Starts a Markdown table.
 pub fn table(columns: &[&str]) {
     println!(

@@ -60,11 +60,22 @@ def parts_labels_and_layouts():
     }
 
 
+def boxes_and_outside_pixels():
+    return {
+        "box": inrect.find_box(np.stack([MASK, MASK])),
+        "box of a label": inrect.find_box(np.dstack([MASK, MASK]) * 7, axes="yxz", each_label=True)[7],
+        "outside pixels": inrect.find(MASK, max_outside=1),
+        "batch with outside pixels": inrect.find_many([MASK], max_outside=1),
+    }
+
+
 if __name__ == "__main__":
     results = rectangles_and_puzzles()
     # The first release had none of these.
     if hasattr(inrect, "pack"):
         results |= parts_labels_and_layouts()
+    if hasattr(inrect, "find_box"):
+        results |= boxes_and_outside_pixels()
     folder = Path(sys.argv[1])
     folder.mkdir(parents=True, exist_ok=True)
     # The mode "x" refuses to replace what a release wrote.
