@@ -1,7 +1,7 @@
 //! Times the command from GeoParquet to GeoParquet, at a fixed angle and on one thread. The
 //! baseline is the solver alone, on the same polygons in memory.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::Path;
 use std::process::{Command, ExitCode};
 use std::sync::Arc;
