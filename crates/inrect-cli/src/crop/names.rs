@@ -28,7 +28,7 @@ pub struct Names<'a> {
 
 impl<'a> Names<'a> {
     pub fn new(args: &'a Crop, request: &Request) -> Result<Self> {
-        let is_numbered = request.each_part || request.ties || request.has("count");
+        let is_numbered = request.each_part || request.is_ranked();
         Ok(Self {
             args,
             inputs: images_in(&args.files)?,
