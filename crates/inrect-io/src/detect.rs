@@ -42,6 +42,12 @@ pub fn detect(source: &Source) -> Result<Format> {
     {
         return Ok(Format::TopoJson);
     }
+    if is_video(&head) {
+        return Err(Error::new(
+            "this is a video, which inrect does not decode: pipe its frames from \
+             `ffmpeg -i VIDEO -f image2pipe -c:v ppm -`",
+        ));
+    }
     if let Some(name) = unsupported(&head) {
         return Err(Error::new(format!(
             "this is {name}, which inrect does not read: convert it first"
@@ -139,9 +145,43 @@ fn is_other_json(text: &str) -> bool {
     !keys.iter().any(|key| text.contains(key)) && text::points::resembles(text)
 }
 
+fn has_at(head: &[u8], start: usize, bytes: &[u8]) -> bool {
+    head.get(start..)
+        .is_some_and(|rest| rest.starts_with(bytes))
+}
+
+/// Returns whether a file starts as one of the common containers of video does.
+fn is_video(head: &[u8]) -> bool {
+    /// A transport stream has packets of this length, which each start with a `G`.
+    const PACKET_BYTES: usize = 188;
+    let signatures: [(usize, &[u8]); 13] = [
+        (0, b"YUV4MPEG2 "),
+        (0, b"\x1a\x45\xdf\xa3"), // Matroska and WebM
+        (0, b"\x30\x26\xb2\x75"), // Windows Media
+        (0, b"\0\0\x01\xba"),     // MPEG program stream
+        (0, b"FLV\x01"),
+        (0, b"OggS\0"),
+        (8, b"AVI LIST"),
+        // HEIF and AVIF images have the container of MP4 too, but other brands.
+        (4, b"ftypiso"),
+        (4, b"ftypmp4"),
+        (4, b"ftypavc"),
+        (4, b"ftypqt"),
+        (4, b"ftypM4V"),
+        (4, b"ftyp3g"),
+    ];
+    signatures
+        .iter()
+        .any(|&(start, bytes)| has_at(head, start, bytes))
+        || (head.contains(&0) && (0..4).all(|packet| has_at(head, packet * PACKET_BYTES, b"G")))
+}
+
 /// Returns a description of the file if it is in a well-known format that cannot be read.
 fn unsupported(head: &[u8]) -> Option<&'static str> {
-    let signatures: [(usize, &[u8], &str); 6] = [
+    let signatures: [(usize, &[u8], &str); 9] = [
+        (0, b"P7\n", "a PAM image"),
+        (0, b"PF\n", "a PFM image"),
+        (0, b"Pf\n", "a PFM image"),
         (0, b"GIF8", "a GIF image"),
         (4, b"ftyp", "a HEIF or AVIF image, or a video"),
         (4, b"jP  ", "a JPEG 2000 image"),
@@ -151,10 +191,7 @@ fn unsupported(head: &[u8]) -> Option<&'static str> {
     ];
     signatures
         .into_iter()
-        .find(|(start, bytes, _)| {
-            head.get(*start..)
-                .is_some_and(|rest| rest.starts_with(bytes))
-        })
+        .find(|&(start, bytes, _)| has_at(head, start, bytes))
         .map(|entry| entry.2)
 }
 

@@ -28,9 +28,10 @@ fn starts_in_part(source: &Source, format: Format, is_first_part: bool) -> Resul
         _ => return Ok(vec![0]),
     };
     let (mut stream, mut starts) = (source.open()?, vec![0]);
+    let first_head = source.head(Format::SIGNATURE_BYTES)?;
     // An image that cannot be skipped is damaged, and its decoder will say how.
     while skip_image(&mut stream).is_ok() {
-        let is_image = next_format(&mut stream)? == Some(format);
+        let is_image = next_format(&mut stream, &first_head)? == Some(format);
         // Among several images, other data may hide more. It counts as one that is damaged.
         let is_among_images = !is_first_part || starts.len() > 1;
         let position = stream.stream_position()?;
@@ -147,8 +148,9 @@ fn skip_by_length(stream: &mut Box<dyn Stream>, offset: i64, uncounted: i64) -> 
     }
 }
 
-/// Skips any padding, and returns the format of the data that follows it.
-fn next_format(stream: &mut Box<dyn Stream>) -> Result<Option<Format>> {
+/// Skips any padding, and returns the format of the data that follows it. If that data ends
+/// within a signature, `first_head` supplies the rest, so that an image that is cut off counts.
+fn next_format(stream: &mut Box<dyn Stream>, first_head: &[u8]) -> Result<Option<Format>> {
     loop {
         match stream
             .fill_buf()?
@@ -166,5 +168,8 @@ fn next_format(stream: &mut Box<dyn Stream>) -> Result<Option<Format>> {
         .take(Format::SIGNATURE_BYTES)
         .read_to_end(&mut head)?;
     stream.seek_relative(-(count as i64))?;
+    if count > 0 {
+        head.extend(first_head.iter().skip(count));
+    }
     Ok(Format::by_signature(&head))
 }

@@ -88,6 +88,7 @@ pub fn tiff(values: impl IntoIterator<Item = (u16, Field)>, strip: &[u8]) -> Vec
         (tag::STRIP_BYTE_COUNTS, vec![strip.len() as u64]),
     ];
     let fields = Fields {
+        further_descriptions: Vec::new(),
         values: values.into_iter().collect(),
         offsets,
         children: Vec::new(),

@@ -24,6 +24,9 @@ impl Export<'_> {
             let error = Error::new(format!("{formats}, which holds all its frames"));
             return Err(error.advise("page", "picks one frame"));
         }
+        if from == Format::Tiff {
+            tiff::check_stack(self.raster, self.options.limits)?;
+        }
         stack.source.whole().map(drop)
     }
 

@@ -6,6 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::error::invalid;
 use super::field::Field;
+use super::tag::DESCRIPTION;
 use crate::memory::{reserve, zeroed};
 use crate::source::Stream;
 use crate::{Error, Result, Source, text};
@@ -69,8 +70,7 @@ impl TiffFile {
             )
             .map_err(place)?;
         let (table, next) = table.split_at(table.len() - word);
-        // If two entries have the same tag, the first counts, as in libtiff.
-        let entries = table.chunks_exact(entry_bytes).rev().map(|entry| {
+        let entries = table.chunks_exact(entry_bytes).map(|entry| {
             let kind = self.number(&entry[2..4]) as u16;
             let count = self.number(&entry[4..4 + word]);
             (
@@ -82,9 +82,12 @@ impl TiffFile {
                 },
             )
         });
+        let mut descriptions = entries.clone().filter(|&(tag, _)| tag == DESCRIPTION);
         Ok(Directory {
             file: self,
-            entries: entries.collect(),
+            // If two entries have the same tag, the first counts, as in libtiff.
+            entries: entries.rev().collect(),
+            second_description: descriptions.nth(1).map(|(_, entry)| entry),
             next: self.number(next),
         })
     }
@@ -147,6 +150,7 @@ fn from_big_endian_bytes<'a>(bytes: impl Iterator<Item = &'a u8>) -> u64 {
 pub struct Directory<'a> {
     pub file: &'a TiffFile,
     entries: BTreeMap<u16, Entry>,
+    second_description: Option<Entry>,
     /// The offset of the next directory, or 0.
     pub next: u64,
 }
@@ -169,14 +173,23 @@ impl Directory<'_> {
 
     /// Reads the values of a tag. Returns `None` if the tag is absent.
     pub fn field(&self, tag: u16) -> Result<Option<Field>> {
-        let Some(&Entry {
+        let entry = self.entries.get(&tag);
+        entry.map(|entry| self.read(tag, entry)).transpose()
+    }
+
+    /// Reads the second of two descriptions, unless it is damaged. Micro-Manager writes one for
+    /// ImageJ after that of OME, and tifffile writes its own after the user's.
+    pub fn second_description(&self) -> Option<Field> {
+        let field = self.read(DESCRIPTION, self.second_description.as_ref()?);
+        field.ok().filter(|field| field.kind == Field::ASCII)
+    }
+
+    fn read(&self, tag: u16, entry: &Entry) -> Result<Field> {
+        let &Entry {
             kind,
             count,
             ref value,
-        }) = self.entries.get(&tag)
-        else {
-            return Ok(None);
-        };
+        } = entry;
         let size = Field::value_bytes(kind).ok_or_else(|| wrong_type(tag))?;
         let length = count.saturating_mul(size as u64);
         let bytes = if length <= value.len() as u64 {
@@ -190,7 +203,7 @@ impl Directory<'_> {
         if self.file.is_big_endian {
             field.swap_bytes();
         }
-        Ok(Some(field))
+        Ok(field)
     }
 
     /// Returns the values of a tag of an integer type. An absent tag has none.

@@ -59,7 +59,10 @@ pub const SUBJECT_LOCATION: u16 = 41492;
 pub const GDAL_METADATA: u16 = 42112;
 pub const GDAL_NODATA: u16 = 42113;
 pub const LERC_PARAMETERS: u16 = 50674;
+pub const IMAGEJ_LENGTHS: u16 = 50838;
+pub const IMAGEJ_DATA: u16 = 50839;
 pub const RPC: u16 = 50844;
+pub const MICRO_MANAGER: u16 = 51123;
 
 /// The tags that state the width. The last belongs to the interoperability directory.
 pub const OF_WIDTH: [u16; 3] = [WIDTH, EXIF_WIDTH, 4097];
@@ -67,6 +70,8 @@ pub const OF_WIDTH: [u16; 3] = [WIDTH, EXIF_WIDTH, 4097];
 pub const OF_HEIGHT: [u16; 3] = [HEIGHT, EXIF_HEIGHT, 4098];
 /// The tags in which Windows keeps text as UTF-16.
 pub const OF_WINDOWS: std::ops::RangeInclusive<u16> = 40091..=40095;
+/// MetaMorph's tags UIC1 to UIC4.
+pub const OF_METAMORPH: std::ops::RangeInclusive<u16> = 33628..=33631;
 
 /// The tags that say what the samples mean.
 pub const OF_PIXELS: [u16; 10] = [

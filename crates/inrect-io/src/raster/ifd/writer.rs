@@ -7,12 +7,15 @@ use std::collections::BTreeMap;
 use std::io::{BufWriter, Seek, Write};
 
 use super::field::Field;
+use super::tag;
 use crate::{Error, Result};
 
 /// The fields of a directory that is to be written.
 #[derive(Clone, Default)]
 pub struct Fields {
     pub values: BTreeMap<u16, Field>,
+    /// The descriptions that repeat the tag of the one in `values`.
+    pub further_descriptions: Vec<Field>,
     /// Lists of offsets or lengths, which have 32 bits in a TIFF and 64 in a BigTIFF.
     pub offsets: Vec<(u16, Vec<u64>)>,
     /// The directories that tags of this one point to.
@@ -23,7 +26,8 @@ impl Fields {
     /// Returns an upper bound on the bytes that the directory takes in a file.
     fn size(&self) -> u64 {
         const ENTRY_AND_PADDING: usize = 32;
-        let values = self.values.values().map(|field| field.bytes.len());
+        let fields = self.values.values().chain(&self.further_descriptions);
+        let values = fields.map(|field| field.bytes.len());
         let offsets = self.offsets.iter().map(|(_, offsets)| 8 * offsets.len());
         let children = self.children.iter().map(|(_, child)| child.size() as usize);
         values
@@ -115,6 +119,7 @@ impl<W: Write + Seek> Writer<W> {
     fn append_directory(&mut self, fields: Fields, next: u64) -> Result<u64> {
         let Fields {
             mut values,
+            further_descriptions,
             mut offsets,
             children,
         } = fields;
@@ -133,6 +138,9 @@ impl<W: Write + Seek> Writer<W> {
                 .collect();
             values.insert(tag, Field { kind, bytes });
         }
+        let mut values = Vec::from_iter(values);
+        values.extend((further_descriptions.into_iter()).map(|field| (tag::DESCRIPTION, field)));
+        values.sort_by_key(|&(tag, _)| tag);
         let count =
             u16::try_from(values.len()).map_err(|_| Error::new("the image has too many tags"))?;
         let mut table = if self.is_bigtiff {

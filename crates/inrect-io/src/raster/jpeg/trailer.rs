@@ -63,6 +63,7 @@ pub fn page_starts(file: &[u8], is_first_part: bool) -> Vec<u64> {
             let is_announced = |page: &ImageSummary| page.classes.len() > 0 || page.has_auxiliaries;
             // Among several images, other data counts as a damaged one if it hides more.
             let is_image = rest.starts_with(START)
+                || (!rest.is_empty() && START.starts_with(rest))
                 || (is_among_images
                     && (memmem::find(rest, START).is_some()
                         || Format::by_signature(rest).is_some()));
@@ -72,7 +73,11 @@ pub fn page_starts(file: &[u8], is_first_part: bool) -> Vec<u64> {
             return starts;
         };
         let image = ImageSummary::of(&segments);
-        rest = &trailer[gap_before_next(trailer, rest.len() - trailer.len())..];
+        rest = match trailer {
+            // One last 0xff is the start of a frame that is cut off, or else a camera's padding.
+            [0xff] if !image.has_exif => trailer,
+            _ => &trailer[gap_before_next(trailer, rest.len() - trailer.len())..],
+        };
         let is_of_pair = !is_among_images && !rest.starts_with(START);
         if !(page.as_mut()).is_some_and(|page| page.owns(&image, is_of_pair)) {
             starts.push(start);

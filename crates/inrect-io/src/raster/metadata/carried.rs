@@ -95,10 +95,16 @@ pub struct TiffMetadata {
 }
 
 impl TiffMetadata {
-    /// Returns whether there is GDAL metadata, Photoshop data or IPTC data, which no other format
-    /// gets.
+    /// Returns whether there is data of GDAL, Photoshop, IPTC or ImageJ, or a second description,
+    /// which no other format gets.
     pub fn has_tiff_only_tags(&self) -> bool {
-        [tag::GDAL_METADATA, tag::PHOTOSHOP, tag::IPTC]
+        !self.fields.further_descriptions.is_empty()
+            || [
+                tag::GDAL_METADATA,
+                tag::PHOTOSHOP,
+                tag::IPTC,
+                tag::IMAGEJ_DATA,
+            ]
             .iter()
             .any(|tag| self.fields.values.contains_key(tag))
     }

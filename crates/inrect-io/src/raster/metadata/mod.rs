@@ -9,6 +9,7 @@
 //! block is dropped.
 
 mod carried;
+pub(super) mod entries;
 pub(super) mod exif_block;
 mod filter;
 mod gdal_metadata;

@@ -32,6 +32,8 @@ enum Content {
     /// A description of how the old pixels were stored. It is dropped without a note, because the
     /// writer states its own.
     Storage,
+    /// Data that depends on the page's place in its stack, so the caller filters it.
+    OfStack,
     Dropped(Loss),
 }
 
@@ -81,6 +83,9 @@ fn content_of(tag: u16, scope: Scope) -> Content {
         // A page's description may hold OME-XML with a thumbnail. It is checked after it has been
         // rewritten.
         (Scope::Page, tag::DESCRIPTION) => Content::Block,
+        (Scope::Page, tag::IMAGEJ_LENGTHS | tag::IMAGEJ_DATA) => Content::OfStack,
+        (Scope::Page, tag::MICRO_MANAGER) => Content::Dropped(Loss::MicroManager),
+        (Scope::Page, _) if tag::OF_METAMORPH.contains(&tag) => Content::Dropped(Loss::MetaMorph),
         (Scope::Page, _) if is_table(tag) => Content::Table,
         (Scope::ExifRoot, 529..=532) => Content::Plain, // YCbCr
         _ if is_descriptive(tag) || is_plain_layout(tag) => Content::Plain,
@@ -147,7 +152,7 @@ pub fn copy(directory: &Directory, scope: Scope, filter: &mut Filter) -> Fields 
     let mut room = directory.file.length as usize;
     for tag in directory.tags() {
         match content_of(tag, scope) {
-            Content::Storage => {}
+            Content::Storage | Content::OfStack => {}
             Content::Dropped(loss) => filter.lose(loss),
             Content::Directory(scope) => match child_of(directory, tag) {
                 Ok(Some(child)) => fields.children.push((tag, copy(&child, scope, filter))),

@@ -40,6 +40,7 @@ pub fn metadata_of(raster: &Raster, options: ReadOptions, filter: &mut Filter) -
         .values
         .retain(|tag, _| !tag::OF_PIXELS.contains(tag) && !tag::OF_PLACE.contains(tag));
     let mut described = fields.clone();
+    described.further_descriptions.clear();
     described.values.retain(|&tag, _| is_descriptive(tag));
     let exif = exif_block::written(described, false)?;
     let own = FormatMetadata::Tiff(TiffMetadata {

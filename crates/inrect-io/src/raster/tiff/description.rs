@@ -2,88 +2,132 @@
 //!
 //! These state the size of an image and the number of its frames, so a crop cannot copy them.
 
-use inrect::grid::Rect;
-use quick_xml::events::BytesStart;
+use std::collections::BTreeSet;
+
 use serde_json::{Map, Value};
 
 use super::image::StoredImage;
-use super::ome;
-use super::page::{PageFiles, Role};
-use crate::raster::ifd::tag;
+use super::page::{Page, PageFiles, Role};
+use super::{imagej, ome};
+use crate::raster::ifd::{Directory, Field, tag};
 use crate::raster::input::Raster;
-use crate::raster::metadata::{Filter, Loss};
+use crate::raster::metadata::entries::{self, Entry};
+use crate::raster::metadata::{Filter, Loss, text};
 use crate::raster::xml;
 use crate::{Limits, Result};
 
-/// What becomes of a description in a crop.
-pub enum CropDescription {
-    /// The description is free text, as far as we know.
-    Kept,
-    Replaced(Vec<u8>),
-    /// The new text is made of parts that have each been checked for pictures.
-    Filtered(String),
-    Dropped,
-}
-
-/// Recognises the program that wrote a description, and adapts the text to the crop.
-pub fn for_crop(
-    old: &[u8],
-    image: &StoredImage,
-    role: Role,
-    filter: &mut Filter,
-) -> CropDescription {
-    let text = String::from_utf8_lossy(old);
-    let rect = filter.rect;
-    let is_frame = matches!(role, Role::Frame(_));
-    if matches!(role, Role::UnlistedFrame) {
-        CropDescription::Dropped
-    } else if is_imagej(&text) {
-        CropDescription::Replaced(of_imagej(old, rect, is_frame))
-    } else if is_ome(&text) {
-        let new = match role {
-            Role::Frame(name) => ome::of_stack(&text, name, filter).map(CropDescription::Filtered),
-            _ => of_ome(&text, image, rect).map(|new| CropDescription::Replaced(new.into())),
-        };
-        if !is_frame {
-            filter.lose(Loss::OmeDetails);
-        } else if new.is_none() {
-            filter.lose(Loss::Ome);
-        }
-        new.unwrap_or(CropDescription::Dropped)
-    } else if let Some(shape) = old_style_shape(&text) {
-        let shape = shape_of_crop(&shape, image, filter).filter(|_| is_frame);
-        shape.map_or(CropDescription::Dropped, |(shape, _)| {
-            CropDescription::Replaced(format!(r#"{{"shape": {shape:?}}}"#).into())
-        })
-    } else if text.starts_with('{') {
-        of_json(old, is_frame.then_some(image), filter)
-    } else {
-        CropDescription::Kept
+/// Returns the descriptions of a page's crop. `own` is the first description of the page.
+pub fn for_crop(own: Option<Field>, page: &Page, filter: &mut Filter) -> Result<Vec<Field>> {
+    let mut old = Vec::from_iter(own.into_iter().chain(page.directory.second_description()));
+    // The OME-XML in the file's first directory describes all pages, even if that is a preview.
+    let needs_ome = match page.role {
+        Role::Alone => old.is_empty(),
+        _ => page.is_first,
+    };
+    if needs_ome && let Some(xml) = ome_of_file(page) {
+        old.retain(|field| !is_ome(&text_of(field)));
+        old.insert(0, xml);
     }
+    let new = old.into_iter().map(|field| adapted(field, page, filter));
+    new.filter_map(Result::transpose).collect()
 }
 
-fn is_imagej(text: &str) -> bool {
-    text.starts_with("ImageJ=") || text.starts_with("SCIFIO=")
+/// Recognises the program that wrote a description, and adapts the text to the crop. Returns `None`
+/// if nothing of it is kept.
+fn adapted(old: Field, page: &Page, filter: &mut Filter) -> Result<Option<Field>> {
+    let text = text_of(&old);
+    let is_frame = page.role == Role::Frame;
+    let new = if imagej::is_description(&text) {
+        Some(imagej::description(before_nul(&old), is_frame, filter))
+    } else if is_ome(&text) {
+        of_ome(&text, page, filter)?.map(String::into_bytes)
+    } else if let Some(keys) = keys_of_tifffile(&text) {
+        of_tifffile(keys, is_frame.then_some(&page.image), filter).map(String::into_bytes)
+    } else if text.starts_with('{')
+        && text.contains(r#""shape": ["#)
+        && serde_json::from_str::<Value>(&text).is_err()
+    {
+        // Invalid JSON cannot be edited, and an outdated shape would mislead tifffile.
+        filter.lose(Loss::DamagedTags);
+        None
+    } else {
+        return Ok(filter.keeps_text(&old.bytes).then_some(old));
+    };
+    Ok(new.map(|new| Field::text(&new)))
+}
+
+fn before_nul(field: &Field) -> &[u8] {
+    &field.bytes[..memchr::memchr(0, &field.bytes).unwrap_or(field.bytes.len())]
+}
+
+fn text_of(field: &Field) -> String {
+    text::decoded(before_nul(field)).into_owned()
+}
+
+/// Returns the descriptions of a directory. A damaged one is left out.
+pub fn texts(directory: &Directory) -> Vec<String> {
+    let first = directory.field(tag::DESCRIPTION).ok().flatten();
+    let both = first.into_iter().chain(directory.second_description());
+    both.map(|field| text_of(&field)).collect()
 }
 
 fn is_ome(text: &str) -> bool {
     xml::find(text, "OME", |_| true).is_some()
 }
 
+/// Returns the OME-XML of the file, if it lies in another directory than that of the page.
+fn ome_of_file(page: &Page) -> Option<Field> {
+    let first = page.directory.file.first_directory().ok()?;
+    let field = first.field(tag::DESCRIPTION).ok()??;
+    (page.position > 0 && is_ome(&text_of(&field))).then_some(field)
+}
+
+fn of_ome(old: &str, page: &Page, filter: &mut Filter) -> Result<Option<String>> {
+    let new = match page.role {
+        Role::Alone => ome::of_page(old, page, filter),
+        _ if page.is_first => ome::of_stack(old, page, filter)?,
+        // Some programs repeat the XML on every page, but only the first counts.
+        _ if ome_of_file(page).is_some() => return Ok(None),
+        _ => None,
+    };
+    if new.is_none() {
+        filter.lose(Loss::Ome);
+    }
+    Ok(new)
+}
+
+/// Parses tifffile's description, which is JSON with the shape of an array.
+fn keys_of_tifffile(text: &str) -> Option<Map<String, Value>> {
+    if let Some(shape) = old_style_shape(text) {
+        return Some(Map::from_iter([("shape".into(), shape.into())]));
+    }
+    let json = text.starts_with('{').then(|| strict_json(text))?;
+    let keys = serde_json::from_str(&json).ok()?;
+    shape_in(&keys).map(|_| keys)
+}
+
+/// Replaces the words that Python writes for numbers that are not finite by `null`.
+fn strict_json(text: &str) -> String {
+    let mut strict = String::new();
+    let mut is_in_string = false;
+    for part in text.split_inclusive('"') {
+        if is_in_string {
+            strict += part;
+        } else {
+            let words = ["NaN", "-Infinity", "Infinity"].iter();
+            strict += &words.fold(part.to_owned(), |part, word| part.replace(word, "null"));
+        }
+        // A quote after an odd number of backslashes is escaped.
+        let backslashes = part.bytes().rev().skip(1).take_while(|&byte| byte == b'\\');
+        is_in_string ^= backslashes.count() % 2 == 0;
+    }
+    strict
+}
+
 /// Parses the description that tifffile wrote before it used JSON.
 fn old_style_shape(text: &str) -> Option<Vec<u64>> {
     let sides = text.strip_prefix("shape=(")?.split([',', ')']);
     Some(sides.map_while(|side| side.trim().parse().ok()).collect())
-}
-
-fn imagej_number(text: &str, key: &str) -> Option<u64> {
-    text.lines().find_map(|line| {
-        line.strip_prefix(key)?
-            .strip_prefix('=')?
-            .trim()
-            .parse()
-            .ok()
-    })
 }
 
 fn shape_in(keys: &Map<String, Value>) -> Option<Vec<u64>> {
@@ -95,20 +139,29 @@ fn shape_in(keys: &Map<String, Value>) -> Option<Vec<u64>> {
 pub fn is_hyperstack(raster: &Raster, limits: Limits) -> Result<bool> {
     let files = PageFiles::open(raster)?;
     let page = files.page(limits)?;
-    let text = page.directory.text(tag::DESCRIPTION)?;
-    let lengths = if is_imagej(&text) {
-        let axes = ["channels", "slices", "frames"].into_iter();
-        axes.filter_map(|key| imagej_number(&text, key)).collect()
-    } else if is_ome(&text) {
-        ome::axes(&text)
-    } else {
-        let in_json = || shape_in(&serde_json::from_str(&text).ok()?);
-        let mut shape = old_style_shape(&text).or_else(in_json).unwrap_or_default();
-        let of_page = row_axis(&shape, &page.image).unwrap_or(0);
-        shape.truncate(of_page.saturating_sub(usize::from(page.image.grid.planes > 1)));
-        shape
+    let mut texts = texts(&page.directory);
+    texts.extend(ome_of_file(&page).as_ref().map(text_of));
+    let count_axes = |text: &String| {
+        let lengths = axes(text, &page.image).into_iter();
+        lengths.filter(|&length| length > 1).count()
     };
-    Ok(lengths.into_iter().filter(|&length| length > 1).count() > 1)
+    Ok(texts.iter().any(|text| count_axes(text) > 1))
+}
+
+/// Returns the lengths of the axes along which a description says that the pages run.
+fn axes(text: &str, image: &StoredImage) -> Vec<u64> {
+    if imagej::is_description(text) {
+        let axes = ["channels", "slices", "frames"].into_iter();
+        axes.filter_map(|key| imagej::number(text, key)).collect()
+    } else if is_ome(text) {
+        ome::axes(text)
+    } else {
+        let shape = keys_of_tifffile(text).and_then(|keys| shape_in(&keys));
+        let mut shape = shape.unwrap_or_default();
+        let of_page = row_axis(&shape, image).unwrap_or(0);
+        shape.truncate(of_page.saturating_sub(usize::from(image.grid.planes > 1)));
+        shape
+    }
 }
 
 /// Returns the index of the rows' axis in the shape of tifffile's array. The columns follow it.
@@ -142,34 +195,22 @@ fn shape_of_crop(
 /// `samples` is the number of samples in one frame, and `is_only` says that no other is listed.
 pub fn count_frames(text: &str, samples: u64, is_only: bool) -> Option<u64> {
     if text.starts_with("ImageJ=") {
-        return imagej_number(text, "images").filter(|_| is_only);
+        return imagej::number(text, "images").filter(|_| is_only);
     }
-    let keys = serde_json::from_str::<Value>(text)
-        .ok()
-        .filter(|keys| keys["truncated"] == true)?;
-    let all = keys["shape"]
-        .as_array()?
-        .iter()
-        .try_fold(1, |product, side| side.as_u64()?.checked_mul(product))?;
+    let keys = keys_of_tifffile(text).filter(|keys| keys.get("truncated") == Some(&true.into()))?;
+    let all = shape_in(&keys)?.into_iter().try_fold(1, u64::checked_mul)?;
     all.checked_div(samples)
 }
 
 /// Updates the array's shape in tifffile's JSON if the page is a `frame`, and otherwise removes it.
-/// The user's own keys are kept.
-fn of_json(old: &[u8], frame: Option<&StoredImage>, filter: &Filter) -> CropDescription {
-    let Ok(mut keys) = serde_json::from_slice::<Map<String, Value>>(old) else {
-        // Invalid JSON cannot be edited, and an outdated shape would mislead tifffile.
-        let has_shape = memchr::memmem::find(old, br#""shape": ["#).is_some();
-        return if has_shape {
-            CropDescription::Dropped
-        } else {
-            CropDescription::Kept
-        };
-    };
-    let Some(shape) = shape_in(&keys) else {
-        return CropDescription::Kept;
-    };
-    keys.remove("truncated");
+/// The user's own keys are kept if they are plain.
+fn of_tifffile(
+    mut keys: Map<String, Value>,
+    frame: Option<&StoredImage>,
+    filter: &mut Filter,
+) -> Option<String> {
+    let shape = shape_in(&keys)?;
+    keys.shift_remove("truncated");
     if let Some((shape, moved)) = frame.and_then(|image| shape_of_crop(&shape, image, filter)) {
         if let (Some(bands), Some(Value::String(axes))) = (moved, keys.get_mut("axes"))
             && axes.is_ascii()
@@ -182,91 +223,46 @@ fn of_json(old: &[u8], frame: Option<&StoredImage>, filter: &Filter) -> CropDesc
     } else {
         keys.retain(|key, _| key != "shape" && key != "axes");
     }
-    if keys.is_empty() {
-        CropDescription::Dropped
-    } else {
-        CropDescription::Replaced(Value::Object(keys).to_string().into())
+    let entries = Vec::from_iter(keys.iter().map(|(key, value)| json_entry(key, value)));
+    let mut kept = entries::kept(&entries).into_iter();
+    keys.retain(|_, _| kept.next() == Some(true));
+    if keys.len() < entries.len() {
+        filter.lose(Loss::Entries);
     }
+    (!keys.is_empty()).then(|| Value::Object(keys).to_string())
 }
 
-/// Rewrites ImageJ's lines of `key=value`, which are often in Latin-1. The calibration is kept, and
-/// its origin is shifted by the crop's offset in pixels. The axes are kept only for a whole stack.
-fn of_imagej(old: &[u8], rect: Rect, is_stack: bool) -> Vec<u8> {
-    const OF_THE_STACK: [&str; 6] = [
-        "images",
-        "channels",
-        "slices",
-        "frames",
-        "hyperstack",
-        "mode",
-    ];
-    let edited = |line: &[u8]| {
-        let text = String::from_utf8_lossy(line);
-        let (key, value) = text.split_once('=').unwrap_or((&text, ""));
-        match (key, value.trim().parse::<f64>()) {
-            _ if !is_stack && OF_THE_STACK.contains(&key) => Vec::new(),
-            ("xorigin", Ok(origin)) => format!("{key}={}\n", origin - rect.x as f64).into(),
-            ("yorigin", Ok(origin)) => format!("{key}={}\n", origin - rect.y as f64).into(),
-            _ => line.to_vec(),
+/// Returns an entry that has all keys within a value, and all its texts and numbers.
+fn json_entry(key: &str, value: &Value) -> Entry {
+    let (mut keys, mut leaves) = (BTreeSet::from([key]), Vec::new());
+    let mut pending = vec![value];
+    while let Some(value) = pending.pop() {
+        match value {
+            Value::Array(items) => pending.extend(items.iter().rev()),
+            Value::Object(members) => {
+                keys.extend(members.keys().map(String::as_str));
+                pending.extend(members.values().rev());
+            }
+            Value::String(text) => leaves.push(text.clone()),
+            _ => leaves.push(value.to_string()),
         }
-    };
-    old.split_inclusive(|&byte| byte == b'\n')
-        .flat_map(edited)
-        .collect()
-}
-
-/// Returns minimal OME-XML for the crop's one plane. The old XML describes a whole set of images,
-/// and the first that has the page's size gives the type and the size of a pixel.
-fn of_ome(old: &str, image: &StoredImage, Rect { width, height, .. }: Rect) -> Option<String> {
-    const KEPT: [&str; 6] = [
-        "Type",
-        "SignificantBits",
-        "PhysicalSizeX",
-        "PhysicalSizeXUnit",
-        "PhysicalSizeY",
-        "PhysicalSizeYUnit",
-    ];
-    let has_size_of_page = |pixels: &BytesStart| {
-        let size = ["SizeX", "SizeY"].map(|name| xml::attribute(pixels, name)?.parse().ok());
-        size == [Some(image.grid.width), Some(image.grid.height)]
-    };
-    let (pixels, _) = xml::find(old, "Pixels", has_size_of_page)?;
-    xml::attribute(&pixels, "Type")?;
-    let copy = |name: &str| {
-        Some(format!(
-            r#" {name}="{}""#,
-            xml::attribute(&pixels, name)?.replace('"', "&quot;")
-        ))
-    };
-    let kept: String = KEPT.into_iter().filter_map(copy).collect();
-    let bands = image.bands();
-    let is_interleaved = bands > image.grid.planes;
-    let lines = [
-        r#"<?xml version="1.0" encoding="UTF-8"?>"#,
-        r#"<OME xmlns="http://www.openmicroscopy.org/Schemas/OME/2016-06"><Image ID="Image:0">"#,
-        &format!(
-            r#"<Pixels ID="Pixels:0" DimensionOrder="XYCZT" Interleaved="{is_interleaved}"{kept}"#
-        ),
-        &format!(r#" SizeX="{width}" SizeY="{height}" SizeC="{bands}" SizeZ="1" SizeT="1">"#),
-        &format!(r#"<Channel ID="Channel:0:0" SamplesPerPixel="{bands}"/>"#),
-        r#"<TiffData IFD="0" PlaneCount="1"/>"#,
-        "</Pixels></Image></OME>",
-    ];
-    Some(lines.concat())
+    }
+    Entry {
+        key: Vec::from_iter(keys).join("\n"),
+        value: leaves.join("\n"),
+        is_structure: matches!(key, "shape" | "axes"),
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::raster::testing::rect;
 
     #[test]
-    fn imagej_loses_its_stack_and_shifts_its_origin() {
-        let old = "ImageJ=1.5\nimages=30\nunit=um\nxorigin=8\n";
-        assert_eq!(count_frames(old, 1, true), Some(30));
+    fn only_words_outside_strings_become_null() {
         assert_eq!(
-            of_imagej(old.as_bytes(), rect(5, 7, 1, 1), false),
-            b"ImageJ=1.5\nunit=um\nxorigin=3\n"
+            strict_json(r#"{"NaN \" NaN\\": [NaN, -Infinity], "a": Infinity}"#),
+            r#"{"NaN \" NaN\\": [null, null], "a": null}"#
         );
     }
 

@@ -1,35 +1,44 @@
 //! Collects the tags of a page that its crop keeps.
 
-use super::description::{self, CropDescription};
-use super::geo;
-use super::page::Page;
-use crate::Result;
+use super::page::{Page, PageFiles, Role};
+use super::{description, geo, imagej};
 use crate::raster::ifd::tag::{self, subfile};
-use crate::raster::ifd::{Directory, Field, Fields};
+use crate::raster::ifd::{Directory, Fields};
+use crate::raster::input::Raster;
 use crate::raster::metadata::tags::{self, Scope};
 use crate::raster::metadata::{Filter, Loss};
+use crate::{Error, Limits, Result};
+
+/// Fails if the crop of a stack could not state its axes and calibration.
+pub fn check_stack(first_frame: &Raster, limits: Limits) -> Result<()> {
+    let files = PageFiles::open(first_frame)?;
+    if files.page(limits)?.directory.has(tag::METAMORPH_PLANES) {
+        let cause = "a crop of a MetaMorph stack (STK) would lose its axes and calibration: \
+                     convert it to OME-TIFF first";
+        return Err(Error::new(cause).advise("page", "picks one frame"));
+    }
+    Ok(())
+}
 
 /// Returns the allowed tags of a page, with their sizes and positions updated for the crop.
-pub fn for_crop(
-    Page {
-        directory,
-        image,
-        role,
-        ..
-    }: &Page,
-    filter: &mut Filter,
-) -> Result<Fields> {
+pub fn for_crop(page: &Page, filter: &mut Filter) -> Result<Fields> {
+    let directory = &page.directory;
     let mut fields = tags::copy(directory, Scope::Page, filter);
-    if let Some(old) = fields.values.remove(&tag::DESCRIPTION) {
-        let end = memchr::memchr(0, &old.bytes).unwrap_or(old.bytes.len());
-        let new = match description::for_crop(&old.bytes[..end], image, *role, filter) {
-            CropDescription::Kept => filter.keeps_text(&old.bytes).then_some(old),
-            CropDescription::Replaced(text) => filter.keeps_text(&text).then(|| Field::text(&text)),
-            CropDescription::Filtered(text) => Some(Field::text(text.as_bytes())),
-            CropDescription::Dropped => None,
-        };
-        if let Some(new) = new {
-            fields.values.insert(tag::DESCRIPTION, new);
+    let own = fields.values.remove(&tag::DESCRIPTION);
+    if page.role != Role::UnlistedFrame {
+        let mut descriptions = description::for_crop(own, page, filter)?.into_iter();
+        if let Some(first) = descriptions.next() {
+            fields.values.insert(tag::DESCRIPTION, first);
+        }
+        fields.further_descriptions = descriptions.collect();
+        if let Some(tags) = imagej::private_tags(directory, page.role == Role::Frame, filter) {
+            fields.values.extend(tags);
+        }
+    }
+    // MetaMorph states 72 dpi, whatever the calibration in its own tags is.
+    if directory.has(tag::METAMORPH_PLANES) {
+        for tag in [tag::X_RESOLUTION, tag::Y_RESOLUTION, tag::RESOLUTION_UNIT] {
+            fields.values.remove(&tag);
         }
     }
     tags::update_geometry(&mut fields, filter);
@@ -38,6 +47,9 @@ pub fn for_crop(
             .values
             .entry(tag)
             .and_modify(|field| *field = shifted);
+    }
+    if page.is_first && page.position > 0 {
+        filter.lose(Loss::Preview);
     }
     if has_overviews(directory) {
         filter.lose(Loss::Overviews);

@@ -1,15 +1,18 @@
-//! Writes the OME-XML of a stack's crop, as the OME-TIFF specification and its schema define it.
+//! Writes the OME-XML of a crop, as the OME-TIFF specification and its schema define it.
 //!
 //! The new document is built from a list of elements that hold no picture. Regions, annotations
 //! and embedded pixels are left out. So is whatever lies in the other files of a set, since a crop
 //! must not point to uncropped planes.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
-use quick_xml::escape::escape;
 use roxmltree::Node;
 
+use super::ome_element::{Element, TEXT};
+use super::page::{Chain, Page};
 use crate::raster::metadata::{Filter, Loss};
+use crate::{Error, Result};
 
 /// The elements that a crop keeps, by their parent.
 const KEPT: [(&str, &[&str]); 4] = [
@@ -28,19 +31,96 @@ const KEPT: [(&str, &[&str]); 4] = [
 ];
 
 /// Returns the OME-XML for a crop of all pages, or `None` if no image of it lies in this file.
-pub fn of_stack(old: &str, file_name: &str, filter: &mut Filter) -> Option<String> {
-    let document = crate::xml::parse(old).ok()?;
+pub fn of_stack(old: &str, first: &Page, filter: &mut Filter) -> Result<Option<String>> {
+    let Ok(document) = crate::xml::parse(old) else {
+        return Ok(None);
+    };
     let root = document.root_element();
-    let mut writer = OmeWriter {
-        own_id: own_id(root, file_name),
-        xml: r#"<?xml version="1.0" encoding="UTF-8"?>"#.into(),
-        texts: BTreeSet::new(),
+    let chain = Chain::of(first.directory.file)?;
+    // A crop that is not converted has its masks between its pages, where OME expects none.
+    if (chain.has_masks() || first.mask.is_some()) && !filter.resets_orientation {
+        return Err(refusal("an OME stack with masks cannot be cropped"));
+    }
+    let mut copier = Copier {
+        own_id: own_id(root, first.file_name),
+        skipped: chain.others,
         filter,
     };
-    named(root, "Image").find(|&image| writer.is_own(image))?;
-    writer.write(root, &[]);
-    let OmeWriter { xml, texts, .. } = writer;
-    (filter.keeps_together(texts.iter().map(|text| text.as_bytes()))).then_some(xml)
+    let new = copier.copy(root, &[])?;
+    let has_image = new.children.iter().any(|child| child.name == "Image");
+    Ok(has_image.then(|| new.to_document(filter)))
+}
+
+/// Returns minimal OME-XML for the crop of one page. The image that the page belongs to gives the
+/// type and the size of a pixel.
+pub fn of_page(old: &str, page: &Page, filter: &mut Filter) -> Option<String> {
+    const COPIED: [&str; 6] = [
+        "Type",
+        "SignificantBits",
+        "PhysicalSizeX",
+        "PhysicalSizeXUnit",
+        "PhysicalSizeY",
+        "PhysicalSizeYUnit",
+    ];
+    let document = crate::xml::parse(old).ok()?;
+    let old = pixels_of(document.root_element(), page).filter(|old| old.has_attribute("Type"))?;
+    let bands = page.image.bands();
+    let planes = if filter.resets_orientation {
+        1
+    } else {
+        page.image.grid.planes
+    };
+    let element = |name, attributes: &[(&'static str, &str)], children| Element {
+        name,
+        attributes: Vec::from_iter(attributes.iter().map(|&(key, value)| (key, value.into()))),
+        children,
+    };
+    let channel = [
+        ("ID", "Channel:0:0"),
+        ("SamplesPerPixel", &bands.to_string()),
+    ];
+    let children = vec![
+        element("Channel", &channel, Vec::new()),
+        element("TiffData", &[("IFD", "0"), ("PlaneCount", "1")], Vec::new()),
+    ];
+    let layout = [
+        ("ID", "Pixels:0"),
+        ("DimensionOrder", "XYCZT"),
+        ("Interleaved", &(bands > planes).to_string()),
+        ("SizeX", &filter.rect.width.to_string()),
+        ("SizeY", &filter.rect.height.to_string()),
+        ("SizeC", &bands.to_string()),
+        ("SizeZ", "1"),
+        ("SizeT", "1"),
+    ];
+    let mut pixels = element("Pixels", &layout, children);
+    let copy = |key| Some((key, old.attribute(key)?.into()));
+    pixels
+        .attributes
+        .extend(COPIED.into_iter().filter_map(copy));
+    let image = element("Image", &[("ID", "Image:0")], vec![pixels]);
+    let schema = ("xmlns", "http://www.openmicroscopy.org/Schemas/OME/2016-06");
+    filter.lose(Loss::OmeDetails);
+    Some(element("OME", &[schema], vec![image]).to_document(filter))
+}
+
+/// Returns the `Pixels` that list a page. If none do, the file's first page belongs to the first
+/// that have its size.
+fn pixels_of<'a>(root: Node<'a, 'a>, page: &Page) -> Option<Node<'a, 'a>> {
+    let own_id = own_id(root, page.file_name);
+    let size = [page.image.grid.width, page.image.grid.height].map(|side| Some(side as u64));
+    let has_size = |&pixels: &Node| ["SizeX", "SizeY"].map(|key| number(pixels, key)) == size;
+    let candidates = Vec::from_iter(named(root, "Pixels").filter(has_size));
+    let listing = candidates.iter().find(|&&pixels| {
+        own_data(pixels, own_id).any(|data| directories(data).contains(&page.position))
+    });
+    listing
+        .or(candidates.first().filter(|_| page.position == 0))
+        .copied()
+}
+
+fn refusal(cause: &str) -> Error {
+    Error::new(cause).advise("page", "picks one frame")
 }
 
 /// Returns the lengths of the axes along which the planes run. Several images make one more axis.
@@ -86,24 +166,66 @@ fn own_id<'a>(root: Node<'a, 'a>, file_name: &str) -> Option<&'a str> {
         .or(only)
 }
 
-struct OmeWriter<'a, 'f> {
+/// Returns the `TiffData` within an element whose planes lie in the file with this UUID.
+fn own_data<'a>(node: Node<'a, 'a>, own_id: Option<&str>) -> impl Iterator<Item = Node<'a, 'a>> {
+    named(node, "TiffData").filter(move |&data| {
+        let id = named(data, "UUID").next();
+        id.is_none_or(|id| id.text() == own_id)
+    })
+}
+
+/// Returns the positions of the directories that a `TiffData` refers to. Without a count it stands
+/// for one plane if it names a directory, and otherwise for all planes of its image.
+fn directories(data: Node) -> Range<u64> {
+    let first = number(data, "IFD");
+    let stated = number(data, "PlaneCount").or(number(data, "NumPlanes"));
+    let count = stated
+        .or(first.map(|_| 1))
+        .or_else(|| data.parent().map(count_planes));
+    let first = first.unwrap_or(0);
+    first..first.saturating_add(count.unwrap_or(1))
+}
+
+fn count_planes(pixels: Node) -> u64 {
+    let lengths = ['Z', 'C', 'T'].map(|axis| planes_along(pixels, axis));
+    lengths.into_iter().fold(1, u64::saturating_mul)
+}
+
+/// Copies the elements that the crop of a stack keeps, and brings their attributes up to date.
+struct Copier<'a, 'f> {
     own_id: Option<&'a str>,
-    xml: String,
-    /// The names and free texts that were written, which must be plain together too.
-    texts: BTreeSet<&'a str>,
+    /// The positions of the directories that the crop leaves out, in rising order.
+    skipped: Vec<u64>,
     filter: &'f mut Filter,
 }
 
 /// An axis of which this file holds only one index, with that index.
 type SplitAxis = (char, u64);
 
-impl<'a> OmeWriter<'a, '_> {
+impl<'a> Copier<'a, '_> {
     /// Returns whether an element has planes in this file.
     fn is_own(&self, node: Node<'a, 'a>) -> bool {
-        named(node, "TiffData").any(|data| {
-            let id = named(data, "UUID").next();
-            id.is_none_or(|id| id.text() == self.own_id)
-        })
+        own_data(node, self.own_id).next().is_some()
+    }
+
+    fn count_skipped_before(&self, position: u64) -> u64 {
+        self.skipped.partition_point(|&other| other < position) as u64
+    }
+
+    /// Returns whether the crop leaves out an image's planes. Fails if it would keep only some.
+    fn is_preview(&self, image: Node<'a, 'a>) -> Result<bool> {
+        let (mut has_previews, mut has_pages) = (false, false);
+        for Range { start, end } in own_data(image, self.own_id).map(directories) {
+            let skipped = self.count_skipped_before(end) - self.count_skipped_before(start);
+            has_previews |= skipped > 0;
+            has_pages |= skipped < end - start;
+        }
+        if has_previews && has_pages {
+            return Err(refusal(
+                "an OME image has both pages and previews among its planes",
+            ));
+        }
+        Ok(has_previews)
     }
 
     /// Returns the axes along which an image is spread over several files, the slowest first.
@@ -114,8 +236,7 @@ impl<'a> OmeWriter<'a, '_> {
             .iter()
             .map(|&data| number(data, "PlaneCount").unwrap_or(1));
         let own_planes = counts.fold(0, u64::saturating_add);
-        let lengths = ['Z', 'C', 'T'].map(|axis| planes_along(pixels, axis));
-        let mut planes = lengths.into_iter().fold(1, u64::saturating_mul);
+        let mut planes = count_planes(pixels);
         let order = pixels.attribute("DimensionOrder").unwrap_or_default();
         let mut split = Vec::new();
         for axis in order.chars().rev().take(3).filter(|_| !others.is_empty()) {
@@ -132,15 +253,15 @@ impl<'a> OmeWriter<'a, '_> {
         split
     }
 
-    fn write(&mut self, node: Node<'a, 'a>, split: &[SplitAxis]) {
+    fn copy(&mut self, node: Node<'a, 'a>, split: &[SplitAxis]) -> Result<Element<'a>> {
         let name = node.tag_name().name();
         let split = match name {
             "Pixels" => &self.split_axes(node),
             _ => split,
         };
-        self.xml += &format!("<{name}");
+        let mut attributes = Vec::new();
         if let Some(space) = node.tag_name().namespace().filter(|_| name == "OME") {
-            self.write_attribute("xmlns", space);
+            attributes.push(("xmlns", space.into()));
         }
         for old in node.attributes().filter(|old| old.namespace().is_none()) {
             match (name, old.name()) {
@@ -150,23 +271,28 @@ impl<'a> OmeWriter<'a, '_> {
                 {
                     self.filter.lose(Loss::Positions)
                 }
-                (_, key) => match self.new_value(node, key, split) {
-                    Some(value) => self.xml += &format!(r#" {key}="{value}""#),
-                    None => self.write_attribute(key, old.value()),
-                },
+                (_, key) => {
+                    let new = self.new_value(node, key, split);
+                    attributes.push((key, new.unwrap_or_else(|| old.value().into())));
+                }
             }
         }
-        self.xml.push('>');
-        if let Some(date) = node.text().filter(|_| name == "AcquisitionDate")
-            && self.keeps(date)
-        {
-            self.xml += &escape(date);
+        if let Some(date) = node.text().filter(|_| name == "AcquisitionDate") {
+            attributes.push((TEXT, date.into()));
         }
-        self.write_children(node, split);
-        self.xml += &format!("</{name}>");
+        Ok(Element {
+            name,
+            attributes,
+            children: self.copy_children(node, split)?,
+        })
     }
 
-    fn write_children(&mut self, node: Node<'a, 'a>, split: &[SplitAxis]) {
+    fn copy_children(
+        &mut self,
+        node: Node<'a, 'a>,
+        split: &[SplitAxis],
+    ) -> Result<Vec<Element<'a>>> {
+        let mut children = Vec::new();
         let kept = KEPT.iter().find(|kept| kept.0 == node.tag_name().name());
         let mut channels = 0;
         for child in node.children().filter(Node::is_element) {
@@ -183,12 +309,15 @@ impl<'a> OmeWriter<'a, '_> {
             };
             if !is_here {
                 self.filter.lose(Loss::OmeLinks);
+            } else if name == "Image" && self.is_preview(child)? {
+                self.filter.lose(Loss::Preview);
             } else if kept.is_some_and(|kept| kept.1.contains(&name)) {
-                self.write(child, split);
+                children.push(self.copy(child, split)?);
             } else if name != "UUID" && (child.has_children() || child.attributes().len() > 0) {
                 self.filter.lose(Loss::OmeExtras);
             }
         }
+        Ok(children)
     }
 
     /// Returns the value of an attribute, if the crop changes it.
@@ -201,6 +330,10 @@ impl<'a> OmeWriter<'a, '_> {
         Some(match key {
             "SizeX" => self.filter.rect.width.to_string(),
             "SizeY" => self.filter.rect.height.to_string(),
+            "IFD" => {
+                let old = number(node, key)?;
+                (old - self.count_skipped_before(old)).to_string()
+            }
             "BigEndian" => "false".into(),
             // A crop whose pixels are converted has its bands interleaved.
             "Interleaved" if self.filter.resets_orientation => "true".into(),
@@ -211,28 +344,5 @@ impl<'a> OmeWriter<'a, '_> {
             _ if is_of_split("First") || is_of_split("The") => "0".into(),
             _ => return None,
         })
-    }
-
-    fn write_attribute(&mut self, key: &'a str, value: &'a str) {
-        if self.keeps(key) && self.keeps(value) {
-            self.xml += &format!(r#" {key}="{}""#, escape(value));
-        }
-    }
-
-    /// Returns whether a text is plain. A short number, or an ID such as `Channel:0:1`, always is.
-    fn keeps(&mut self, text: &'a str) -> bool {
-        const LONGEST_NUMBER: usize = 32;
-        let is_id = text.split_once(':').is_some_and(|(kind, numbers)| {
-            matches!(kind, "Image" | "Pixels" | "Channel")
-                && numbers.split(':').all(|part| part.parse::<u32>().is_ok())
-        });
-        if text.len() <= LONGEST_NUMBER && (is_id || text.parse::<f64>().is_ok()) {
-            return true;
-        }
-        if !self.texts.contains(text) && !self.filter.keeps_text(text.as_bytes()) {
-            return false;
-        }
-        self.texts.insert(text);
-        true
     }
 }

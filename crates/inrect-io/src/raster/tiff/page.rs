@@ -30,15 +30,21 @@ pub struct Page<'a> {
     pub mask: Option<StoredImage<'a>>,
     pub orientation: Orientation,
     pub sidecars: &'a Sidecars,
-    pub role: Role<'a>,
+    pub role: Role,
+    /// The index of its directory among all of the file, which is how OME-XML refers to it.
+    pub position: u64,
+    /// Whether no other page lies before it. A preview may.
+    pub is_first: bool,
+    /// The name of its file, which is empty for a pipe.
+    pub file_name: &'a str,
 }
 
 /// What the description of a page's crop must describe.
-#[derive(Clone, Copy)]
-pub enum Role<'a> {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
     Alone,
-    /// The page is a frame of a stack in the file of this name, and has a directory of its own.
-    Frame(&'a str),
+    /// The page is a frame of a stack, and has a directory of its own.
+    Frame,
     /// The page is a frame that borrows the directory of an earlier one.
     UnlistedFrame,
 }
@@ -49,6 +55,8 @@ pub struct PageAddress {
     /// The offsets of the directories of the page and of its mask.
     image: u64,
     mask: Option<u64>,
+    position: u64,
+    is_first: bool,
     /// How many frames lie between the directory's own pixels and those of the page.
     unlisted: u64,
     /// Whether the page is read as a frame of its stack, and not alone.
@@ -62,10 +70,17 @@ pub struct Pages(Vec<(PageAddress, usize)>);
 impl Pages {
     pub fn of(source: &Source) -> Result<Self> {
         let file = TiffFile::open(source)?;
-        let listed = offsets_of_pages(&file)?;
+        let listed = Chain::of(&file)?.pages;
         let is_only = listed.len() == 1;
         let with_count = |address: PageAddress| {
-            let frames = unlisted_frames(&file.directory(address.image)?, is_only);
+            let directory = file.directory(address.image)?;
+            if is_only
+                && metamorph_planes(&directory).is_some_and(|count| count > 1)
+                && directory.integer(tag::COMPRESSION)?.unwrap_or(1) != 1
+            {
+                return Err(unsupported("a compressed MetaMorph stack (STK)"));
+            }
+            let frames = unlisted_frames(&directory, is_only);
             Ok((address, frames.map_or(1, |(count, _)| count)))
         };
         listed
@@ -207,7 +222,7 @@ impl<'a> PageFiles<'a> {
         let file_name = (self.raster.source.file()).and_then(|path| path.file_name()?.to_str());
         let role = match (offsets.is_frame, offsets.unlisted) {
             (false, _) => Role::Alone,
-            (true, 0) => Role::Frame(file_name.unwrap_or_default()),
+            (true, 0) => Role::Frame,
             (true, _) => Role::UnlistedFrame,
         };
         let size = [image.grid.width, image.grid.height];
@@ -230,50 +245,81 @@ impl<'a> PageFiles<'a> {
             orientation,
             sidecars: &self.raster.sidecars,
             role,
+            position: offsets.position,
+            is_first: offsets.is_first,
+            file_name: file_name.unwrap_or_default(),
         })
     }
 }
 
-/// Follows the chain of directories. Overviews, previews and masks are not pages, but if the file
-/// has nothing else, its first directory counts as one.
-fn offsets_of_pages(file: &TiffFile) -> Result<Vec<PageAddress>> {
-    /// The value of the old subfile type for an image of reduced resolution.
-    const REDUCED: u64 = 2;
-    let mut pages = Vec::<PageAddress>::new();
-    let mut seen = HashSet::new();
-    let mut offset = file.first_offset;
-    // A damaged chain may loop.
-    while seen.insert(offset) {
-        let directory = file.directory(offset)?;
-        let is_reduced = directory.integer(tag::OLD_SUBFILE_TYPE)? == Some(REDUCED);
-        let kind = directory
-            .integer(tag::SUBFILE_TYPE)?
-            .unwrap_or(if is_reduced { subfile::OVERVIEW } else { 0 });
-        match (kind & (subfile::OVERVIEW | subfile::MASK), pages.last_mut()) {
-            (0, _) => pages.push(PageAddress {
-                image: offset,
-                ..PageAddress::default()
-            }),
-            (subfile::MASK, Some(page)) => page.mask = page.mask.or(Some(offset)),
-            (subfile::OVERVIEW, None) if directory.has(tag::SUB_IMAGES) => {
-                return Err(unsupported(
-                    "a preview for its first page and the image in a subimage, as raw photos have,",
-                ));
+/// The directories of a file, sorted into pages and others.
+pub struct Chain {
+    pages: Vec<PageAddress>,
+    /// The positions of the directories that are no pages, in rising order.
+    pub others: Vec<u64>,
+}
+
+impl Chain {
+    pub fn has_masks(&self) -> bool {
+        self.pages.iter().any(|page| page.mask.is_some())
+    }
+
+    /// Follows the chain of directories. Overviews, previews and masks are not pages, but if the
+    /// file has nothing else, its first directory counts as one.
+    pub fn of(file: &TiffFile) -> Result<Self> {
+        /// The value of the old subfile type for an image of reduced resolution.
+        const REDUCED: u64 = 2;
+        let mut pages = Vec::<PageAddress>::new();
+        let mut others = Vec::new();
+        let mut seen = HashSet::new();
+        let mut offset = file.first_offset;
+        // A damaged chain may loop.
+        while seen.insert(offset) {
+            let directory = file.directory(offset)?;
+            let is_reduced = directory.integer(tag::OLD_SUBFILE_TYPE)? == Some(REDUCED);
+            let kind = directory
+                .integer(tag::SUBFILE_TYPE)?
+                .unwrap_or(if is_reduced { subfile::OVERVIEW } else { 0 });
+            let kind = kind & (subfile::OVERVIEW | subfile::MASK);
+            let position = seen.len() as u64 - 1;
+            if kind != 0 {
+                others.push(position);
             }
-            _ => {}
+            match (kind, pages.last_mut()) {
+                (0, _) => pages.push(PageAddress {
+                    image: offset,
+                    position,
+                    is_first: pages.is_empty(),
+                    ..PageAddress::default()
+                }),
+                (subfile::MASK, Some(page)) => page.mask = page.mask.or(Some(offset)),
+                (subfile::OVERVIEW, None) if directory.has(tag::SUB_IMAGES) => {
+                    return Err(unsupported(
+                        "a preview for its first page and the image in a subimage, \
+                         as raw photos have,",
+                    ));
+                }
+                _ => {}
+            }
+            match directory.next {
+                0 => break,
+                next => offset = next,
+            }
         }
-        match directory.next {
-            0 => break,
-            next => offset = next,
+        if pages.is_empty() {
+            others.remove(0);
+            pages.push(PageAddress {
+                image: file.first_offset,
+                is_first: true,
+                ..PageAddress::default()
+            });
         }
+        Ok(Self { pages, others })
     }
-    if pages.is_empty() {
-        pages.push(PageAddress {
-            image: file.first_offset,
-            ..PageAddress::default()
-        });
-    }
-    Ok(pages)
+}
+
+fn metamorph_planes(directory: &Directory) -> Option<u64> {
+    Some(directory.field(tag::METAMORPH_PLANES).ok()??.count() as u64)
 }
 
 /// Returns the number of frames in a stack that lists only its first, and the bytes of one frame.
@@ -284,9 +330,10 @@ fn unlisted_frames(directory: &Directory, is_only: bool) -> Option<(usize, u64)>
     let samples = number(tag::WIDTH)?
         .checked_mul(number(tag::HEIGHT)?)?
         .checked_mul(number(tag::SAMPLES_PER_PIXEL)?)?;
-    let count = match directory.field(tag::METAMORPH_PLANES).ok().flatten() {
-        Some(planes) if is_only => planes.count() as u64,
-        _ => description::count_frames(&directory.text(tag::DESCRIPTION).ok()?, samples, is_only)?,
+    let count = match metamorph_planes(directory) {
+        Some(planes) if is_only => planes,
+        _ => (description::texts(directory).iter())
+            .find_map(|text| description::count_frames(text, samples, is_only))?,
     };
     let start = directory.integer(tag::STRIP_OFFSETS).ok()??;
     let frame_bytes = directory
