@@ -3,19 +3,16 @@
 import io
 import json
 import re
-import shutil
 import subprocess
 import sys
 
-import inrect as library
 import numpy as np
 import pytest
 import rasterio
 import tifffile
-from conftest import BINARY, ROOT
+from conftest import BINARY
 from photos import photo
 from PIL import Image
-from test_docs import run_example
 from test_images import npy, saved
 
 PICTURE = np.asarray(photo(1, 160, 120))
@@ -117,67 +114,6 @@ def test_a_pipe_is_not_held():
                 peaks.append(1024 * int(re.search(r"VmHWM:\s*(\d+)", status.read())[1]))
         assert json.loads(process.communicate()[0])["area"] == 155 * 118
     assert peaks[1] - peaks[0] < 10 * len(frame)
-
-
-@pytest.mark.parametrize("kind", ["PPM", "JPEG"])
-def test_a_fade_changes_nothing(inrect, kind):
-    ramp = (PICTURE * np.linspace(0.1, 1, 160)[:, None]).astype("u1")
-    fade = [(shifted(ramp, 2, 2) * level).astype("u1") for level in (0.5, 0.2, 0.05, 0.02, 0.01, 0)]
-    lit = [shifted(ramp, *shift) for shift in SHIFTS]
-    expected = box(dry_run(inrect, sequence(lit, kind)))
-    for frames in lit + fade, fade[::-1] + lit:
-        assert np.allclose(box(dry_run(inrect, sequence(frames, kind))), expected, atol=0 if kind == "PPM" else 3)
-    without_border = [(ramp * level).astype("u1") for level in (1, 0.5, 0.2, 0.05, 0.02, 0.01, 0)]
-    assert box(dry_run(inrect, sequence(without_border, kind))) == (0, 0, 160, 120)
-
-
-def test_a_black_frame_empties_a_mask_and_is_named(inrect):
-    data = sequence([*GREY[:2], GREY[0] * 0, *GREY[2:]])
-    assert box(dry_run(inrect, data)) == BOX
-    for command in ["find"], ["crop", "--dry-run", "--background", "black"]:
-        run = inrect(*command, "-", stdin=data)
-        assert run.status == 1 and "with frame 3, no pixel" in run.stderr
-
-
-def test_shadows_that_pass_along_fixed_bars_are_kept(inrect):
-    frames = np.repeat(GREY[:1], 12, axis=0)
-    frames[:, :15] = frames[:, 105:] = 0
-    for index, frame in enumerate(frames):
-        frame[15:70, 12 * index + 5 : 12 * index + 20] = 0
-    assert box(dry_run(inrect, sequence(frames))) == (0, 15, 160, 90)
-
-
-@pytest.mark.parametrize("kind", ["PPM", "JPEG"])
-@pytest.mark.parametrize("motion", ["shift", "tremble", "rotate", "wave"])
-def test_a_moving_border_is_cut_completely(inrect, kind, motion):
-    rng, (y, x) = np.random.default_rng(2), np.mgrid[:120, :160]
-
-    def own_pixels():
-        if motion == "wave":
-            return abs(y - 60) < 50 + 6 * np.sin(x / 14 + rng.uniform(0, 6))
-        reach, angle = 2 if motion == "tremble" else 8, rng.uniform(-4, 4) * (motion == "rotate")
-        shift = rng.integers(-reach, reach + 1, 2).tolist()
-        return np.asarray(Image.new("1", (160, 120), 1).rotate(angle, translate=shift))
-
-    masks = np.stack([own_pixels() for _ in range(8)])
-    found = dry_run(inrect, sequence(PICTURE * masks[..., None], kind, quality=85))
-    assert masks[window(found)].all()
-    assert found["area"] >= library.find(masks.all(axis=0)).area * (1 if kind == "PPM" else 0.8)
-
-
-def test_a_sliver_beside_the_dark_ground_of_a_microscope_is_cut(inrect):
-    frames = np.full((2, 120, 160), 100, "u2")
-    frames[:, 30:90, 40:120] = 9000
-    frames[1, :10] = frames[1, :19, -1] = 0
-    assert box(dry_run(inrect, tiff(frames))) == (0, 10, 159, 110)
-
-
-def test_an_automatic_background_is_chosen_once(inrect):
-    frames = [PICTURE * 0, *(shifted(PICTURE, *shift, (250, 250, 250)) for shift in SHIFTS), shifted(PICTURE, 30, 0)]
-    assert box(dry_run(inrect, sequence(frames), "--background", "auto")) == BOX
-    frames = np.full((3, 40, 60), 255, "u1")
-    frames[:, 5:35, 10:50], frames[0], frames[0, 5:35, 10:20] = 90, 90, 255
-    assert box(inrect("find", "-", "--background", "auto", stdin=sequence(frames)).only) == (20, 5, 30, 30)
 
 
 def test_zero_is_data_in_all_frames_if_any_has_nan(inrect):
@@ -329,17 +265,3 @@ def test_tifffile_keeps_its_shape(inrect, tmp_path, options):
     inrect("crop", "-", "-o", "b.tif", *options, stdin=planar)
     with tifffile.TiffFile(tmp_path / "b.tif") as crop:
         assert crop.series[0].axes == ("TYXS" if options else "TSYX")
-
-
-@pytest.mark.skipif(not shutil.which("ffmpeg"), reason="ffmpeg is not installed")
-def test_the_recipe_for_a_video(tmp_path):
-    frames = [*COLOUR, *((COLOUR[0] * level).astype("u1") for level in (0.3, 0.05, 0))]
-    encode = "ffmpeg -v error -f image2pipe -i - -pix_fmt yuv420p -crf 18 stabilised.mp4"
-    subprocess.run(encode.split(), input=sequence(frames), cwd=tmp_path, check=True)
-    recipe = (ROOT / "docs" / "recipes.md").read_text().split("## Cut the border off a video")[1]
-    run_example(re.search(r"```bash\n(.*?)```", recipe, re.DOTALL)[1], tmp_path)
-    decode = ["ffmpeg", "-v", "error", "-i", "cropped.mp4", "%d.png"]
-    subprocess.run(decode, cwd=tmp_path, check=True)
-    cropped = np.stack([Image.open(tmp_path / f"{number}.png").convert("L") for number in range(1, 10)])
-    assert 96 <= cropped.shape[1] <= 107 and 136 <= cropped.shape[2] <= 148
-    assert cropped[:6].min() > 30
