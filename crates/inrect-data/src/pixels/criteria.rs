@@ -197,7 +197,7 @@ fn colours(layout: &PixelLayout, rule: &PixelRule) -> Result<Vec<KeyColour>> {
         Some(Background::Auto) => {
             let of_rim = |rim: &RimColour| {
                 let colour = if may_be_flat && rim.is_noiseless && rim.values == values {
-                    KeyColour::flat_black(layout, values.clone())
+                    KeyColour::flat_black(layout, values.clone(), rule.is_frame)
                 } else {
                     KeyColour::new(
                         layout,
@@ -214,7 +214,7 @@ fn colours(layout: &PixelLayout, rule: &PixelRule) -> Result<Vec<KeyColour>> {
             };
             rule.rim_colours.iter().map(of_rim).collect()
         }
-        None if may_be_flat => vec![KeyColour::flat_black(layout, values)],
+        None if may_be_flat => vec![KeyColour::flat_black(layout, values, rule.is_frame)],
         _ => vec![KeyColour::new(
             layout,
             values,

@@ -52,23 +52,27 @@ impl KeyColour {
 
     /// Returns black as a program fills it in. Its fuzz is as narrow as the compression allows, so
     /// that the picture's own dark parts do not match.
-    pub fn flat_black(layout: &PixelLayout, values: Vec<f64>) -> Self {
+    pub fn flat_black(layout: &PixelLayout, values: Vec<f64>, is_frame: bool) -> Self {
         // Lossy formats keep luma far better than hue.
-        let dark = is_rgb_photo(layout).then_some(PixelTest::Dark {
-            luma: FLAT_LUMA,
-            bands: layout.bands,
-        });
-        if layout.compression == Compression::Lossless {
-            return Self {
-                if_lossy: dark,
+        let bands = layout.bands;
+        let up_to = |luma| is_rgb_photo(layout).then_some(PixelTest::Dark { luma, bands });
+        let mut black = if layout.compression == Compression::Lossless {
+            Self {
+                if_lossy: up_to(FLAT_LUMA),
                 ..Self::new(layout, values, 0.0, "black")
-            };
+            }
+        } else {
+            let black = Self::new(layout, values, FLAT_LUMA.into(), "black");
+            Self {
+                test: up_to(FLAT_LUMA).unwrap_or(black.test),
+                ..black
+            }
+        };
+        // A stabiliser warps the hue at half the resolution, so it bleeds far into the border.
+        if is_frame && let Some(faint) = up_to(faint_fuzz(black.fuzz) as u8) {
+            black.faint = faint;
         }
-        let black = Self::new(layout, values, FLAT_LUMA.into(), "black");
-        Self {
-            test: dark.unwrap_or(black.test),
-            ..black
-        }
+        black
     }
 }
 

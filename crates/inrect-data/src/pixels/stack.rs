@@ -265,7 +265,7 @@ impl CommonPixels {
         let (layout, colour) = (&criteria.layout, &criteria.candidates[0]);
         self.border
             .get_or_insert_with(|| StackBorder::new(layout, colour))
-            .add(evidence, layout, colour)
+            .add(evidence, self.checker.count, layout, colour)
     }
 
     /// Chooses the colour of an automatic background in one pass, by Boyer and Moore's majority

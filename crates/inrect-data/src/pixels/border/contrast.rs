@@ -107,6 +107,11 @@ impl ContrastMap {
     /// Returns the contrast of the picture itself, as the 90th percentile of the samples above
     /// `floor`. It is infinite if there are none.
     pub fn of_picture(&self, floor: f64) -> f64 {
+        self.percentile_above(floor, 90)
+    }
+
+    /// Returns a percentile of the samples above `floor`. It is infinite if there are none.
+    pub fn percentile_above(&self, floor: f64, percent: usize) -> f64 {
         let above = || {
             self.samples
                 .iter()
@@ -115,7 +120,7 @@ impl ContrastMap {
         };
         percentile(
             above().step_by(above().count() / SAMPLES_FOR_THE_LEVEL + 1),
-            90,
+            percent,
         )
         .unwrap_or(f64::INFINITY)
     }
@@ -129,6 +134,12 @@ impl ContrastMap {
 
     pub fn greatest(&self) -> f64 {
         unpacked(self.samples.iter().copied().max().unwrap_or(0))
+    }
+
+    /// Returns the sample of the cell that holds a point of the image.
+    pub fn at(&self, point: Point) -> f64 {
+        let [column, row] = point.map(|coordinate| coordinate as usize / self.spacing);
+        unpacked(self.samples[row * self.columns + column])
     }
 
     /// Returns the greatest sample within `reach` rows and columns of a point.

@@ -26,7 +26,7 @@
 //! outline is still exact. A lossless image whose border rings was decoded from a JPEG, and is
 //! treated as one.
 //!
-//! `stack` applies the two tests to the frames of a stack.
+//! `stack` is the test for the frames of a stack. It builds on these two, and on `margin`.
 //!
 //! The tests are our own heuristics, and prove nothing. `docs/benchmarks.md` says how often they
 //! are right.
@@ -34,6 +34,8 @@
 mod contrast;
 pub(super) mod edge_line;
 mod frame;
+mod margin;
+mod moving;
 mod outline;
 mod pockets;
 mod rim;

@@ -38,28 +38,16 @@ pub(super) fn straight_borders(trial: &Trial) -> Vec<StraightBorder> {
     let least_length = (LENGTH_IN_IMAGE * shorter)
         .max(LENGTH_IN_TOLERANCES * trial.closeness.tolerance())
         .min(shorter);
-    borders_along(|side, image| side.chord(image), least_length, trial)
+    borders_of_length(least_length, trial)
 }
 
 /// Returns short straight borders too. Chance makes many, so they prove no border by themselves.
 pub(super) fn straight_borders_of_any_length(trial: &Trial) -> Vec<StraightBorder> {
-    borders_along(|side, image| side.chord(image), 1.0, trial)
+    borders_of_length(1.0, trial)
 }
 
-/// Returns the sides of the hull that look like borders along their own length, even if they do not
-/// cross the image. These prove no border either.
-pub(super) fn straight_stretches(trial: &Trial) -> Vec<StraightBorder> {
-    /// A shorter side is a dark pixel or two in a corner of the picture.
-    const LEAST_LENGTH: f64 = 4.0;
-    borders_along(|side, _| side, LEAST_LENGTH, trial)
-}
-
-/// Tests the line that `line_of` makes of each side of the picture's hull.
-fn borders_along(
-    line_of: fn(OutlineSide, &Mask) -> OutlineSide,
-    least_length: f64,
-    trial: &Trial,
-) -> Vec<StraightBorder> {
+/// Tests the line across the image that each side of the picture's hull lies on.
+fn borders_of_length(least_length: f64, trial: &Trial) -> Vec<StraightBorder> {
     let (mut picture, tolerance) = (inverted(trial.pixels.clone()), trial.closeness.tolerance());
     if trial.closeness != Closeness::Exact {
         picture.drop_specks(1);
@@ -78,7 +66,7 @@ fn borders_along(
     };
     let lines = hull_sides(&picture, tolerance)
         .into_iter()
-        .map(|side| line_of(side, &picture));
+        .map(|side| side.chord(&picture));
     lines
         .filter(|line| line.length() >= least_length)
         .filter_map(as_border)

@@ -67,16 +67,17 @@ impl Trial<'_> {
     /// A steep fade gains as much contrast within one block as a step must have. Unlike a step, it
     /// goes on gaining.
     pub fn fades_along(&self, side: &OutlineSide) -> bool {
-        let rises_steadily = |&point: &Point| {
-            let within =
-                |blocks: usize| self.contrast.greatest_near(point, (blocks * BLOCK) as f64);
-            let (first, second) = (within(1), within(2));
-            let least_rise = STEADY_RISE * (first - self.fuzz).max(0.0);
-            second - first > least_rise && within(3) - second > least_rise
-        };
         let points = side.points().step_by(FADE_STRIDE);
         let least_count = FADING_FRACTION * points.len() as f64;
-        points.filter(rises_steadily).count() as f64 >= least_count
+        points.filter(|&point| self.fades_at(point)).count() as f64 >= least_count
+    }
+
+    /// Returns whether the contrast rises steadily over the three blocks around a point.
+    pub fn fades_at(&self, point: Point) -> bool {
+        let within = |blocks: usize| self.contrast.greatest_near(point, (blocks * BLOCK) as f64);
+        let (first, second) = (within(1), within(2));
+        let least_rise = STEADY_RISE * (first - self.fuzz).max(0.0);
+        second - first > least_rise && within(3) - second > least_rise
     }
 }
 
