@@ -189,9 +189,12 @@ impl Margin {
         }
     }
 
-    /// Returns the number of witnesses if the picture sets in gradually behind them, and minus that
-    /// number if it does so at once. It is gradual if, a few pixels before it reaches most of its
+    /// Returns a positive vote if the picture sets in gradually behind the margin, and a negative
+    /// one if it does so at once. It is gradual if, a few pixels before it reaches most of its
     /// level, it has a good part of that already.
+    ///
+    /// A picture may brighten away from some of its sides, but a fade shows on all. So a step has
+    /// twice the weight of a fade.
     pub fn softness(&self, trial: &Trial) -> i64 {
         const FEW: usize = 3;
         const MOST: f64 = 0.6;
@@ -217,7 +220,7 @@ impl Margin {
             .take_while(|&&level| level < MOST * full)
             .count();
         let is_soft = !is_dark && end >= FEW && profile[end - FEW] > GOOD_PART * full;
-        self.witnesses.len() as i64 * if is_soft { 1 } else { -1 }
+        self.witnesses.len() as i64 * if is_soft { 1 } else { -2 }
     }
 }
 

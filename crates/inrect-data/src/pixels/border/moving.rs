@@ -62,7 +62,7 @@ pub(super) struct MovingBorder {
     frames_with_border: usize,
     /// The frames whose border shows that they have been through lossy compression.
     frames_with_ringing: usize,
-    /// By how many the witnesses of margins with a fade outnumber those of margins with a step.
+    /// The sum of the margins' votes on whether the border fades into the picture.
     softness: i64,
 }
 
@@ -188,7 +188,10 @@ impl MovingBorder {
                 if margin.is_sure && (frame.is_lossy || !is_faint) {
                     margin.fill(&mut sure);
                 }
-                self.softness += margin.softness(trial);
+                // Only a video has a fade, and it has 8 bits.
+                if frame.ringing.is_some() {
+                    self.softness += margin.softness(trial);
+                }
             }
             sure.intersect(trial.pixels)?;
             picture.intersect(&inverted(sure))?;
