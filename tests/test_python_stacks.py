@@ -165,3 +165,16 @@ def test_saying_that_there_is_no_alpha_does_not_settle_the_axes():
     years[0, :, 0] = 0
     with pytest.raises(inrect.OptionError, match="bands or frames"):
         inrect.find(xarray.DataArray(years, dims=("year", "y", "x")), alpha=False)
+
+
+def test_a_mask_has_the_axes_of_its_stack():
+    cube = np.ones((8, 8, 8))
+    mask = cube.copy()
+    mask[:, :4] = 0
+    assert inrect.find(cube, axes="yxz", mask=mask).x == 4
+    scenes = xarray.DataArray(np.moveaxis(mask, 1, 2), dims=("scene", "y", "x"))
+    scenes[0, 0] = 0
+    found = inrect.find(cube, axes="zyx", mask=scenes)
+    assert (found.x, found.y) == (4, 1)
+    with pytest.raises(inrect.OptionError, match="no names"):
+        inrect.find(xarray.DataArray(cube, dims=("y", "x", "time")), mask=mask)

@@ -256,3 +256,11 @@ def test_numbers_alone_tell_degrees_from_a_map_but_not_from_a_local_site(inrect,
     (tmp_path / "post.geojson").write_text(shapely.to_geojson(shapely.Point(10, 10)))
     hall = shapely.box(-200, -100, 200, 100).wkt.encode()
     assert inrect("find", "-", "--obstacles", "post.geojson", stdin=hall).only["area"] == 44000
+
+
+def test_a_long_drawing_may_have_all_its_obstacles_near_the_origin():
+    rooms = [shapely.box(x, 0, x + 5000, 5000) for x in (0, 200_000)]
+    assert library.find_many(rooms, obstacles=shapely.box(10, 10, 80, 80)).area.tolist() == [4920 * 5000, 5000**2]
+    with pytest.raises(library.OptionError, match="look like longitude and latitude"):
+        road = shapely.LineString([(103.6, 1.3), (103.9, 1.3)])
+        library.find_many(geopandas.GeoSeries([shapely.box(2e4, 3e4, 2e4 + 99, 3e4 + 99)], crs=3414), obstacles=road)

@@ -247,3 +247,10 @@ def test_a_photo_may_end_with_a_fill_byte(inrect):
     exif = Image.Exif()
     exif[271] = "A camera"
     assert inrect("find", "-", stdin=saved(Image.fromarray(NOISE[0]), "JPEG", exif=exif) + b"\xff").only["area"] == 600
+
+
+def test_a_later_page_has_the_calibration_of_imagej(crop):
+    file = tiff((FRAMES, {"metadata": {"axes": "ZYX", "unit": "um", "spacing": 2.5}}), imagej=True)
+    new, _ = crop(file, "--page", 3)
+    assert (new.imagej_metadata["unit"], new.imagej_metadata["spacing"]) == ("um", 2.5)
+    assert np.array_equal(new.asarray(), FRAMES[2])

@@ -50,6 +50,14 @@ def axes_of(image: Any, shape: tuple[int, ...], options: dict[str, Any]) -> str:
     return "yxc"[: len(shape)]
 
 
+def axes_of_mask(mask: Any, of_image: Any) -> str:
+    """Returns the letters of a mask with three axes. Unless they have names, they are those of the image's frames."""
+    if is_xarray(mask) and (named := _xarray.axes_by_name(mask, UNKNOWN)):
+        return named.replace(UNKNOWN, "z")
+    letters = str(of_image or "").replace("c", "")
+    return letters if len(letters) == 3 else "zyx"
+
+
 def names_frames(image: Any, options: dict[str, Any]) -> bool:
     """Tells whether the options, or the names of an xarray's dimensions, say that an array is a stack."""
     if "axes" in options:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, Literal, overload
 
 import numpy as np
@@ -51,8 +50,11 @@ def find_box(
             values[name] = three_numbers(name, numbers)
 
     if is_pil(stack) and _pil.may_be_hyperstack(stack):
-        stack = _file_of(stack)
-    if isinstance(stack, os.PathLike):
+        # Only the command's reader knows along which axes the pages run.
+        refuse_band_keywords(options, "a TIFF stack")
+        stack.fp.seek(0)
+        axes, (records, warnings) = "zyx", _native.find_box(stack.fp.read(), values)
+    elif isinstance(stack, os.PathLike):
         refuse_band_keywords(options, "a file", has_axes=True)
         axes = options.get("axes", "zyx")
         records, warnings = _native.find_box((os.fsdecode(stack), options.get("axes")), values)
@@ -70,13 +72,6 @@ def find_box(
     warn_of(warnings)
     results = {keys.get("label", 0): BoxResult(**keys, axes=axes) if keys["volume"] else None for keys in records}
     return results if each_label else results[0]
-
-
-def _file_of(image: Any) -> Path:
-    """Returns the file of a PIL image, since only the command's reader knows along which axes its pages run."""
-    if not os.path.isfile(getattr(image, "filename", "")):
-        raise InputError("the pages may run along several axes, which Pillow does not tell: pass a Path or an array")
-    return Path(os.fsdecode(image.filename))
 
 
 def _axes_of_volume(stack: Any, options: dict[str, Any]) -> str:

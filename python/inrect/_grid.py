@@ -39,6 +39,8 @@ def grid_beside(image: Any, options: dict[str, Any]) -> Grid | None:
     """
     grid = grid_of(image)
     mask: Any = options.get("mask")
+    if is_xarray(image) and not is_xarray(mask) and getattr(mask, "ndim", 0) == 3 and "axes" not in options:
+        raise OptionError("mask: its axes have no names, as the image's do: pass an xarray, or axes for both")
     if is_xarray(image) and is_xarray(mask) and not (grid and grid_of(mask)):
         shared = [name for name in mask.dims if name in image.dims]
         if shared != [name for name in image.dims if name in shared]:

@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 
 from inrect import _native
 from inrect._arrays import as_array, as_mask, is_instance, is_xarray
+from inrect._axes import axes_of_mask
 from inrect._errors import OptionError
 from inrect._grid import Grid, grid_of
 from inrect._layers import OWN_DISTANCES, Layer, avoid_pairs, listed_layer
@@ -98,11 +99,13 @@ def make_session(task: Task, given: dict[str, Any], key: object = None, **own: o
     obstacles = layer("obstacles", given["obstacles"]) if "obstacles" in given else None
     lines = layer("align_to", given["align_to"]) if "align_to" in given else None
     avoided = [layer("avoid", *pair) for pair in avoid_pairs(given.get("avoid"))]
-    mask = _second_raster(given["mask"], "valid" in given) if "mask" in given else None
+    mask = _second_raster(given["mask"], "valid" in given, given.get("axes")) if "mask" in given else None
     return _native.Session(task, options, obstacles, avoided, lines, mask, key)
 
 
-def _second_raster(mask: Any, needs_values: bool) -> tuple[NDArray[np.uint8] | Description, Grid | None] | str:
+def _second_raster(
+    mask: Any, needs_values: bool, axes: Any
+) -> tuple[NDArray[np.uint8] | Description, Grid | None] | str:
     """Returns the option `mask` as a mask or as values, with its grid, or else the name of its file."""
     if isinstance(mask, os.PathLike):
         return os.fsdecode(mask)
@@ -111,8 +114,7 @@ def _second_raster(mask: Any, needs_values: bool) -> tuple[NDArray[np.uint8] | D
         raise OptionError(f"mask: pass an array of shape (height, width) or (frames, height, width), not {array.shape}")
     if array.ndim == 2 and not (needs_values and array.size):
         return as_mask(array), grid_of(mask)
-    # An xarray's dimensions have names, which may say that it has bands.
-    source, options = (mask, {}) if is_xarray(mask) else (array, {"axes": "zyx"} if array.ndim == 3 else {})
+    source, options = mask if is_xarray(mask) else array, {"axes": axes_of_mask(mask, axes)} if array.ndim == 3 else {}
     if not needs_values:
         return as_stack(source, options).describe(), grid_of(mask)
     values = source.astype(np.uint8) if array.dtype == bool else source

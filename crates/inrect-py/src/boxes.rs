@@ -1,12 +1,14 @@
 //! Finds the largest box in a stack.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use inrect_data::Result;
+use inrect_io::Source;
+use inrect_io::raster::Frames;
 use inrect_query::{BoxSearch, Volume};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyBytes, PyDict};
 use pythonize::pythonize;
 
 use crate::files;
@@ -16,10 +18,11 @@ use crate::options::value_of;
 use crate::session::Presented;
 use crate::spelling::{exception, worded};
 
-/// A file with the meaning of its axes, or frames in memory.
+/// A file with the meaning of its axes, the bytes of a TIFF, or an array of frames.
 #[derive(FromPyObject)]
 pub enum GivenStack<'py> {
     File(PathBuf, Option<String>),
+    Tiff(Bound<'py, PyBytes>),
     Frames(Image<'py>),
 }
 
@@ -43,14 +46,21 @@ pub fn find_box<'py>(
     let search = search.cancelled_when(Arc::new(move || polled.poll()));
 
     let (rule, mut warnings) = (search.pixel_rule(), Vec::new());
+    let mut with_notes = |frames: Frames| {
+        warnings = frames.notes;
+        frames.images
+    };
     let slices: Result<_> = match &stack {
         None => Ok(Vec::new()),
-        Some(GivenStack::File(path, axes)) => py.detach(|| {
-            let frames = files::read_frames(path, axes.as_deref(), &rule);
-            let frames = frames.map_err(|error| error.within(path.display()))?;
-            warnings = frames.notes;
-            Ok(frames.images)
-        }),
+        Some(GivenStack::File(path, axes)) => py
+            .detach(|| files::read_frames(files::source_of(path)?, axes.as_deref(), &rule))
+            .map(&mut with_notes)
+            .map_err(|error| error.within(path.display())),
+        Some(GivenStack::Tiff(bytes)) => {
+            let source = Source::from_bytes(Path::new("image.tif"), bytes.as_bytes().into());
+            py.detach(|| files::read_frames(source, None, &rule))
+                .map(&mut with_notes)
+        }
         Some(GivenStack::Frames(image)) => {
             let (layout, bytes) = (image.layout()?, image.bytes.as_slice()?);
             py.detach(|| images::classify_frames(&layout, bytes, &rule))

@@ -91,9 +91,8 @@ pub fn read_raster(path: &Path, rule: &PixelRule) -> Result<Grid> {
     classify_raster(&source, detect(&source)?, Choice::default(), rule)
 }
 
-/// Reads a file that must be a raster, and classifies each of its frames by the rule.
-pub fn read_frames(path: &Path, axes: Option<&str>, rule: &PixelRule) -> Result<raster::Frames> {
-    let source = source_of(path)?;
+/// Classifies each frame of a raster by the rule.
+pub fn read_frames(source: Source, axes: Option<&str>, rule: &PixelRule) -> Result<raster::Frames> {
     raster::read_frames(
         &source,
         detect(&source)?,

@@ -98,7 +98,7 @@ impl ObstacleLayer {
                     ..
                 },
         } = geometries;
-        let location = Location::of(&list, &crs);
+        let location = Location::of(&list, &crs, metres_per_unit.is_some());
         let (groups, has_keys) = sorting::sorted(role, list, table, request)?;
         Ok(Self {
             role,

@@ -14,7 +14,7 @@ const FURTHEST_ON_THE_GLOBE: [f64; 2] = [720.0, 100.0];
 /// the numbers of longitude and latitude.
 const LOCAL_REACH: f64 = 999.0;
 
-/// A region this far from the origin lies on a map. No obstacle near it has such small numbers.
+/// A region that is this far from the origin along both axes is taken to lie on a map.
 const MAP_REACH: f64 = 1e5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,12 +35,13 @@ pub(super) enum Location {
 }
 
 impl Location {
-    pub fn of(geometries: &[Geometry], crs: &Crs) -> Self {
+    /// A drawing that declares a unit of length is not in degrees, however small its numbers are.
+    pub fn of(geometries: &[Geometry], crs: &Crs, has_unit: bool) -> Self {
         let vertices = || geometries.iter().flat_map(Geometry::vertices);
         let is_off = |[x, y]: Point| {
             x.abs() > FURTHEST_ON_THE_GLOBE[0] || y.abs() > FURTHEST_ON_THE_GLOBE[1]
         };
-        let is_unstated = crs.says_nothing() || crs.is_guessed();
+        let is_unstated = (crs.says_nothing() && !has_unit) || crs.is_guessed();
         let starts_small = |one: &Geometry| looks_like_lon_lat(one.vertices().take(2));
         let mut extended = geometries
             .iter()
@@ -101,7 +102,9 @@ impl Location {
                 let cause = "they are in longitude and latitude, and the region has no CRS";
                 return (!is_planar || distance > LOCAL_REACH).then_some(cause);
             }
-            _ if has_no_crs || self == Self::Small => distance > MAP_REACH,
+            Self::LikelyDegrees if has_no_crs => distance > LOCAL_REACH,
+            _ if has_no_crs => nearest_to_origin.iter().all(|&far| far > MAP_REACH),
+            Self::Small => distance > LOCAL_REACH,
             Self::LikelyDegrees if !is_planar => !looks_like_lon_lat(region.vertices()),
             _ if own.is_guessed() && !is_planar => !is_lon_lat(nearest_to_origin),
             _ => distance > LOCAL_REACH,

@@ -19,9 +19,20 @@ use crate::{Limits, Result};
 /// Returns the descriptions of a page's crop. `own` is the first description of the page.
 pub fn for_crop(own: Option<Field>, page: &Page, filter: &mut Filter) -> Result<Vec<Field>> {
     let mut old = Vec::from_iter(own.into_iter().chain(page.directory.second_description()));
+    // ImageJ states the calibration of all pages in the first.
+    if page.role == Role::Alone && old.is_empty() && page.position > 0 {
+        let first = page.directory.file.first_directory()?;
+        let both = first
+            .field(tag::DESCRIPTION)?
+            .into_iter()
+            .chain(first.second_description());
+        old.extend(both.filter(|field| imagej::is_description(&text_of(field))));
+    }
     // The OME-XML in the file's first directory describes all pages, even if that is a preview.
     let needs_ome = match page.role {
-        Role::Alone => old.is_empty(),
+        Role::Alone => old
+            .iter()
+            .all(|field| imagej::is_description(&text_of(field))),
         _ => page.is_first,
     };
     if needs_ome && let Some(xml) = ome_of_file(page) {
