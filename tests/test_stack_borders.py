@@ -229,3 +229,12 @@ def test_the_recipe_on_a_video_from_vidstab(tmp_path, interpolation, least_share
     width, height, x, y = map(int, re.findall(r"\d+", crop_by_the_recipe(tmp_path)))
     assert own.mean() < 0.85 and own[y : y + height, x : x + width].all()
     assert width * height >= least_share * library.find(own).area
+
+
+@pytest.mark.parametrize("shape", ["disc", "square"])
+def test_one_object_on_a_dark_ground_is_not_cut_to_its_inside(inrect, shape):
+    y, x = np.mgrid[:120, :160]
+    distance = np.hypot if shape == "disc" else lambda a, b: np.maximum(abs(a), abs(b))
+    frames = [np.where(distance(x - 60 - step, y - 50) < 20, 200, 0).astype("u1") for step in range(6)]
+    stack = b"".join(b"P5 160 120 255\n" + frame.tobytes() for frame in frames)
+    inrect("crop", "-", "--dry-run", stdin=stack).assert_refused("--background black")

@@ -86,6 +86,11 @@ impl MovingBorder {
         self.frames > 0
     }
 
+    /// Returns whether at least half of the frames have a border.
+    pub fn is_usual(&self) -> bool {
+        2 * self.frames_with_border >= self.frames
+    }
+
     /// Returns whether most borders show that the stack has been through lossy compression.
     pub fn is_lossy(&self) -> bool {
         2 * self.frames_with_ringing > self.frames_with_border
@@ -188,7 +193,7 @@ impl MovingBorder {
                 if margin.is_sure && (frame.is_lossy || !is_faint) {
                     margin.fill(&mut sure);
                 }
-                // Only a video has a fade, and it has 8 bits.
+                // A fade is looked for only in frames of 8 bits, as those of a video are.
                 if frame.ringing.is_some() {
                     self.softness += margin.softness(trial);
                 }
@@ -248,6 +253,7 @@ impl MovingBorder {
     /// Returns why the stack's picture cannot be trusted, if it cannot. `unshared` has the pixels
     /// that lie in no border which all frames share.
     pub fn doubt(self, picture: &Mask, unshared: &Mask, is_lossy: bool) -> Result<Option<String>> {
+        let is_usual = self.is_usual();
         if let Some((mut least, number)) = self.smallest {
             least.intersect(unshared)?;
             if 2 * count(&least) < count(unshared) {
@@ -257,7 +263,7 @@ impl MovingBorder {
             }
         }
         // Compression smooths the outline of shadows, so a few frames of any dark video have one.
-        if is_lossy && 2 * self.frames_with_border < self.frames {
+        if is_lossy && !is_usual {
             return Ok(None);
         }
         let Some((within, number)) = &self.within_irregular else {

@@ -15,8 +15,11 @@
 //! In a frame that has almost faded, rounding turns shades into the colour, with a step of a level
 //! or two. Such *dim* frames have a say in the last two only if all frames are dim.
 //!
-//! A stack is refused if one frame would cost it most of its picture, or if a frame has a border of
-//! another shape that would be left in the crop.
+//! A stack is refused if it would lose most of its pixels to anything but bars, if it has a border
+//! that its single frames do not show, or if a frame has a border of another shape that would be
+//! left in the crop.
+
+use std::ops::Range;
 
 use inrect::grid::Mask;
 
@@ -38,6 +41,9 @@ const STEP_TO_A_GROUND: f64 = 2.0;
 /// A frame is dim if its picture's contrast is less than this many times the least step. The faint
 /// pixels tell nothing unless the contrast is this many times their fuzz.
 const LEAST_CONTRAST: f64 = 2.0;
+/// A picture between bars has this fraction of its bounding box, and of one side of the frame, even
+/// if it moves.
+const NEARLY_ALL: f64 = 0.8;
 
 /// What the frames so far say about one colour.
 pub(in crate::pixels) struct StackBorder {
@@ -167,6 +173,11 @@ impl StackBorder {
             if !image.declared {
                 fixed.fill_holes();
             }
+            // The projection smooths ragged content that moves, until it may pass for a border.
+            if !moving.is_usual() && !is_rectangle(&fixed) {
+                let cause = "the frames share a dark area, but few of them show it as a border";
+                return Err(refusal(cause.into(), criteria));
+            }
             picture.intersect(&fixed)?;
             unshared.intersect(&fixed)?;
             was_lossy |= rings;
@@ -175,7 +186,15 @@ impl StackBorder {
             }
         }
         if let Some(cause) = moving.doubt(&picture, &unshared, was_lossy)? {
-            return Err(refusal(cause, criteria));
+            return Err(refusal(
+                cause + "; leave that frame out if it has no border",
+                criteria,
+            ));
+        }
+        let is_small = |mask: &Mask| 2 * count(mask) < count(&whole);
+        if is_small(&picture) && is_small(&unshared) && !is_between_bars(&picture) {
+            let cause = "over half of each frame looks like a border, but may be a dark ground";
+            return Err(refusal(cause.into(), criteria));
         }
         if picture != whole {
             image.mask.intersect(&picture)?;
@@ -203,9 +222,35 @@ fn has_ringing_at_hull(flat: &Mask, almost_flat: &Mask) -> Result<bool> {
     Ok(count(&outermost) as f64 > RINGING_FRACTION * length)
 }
 
+/// Returns the columns and the rows that a picture spans.
+fn spans(picture: &Mask) -> [Range<usize>; 2] {
+    let rows = (0..picture.height()).filter_map(|y| Some([picture.extent_of_row(y)?, y..y + 1]));
+    let union = |a: [Range<usize>; 2], b: [Range<usize>; 2]| {
+        [0, 1].map(|axis| a[axis].start.min(b[axis].start)..a[axis].end.max(b[axis].end))
+    };
+    rows.reduce(union).unwrap_or_default()
+}
+
+/// Returns whether a picture nearly fills its bounding box.
+fn is_rectangle(picture: &Mask) -> bool {
+    let [width, height] = spans(picture).map(|span| span.len() as f64);
+    count(picture) as f64 >= NEARLY_ALL * width * height
+}
+
+/// Returns whether a picture is a rectangle that nearly spans the frame one way, and lies over its
+/// middle the other way, as it does between two bars.
+fn is_between_bars(picture: &Mask) -> bool {
+    let (spans, sides) = (spans(picture), [picture.width(), picture.height()]);
+    let has_bars_along = |axis: usize| {
+        spans[axis].len() as f64 >= NEARLY_ALL * sides[axis] as f64
+            && spans[1 - axis].contains(&(sides[1 - axis] / 2))
+    };
+    is_rectangle(picture) && (has_bars_along(0) || has_bars_along(1))
+}
+
 /// Makes the error for a border that cannot be told from the picture.
 fn refusal(cause: String, criteria: &Criteria) -> Error {
-    let error = Error::new(cause + "; leave that frame out if it has no border");
+    let error = Error::new(cause);
     let error = if criteria.is_fallback {
         error.advise("background=black", "cuts the black of all frames")
     } else {
