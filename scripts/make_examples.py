@@ -163,4 +163,4 @@ if __name__ == "__main__":
     Image.fromarray(blobs_mask()).save(EXAMPLES / "blobs.png")
     tilted_photo().save(EXAMPLES / "tilted.jpg", quality=85)
     first, *others = cell()
-    first.save(EXAMPLES / "cell.tif", save_all=True, append_images=others, compression="tiff_adobe_deflate")
+    first.save(EXAMPLES / "volumes/cell.tif", save_all=True, append_images=others, compression="tiff_adobe_deflate")

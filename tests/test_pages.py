@@ -70,7 +70,8 @@ def greys(path):
 @pytest.mark.parametrize("name", FILES)
 def test_several_pages_are_a_stack_or_refused_and_each_can_be_picked(inrect, tmp_path, name):
     for command in ["find"], ["crop", "-o", "out"]:
-        run = inrect(*command, "-", "--guard", 0, stdin=FILES[name])
+        # Most of each page is black, which in a stack may be a dark ground.
+        run = inrect(*command, "-", "--guard", 0, "--background", "black", stdin=FILES[name])
         if name in NO_STACKS:
             run.assert_refused("has 3 pages or frames, and one image is needed; --page")
         else:
@@ -166,7 +167,7 @@ def test_neither_option_is_ignored(inrect, data, option):
 def test_pillow_gives_a_stack_or_the_frame_that_it_stands_at(tmp_path, name):
     (tmp_path / "a").write_bytes(FILES[name])
     image = Image.open(tmp_path / "a")
-    assert library.find(image).area == library.find_crop(image, guard=0).area == 576
+    assert library.find(image).area == library.find_crop(image, guard=0, background="black").area == 576
     assert library.find_crop(image.copy(), guard=0).x == 8
     image.seek(2)
     assert library.find_crop(image, guard=0).x == 24
