@@ -112,6 +112,28 @@ def test_an_option_without_meaning_is_refused_by_name(inrect, tmp_path, name, va
         library.find_box(volume(0), **{name: value})
 
 
+def test_a_modulo_axis_is_not_merged_into_another(inrect, tmp_path):
+    pixels = np.ones((2, 3, 8, 8), "u2")
+    tifffile.imwrite(tmp_path / "a.ome.tif", pixels, metadata={"axes": "THYX"}, photometric="minisblack")
+    inrect("box", "a.ome.tif").assert_refused("several axes")
+    inrect("crop", "a.ome.tif", "-o", "b.ome.tif").assert_refused("Modulo axis")
+    assert inrect("crop", "a.ome.tif", "--page", 2, "-o", "b.tif").only["area"] == 64
+
+
+def test_two_series_are_no_volume(inrect, tmp_path):
+    with tifffile.TiffWriter(tmp_path / "a.tif") as writer:
+        writer.write(np.ones((5, 8, 8), "u2"), metadata={"axes": "ZYX"})
+        writer.write(np.ones((2, 8, 8), "u2"), metadata={"axes": "TYX"})
+    inrect("box", "a.tif").assert_refused("series")
+
+
+def test_scattered_labels_get_the_boxes_of_their_own_masks():
+    labels = np.random.default_rng(0).integers(1, 60, (12, 14, 16)).repeat(2, axis=2)
+    found = library.find_box(labels, each_label=True)
+    for label in range(1, 60):
+        assert found[label].slices == library.find_box(labels == label).slices
+
+
 def test_what_is_no_volume_is_refused(inrect, tmp_path):
     channels = np.ones((3, 2, 8, 8), np.uint8)
     tifffile.imwrite(tmp_path / "a.tif", channels, imagej=True, metadata={"axes": "ZCYX"})

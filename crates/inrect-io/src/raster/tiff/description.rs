@@ -146,17 +146,37 @@ fn shape_in(keys: &Map<String, Value>) -> Option<Vec<u64>> {
     sides.iter().map(Value::as_u64).collect()
 }
 
-/// Returns whether the first page says that the pages run along more than one axis.
+/// Returns whether the first page says that the pages run along more than one axis. Several series
+/// make one more axis, and the first page shows them by describing only some of the pages.
 pub fn is_hyperstack(raster: &Raster, limits: Limits) -> Result<bool> {
     let files = PageFiles::open(raster)?;
     let page = files.page(limits)?;
-    let mut texts = texts(&page.directory);
-    texts.extend(ome_of_file(&page).as_ref().map(text_of));
-    let count_axes = |text: &String| {
-        let lengths = axes(text, &page.image).into_iter();
-        lengths.filter(|&length| length > 1).count()
+    let pages = raster.stack.as_ref().and_then(|stack| stack.count);
+    let has_several_axes = |text: &String| {
+        let mut lengths = axes(text, &page.image);
+        lengths.retain(|&length| length > 1);
+        match lengths[..] {
+            [] => false,
+            [length] => pages.is_some_and(|pages| length < pages as u64),
+            _ => true,
+        }
     };
-    Ok(texts.iter().any(|text| count_axes(text) > 1))
+    Ok(has_modulo_axis(&page) || texts_of_stack(&page).iter().any(has_several_axes))
+}
+
+/// Returns whether OME's annotations fold a further axis, such as the lifetime, into Z, C or T.
+pub(super) fn has_modulo_axis(page: &Page) -> bool {
+    let texts = texts_of_stack(page);
+    texts
+        .iter()
+        .any(|text| is_ome(text) && ome::has_modulo_axis(text))
+}
+
+/// Returns the descriptions that may state the axes of a stack, given its first frame.
+fn texts_of_stack(page: &Page) -> Vec<String> {
+    let mut texts = texts(&page.directory);
+    texts.extend(ome_of_file(page).as_ref().map(text_of));
+    texts
 }
 
 /// Returns the lengths of the axes along which a description says that the pages run.

@@ -12,12 +12,16 @@ use crate::{Error, Limits, Result};
 /// Fails if the crop of a stack could not state its axes and calibration.
 pub fn check_stack(first_frame: &Raster, limits: Limits) -> Result<()> {
     let files = PageFiles::open(first_frame)?;
-    if files.page(limits)?.directory.has(tag::METAMORPH_PLANES) {
-        let cause = "a crop of a MetaMorph stack (STK) would lose its axes and calibration: \
-                     convert it to OME-TIFF first";
-        return Err(Error::new(cause).advise("page", "picks one frame"));
-    }
-    Ok(())
+    let page = files.page(limits)?;
+    let cause = if page.directory.has(tag::METAMORPH_PLANES) {
+        "a crop of a MetaMorph stack (STK) would lose its axes and calibration: convert it to \
+         OME-TIFF first"
+    } else if description::has_modulo_axis(&page) {
+        "a crop of this OME stack would lose its Modulo axis, such as the lifetime or the wavelength"
+    } else {
+        return Ok(());
+    };
+    Err(Error::new(cause).advise("page", "picks one frame"))
 }
 
 /// Returns the allowed tags of a page, with their sizes and positions updated for the crop.

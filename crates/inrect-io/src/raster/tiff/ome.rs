@@ -135,6 +135,14 @@ pub fn axes(text: &str) -> Vec<u64> {
     lengths.chain([all.len() as u64]).collect()
 }
 
+/// Returns whether a Modulo annotation divides one of the axes in two.
+pub fn has_modulo_axis(text: &str) -> bool {
+    let names = ["ModuloAlongZ", "ModuloAlongC", "ModuloAlongT"];
+    crate::xml::parse(text).is_ok_and(|document| {
+        (names.into_iter()).any(|name| named(document.root(), name).next().is_some())
+    })
+}
+
 fn named<'a>(node: Node<'a, 'a>, name: &'static str) -> impl Iterator<Item = Node<'a, 'a>> {
     node.descendants()
         .filter(move |node| node.tag_name().name() == name)

@@ -88,12 +88,20 @@ pub fn find_each_label(
     let best_of = |mut rects: Vec<(usize, Rect)>| {
         // Clusters that lie apart are searched one by one. Together, their bounding box could be
         // the whole stack.
-        let mut found = Vec::new();
-        for layer in clusters(&mut rects, |&(z, _)| [z, 1]) {
-            for strip in clusters(layer, |(_, rect)| [rect.y, rect.height]) {
-                for cluster in clusters(strip, |(_, rect)| [rect.x, rect.width]) {
-                    let (slices, origin) = bounding_slices(cluster);
-                    found.extend(search::run(&slices, origin, &limits, &options.cancel)?);
+        let (mut found, mut open) = (Vec::new(), vec![&mut rects[..]]);
+        while let Some(group) = open.pop() {
+            let size = group.len();
+            for layer in clusters(group, |&(z, _)| [z, 1]) {
+                for strip in clusters(layer, |(_, rect)| [rect.y, rect.height]) {
+                    for cluster in clusters(strip, |(_, rect)| [rect.x, rect.width]) {
+                        if cluster.len() < size {
+                            // A cut along one axis can open new gaps along the others.
+                            open.push(cluster);
+                        } else {
+                            let (slices, origin) = bounding_slices(cluster);
+                            found.extend(search::run(&slices, origin, &limits, &options.cancel)?);
+                        }
+                    }
                 }
             }
         }
