@@ -167,7 +167,8 @@ def test_neither_option_is_ignored(inrect, data, option):
 def test_pillow_gives_a_stack_or_the_frame_that_it_stands_at(tmp_path, name):
     (tmp_path / "a").write_bytes(FILES[name])
     image = Image.open(tmp_path / "a")
-    assert library.find(image).area == library.find_crop(image, guard=0, background="black").area == 576
+    assert library.find(image, axes="zyx").area == 576
+    assert library.find_crop(image, axes="zyx", guard=0, background="black").area == 576
     assert library.find_crop(image.copy(), guard=0).x == 8
     image.seek(2)
     assert library.find_crop(image, guard=0).x == 24

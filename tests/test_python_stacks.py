@@ -69,18 +69,27 @@ def opened(frames, kind):
 @pytest.mark.parametrize("kind", ["TIFF", "PNG", "GIF"])
 def test_a_pil_image_keeps_all_its_frames(kind):
     image = opened(GREY, kind)
-    crop = inrect.crop(image)
-    assert box(inrect.find_crop(image)) == BOX and image.tell() == 0
-    assert inrect.find(crop, background="black").area == 148 * 107
+    crop = inrect.crop(image, axes="zyx")
+    image.seek(2)
+    assert box(inrect.find_crop(image, axes="zyx")) == BOX and image.tell() == 2
+    assert inrect.find(crop, axes="zyx", background="black").area == 148 * 107
     file = io.BytesIO()
     pickle.loads(pickle.dumps(crop)).save(file, kind, save_all=True)
     assert np.array_equal([frame.convert("L") for frame in ImageSequence.Iterator(Image.open(file))], GREY[WINDOW])
-    assert inrect.crop(image, angle=4).n_frames == 6
+    assert inrect.crop(image, axes="zyx", angle=4).n_frames == 6
+
+
+@pytest.mark.parametrize("search", [inrect.find, inrect.crop, inrect.find_each_label])
+def test_a_loop_over_frames_never_gets_the_result_of_the_stack(search):
+    with pytest.raises(inrect.InputError, match=r'image.copy\(\) for this one, or axes="zyx"'):
+        search(next(ImageSequence.Iterator(opened(GREY, "TIFF"))))
+    with pytest.raises(inrect.OptionError, match="takes only"):
+        search(opened(GREY, "TIFF"), axes="yxc")
 
 
 def test_pil_frames_of_unequal_size_are_named():
     with pytest.raises(inrect.InputError, match="frame 2 has 120×160"):
-        inrect.crop(opened([GREY[0], GREY[1].T], "TIFF"))
+        inrect.crop(opened([GREY[0], GREY[1].T], "TIFF"), axes="zyx")
 
 
 TRANSFORM = Affine(10, 0, 5000, 0, -10, 9000)

@@ -258,6 +258,23 @@ def test_numbers_alone_tell_degrees_from_a_map_but_not_from_a_local_site(inrect,
     assert inrect("find", "-", "--obstacles", "post.geojson", stdin=hall).only["area"] == 44000
 
 
+@pytest.mark.parametrize(
+    "region, obstacle",
+    [
+        (shapely.box(10, 50, 10.001, 50.001), shapely.box(571670, 5539120, 571700, 5539160)),
+        (shapely.box(10, 0.1, 10.001, 0.101), shapely.Point(611280, 1105)),
+        (shapely.box(9, 49, 11, 51), shapely.Point(571670, 5539120)),
+        (shapely.box(5000, 5000, 5030, 5020), shapely.Point(10.0005, 50.0005)),
+        (shapely.box(2e4, 3e4, 2e4 + 99, 3e4 + 99), shapely.LineString([(103.6, 1.3), (103.9, 1.3)])),
+    ],
+)
+def test_degrees_beside_a_map_are_refused_though_neither_has_a_crs(region, obstacle):
+    with pytest.raises(library.OptionError, match="longitude and latitude.*geographic=False"):
+        library.find(region, obstacles=obstacle)
+    with pytest.warns(library.InputWarning, match="no obstacle comes near"):
+        assert library.find(region, obstacles=obstacle, geographic=False).area == pytest.approx(region.area)
+
+
 def test_a_long_drawing_may_have_all_its_obstacles_near_the_origin():
     rooms = [shapely.box(x, 0, x + 5000, 5000) for x in (0, 200_000)]
     assert library.find_many(rooms, obstacles=shapely.box(10, 10, 80, 80)).area.tolist() == [4920 * 5000, 5000**2]

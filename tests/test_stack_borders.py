@@ -60,6 +60,33 @@ def test_a_moving_border_is_cut_completely(inrect, kind, motion):
     assert found["area"] >= library.find(masks.all(axis=0)).area * (1 if kind == "PPM" else 0.8)
 
 
+@pytest.mark.parametrize("angle", [0.8, -1.2])
+def test_the_wedges_of_a_slight_rotation_are_cut_after_compression(inrect, angle):
+    def rotated(pixels, angle):
+        padded = Image.fromarray(np.pad(pixels, [(8, 8), (8, 8), (0, 0)]))
+        return np.asarray(padded.rotate(angle, Image.BILINEAR))[8:-8, 8:-8]
+
+    picture = PICTURE // 2 + 90
+    found = dry_run(inrect, sequence([picture, rotated(picture, angle), picture], "JPEG", quality=85))
+    assert rotated(picture * 0 + 255, angle)[window(found)[1:]].min() == 255 and found["area"] >= 150 * 110
+    assert uncut(inrect, sequence([picture] * 3, "JPEG", quality=85))
+
+
+@pytest.mark.parametrize("frames", [1, 3])
+def test_the_sky_around_stars_is_no_border(inrect, frames):
+    rng, (y, x) = np.random.default_rng(3), np.mgrid[:120, :160]
+    stars = sum(np.exp(-((x - a) ** 2 + (y - b) ** 2) / 2) for a, b in rng.uniform(0, [160, 120], (30, 2)))
+    sky = np.dstack([(stars.clip(0, 1) * 255).astype("u1")] * 3)
+    assert uncut(inrect, sequence([sky] * frames, "JPEG", quality=85))
+
+
+@pytest.mark.parametrize("ground, inside", [(0, 1), (0, 2), (2, 1), (255, 254)])
+@pytest.mark.parametrize("frames", [1, 3])
+def test_an_automatic_background_spares_the_next_value_of_a_mask(inrect, ground, inside, frames):
+    mask = np.pad(np.full((30, 40), inside, "u1"), 5, constant_values=ground)
+    assert box(inrect("find", "-", "--background", "auto", stdin=sequence([mask] * frames)).only) == (5, 5, 40, 30)
+
+
 def test_a_sliver_beside_the_dark_ground_of_a_microscope_is_cut(inrect):
     frames = np.full((2, 120, 160), 100, "u2")
     frames[:, 30:90, 40:120] = 9000

@@ -49,9 +49,11 @@ def find_box(
         if numbers is not None:
             values[name] = three_numbers(name, numbers)
 
+    if is_pil(stack):
+        options = {"axes": "zyx"} | options
     if is_pil(stack) and _pil.may_be_hyperstack(stack):
         # Only the command's reader knows along which axes the pages run.
-        refuse_band_keywords(options, "a TIFF stack")
+        refuse_band_keywords(options, "a TIFF stack", has_axes=options["axes"] in ("zyx", "zyxc"))
         stack.fp.seek(0)
         axes, (records, warnings) = "zyx", _native.find_box(stack.fp.read(), values)
     elif isinstance(stack, os.PathLike):

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inrect import _native
-from inrect._errors import InputError
+from inrect._errors import InputError, OptionError
 
 # These formats and TIFF compressions count as lossy. Every WebP does, since Pillow does not say which kind it read.
 LOSSY = ("JPEG", "MPO", "WEBP", "jpeg")
@@ -21,18 +21,22 @@ OVERVIEW_OR_MASK = 0b101
 # The TIFF tag in which ImageJ and OME describe a stack.
 DESCRIPTION = 270
 
-SEVERAL = "the image has several pages or frames, and one is needed: pass image.copy() for this one"
+SEVERAL = "the image has several pages or frames: pass image.copy() for this one"
 
 
 def refuse_frames(image: Any) -> None:
-    """Raises if the image has several pages or frames and stands at the first, where it was opened."""
-    if is_stack(image):
-        raise InputError(SEVERAL)
+    """Raises if the image has several frames and stands at the first.
+
+    A file that was just opened stands there, and so does a loop over its frames. One means all frames, and the other
+    only this one.
+    """
+    if image.tell() == 0 and _has_frames(image):
+        raise InputError(SEVERAL + ', or axes="zyx" for all as a stack')
 
 
-def is_stack(image: Any) -> bool:
-    """Tells whether the image has several frames and stands at the first. Raises if Pillow cannot give them all."""
-    if (image.format is None and not hasattr(image, "cropped_frames")) or image.tell() != 0:
+def _has_frames(image: Any) -> bool:
+    """Tells whether the image has several frames. Raises if Pillow cannot give them all."""
+    if image.format is None and not hasattr(image, "cropped_frames"):
         return False
     if len(_pages(image)) > 1:
         return True
@@ -47,7 +51,11 @@ def is_stack(image: Any) -> bool:
 
 def may_be_hyperstack(image: Any) -> bool:
     """Tells whether the image is a stack of TIFF pages with a description, which may give them several axes."""
-    return bool(image.format == "TIFF" and DESCRIPTION in image.tag_v2 and is_stack(image))
+    return bool(image.format == "TIFF" and _has_frames(image) and _of_each_frame(image, [0], _is_described)[0])
+
+
+def _is_described(frame: Any) -> bool:
+    return DESCRIPTION in frame.tag_v2
 
 
 def _pages(image: Any) -> list[int]:
@@ -60,21 +68,25 @@ def _pages(image: Any) -> list[int]:
 
 
 def _of_each_frame(image: Any, numbers: Iterable[int], take: Callable[[Any], Any]) -> list[Any]:
-    taken = []
+    taken, start = [], image.tell()
     try:
         for number in numbers:
             image.seek(number)
             taken.append(take(image))
     finally:
-        image.seek(0)
+        image.seek(start)
     return taken
 
 
-def frames_of(image: Any, as_shown: bool) -> list[Any]:
-    """Returns the frames of a stack, or else the one image. With `as_shown`, the EXIF orientation is applied."""
+def frames_of(image: Any, axes: object, as_shown: bool) -> list[Any]:
+    """Returns all frames if there are `axes`, and else the present one. `as_shown` applies the EXIF orientation."""
     from PIL import ImageOps
 
-    if not is_stack(image):
+    if axes is None:
+        refuse_frames(image)
+    elif axes not in ("zyx", "zyxc"):
+        raise OptionError(f'axes: a PIL image takes only "zyx", for all its frames, not {axes!r}')
+    if axes is None or not _has_frames(image):
         return [ImageOps.exif_transpose(image) if as_shown else image]
     return _of_each_frame(image, _pages(image), ImageOps.exif_transpose if as_shown else lambda frame: frame.copy())
 

@@ -41,10 +41,10 @@ class Bands:
     def __init__(self, image: Any, options: dict[str, Any], is_lossy: bool, as_shown: bool = False) -> None:
         self._image, self._options, self._is_lossy, self._is_xarray = image, options, is_lossy, is_xarray(image)
         self.nodata = _xarray.nodata_of(image) if self._is_xarray else None
-        self.frames = _pil.frames_of(image, as_shown) if is_pil(image) else []
+        self.frames = _pil.frames_of(image, options.get("axes"), as_shown) if is_pil(image) else []
         if self.frames:
-            for name in {"axes", "channel_axis"}.intersection(options):
-                raise OptionError(f"{name}: does not apply to a PIL image")
+            if "channel_axis" in options:
+                raise OptionError("channel_axis: does not apply to a PIL image")
             self.source, self._named_axes = _pil.stacked(list(map(_pil.pixels_of, self.frames))), "zyxc"
         else:
             self.source = np.asarray(image) if self._is_xarray else as_array(image, "an array of pixels or a PIL image")
@@ -142,7 +142,7 @@ def classify_stack(
 
 
 def is_stack(image: Any, options: dict[str, Any]) -> bool:
-    return _pil.is_stack(image) if is_pil(image) else names_frames(image, options)
+    return "axes" in options if is_pil(image) else names_frames(image, options)
 
 
 def as_stack(image: Any, options: dict[str, Any]) -> Bands:
@@ -166,7 +166,8 @@ def describe_labels(labels: Any, options: dict[str, Any]) -> Description | None:
     """Describes an image or a stack of labels, or returns None if it has no pixels."""
     expected = 'a 2-D array of integers, or a stack of them with axes="zyx"'
     if is_pil(labels):
-        array = _pil.stacked([np.asarray(frame) for frame in _pil.frames_of(labels, as_shown=False)])
+        frames = _pil.frames_of(labels, options.get("axes"), as_shown=False)
+        array = _pil.stacked([np.asarray(frame) for frame in frames])
     else:
         array = as_array(labels, expected)
         if array.ndim == 2 or "axes" in options or names_frames(labels, options):

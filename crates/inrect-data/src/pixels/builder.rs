@@ -102,7 +102,7 @@ impl MaskBuilder {
                 .transpose()?,
             evidence: candidates
                 .iter()
-                .map(|colour| Evidence::new(layout, colour))
+                .map(|colour| Evidence::new(layout, colour, rule.is_frame))
                 .collect::<Result<_>>()?,
         };
         Ok(Self {

@@ -10,6 +10,8 @@ pub struct RimColour {
     pub(super) name: String,
     /// Whether most samples have exactly those values. A fill does, and a scanner's bed does not.
     pub(super) is_noiseless: bool,
+    /// Whether the colour is a value of a mask, from which the next value differs however near it is.
+    pub(super) is_exact: bool,
     /// Whether the colour is no noisier than a scanner's bed.
     pub(super) is_quiet: bool,
     /// Whether the colour takes enough of the edge and its corners to surround the image.

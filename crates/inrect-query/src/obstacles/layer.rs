@@ -169,7 +169,7 @@ impl ObstacleLayer {
 
     /// Fails if the layer cannot go with a region that is in longitude and latitude.
     pub(crate) fn refuse_off_the_globe(&self) -> Result<()> {
-        if self.location == Location::OffTheGlobe && self.crs.says_nothing() {
+        if matches!(self.location, Location::OffTheGlobe { .. }) && self.crs.says_nothing() {
             return Err(self.blamed_for(
                 Error::new(
                     "the region is in longitude and latitude, and these coordinates cannot be",

@@ -14,8 +14,12 @@ const FURTHEST_ON_THE_GLOBE: [f64; 2] = [720.0, 100.0];
 /// the numbers of longitude and latitude.
 const LOCAL_REACH: f64 = 999.0;
 
-/// A region that is this far from the origin along both axes is taken to lie on a map.
-const MAP_REACH: f64 = 1e5;
+/// What lies this far from the origin along both axes is taken to be on a map. A long drawing may
+/// reach that far along one.
+const MAP_REACH: f64 = 1e4;
+
+/// Degrees that are multiples of this give a place only to a kilometre, which no obstacle would do.
+const ROUND_NUMBER: f64 = 0.01;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Location {
@@ -26,11 +30,15 @@ pub(super) enum Location {
     /// It has lines or polygons, and all are as small as buildings are in degrees.
     LikelyDegrees,
     /// It has a point or a short edge within the range of degrees, as a local site may too.
-    PossibleDegrees,
+    PossibleDegrees {
+        are_round: bool,
+    },
     /// All its points are within the range of degrees, but nothing else speaks for that.
     Small,
     /// None of its points can be a longitude and a latitude.
-    OffTheGlobe,
+    OffTheGlobe {
+        is_on_a_map: bool,
+    },
     Unremarkable,
 }
 
@@ -52,7 +60,8 @@ impl Location {
         } else if !is_unstated && matches!(crs.space(), Space::LonLat { .. }) {
             Self::StatedDegrees
         } else if vertices().all(is_off) {
-            Self::OffTheGlobe
+            let is_on_a_map = vertices().all(|[x, y]| x.abs().min(y.abs()) > MAP_REACH);
+            Self::OffTheGlobe { is_on_a_map }
         } else if !(is_unstated && vertices().all(is_lon_lat)) {
             Self::Unremarkable
         } else if !geometries.iter().any(starts_small) {
@@ -62,13 +71,18 @@ impl Location {
         {
             Self::LikelyDegrees
         } else {
-            Self::PossibleDegrees
+            let is_round = |number: f64| {
+                let steps = number / ROUND_NUMBER;
+                (steps - steps.round()).abs() < 1e-6
+            };
+            let are_round = vertices().flatten().all(is_round);
+            Self::PossibleDegrees { are_round }
         }
     }
 
     /// Tells whether the layer states no CRS, and its numbers look like degrees.
     pub fn looks_like_degrees(self) -> bool {
-        matches!(self, Self::LikelyDegrees | Self::PossibleDegrees)
+        matches!(self, Self::LikelyDegrees | Self::PossibleDegrees { .. })
     }
 
     /// Returns why a layer in the CRS `own` seems not to share the coordinates of a region, if one
@@ -93,16 +107,22 @@ impl Location {
         let nearest_to_origin = [0, 1].map(|axis| min[axis].max(-max[axis]).max(0.0));
         let distance = nearest_to_origin[0].max(nearest_to_origin[1]);
         let seems_to_be_degrees = match self {
-            Self::OffTheGlobe => {
-                let cause = "they are projected, and the region has no CRS but may be in longitude and latitude";
-                let may_be_degrees = !is_planar && is_lon_lat(min) && is_lon_lat(max);
-                return (may_be_degrees && !own.says_nothing()).then_some(cause);
+            Self::OffTheGlobe { is_on_a_map } => {
+                let cause = "they cannot be in longitude and latitude, and the region has no CRS \
+                             but may be";
+                let are_projected = is_on_a_map || !own.says_nothing();
+                let may_be_degrees = looks_like_lon_lat(region.vertices())
+                    || are_projected && is_lon_lat(min) && is_lon_lat(max);
+                let is_unstated = of_region.says_nothing() && !is_planar;
+                return (is_unstated && may_be_degrees).then_some(cause);
             }
             Self::StatedDegrees => {
                 let cause = "they are in longitude and latitude, and the region has no CRS";
                 return (!is_planar || distance > LOCAL_REACH).then_some(cause);
             }
-            Self::LikelyDegrees if has_no_crs => distance > LOCAL_REACH,
+            Self::LikelyDegrees | Self::PossibleDegrees { are_round: false } if has_no_crs => {
+                distance > LOCAL_REACH
+            }
             _ if has_no_crs => nearest_to_origin.iter().all(|&far| far > MAP_REACH),
             Self::Small => distance > LOCAL_REACH,
             Self::LikelyDegrees if !is_planar => !looks_like_lon_lat(region.vertices()),

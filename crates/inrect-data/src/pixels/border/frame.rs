@@ -68,6 +68,9 @@ pub(super) fn is_frame(trial: &Trial, colour: &KeyColour) -> bool {
         solid,
         ..
     } = stats;
+    if is_scattered(&stats) {
+        return false;
+    }
     // Prints are straight and convex, with flat pixels behind their sides.
     let is_around_prints = straight >= 0.75 && flat >= 0.7;
     if colour.may_be_scanner_bed && is_around_prints && solid >= 0.9 && has_several_prints(&picture)
@@ -88,6 +91,17 @@ pub(super) fn is_frame(trial: &Trial, colour: &KeyColour) -> bool {
     } else {
         is_fill_a_frame(&stats, trial.closeness)
     }
+}
+
+/// Returns whether the picture is a scatter of dots, as stars are in the sky. Compression gives each
+/// of them the straight sides of its blocks.
+fn is_scattered(stats: &OutlineStats) -> bool {
+    const MOST_PICTURE: f64 = 1.0 / 3.0;
+    const LARGEST_DOT: f64 = 0.01;
+    const LEAST_DOTS: f64 = 10.0;
+    stats.picture < MOST_PICTURE
+        && stats.rectangle * stats.picture < LARGEST_DOT
+        && stats.rectangle * LEAST_DOTS < 1.0
 }
 
 /// Returns the picture if the trial's pixels frame it, with a step along nearly all of the outline.

@@ -26,7 +26,7 @@
 //! outline is still exact. A lossless image whose border rings was decoded from a JPEG, and is
 //! treated as one.
 //!
-//! `stack` is the test for the frames of a stack. It builds on these two, and on `margin`.
+//! `stack` is the test for the frames of a stack. It builds on these two, on `margin` and on `wedges`.
 //!
 //! The tests are our own heuristics, and prove nothing. `docs/benchmarks.md` says how often they
 //! are right.
@@ -44,6 +44,7 @@ mod straight;
 #[cfg(test)]
 mod tests;
 mod trial;
+mod wedges;
 
 use inrect::grid::{Mask, Rect};
 
@@ -55,6 +56,7 @@ use self::contrast::{ContrastMap, ContrastSampler};
 use self::frame::is_frame;
 use self::straight::straight_borders;
 use self::trial::{Closeness, Trial, edge_fraction};
+use self::wedges::WedgeSampler;
 use super::bit_plane::{BitPlane, RowSpan, count, dilated, inverted};
 use super::key_colour::{FLAT_LUMA, KeyColour, faint_fuzz, is_rgb_photo};
 use super::matcher::Matcher;
@@ -80,6 +82,8 @@ pub(super) struct Evidence {
     /// The pixels that would be flat if the image had been decoded from a JPEG.
     flat_if_lossy: Option<BitPlane>,
     sampler: ContrastSampler,
+    /// Wedges are looked for only in the frames of a stack, if they have 8 bits.
+    wedges: Option<WedgeSampler>,
 }
 
 /// The complete evidence on one colour. The masks are those of [`Evidence`].
@@ -88,6 +92,8 @@ pub(super) struct Findings {
     faint: Option<Mask>,
     flat_if_lossy: Option<Mask>,
     contrast: ContrastMap,
+    /// The strips along the edges that hold the wedges of a slight rotation.
+    wedges: Vec<Rect>,
     /// Whether a scanner's dark line along the edge was added to the flat pixels.
     has_edge_line: bool,
 }
@@ -110,7 +116,7 @@ pub(super) enum Verdict {
 }
 
 impl Evidence {
-    pub fn new(layout: &PixelLayout, colour: &KeyColour) -> Result<Self> {
+    pub fn new(layout: &PixelLayout, colour: &KeyColour, is_frame: bool) -> Result<Self> {
         let has_8_bits = layout.sample == Sample::U8 && layout.white_of_colours() == 255.0;
         Ok(Self {
             flat: BitPlane::new(layout, vec![colour.test.clone()])?,
@@ -123,11 +129,15 @@ impl Evidence {
                 .map(|test| BitPlane::new(layout, vec![test]))
                 .transpose()?,
             sampler: ContrastSampler::new(layout, colour.values.clone())?,
+            wedges: WedgeSampler::new(layout, &colour.values).filter(|_| is_frame && has_8_bits),
         })
     }
 
     pub fn add(&self, span: RowSpan, matcher: &mut Matcher) -> Result<()> {
         self.sampler.add(span);
+        if let Some(wedges) = &self.wedges {
+            wedges.add(span);
+        }
         for plane in [&self.faint, &self.flat_if_lossy].into_iter().flatten() {
             plane.add(span, matcher)?;
         }
@@ -165,6 +175,9 @@ impl Evidence {
             faint,
             flat_if_lossy: self.flat_if_lossy.map(with_declared).transpose()?,
             contrast: self.sampler.finish(),
+            wedges: (self.wedges).map_or_else(Vec::new, |wedges| {
+                wedges.strips(layout.width, layout.height)
+            }),
             has_edge_line: !lines.is_empty(),
         })
     }

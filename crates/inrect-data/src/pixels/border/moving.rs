@@ -40,6 +40,8 @@ pub(super) struct Frame<'a> {
     pub faint: Option<Trial<'a>>,
     /// The pixels within the reach of ringing, however bright the frame is.
     pub ringing: Option<&'a Mask>,
+    /// The strips that hold the wedges of a slight rotation.
+    pub wedges: &'a [Rect],
     pub is_lossy: bool,
     /// Whether the picture may have the colour too. It is false if the colour is exact, and all of
     /// it is connected to the edge.
@@ -121,6 +123,14 @@ impl MovingBorder {
                     Some((within, _)) => within.intersect(&framed)?,
                     None => self.within_irregular = Some((framed, frame.number)),
                 }
+            }
+        }
+        // Exact zeros show a wedge to the pixel, and then its strip is not needed.
+        if colour.is_fill && (frame.is_lossy || !has_border) {
+            for &strip in frame.wedges {
+                straight.fill(strip, false);
+                curved.fill(strip, false);
+                has_border = true;
             }
         }
         self.within_likely.intersect(&curved)?;

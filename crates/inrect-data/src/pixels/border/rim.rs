@@ -11,7 +11,7 @@ use super::contrast::percentile;
 use super::edge_line;
 use crate::pixels::bit_plane::RowSpan;
 use crate::pixels::rim_colour::{RimColour, deviation};
-use crate::pixels::{Background, PixelLayout};
+use crate::pixels::{Background, Compression, PixelLayout};
 
 /// About the most samples that a ring has along each side of the image.
 const SAMPLES_ON_A_SIDE: usize = 256;
@@ -233,7 +233,12 @@ impl<'a> SampleRing<'a> {
             fuzz.floor()
         };
         let name = name_of(&values, layout);
+        // Most of a scanner's bed may be clipped to white, but its noise shows in the rest.
+        let is_exact = layout.compression == Compression::Lossless
+            && usual == 0.0
+            && (wide == 0.0 || !edge_line::is_light(&values, layout));
         let mut colour = RimColour {
+            is_exact,
             values,
             fuzz,
             name,

@@ -8,7 +8,7 @@
 //!    image. A black frame or a passing shadow changes nothing there.
 //! 2. **What lies beyond a straight side** of any frame. A shift or a rotation leaves such sides,
 //!    and a shadow that touches one lies on the picture's side of it.
-//! 3. **The margins** of any frame, which may be curved, short or thin.
+//! 3. **The margins** of any frame, which may be curved, short or thin, and its wedges.
 //!
 //! `moving` collects the last two.
 //!
@@ -142,6 +142,7 @@ impl StackBorder {
             flat,
             faint,
             ringing: frame.faint.as_ref(),
+            wedges: &frame.wedges,
             is_lossy,
             has_specks,
         };

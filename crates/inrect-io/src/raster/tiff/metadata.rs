@@ -1,7 +1,7 @@
 //! Collects the tags of a page that its crop keeps.
 
 use super::page::{Page, PageFiles, Role};
-use super::{description, geo, imagej};
+use super::{axes, description, geo, imagej};
 use crate::raster::ifd::tag::{self, subfile};
 use crate::raster::ifd::{Directory, Fields};
 use crate::raster::input::Raster;
@@ -16,7 +16,7 @@ pub fn check_stack(first_frame: &Raster, limits: Limits) -> Result<()> {
     let cause = if page.directory.has(tag::METAMORPH_PLANES) {
         "a crop of a MetaMorph stack (STK) would lose its axes and calibration: convert it to \
          OME-TIFF first"
-    } else if description::has_modulo_axis(&page) {
+    } else if axes::has_modulo_axis(&page) {
         "a crop of this OME stack would lose its Modulo axis, such as the lifetime or the wavelength"
     } else {
         return Ok(());

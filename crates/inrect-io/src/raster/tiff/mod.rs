@@ -11,6 +11,7 @@
 //!
 //! `crop` and `write` store pixels through `storage`. `geo` and `crs` read the georeference.
 
+mod axes;
 mod chunk_grid;
 mod chunks;
 mod codec;
@@ -34,10 +35,11 @@ mod page;
 mod read;
 mod samples;
 mod storage;
+mod tifffile;
 mod write;
 
+pub(super) use axes::is_hyperstack;
 pub(super) use conversion::metadata_of;
-pub(super) use description::is_hyperstack;
 pub(super) use metadata::check_stack;
 pub(super) use page::{PageAddress, Pages, file_starts, read_mask};
 pub(super) use read::{read, with_rows};

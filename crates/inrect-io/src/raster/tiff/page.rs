@@ -6,8 +6,8 @@ use inrect::grid::{Mask, Rect, pack};
 use inrect_data::pixels::Sample;
 
 use super::chunks::RowBatches;
-use super::description;
 use super::image::StoredImage;
+use super::{axes, description};
 use crate::memory::zeroed;
 use crate::raster::ifd::tag::{self, subfile};
 use crate::raster::ifd::{Directory, TiffFile, invalid, unsupported};
@@ -333,7 +333,7 @@ fn unlisted_frames(directory: &Directory, is_only: bool) -> Option<(usize, u64)>
     let count = match metamorph_planes(directory) {
         Some(planes) if is_only => planes,
         _ => (description::texts(directory).iter())
-            .find_map(|text| description::count_frames(text, samples, is_only))?,
+            .find_map(|text| axes::count_frames(text, samples, is_only))?,
     };
     let start = directory.integer(tag::STRIP_OFFSETS).ok()??;
     let frame_bytes = directory
