@@ -138,6 +138,10 @@ def test_what_is_no_volume_is_refused(inrect, tmp_path):
     channels = np.ones((3, 2, 8, 8), np.uint8)
     tifffile.imwrite(tmp_path / "a.tif", channels, imagej=True, metadata={"axes": "ZCYX"})
     inrect("box", "a.tif").assert_refused("several axes")
+    with tifffile.TiffWriter(tmp_path / "b.tif") as file:
+        for series in channels[0, 0], channels[0], channels[1]:
+            file.write(series, photometric="minisblack")
+    inrect("box", "b.tif").assert_refused("several series")
     inrect("box", "-", stdin=b"POLYGON((0 0,1 0,1 1,0 0))").assert_refused("pixels are needed")
     named = xarray.DataArray(channels, dims=("time", "z", "y", "x"))
     for stack, options in [

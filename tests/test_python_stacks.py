@@ -87,6 +87,10 @@ def test_a_loop_over_frames_never_gets_the_result_of_the_stack(search):
         search(opened(GREY, "TIFF"), axes="yxc")
 
 
+def test_a_pil_mask_has_the_frames_of_its_stack():
+    assert box(inrect.find(np.ones_like(GREY), axes="zyx", mask=opened(GREY, "TIFF"))) == BOX
+
+
 def test_pil_frames_of_unequal_size_are_named():
     with pytest.raises(inrect.InputError, match="frame 2 has 120×160"):
         inrect.crop(opened([GREY[0], GREY[1].T], "TIFF"), axes="zyx")

@@ -263,12 +263,24 @@ def test_numbers_alone_tell_degrees_from_a_map_but_not_from_a_local_site(inrect,
     [
         (shapely.box(10, 50, 10.001, 50.001), shapely.box(571670, 5539120, 571700, 5539160)),
         (shapely.box(10, 0.1, 10.001, 0.101), shapely.Point(611280, 1105)),
-        (shapely.box(9, 49, 11, 51), shapely.Point(571670, 5539120)),
+        (shapely.box(32.4, -0.1, 32.6, 0.2), shapely.box(444362, 5527, 449926, 8843)),
+        (shapely.box(10, 50, 10.001, 50.001), shapely.MultiPoint([(0, 0), (571670, 5539120)])),
+        (shapely.box(-3016, -33283, -2926, -33172), shapely.LineString([(139.71, 35.7), (139.91, 35.7)])),
+        (shapely.box(614e3, 2355e3, 615e3, 2356e3), shapely.Point(202.1003, 21.3003)),
+        (shapely.box(552e3, 4172e3, 553e3, 4173e3), shapely.Point(37.7003, -122.3997)),
         (shapely.box(5000, 5000, 5030, 5020), shapely.Point(10.0005, 50.0005)),
         (shapely.box(2e4, 3e4, 2e4 + 99, 3e4 + 99), shapely.LineString([(103.6, 1.3), (103.9, 1.3)])),
     ],
 )
-def test_degrees_beside_a_map_are_refused_though_neither_has_a_crs(region, obstacle):
+def test_degrees_beside_a_map_are_refused_though_neither_has_a_crs(inrect, tmp_path, region, obstacle):
+    for name, geometry in ("region", region), ("obstacle", obstacle):
+        (tmp_path / name).write_text(geometry.wkt)
+    for regions in ["region"], ["region", "region"]:
+        run = inrect("find", *regions, "--obstacles", "obstacle", "-o", "out.gpkg", "--overwrite")
+        assert run.status == 2 and "longitude and latitude" in run.stderr
+    assert not any(result.get("area") for result in inrect("find", "region", "--obstacles", "obstacle").results)
+    with pytest.raises(library.OptionError, match="longitude and latitude"):
+        library.find_many([region], obstacles=obstacle)
     with pytest.raises(library.OptionError, match="longitude and latitude.*geographic=False"):
         library.find(region, obstacles=obstacle)
     with pytest.warns(library.InputWarning, match="no obstacle comes near"):
@@ -278,6 +290,8 @@ def test_degrees_beside_a_map_are_refused_though_neither_has_a_crs(region, obsta
 def test_a_long_drawing_may_have_all_its_obstacles_near_the_origin():
     rooms = [shapely.box(x, 0, x + 5000, 5000) for x in (0, 200_000)]
     assert library.find_many(rooms, obstacles=shapely.box(10, 10, 80, 80)).area.tolist() == [4920 * 5000, 5000**2]
+    fields = [shapely.box(x, 0, x + 100, 50) for x in range(1400, -1, -100)]
+    assert library.find_many(fields, obstacles=shapely.Point(12.345, 6.789)).area[-2:].tolist() == [5000, 4382.75]
     with pytest.raises(library.OptionError, match="look like longitude and latitude"):
         road = shapely.LineString([(103.6, 1.3), (103.9, 1.3)])
         library.find_many(geopandas.GeoSeries([shapely.box(2e4, 3e4, 2e4 + 99, 3e4 + 99)], crs=3414), obstacles=road)

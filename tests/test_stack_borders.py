@@ -87,6 +87,23 @@ def test_an_automatic_background_spares_the_next_value_of_a_mask(inrect, ground,
     assert box(inrect("find", "-", "--background", "auto", stdin=sequence([mask] * frames)).only) == (5, 5, 40, 30)
 
 
+def test_an_automatic_background_takes_sparse_noise_along(inrect):
+    scan = np.where(np.random.default_rng(1).random((120, 160)) < 0.04, 252, 255).astype("u1")
+    scan[30:90, 40:120] = 90
+    assert box(inrect("find", "-", "--background", "auto", "--each-part", stdin=sequence([scan])).only)[2:] == (80, 60)
+
+
+def test_many_small_prints_are_no_stars(inrect):
+    sheet = np.tile(np.pad(np.full((30, 30), 200, "u1"), 60), (3, 4))
+    assert len(inrect("crop", "-", "--dry-run", "--each-part", stdin=sequence([sheet])).results) == 12
+
+
+def test_a_pan_over_tilted_tiles_has_no_wedges(inrect):
+    y, x = np.mgrid[:200, :400]
+    floor = np.where(((x + y * 0.09) % 16 < 2) | ((y - x * 0.09) % 16 < 2), 60, 200).astype("u1")
+    assert uncut(inrect, sequence([floor[step // 3 :, step:][:120, :160] for step in range(150)]))
+
+
 def test_a_sliver_beside_the_dark_ground_of_a_microscope_is_cut(inrect):
     frames = np.full((2, 120, 160), 100, "u2")
     frames[:, 30:90, 40:120] = 9000

@@ -17,11 +17,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inrect import _native
-from inrect._arrays import as_array, as_mask, is_instance, is_xarray
+from inrect._arrays import as_array, as_mask, is_instance, is_pil, is_xarray
 from inrect._axes import axes_of_mask
 from inrect._errors import OptionError
 from inrect._grid import Grid, grid_of
 from inrect._layers import OWN_DISTANCES, Layer, avoid_pairs, listed_layer
+from inrect._pil import frames_of
 from inrect._pixels import BAND_KEYWORDS, Bands, Description, as_stack
 from inrect._regions import read_file
 from inrect._tables import is_column
@@ -109,6 +110,8 @@ def _second_raster(
     """Returns the option `mask` as a mask or as values, with its grid, or else the name of its file."""
     if isinstance(mask, os.PathLike):
         return os.fsdecode(mask)
+    if is_pil(mask) and axes is not None and mask.tell() == 0 and len(frames := frames_of(mask, "zyx", False)) > 1:
+        mask, axes = np.stack(frames), "zyx"
     array = as_array(mask, "an array or a Path for the mask")
     if array.ndim not in (2, 3):
         raise OptionError(f"mask: pass an array of shape (height, width) or (frames, height, width), not {array.shape}")

@@ -193,7 +193,7 @@ impl Batch {
                 "{count} of the regions, first that at {first}"
             ))));
         }
-        warnings.extend(engine.finish().iter().map(worded));
+        warnings.extend(engine.finish().map_err(exception)?.iter().map(worded));
         let measure = &self.series.measure;
         Ok((
             measure.ground.is_some(),

@@ -12,7 +12,7 @@
 //! let plot = Encoded::Text("POLYGON((0 0, 10 0, 10 6, 0 6, 0 0))").decode().unwrap();
 //! let solution = session.solve(Input::Geometry(plot, &Coordinates::default())).unwrap();
 //! assert_eq!(solution.records[0].area(), 50.0);
-//! assert!(session.finish().is_empty());
+//! assert!(session.finish().unwrap().is_empty());
 //! ```
 //!
 //! | Module | Job |

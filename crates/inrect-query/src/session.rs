@@ -167,7 +167,7 @@ impl Session {
     /// Searches the only input of a session, and adds the warnings of [`finish`](Self::finish).
     pub fn solve_alone(&self, input: Input) -> Result<Solution> {
         let mut solution = self.solve(input)?;
-        solution.warnings.extend(self.finish());
+        solution.warnings.extend(self.finish()?);
         Ok(solution)
     }
 
@@ -179,22 +179,24 @@ impl Session {
         let column = self.request().column_to_match();
         self.request().check_columns(column.as_slice())?;
         let mut solution = self.solve_with(input, &|_| Some(key.clone()))?;
-        solution.warnings.extend(self.finish());
+        solution.warnings.extend(self.finish()?);
         Ok(solution)
     }
 
-    /// Returns the warnings that concern the whole session, once all inputs are solved.
-    pub fn finish(&self) -> Vec<Diagnostic> {
+    /// Returns the warnings that concern the whole session, once all inputs are solved. Fails if
+    /// obstacles have missed every region, and seem to be in other coordinates. The results must
+    /// then be dropped.
+    pub fn finish(&self) -> Result<Vec<Diagnostic>> {
         let mut warnings = Vec::new();
         for layer in self.query.layers.iter() {
             warnings.extend(layer.notes_on_reprojection());
-            warnings.extend(layer.warning_if_never_near());
+            warnings.extend(layer.warning_if_never_near()?);
         }
         if let Err(mut warning) = self.request().check_has_effect() {
             warning.severity = Severity::Warning;
             warnings.push(warning);
         }
-        warnings
+        Ok(warnings)
     }
 
     /// Reshapes the mask of an image that is to join an [`Intersection`], as solving it alone

@@ -162,7 +162,7 @@ fn obstacles_that_come_near_no_region_are_reported_at_the_end() {
         let session = session
             .with_layers(vec![layer(Role::Obstacles, obstacle)])
             .unwrap();
-        assert!(session.finish().is_empty());
+        assert!(session.finish().unwrap().is_empty());
         words(&solve(&session, PLOT).unwrap().warnings)
     };
     assert!(warnings_with("POINT(3 3)").is_empty());

@@ -141,6 +141,10 @@ pub(super) fn search(
     loop {
         let (batch_size, progress) = (batch.len(), batch.last().map_or(1.0, |raw| raw.progress));
         let is_last = batch_size == 0 || read_error.is_some();
+        if batch_size == 0 && job.args.files.len() <= 1 {
+            // The last batch is held back, so a small layer that is refused prints no result.
+            job.session.finish()?;
+        }
         // While the cores solve one batch, one of them delivers the last and reads the next.
         let ((has_reader, next), just_solved) = rayon::join(
             || {

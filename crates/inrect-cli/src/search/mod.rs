@@ -75,8 +75,13 @@ pub fn run(args: &Regions, request: Request, global: &Global, report: &mut Repor
     }
 
     let mut entry = job.entry();
-    for warning in job.session.finish() {
-        entry.tell_as_is(&warning);
+    // The search of a single file has reported this error itself, in the place of its results.
+    match job.session.finish() {
+        Ok(warnings) => warnings
+            .iter()
+            .for_each(|warning| entry.tell_as_is(warning)),
+        Err(error) if args.files.len() > 1 => return Err(error),
+        Err(_) => {}
     }
     let request = job.session.request();
     if request.has("size") && request.has("count") && request.count != Some(1) {
@@ -121,6 +126,7 @@ fn search_into(job: &Job, mut outputs: Outputs, report: &mut Report) -> Result<(
             Ok(()) => bar.set(done, files.len() as u64),
         }
     }
+    job.session.finish()?;
     let name = job
         .args
         .output()

@@ -20,7 +20,7 @@ pub mod wkt;
 
 pub use curved_polygon::CurvedPolygon;
 pub use curved_ring::{CurvedRing, Side};
-pub use planar::{Point, Polygon};
+pub use planar::{Point, Polygon, bounds_of};
 pub use shapes::{Geometry, Shape, is_lon_lat, looks_like_lon_lat, unsupported_type};
 
 use inrect::grid::Rect;

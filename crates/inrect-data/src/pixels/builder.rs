@@ -91,7 +91,7 @@ impl MaskBuilder {
         let faint =
             Some(criteria.faint_tests()).filter(|tests| criteria.has_fringe() && !tests.is_empty());
         let collectors = Collectors {
-            rim: needs_rim.then(RimSampler::new),
+            rim: needs_rim.then(|| RimSampler::new(layout, rule.is_crop)),
             labels: labels.map(Mutex::new),
             faint: faint
                 .map(|tests| BitPlane::new(layout, tests))

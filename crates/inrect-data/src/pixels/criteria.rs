@@ -199,9 +199,9 @@ fn colours(layout: &PixelLayout, rule: &PixelRule) -> Result<Vec<KeyColour>> {
                 let colour = if may_be_flat && rim.is_noiseless && rim.values == values {
                     KeyColour::flat_black(layout, values.clone(), rule.is_frame)
                 } else {
-                    // A crop of a photo must also lose the pixels that blend into the border.
-                    let is_exact = rim.is_exact && !rule.is_crop;
-                    let fuzz = rule.fuzz.unwrap_or(if is_exact { 0.0 } else { rim.fuzz });
+                    let fuzz = rule
+                        .fuzz
+                        .unwrap_or(if rim.is_exact { 0.0 } else { rim.fuzz });
                     KeyColour::new(layout, rim.values.clone(), fuzz, &rim.name)
                 };
                 KeyColour {

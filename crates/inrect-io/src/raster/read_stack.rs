@@ -45,8 +45,8 @@ pub fn read_frames(
     };
     if format == Format::Tiff && tiff::is_hyperstack(raster, options.limits)? {
         return Err(Error::new(
-            "the pages run along several axes, such as channels, slices, time and series, so they \
-             form no volume: save one channel at one time",
+            "the pages have several axes, several series or a Modulo axis, so they may be no one \
+             volume: save one channel at one time, as one series along z",
         ));
     }
     let reader = FrameReader::new(stack);

@@ -1,17 +1,20 @@
 //! One layer of obstacles or of lines, and the refusals where its coordinates are in doubt.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use inrect_data::crs::Crs;
 use inrect_data::diagnostic::Names;
-use inrect_data::geometry::Shape;
+use inrect_data::geometry::{Geometry, Shape};
 use inrect_data::{AttributeTable, Diagnostic, Error, Result};
 
-use super::location::Location;
+use super::location::{Location, Magnitude};
 use super::{Groups, Placed, sorting};
 use crate::geometries::{Coordinates, Geometries};
 use crate::request::Request;
+
+/// The option `crs` gives one CRS to all inputs that lack theirs, so it cannot tell two apart.
+const OWN_CRS: &str = ": give each its own CRS";
 
 /// The option that a layer was given for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +68,9 @@ pub struct ObstacleLayer {
     /// The size of the unit, if a drawing declares one.
     metres_per_unit: Option<f64>,
     location: Location,
+    magnitude: Magnitude,
+    /// Why the layer is refused if it comes near no region.
+    doubt: OnceLock<&'static str>,
     /// The layer as it was reprojected so far, each time from a CRS to another.
     reprojected: Mutex<Vec<([Crs; 2], Arc<Placed>)>>,
     has_seen_region: AtomicBool,
@@ -99,6 +105,10 @@ impl ObstacleLayer {
                 },
         } = geometries;
         let location = Location::of(&list, &crs, metres_per_unit.is_some());
+        let magnitude = match metres_per_unit {
+            Some(_) => Magnitude::Other,
+            None => Magnitude::of(list.iter().flat_map(Geometry::vertices)),
+        };
         let (groups, has_keys) = sorting::sorted(role, list, table, request)?;
         Ok(Self {
             role,
@@ -108,6 +118,8 @@ impl ObstacleLayer {
             crs,
             metres_per_unit,
             location,
+            magnitude,
+            doubt: OnceLock::new(),
             reprojected: Mutex::default(),
             has_seen_region: false.into(),
             has_come_near: false.into(),
@@ -169,7 +181,7 @@ impl ObstacleLayer {
 
     /// Fails if the layer cannot go with a region that is in longitude and latitude.
     pub(crate) fn refuse_off_the_globe(&self) -> Result<()> {
-        if matches!(self.location, Location::OffTheGlobe { .. }) && self.crs.says_nothing() {
+        if self.location == Location::OffTheGlobe && self.crs.says_nothing() {
             return Err(self.blamed_for(
                 Error::new(
                     "the region is in longitude and latitude, and these coordinates cannot be",
@@ -181,7 +193,7 @@ impl ObstacleLayer {
     }
 
     /// Fails if the layer seems not to share the coordinates of a region, as
-    /// [`Location::doubt_beside`] decides.
+    /// [`Location::doubt_beside`] decides. A weaker doubt is kept until all regions have come.
     pub(crate) fn refuse_beside(
         &self,
         region: &Shape,
@@ -192,9 +204,18 @@ impl ObstacleLayer {
             .location
             .doubt_beside(&self.crs, region, of_region, is_planar)
         else {
+            if !is_planar
+                && !self.has_come_near.load(Ordering::Relaxed)
+                && let Some(cause) = self.magnitude.doubt_beside(region)
+            {
+                self.doubt.get_or_init(|| cause);
+            }
             return Ok(());
         };
-        let mut error = Error::new(cause).advise("crs", "gives the one that is missing");
+        let mut error = Error::new(cause).text(OWN_CRS);
+        if self.crs.says_nothing() != of_region.says_nothing() {
+            error = error.advise("crs", "gives one to the input that has none");
+        }
         if self
             .location
             .doubt_beside(&self.crs, region, of_region, true)
@@ -243,12 +264,17 @@ impl ObstacleLayer {
         }
     }
 
-    /// Returns a warning if regions were searched and the layer came near none of them.
-    pub(crate) fn warning_if_never_near(&self) -> Option<Diagnostic> {
+    /// Returns a warning if regions were searched and the layer came near none of them. Fails
+    /// if their numbers also suggest that it is in other coordinates.
+    pub(crate) fn warning_if_never_near(&self) -> Result<Option<Diagnostic>> {
         if !self.has_seen_region.load(Ordering::Relaxed)
             || self.has_come_near.load(Ordering::Relaxed)
         {
-            return None;
+            return Ok(None);
+        }
+        if let Some(cause) = self.doubt.get() {
+            let error = Error::new(format!("none comes near a region; {cause}{OWN_CRS}"));
+            return Err(self.blamed_for(error.advise("planar", "takes both as they are")));
         }
         let text = match self.role {
             Role::AlignTo => "no line comes near any region; are both in the same coordinates?",
@@ -258,6 +284,6 @@ impl ObstacleLayer {
             }
             _ => "no obstacle comes near any region; are both in the same coordinates?",
         };
-        Some(self.named_in(Diagnostic::warning(text)))
+        Ok(Some(self.named_in(Diagnostic::warning(text))))
     }
 }

@@ -4,7 +4,7 @@
 //! obstacles would miss the region, and the rectangle would ignore them.
 
 use inrect_data::crs::{Crs, Space};
-use inrect_data::geometry::{Geometry, Point, Shape, is_lon_lat, looks_like_lon_lat};
+use inrect_data::geometry::{Geometry, Point, Shape, bounds_of, is_lon_lat, looks_like_lon_lat};
 
 /// No longitude and no latitude is larger than this. Longitudes may run on past the antimeridian,
 /// and a pole lies at 100 grads.
@@ -14,12 +14,56 @@ const FURTHEST_ON_THE_GLOBE: [f64; 2] = [720.0, 100.0];
 /// the numbers of longitude and latitude.
 const LOCAL_REACH: f64 = 999.0;
 
-/// What lies this far from the origin along both axes is taken to be on a map. A long drawing may
-/// reach that far along one.
-const MAP_REACH: f64 = 1e4;
+/// A region that is this far from the origin along both axes is taken to lie on a map.
+const MAP_REACH: f64 = 1e5;
 
-/// Degrees that are multiples of this give a place only to a kilometre, which no obstacle would do.
-const ROUND_NUMBER: f64 = 0.01;
+/// What the size of some coordinates suggests.
+///
+/// That is too little to refuse one region, since a long drawing has small numbers at one end and
+/// large ones at the other. It counts only once a layer has come near no region at all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Magnitude {
+    /// They are fractions in the range of degrees, in either order, and keep clear of the origin.
+    Degrees,
+    /// They reach too far for degrees, and for a site around the origin.
+    Map,
+    Other,
+}
+
+impl Magnitude {
+    pub fn of(points: impl Iterator<Item = Point>) -> Self {
+        let mut has_fractions = false;
+        let [min, max] = bounds_of(points.inspect(|[x, y]| {
+            has_fractions |= x.fract() != 0.0 || y.fract() != 0.0;
+        }));
+        let [x, y] = [0, 1].map(|axis| max[axis].max(-min[axis]));
+        let has_origin = (0..2).all(|axis| (min[axis]..=max[axis]).contains(&0.0));
+        if x.max(y) > LOCAL_REACH {
+            Self::Map
+        } else if has_fractions && !has_origin && x.max(y) <= 360.0 && x.min(y) <= 90.0 {
+            Self::Degrees
+        } else {
+            Self::Other
+        }
+    }
+
+    /// Returns why a layer of this magnitude seems not to share the coordinates of a region.
+    pub fn doubt_beside(self, region: &Shape) -> Option<&'static str> {
+        if self == Self::Other {
+            return None;
+        }
+        match (self, Self::of(region.vertices())) {
+            (Self::Degrees, Self::Map) => Some(ONLY_THEY_ARE_DEGREES),
+            (Self::Map, Self::Degrees) => {
+                Some("the region looks like longitude and latitude, and they do not")
+            }
+            _ => None,
+        }
+    }
+}
+
+const ONLY_THEY_ARE_DEGREES: &str =
+    "they look like longitude and latitude, and the region does not";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Location {
@@ -30,15 +74,12 @@ pub(super) enum Location {
     /// It has lines or polygons, and all are as small as buildings are in degrees.
     LikelyDegrees,
     /// It has a point or a short edge within the range of degrees, as a local site may too.
-    PossibleDegrees {
-        are_round: bool,
-    },
+    PossibleDegrees,
     /// All its points are within the range of degrees, but nothing else speaks for that.
     Small,
-    /// None of its points can be a longitude and a latitude.
-    OffTheGlobe {
-        is_on_a_map: bool,
-    },
+    /// Some of its points cannot be a longitude and a latitude, and neither can any of the others
+    /// but the origin, which is where a failed geocoder puts its points.
+    OffTheGlobe,
     Unremarkable,
 }
 
@@ -59,9 +100,8 @@ impl Location {
             Self::Nowhere
         } else if !is_unstated && matches!(crs.space(), Space::LonLat { .. }) {
             Self::StatedDegrees
-        } else if vertices().all(is_off) {
-            let is_on_a_map = vertices().all(|[x, y]| x.abs().min(y.abs()) > MAP_REACH);
-            Self::OffTheGlobe { is_on_a_map }
+        } else if vertices().any(is_off) && vertices().all(|one| is_off(one) || one == [0.0; 2]) {
+            Self::OffTheGlobe
         } else if !(is_unstated && vertices().all(is_lon_lat)) {
             Self::Unremarkable
         } else if !geometries.iter().any(starts_small) {
@@ -71,18 +111,13 @@ impl Location {
         {
             Self::LikelyDegrees
         } else {
-            let is_round = |number: f64| {
-                let steps = number / ROUND_NUMBER;
-                (steps - steps.round()).abs() < 1e-6
-            };
-            let are_round = vertices().flatten().all(is_round);
-            Self::PossibleDegrees { are_round }
+            Self::PossibleDegrees
         }
     }
 
     /// Tells whether the layer states no CRS, and its numbers look like degrees.
     pub fn looks_like_degrees(self) -> bool {
-        matches!(self, Self::LikelyDegrees | Self::PossibleDegrees { .. })
+        matches!(self, Self::LikelyDegrees | Self::PossibleDegrees)
     }
 
     /// Returns why a layer in the CRS `own` seems not to share the coordinates of a region, if one
@@ -107,29 +142,22 @@ impl Location {
         let nearest_to_origin = [0, 1].map(|axis| min[axis].max(-max[axis]).max(0.0));
         let distance = nearest_to_origin[0].max(nearest_to_origin[1]);
         let seems_to_be_degrees = match self {
-            Self::OffTheGlobe { is_on_a_map } => {
-                let cause = "they cannot be in longitude and latitude, and the region has no CRS \
-                             but may be";
-                let are_projected = is_on_a_map || !own.says_nothing();
-                let may_be_degrees = looks_like_lon_lat(region.vertices())
-                    || are_projected && is_lon_lat(min) && is_lon_lat(max);
-                let is_unstated = of_region.says_nothing() && !is_planar;
-                return (is_unstated && may_be_degrees).then_some(cause);
+            Self::OffTheGlobe => {
+                let cause = "they are projected, and the region has no CRS and may be in degrees";
+                let may_be_degrees = !is_planar && is_lon_lat(min) && is_lon_lat(max);
+                return (may_be_degrees && !own.says_nothing()).then_some(cause);
             }
             Self::StatedDegrees => {
                 let cause = "they are in longitude and latitude, and the region has no CRS";
                 return (!is_planar || distance > LOCAL_REACH).then_some(cause);
             }
-            Self::LikelyDegrees | Self::PossibleDegrees { are_round: false } if has_no_crs => {
-                distance > LOCAL_REACH
-            }
+            Self::LikelyDegrees if has_no_crs => distance > LOCAL_REACH,
             _ if has_no_crs => nearest_to_origin.iter().all(|&far| far > MAP_REACH),
-            Self::Small => distance > LOCAL_REACH,
+            Self::Small => !is_planar && distance > LOCAL_REACH,
             Self::LikelyDegrees if !is_planar => !looks_like_lon_lat(region.vertices()),
             _ if own.is_guessed() && !is_planar => !is_lon_lat(nearest_to_origin),
             _ => distance > LOCAL_REACH,
         };
-        seems_to_be_degrees
-            .then_some("they look like longitude and latitude, and the region does not")
+        seems_to_be_degrees.then_some(ONLY_THEY_ARE_DEGREES)
     }
 }

@@ -4,7 +4,7 @@
 use inrect::grid::{self, Mask, Options};
 
 use super::outline::sides;
-use super::trial::{Closeness, Trial, edge_fraction};
+use super::trial::{BLOCK, Closeness, Trial, edge_fraction};
 use crate::pixels::MaskExt;
 use crate::pixels::bit_plane::{count, inverted};
 use crate::pixels::key_colour::KeyColour;
@@ -68,7 +68,7 @@ pub(super) fn is_frame(trial: &Trial, colour: &KeyColour) -> bool {
         solid,
         ..
     } = stats;
-    if is_scattered(&stats) {
+    if is_scattered(&stats, picture.bounds().area()) {
         return false;
     }
     // Prints are straight and convex, with flat pixels behind their sides.
@@ -95,12 +95,12 @@ pub(super) fn is_frame(trial: &Trial, colour: &KeyColour) -> bool {
 
 /// Returns whether the picture is a scatter of dots, as stars are in the sky. Compression gives each
 /// of them the straight sides of its blocks.
-fn is_scattered(stats: &OutlineStats) -> bool {
+fn is_scattered(stats: &OutlineStats, pixels: u64) -> bool {
     const MOST_PICTURE: f64 = 1.0 / 3.0;
-    const LARGEST_DOT: f64 = 0.01;
+    const LARGEST_DOT: usize = (2 * BLOCK).pow(2);
     const LEAST_DOTS: f64 = 10.0;
     stats.picture < MOST_PICTURE
-        && stats.rectangle * stats.picture < LARGEST_DOT
+        && stats.rectangle * stats.picture * pixels as f64 <= LARGEST_DOT as f64
         && stats.rectangle * LEAST_DOTS < 1.0
 }
 

@@ -44,6 +44,7 @@ mod straight;
 #[cfg(test)]
 mod tests;
 mod trial;
+mod value_runs;
 mod wedges;
 
 use inrect::grid::{Mask, Rect};

@@ -25,6 +25,10 @@ const FADE: usize = 10;
 /// A border of any shape is cut if it takes at most this fraction of a frame that has the colour
 /// nowhere else. A wider one may be the ground around an object.
 const MOST_FILL: f64 = 1.0 / 3.0;
+/// Wedges are cut if one in so many frames has them. A pan over tilted tiles shows them more rarely.
+const FRAMES_FOR_A_WEDGE: usize = 10;
+/// A border stays in place if at most this fraction of it lacks the colour in some frame.
+const MOST_PASSING: f64 = 0.25;
 /// A straight side is sure if its length is this fraction of the frame's shorter side.
 const LONG_SIDE: f64 = 0.75;
 /// Two lines are at right angles if the cosine of their angle is nearer to 0 than this.
@@ -56,12 +60,15 @@ pub(super) struct MovingBorder {
     within_likely: Mask,
     /// The pixels that are clear of what ringing and fades add to the borders.
     within_faint: Mask,
+    /// The pixels that lie in no strip of a wedge.
+    within_wedges: Mask,
     /// The pixels in no border that is too irregular to cut, and the first frame that has one.
     within_irregular: Option<(Mask, usize)>,
     /// The least that a frame's sure border leaves of it, and the number of that frame.
     smallest: Option<(Mask, usize)>,
     frames: usize,
     frames_with_border: usize,
+    frames_with_wedges: usize,
     /// The frames whose border shows that they have been through lossy compression.
     frames_with_ringing: usize,
     /// The sum of the margins' votes on whether the border fades into the picture.
@@ -75,10 +82,12 @@ impl MovingBorder {
             within_sure: whole(),
             within_likely: whole(),
             within_faint: whole(),
+            within_wedges: whole(),
             within_irregular: None,
             smallest: None,
             frames: 0,
             frames_with_border: 0,
+            frames_with_wedges: 0,
             frames_with_ringing: 0,
             softness: 0,
         }
@@ -126,12 +135,11 @@ impl MovingBorder {
             }
         }
         // Exact zeros show a wedge to the pixel, and then its strip is not needed.
-        if colour.is_fill && (frame.is_lossy || !has_border) {
+        if colour.is_fill && (frame.is_lossy || !has_border) && !frame.wedges.is_empty() {
             for &strip in frame.wedges {
-                straight.fill(strip, false);
-                curved.fill(strip, false);
-                has_border = true;
+                self.within_wedges.fill(strip, false);
             }
+            self.frames_with_wedges += 1;
         }
         self.within_likely.intersect(&curved)?;
         // Beside a bar, a curve may be a dark hill that touches a letterbox.
@@ -235,6 +243,14 @@ impl MovingBorder {
     /// Returns the pixels that lie in the border of no frame. `projection` has the pixels that have
     /// the colour in all frames.
     pub fn picture(&self, projection: &Findings) -> Result<Mask> {
+        let mut picture = self.within_borders(projection)?;
+        if FRAMES_FOR_A_WEDGE * self.frames_with_wedges >= self.frames {
+            picture.intersect(&self.within_wedges)?;
+        }
+        Ok(picture)
+    }
+
+    fn within_borders(&self, projection: &Findings) -> Result<Mask> {
         let mut picture = self.within_sure.clone();
         let (width, height) = (picture.width(), picture.height());
         let mut moved = inverted(match &projection.faint {
@@ -272,16 +288,20 @@ impl MovingBorder {
                 )));
             }
         }
-        // Compression smooths the outline of shadows, so a few frames of any dark video have one.
-        if is_lossy && !is_usual {
-            return Ok(None);
-        }
         let Some((within, number)) = &self.within_irregular else {
             return Ok(None);
         };
+        // Compression smooths the outline of shadows, so a few frames of any dark video have one.
+        // Unlike the black around a disc, it does not stay in place.
+        let border = inverted(within.clone());
+        let mut passing = border.clone();
+        passing.intersect(unshared)?;
+        if is_lossy && !is_usual && count(&passing) as f64 > MOST_PASSING * count(&border) as f64 {
+            return Ok(None);
+        }
         let mut left = picture.clone();
         left.grow_outside(if is_lossy { HIDDEN_BY_RINGING } else { 0 });
-        left.intersect(&inverted(within.clone()))?;
+        left.intersect(&border)?;
         left.drop_specks(1);
         Ok((count(&left) > 0).then(|| {
             format!("frame {number} has an outline that may be a border or part of the picture")

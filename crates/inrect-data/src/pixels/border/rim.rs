@@ -9,6 +9,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::contrast::percentile;
 use super::edge_line;
+use super::value_runs::ValueRuns;
 use crate::pixels::bit_plane::RowSpan;
 use crate::pixels::rim_colour::{RimColour, deviation};
 use crate::pixels::{Background, Compression, PixelLayout};
@@ -36,6 +37,8 @@ const WITHOUT_CORNERS: f64 = 0.75;
 /// Collects the colours of both rings by their x and y. A transparent pixel's colour is NaN.
 pub(in crate::pixels) struct RimSampler {
     samples: Mutex<BTreeMap<[usize; 2], Vec<f64>>>,
+    /// The runs in the rows that are sampled, if the image may be a mask.
+    runs: Option<Mutex<ValueRuns>>,
 }
 
 /// The samples at one depth from the edge.
@@ -45,8 +48,11 @@ struct SampleRing<'a> {
 }
 
 impl RimSampler {
-    pub fn new() -> Self {
+    /// A crop never takes its image for a mask, since it must also lose the pixels that blend into
+    /// the border.
+    pub fn new(layout: &PixelLayout, is_crop: bool) -> Self {
         Self {
+            runs: (layout.compression == Compression::Lossless && !is_crop).then(Mutex::default),
             samples: Mutex::default(),
         }
     }
@@ -58,6 +64,11 @@ impl RimSampler {
         let is_along_a_ring = depths.contains(&span.y.min(height - 1 - span.y));
         if !is_along_a_ring && !span.y.is_multiple_of(down) {
             return;
+        }
+        if let Some(runs) = &self.runs {
+            runs.lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .add(span);
         }
         let mut wanted: Vec<usize> = depths
             .into_iter()
@@ -88,7 +99,18 @@ impl RimSampler {
     }
 
     /// Returns the colours that are worth a border test, the likeliest first.
-    pub fn candidates(self, layout: &PixelLayout) -> Vec<RimColour> {
+    pub fn candidates(mut self, layout: &PixelLayout) -> Vec<RimColour> {
+        let runs = self.runs.take().and_then(|runs| runs.into_inner().ok());
+        let mut colours = self.in_order_of_likelihood(layout);
+        if let Some(runs) = runs {
+            for colour in &mut colours {
+                colour.is_exact = colour.is_noiseless && runs.are_labels_near(colour, layout);
+            }
+        }
+        colours
+    }
+
+    fn in_order_of_likelihood(self, layout: &PixelLayout) -> Vec<RimColour> {
         let samples = self
             .samples
             .into_inner()
@@ -233,12 +255,8 @@ impl<'a> SampleRing<'a> {
             fuzz.floor()
         };
         let name = name_of(&values, layout);
-        // Most of a scanner's bed may be clipped to white, but its noise shows in the rest.
-        let is_exact = layout.compression == Compression::Lossless
-            && usual == 0.0
-            && (wide == 0.0 || !edge_line::is_light(&values, layout));
         let mut colour = RimColour {
-            is_exact,
+            is_exact: false,
             values,
             fuzz,
             name,

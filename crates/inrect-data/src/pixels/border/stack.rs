@@ -176,7 +176,7 @@ impl StackBorder {
             }
             // The projection smooths ragged content that moves, until it may pass for a border.
             if !moving.is_usual() && !is_rectangle(&fixed) {
-                let cause = "the frames share a dark area, but few of them show it as a border";
+                let cause = "the frames share a dark area that may be a border or a dark ground";
                 return Err(refusal(cause.into(), criteria));
             }
             picture.intersect(&fixed)?;

@@ -2,13 +2,13 @@
 //!
 //! They are a pixel or two deep, so interpolation blends nearly all of their pixels with the
 //! picture, and compression leaves none that is flat. What remains is a pattern that a picture
-//! hardly shows by chance: two opposite edges are shaded, each at one end only, and those ends lie
-//! in opposite corners.
+//! seldom shows by chance: each edge is shaded at one end only, as the vanes of a pinwheel are.
 //!
 //! ```text
-//!   ##++--..............
-//!   ....................
-//!   ..............--++##
+//!   ##++--.............+
+//!   ...................-
+//!   -...................
+//!   +.............--++##
 //! ```
 
 use std::sync::{Mutex, PoisonError};
@@ -25,6 +25,8 @@ const END: usize = 24;
 const DEEPEST: usize = 3;
 /// A wedge takes away at least half of the picture's contrast with the colour.
 const SHADED: f64 = 0.5;
+/// On the shorter edges the wedges are thinner, and leave up to this fraction of the contrast.
+const TINGED: f64 = 0.9;
 /// Pixels that keep this fraction of the contrast are not shaded.
 const CLEAR: f64 = 0.8;
 /// A picture with less contrast than this, in levels out of 255, tells nothing about a shade.
@@ -76,14 +78,17 @@ impl WedgeSampler {
     pub fn strips(self, width: usize, height: usize) -> Vec<Rect> {
         let profiles = self.profiles.into_inner();
         let profiles = profiles.unwrap_or_else(PoisonError::into_inner);
-        let is_wedge = |shaded: &Profile, other: &Profile| {
+        let is_wedge = |edge: &[Profile; 2], end: usize, fraction: f64| {
+            let other = &edge[1 - end];
             let is_clear = other[DEEPEST] >= LEAST_CONTRAST && depth_below(other, CLEAR) == 0;
-            depth_below(shaded, SHADED) > 0 && is_clear
+            depth_below(&edge[end], fraction) > 0 && is_clear
         };
-        let is_rotated = profiles.iter().any(|[near, far]| {
-            (0..2).any(|end| {
-                is_wedge(&near[end], &near[1 - end]) && is_wedge(&far[1 - end], &far[end])
-            })
+        let has_wedges = |[near, far]: &[[Profile; 2]; 2], end: usize, fraction: f64| {
+            is_wedge(near, end, fraction) && is_wedge(far, 1 - end, fraction)
+        };
+        let is_rotated = [(0, 0), (0, 1), (1, 0), (1, 1)].iter().any(|&(axis, end)| {
+            has_wedges(&profiles[axis], end, SHADED)
+                && has_wedges(&profiles[1 - axis], 1 - end, TINGED)
         });
         if !is_rotated {
             return Vec::new();

@@ -2,13 +2,13 @@
 
 use super::description::{is_ome, ome_of_file, text_of, texts};
 use super::image::StoredImage;
-use super::page::{Page, PageFiles};
+use super::page::{Page, PageFiles, Pages};
 use super::{imagej, ome, tifffile};
 use crate::raster::input::Raster;
 use crate::{Limits, Result};
 
-/// Returns whether the first page says that the pages run along more than one axis. Several series
-/// make one more axis, and the first page shows them by describing only some of the pages.
+/// Returns whether the pages are said to run along more than one axis. Several series make one more
+/// axis, and the first page of each shows that by describing only some of the pages.
 pub fn is_hyperstack(raster: &Raster, limits: Limits) -> Result<bool> {
     let files = PageFiles::open(raster)?;
     let page = files.page(limits)?;
@@ -22,7 +22,19 @@ pub fn is_hyperstack(raster: &Raster, limits: Limits) -> Result<bool> {
             _ => true,
         }
     };
-    Ok(has_modulo_axis(&page) || texts_of_stack(&page).iter().any(has_several_axes))
+    if has_modulo_axis(&page) || texts_of_stack(&page).iter().any(has_several_axes) {
+        return Ok(true);
+    }
+    // A single image, such as an overview, may come before the first series.
+    for address in Pages::of(&raster.source)?.frames().skip(1) {
+        let directory = address.directory_in(page.directory.file)?;
+        let mut own = texts(&directory);
+        own.retain(|text| tifffile::keys(text).is_some());
+        if own.iter().any(has_several_axes) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// Returns whether OME's annotations fold a further axis, such as the lifetime, into Z, C or T.

@@ -63,6 +63,12 @@ pub struct PageAddress {
     is_frame: bool,
 }
 
+impl PageAddress {
+    pub fn directory_in(self, file: &TiffFile) -> Result<Directory<'_>> {
+        file.directory(self.image)
+    }
+}
+
 /// The directories of a file's pages, each with the number of frames that it stands for.
 #[derive(Default)]
 pub struct Pages(Vec<(PageAddress, usize)>);
