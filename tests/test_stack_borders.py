@@ -104,6 +104,14 @@ def test_a_pan_over_tilted_tiles_has_no_wedges(inrect):
     assert uncut(inrect, sequence([floor[step // 3 :, step:][:120, :160] for step in range(150)]))
 
 
+def test_the_corners_around_a_lossy_disc_are_never_kept(inrect):
+    y, x = np.mgrid[:240, :240]
+    disc = (np.hypot(x - 119.5, y - 119.5) < 120)[..., None]
+    frames = [np.roll(np.tile(PICTURE, (2, 2, 1)), 9 * step, 1)[:, :240] * disc for step in range(8)]
+    run = inrect("crop", "-", "--dry-run", stdin=sequence(frames, "JPEG", quality=75))
+    assert "may be a border" in run.stderr or disc[window(run.only)[1:]].all()
+
+
 def test_a_sliver_beside_the_dark_ground_of_a_microscope_is_cut(inrect):
     frames = np.full((2, 120, 160), 100, "u2")
     frames[:, 30:90, 40:120] = 9000

@@ -104,6 +104,14 @@ fn is_scattered(stats: &OutlineStats, pixels: u64) -> bool {
         && stats.rectangle * LEAST_DOTS < 1.0
 }
 
+/// Returns whether the faint pixels are mostly flat, and surround one large convex picture. They do
+/// around the disc of an endoscope, but also around a strong vignette.
+pub(super) fn surrounds_a_disc(faint: &Trial) -> bool {
+    measure(faint, 0.75).is_some_and(|(stats, _)| {
+        stats.flat >= 0.7 && stats.solid >= 0.98 && stats.smooth >= 0.85 && stats.picture >= 0.5
+    })
+}
+
 /// Returns the picture if the trial's pixels frame it, with a step along nearly all of the outline.
 pub(super) fn picture_in_sharp_frame(trial: &Trial, colour: &KeyColour) -> Option<Mask> {
     const LEAST_SHARP: f64 = 0.9;

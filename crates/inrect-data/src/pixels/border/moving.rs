@@ -27,8 +27,6 @@ const FADE: usize = 10;
 const MOST_FILL: f64 = 1.0 / 3.0;
 /// Wedges are cut if one in so many frames has them. A pan over tilted tiles shows them more rarely.
 const FRAMES_FOR_A_WEDGE: usize = 10;
-/// A border stays in place if at most this fraction of it lacks the colour in some frame.
-const MOST_PASSING: f64 = 0.25;
 /// A straight side is sure if its length is this fraction of the frame's shorter side.
 const LONG_SIDE: f64 = 0.75;
 /// Two lines are at right angles if the cosine of their angle is nearer to 0 than this.
@@ -292,16 +290,12 @@ impl MovingBorder {
             return Ok(None);
         };
         // Compression smooths the outline of shadows, so a few frames of any dark video have one.
-        // Unlike the black around a disc, it does not stay in place.
-        let border = inverted(within.clone());
-        let mut passing = border.clone();
-        passing.intersect(unshared)?;
-        if is_lossy && !is_usual && count(&passing) as f64 > MOST_PASSING * count(&border) as f64 {
+        if is_lossy && !is_usual {
             return Ok(None);
         }
         let mut left = picture.clone();
         left.grow_outside(if is_lossy { HIDDEN_BY_RINGING } else { 0 });
-        left.intersect(&border)?;
+        left.intersect(&inverted(within.clone()))?;
         left.drop_specks(1);
         Ok((count(&left) > 0).then(|| {
             format!("frame {number} has an outline that may be a border or part of the picture")

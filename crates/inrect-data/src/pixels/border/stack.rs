@@ -23,6 +23,7 @@ use std::ops::Range;
 
 use inrect::grid::Mask;
 
+use super::frame::surrounds_a_disc;
 use super::moving::{Frame, MovingBorder};
 use super::trial::{Closeness, Trial, edge_fraction};
 use super::{Findings, RINGING_FRACTION, Verdict, has_ringing};
@@ -44,6 +45,8 @@ const LEAST_CONTRAST: f64 = 2.0;
 /// A picture between bars has this fraction of its bounding box, and of one side of the frame, even
 /// if it moves.
 const NEARLY_ALL: f64 = 0.8;
+
+const SHARED_DARK_AREA: &str = "the frames share a dark area that may be a border or a dark ground";
 
 /// What the frames so far say about one colour.
 pub(in crate::pixels) struct StackBorder {
@@ -163,7 +166,14 @@ impl StackBorder {
         let mut picture = moving.picture(&projection)?;
         let whole = inverted(Mask::new(self.layout.width, self.layout.height));
         let mut unshared = inverted(projection.flat.clone());
+        let flat = projection.trial(&projection.flat, self.colour.fuzz, &self.layout);
+        let has_disc = picture == whole
+            && (projection.faint_trial(&flat, &self.colour))
+                .is_some_and(|one| surrounds_a_disc(&one));
         let verdict = projection.verdict(&self.layout, &self.colour, &whole)?;
+        if has_disc && matches!(verdict, Verdict::Picture) {
+            return Err(refusal(SHARED_DARK_AREA.into(), criteria));
+        }
         let is_at_edge = self.is_at_edge || matches!(verdict, Verdict::Picture);
         if let Verdict::Border {
             picture: mut fixed,
@@ -176,8 +186,7 @@ impl StackBorder {
             }
             // The projection smooths ragged content that moves, until it may pass for a border.
             if !moving.is_usual() && !is_rectangle(&fixed) {
-                let cause = "the frames share a dark area that may be a border or a dark ground";
-                return Err(refusal(cause.into(), criteria));
+                return Err(refusal(SHARED_DARK_AREA.into(), criteria));
             }
             picture.intersect(&fixed)?;
             unshared.intersect(&fixed)?;
