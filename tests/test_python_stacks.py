@@ -87,8 +87,9 @@ def test_a_loop_over_frames_never_gets_the_result_of_the_stack(search):
         search(opened(GREY, "TIFF"), axes="yxc")
 
 
-def test_a_pil_mask_has_the_frames_of_its_stack():
-    assert box(inrect.find(np.ones_like(GREY), axes="zyx", mask=opened(GREY, "TIFF"))) == BOX
+@pytest.mark.parametrize("kind", ["TIFF", "GIF"])
+def test_a_pil_mask_has_the_frames_of_its_stack(kind):
+    assert box(inrect.find(np.ones_like(GREY), axes="zyx", mask=opened(GREY, kind))) == BOX
 
 
 def test_pil_frames_of_unequal_size_are_named():

@@ -263,6 +263,8 @@ def test_numbers_alone_tell_degrees_from_a_map_but_not_from_a_local_site(inrect,
     [
         (shapely.box(10, 50, 10.001, 50.001), shapely.box(571670, 5539120, 571700, 5539160)),
         (shapely.box(10, 0.1, 10.001, 0.101), shapely.Point(611280, 1105)),
+        (shapely.box(13, 52, 14, 53), shapely.Point(390000, 5820000)),
+        (shapely.box(2e4, 3e4, 2e4 + 99, 3e4 + 99), shapely.MultiPoint([(13.40512, 52.52011), (0, 0)])),
         (shapely.box(32.4, -0.1, 32.6, 0.2), shapely.box(444362, 5527, 449926, 8843)),
         (shapely.box(10, 50, 10.001, 50.001), shapely.MultiPoint([(0, 0), (571670, 5539120)])),
         (shapely.box(-3016, -33283, -2926, -33172), shapely.LineString([(139.71, 35.7), (139.91, 35.7)])),
@@ -285,6 +287,14 @@ def test_degrees_beside_a_map_are_refused_though_neither_has_a_crs(inrect, tmp_p
         library.find(region, obstacles=obstacle)
     with pytest.warns(library.InputWarning, match="no obstacle comes near"):
         assert library.find(region, obstacles=obstacle, geographic=False).area == pytest.approx(region.area)
+
+
+def test_results_are_held_back_until_the_obstacles_have_come_near(inrect, tmp_path):
+    (tmp_path / "post.wkt").write_text("POINT(12.345 6.789)")
+    fields = [shapely.box(x, 0, x + 100, 50).wkt for x in range(9000, -1, -100)]
+    for count, found in (80, 0), (91, 91):
+        run = inrect("find", "-", "--obstacles", "post.wkt", "--threads", "1", stdin="\n".join(fields[:count]).encode())
+        assert [result["feature"] for result in run.results if "area" in result] == list(range(found))
 
 
 def test_a_long_drawing_may_have_all_its_obstacles_near_the_origin():

@@ -112,6 +112,14 @@ def test_the_corners_around_a_lossy_disc_are_never_kept(inrect):
     assert "may be a border" in run.stderr or disc[window(run.only)[1:]].all()
 
 
+def test_a_vignette_is_no_border(inrect):
+    y, x = np.mgrid[:360, :480]
+    light = (1.2 - np.hypot(x - 240, y - 180) / 220).clip(0, 1) ** 2
+    frames = [(light * level).astype("u1") for level in (150, 160, 170)]
+    run = inrect("crop", "-", "--dry-run", stdin=sequence(frames))
+    assert "may be a border" in run.stderr or box(run.only) == (0, 0, 480, 360)
+
+
 def test_a_sliver_beside_the_dark_ground_of_a_microscope_is_cut(inrect):
     frames = np.full((2, 120, 160), 100, "u2")
     frames[:, 30:90, 40:120] = 9000

@@ -22,7 +22,7 @@ from inrect._axes import axes_of_mask
 from inrect._errors import OptionError
 from inrect._grid import Grid, grid_of
 from inrect._layers import OWN_DISTANCES, Layer, avoid_pairs, listed_layer
-from inrect._pil import frames_of
+from inrect._pil import frames_of, stacked
 from inrect._pixels import BAND_KEYWORDS, Bands, Description, as_stack
 from inrect._regions import read_file
 from inrect._tables import is_column
@@ -111,7 +111,10 @@ def _second_raster(
     if isinstance(mask, os.PathLike):
         return os.fsdecode(mask)
     if is_pil(mask) and axes is not None and mask.tell() == 0 and len(frames := frames_of(mask, "zyx", False)) > 1:
-        mask, axes = np.stack(frames), "zyx"
+        # Pillow gives the later frames of a GIF in colour.
+        grey = frames if mask.format != "GIF" else [frame.convert("L") for frame in frames]
+        values = stacked([np.asarray(frame) for frame in grey])
+        mask, axes = values[..., 0] if values.shape[3] == 1 else values, "zyx"
     array = as_array(mask, "an array or a Path for the mask")
     if array.ndim not in (2, 3):
         raise OptionError(f"mask: pass an array of shape (height, width) or (frames, height, width), not {array.shape}")

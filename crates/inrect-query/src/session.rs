@@ -183,6 +183,11 @@ impl Session {
         Ok(solution)
     }
 
+    /// Tells whether the results so far may yet be refused by [`finish`](Self::finish).
+    pub fn is_in_doubt(&self) -> bool {
+        self.query.layers.iter().any(ObstacleLayer::is_in_doubt)
+    }
+
     /// Returns the warnings that concern the whole session, once all inputs are solved. Fails if
     /// obstacles have missed every region, and seem to be in other coordinates. The results must
     /// then be dropped.

@@ -130,6 +130,7 @@ pub(super) fn search(
         wants_plot,
         wanted_regions: outputs.wanted_regions(),
     };
+    let is_only_input = job.args.files.len() <= 1;
     let (mut feature_count, mut solved) = (0, Vec::new());
     // The layout of a table depends on its batches, and must not depend on the threads.
     let batch_limit = match rayon::current_num_threads() {
@@ -141,15 +142,18 @@ pub(super) fn search(
     loop {
         let (batch_size, progress) = (batch.len(), batch.last().map_or(1.0, |raw| raw.progress));
         let is_last = batch_size == 0 || read_error.is_some();
-        if batch_size == 0 && job.args.files.len() <= 1 {
-            // The last batch is held back, so a small layer that is refused prints no result.
-            job.session.finish()?;
-        }
+        // Results that may yet be refused are held back.
+        let is_held = is_only_input && job.session.is_in_doubt();
+        let ready = if is_held {
+            Vec::new()
+        } else {
+            std::mem::take(&mut solved)
+        };
         // While the cores solve one batch, one of them delivers the last and reads the next.
         let ((has_reader, next), just_solved) = rayon::join(
             || {
                 (
-                    deliver(solved, outputs, &mut gathered, print),
+                    deliver(ready, outputs, &mut gathered, print),
                     (!is_last).then(&mut read_batch),
                 )
             },
@@ -163,7 +167,7 @@ pub(super) fn search(
                     .collect()
             },
         );
-        solved = just_solved;
+        solved.extend::<Vec<_>>(just_solved);
         feature_count += batch_size;
         bar.set((progress * 1000.0) as u64, 1000);
         let is_wanted = has_reader? || wants_rows || wants_plot;
@@ -171,6 +175,9 @@ pub(super) fn search(
             Some(next) if is_wanted => (batch, read_error) = next,
             _ => break,
         }
+    }
+    if is_only_input {
+        job.session.finish()?;
     }
     deliver(solved, outputs, &mut gathered, print)?;
 

@@ -80,7 +80,10 @@ pub fn run(args: &Regions, request: Request, global: &Global, report: &mut Repor
         Ok(warnings) => warnings
             .iter()
             .for_each(|warning| entry.tell_as_is(warning)),
-        Err(error) if args.files.len() > 1 => return Err(error),
+        Err(error) if args.files.len() > 1 => {
+            entry.error("all files", None, &error);
+            entry.count(Outcome::Bad);
+        }
         Err(_) => {}
     }
     let request = job.session.request();
@@ -126,7 +129,9 @@ fn search_into(job: &Job, mut outputs: Outputs, report: &mut Report) -> Result<(
             Ok(()) => bar.set(done, files.len() as u64),
         }
     }
-    job.session.finish()?;
+    if job.session.is_in_doubt() {
+        return Ok(());
+    }
     let name = job
         .args
         .output()

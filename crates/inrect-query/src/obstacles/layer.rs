@@ -264,6 +264,11 @@ impl ObstacleLayer {
         }
     }
 
+    /// Tells whether the layer will be refused unless it comes near a region that is yet to come.
+    pub(crate) fn is_in_doubt(&self) -> bool {
+        self.doubt.get().is_some() && !self.has_come_near.load(Ordering::Relaxed)
+    }
+
     /// Returns a warning if regions were searched and the layer came near none of them. Fails
     /// if their numbers also suggest that it is in other coordinates.
     pub(crate) fn warning_if_never_near(&self) -> Result<Option<Diagnostic>> {

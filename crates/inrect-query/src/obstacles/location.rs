@@ -23,25 +23,34 @@ const MAP_REACH: f64 = 1e5;
 /// large ones at the other. It counts only once a layer has come near no region at all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Magnitude {
-    /// They are fractions in the range of degrees, in either order, and keep clear of the origin.
-    Degrees,
-    /// They reach too far for degrees, and for a site around the origin.
-    Map,
+    /// They are in the range of degrees, in either order, and keep clear of the origin.
+    Degrees {
+        has_fractions: bool,
+    },
+    /// They all lie too far out for degrees, and for a site around the origin.
+    Map {
+        is_beyond_any_site: bool,
+    },
     Other,
 }
 
 impl Magnitude {
     pub fn of(points: impl Iterator<Item = Point>) -> Self {
         let mut has_fractions = false;
-        let [min, max] = bounds_of(points.inspect(|[x, y]| {
+        // The origin is where a failed geocoder puts its points.
+        let placed = points.filter(|&point| point != [0.0; 2]);
+        let [min, max] = bounds_of(placed.inspect(|[x, y]| {
             has_fractions |= x.fract() != 0.0 || y.fract() != 0.0;
         }));
         let [x, y] = [0, 1].map(|axis| max[axis].max(-min[axis]));
-        let has_origin = (0..2).all(|axis| (min[axis]..=max[axis]).contains(&0.0));
-        if x.max(y) > LOCAL_REACH {
-            Self::Map
-        } else if has_fractions && !has_origin && x.max(y) <= 360.0 && x.min(y) <= 90.0 {
-            Self::Degrees
+        let nearest = nearest_to_origin([min, max]);
+        if min[0] > max[0] || nearest == [0.0; 2] {
+            Self::Other
+        } else if nearest[0].max(nearest[1]) > LOCAL_REACH {
+            let is_beyond_any_site = nearest[0].min(nearest[1]) > MAP_REACH;
+            Self::Map { is_beyond_any_site }
+        } else if x.max(y) <= 360.0 && x.min(y) <= 90.0 {
+            Self::Degrees { has_fractions }
         } else {
             Self::Other
         }
@@ -53,13 +62,21 @@ impl Magnitude {
             return None;
         }
         match (self, Self::of(region.vertices())) {
-            (Self::Degrees, Self::Map) => Some(ONLY_THEY_ARE_DEGREES),
-            (Self::Map, Self::Degrees) => {
-                Some("the region looks like longitude and latitude, and they do not")
+            (Self::Degrees { has_fractions }, Self::Map { is_beyond_any_site }) => {
+                (has_fractions || is_beyond_any_site).then_some(ONLY_THEY_ARE_DEGREES)
+            }
+            (Self::Map { is_beyond_any_site }, Self::Degrees { has_fractions }) => {
+                let cause = "the region looks like longitude and latitude, and they do not";
+                (has_fractions || is_beyond_any_site).then_some(cause)
             }
             _ => None,
         }
     }
+}
+
+/// Returns how near a bounding box comes to the origin along each axis.
+fn nearest_to_origin([min, max]: [Point; 2]) -> Point {
+    [0, 1].map(|axis| min[axis].max(-max[axis]).max(0.0))
 }
 
 const ONLY_THEY_ARE_DEGREES: &str =
@@ -139,7 +156,7 @@ impl Location {
             return None;
         }
         let [min, max] = Some(region.bounds()).filter(|[min, max]| min[0] <= max[0])?;
-        let nearest_to_origin = [0, 1].map(|axis| min[axis].max(-max[axis]).max(0.0));
+        let nearest_to_origin = nearest_to_origin([min, max]);
         let distance = nearest_to_origin[0].max(nearest_to_origin[1]);
         let seems_to_be_degrees = match self {
             Self::OffTheGlobe => {

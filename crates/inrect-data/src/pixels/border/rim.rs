@@ -104,7 +104,7 @@ impl RimSampler {
         let mut colours = self.in_order_of_likelihood(layout);
         if let Some(runs) = runs {
             for colour in &mut colours {
-                colour.is_exact = colour.is_noiseless && runs.are_labels_near(colour, layout);
+                colour.is_exact = colour.is_noiseless && runs.is_mask_on(colour, layout);
             }
         }
         colours

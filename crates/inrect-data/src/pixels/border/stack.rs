@@ -25,6 +25,7 @@ use inrect::grid::Mask;
 
 use super::frame::surrounds_a_disc;
 use super::moving::{Frame, MovingBorder};
+use super::outline::{OutlineSide, sides};
 use super::trial::{Closeness, Trial, edge_fraction};
 use super::{Findings, RINGING_FRACTION, Verdict, has_ringing};
 use crate::pixels::bit_plane::{count, dilated, inverted};
@@ -138,7 +139,9 @@ impl StackBorder {
             } else {
                 f64::MIN_POSITIVE
             };
-            flat.step = flat.step.min(ground.max(level * STEP_TO_A_GROUND));
+            if has_specks || !fades_in(&flat) {
+                flat.step = flat.step.min(ground.max(level * STEP_TO_A_GROUND));
+            }
         }
         let frame = Frame {
             number,
@@ -217,6 +220,14 @@ impl StackBorder {
         }
         Ok(())
     }
+}
+
+/// Returns whether the picture fades in along most of its outline, as it does in a vignette.
+fn fades_in(flat: &Trial) -> bool {
+    let sides = sides(&inverted(flat.pixels.clone()), flat.closeness.tolerance());
+    let fading = sides.iter().filter(|side| flat.fades_along(side));
+    let length: f64 = sides.iter().map(OutlineSide::length).sum();
+    2.0 * fading.map(OutlineSide::length).sum::<f64>() > length
 }
 
 /// Returns whether the outermost pixels of the picture are almost flat. Otherwise what looks like

@@ -25,6 +25,8 @@ const END: usize = 24;
 const DEEPEST: usize = 3;
 /// A wedge takes away at least half of the picture's contrast with the colour.
 const SHADED: f64 = 0.5;
+/// A wedge that was not blended leaves this fraction at most. The shorter edges may then have none.
+const FILLED: f64 = 0.1;
 /// On the shorter edges the wedges are thinner, and leave up to this fraction of the contrast.
 const TINGED: f64 = 0.9;
 /// Pixels that keep this fraction of the contrast are not shaded.
@@ -87,8 +89,9 @@ impl WedgeSampler {
             is_wedge(near, end, fraction) && is_wedge(far, 1 - end, fraction)
         };
         let is_rotated = [(0, 0), (0, 1), (1, 0), (1, 1)].iter().any(|&(axis, end)| {
-            has_wedges(&profiles[axis], end, SHADED)
-                && has_wedges(&profiles[1 - axis], 1 - end, TINGED)
+            has_wedges(&profiles[axis], end, FILLED)
+                || has_wedges(&profiles[axis], end, SHADED)
+                    && has_wedges(&profiles[1 - axis], 1 - end, TINGED)
         });
         if !is_rotated {
             return Vec::new();
