@@ -83,6 +83,33 @@ impl Format {
             .map_or("", |(_, names)| names[0])
     }
 
+    /// Returns what people call the format, with its article.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Grid => "a text grid",
+            Self::Png => "a PNG image",
+            Self::Pnm => "a PNM image",
+            Self::Tiff => "a TIFF image",
+            Self::Jpeg => "a JPEG image",
+            Self::WebP => "a WebP image",
+            Self::Bmp => "a BMP image",
+            Self::Npy => "a NumPy array",
+            Self::RosMap => "a ROS map",
+            Self::GeoJson => "GeoJSON",
+            Self::Wkt => "WKT",
+            Self::Points => "a list of points",
+            Self::Csv => "a CSV table",
+            Self::GeoPackage => "a GeoPackage",
+            Self::Shapefile => "a shapefile or a zip archive",
+            Self::FlatGeobuf => "FlatGeobuf",
+            Self::Dxf => "a DXF drawing",
+            Self::Svg => "an SVG drawing",
+            Self::Kml => "KML",
+            Self::GeoParquet => "GeoParquet",
+            Self::TopoJson => "TopoJSON",
+        }
+    }
+
     /// Returns the usual name of every format.
     pub fn names() -> impl Iterator<Item = &'static str> {
         NAMES.iter().map(|(_, names)| names[0])

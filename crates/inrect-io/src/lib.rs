@@ -3,12 +3,21 @@
 //! An input is a [`Source`], and [`detect`] finds its [`Format`]. The [`raster`] module then reads
 //! pixels, and the [`vector`] module reads geometries. Every output is written through [`output`].
 //!
+//! It also builds for WebAssembly, without the formats and compressions that need C.
+//!
 //! This crate is internal. Its Rust API changes without notice, so depend on `inrect` instead.
+
+#![cfg_attr(
+    target_family = "wasm",
+    allow(dead_code, reason = "it serves the formats that are left out")
+)]
 
 mod definitions;
 mod detect;
 mod encoding;
 mod format;
+#[cfg_attr(target_family = "wasm", path = "native/absent.rs")]
+mod native;
 pub mod output;
 pub mod plot;
 mod plural;

@@ -5,11 +5,11 @@ use inrect_data::{Diagnostic, Kind, Result};
 use inrect_io::plot::LayerPlot;
 use inrect_io::vector::{self, Attributes, Feature, RawFeature, Row};
 use inrect_query::{Input, Measure, Outcome, Solution, Value};
+use inrect_results::{Rows, name_in};
 
-use super::columns::Rows;
 use super::job::Job;
 use super::outputs::WantedRegions;
-use super::table::{Line, name_in};
+use super::table::Line;
 use crate::report::{Entry, Flags, Object, plotted};
 
 /// Solves the features of one layer, on any thread.

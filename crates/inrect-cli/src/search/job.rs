@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use inrect_data::Result;
 use inrect_io::{Format, Source};
 use inrect_query::{Outcome, Record, Session, Stock};
+use inrect_results::ResultColumns;
 
-use super::columns::ResultColumns;
 use crate::args::Regions;
 use crate::images::ImageReader;
 use crate::report::{Entry, Style};

@@ -5,12 +5,13 @@ use inrect_io::plot::{LayerPlot, Plot};
 use inrect_io::vector::{self, Layer, ReadOptions, Schema, next_batch};
 use inrect_io::{Format, Source};
 use inrect_query::{Counted, Measure, Tally};
+use inrect_results::NAMES;
 use rayon::prelude::*;
 
 use super::features::{FeatureSolver, SolvedFeature};
 use super::job::{Job, Print};
 use super::outputs::Outputs;
-use super::table::{NAMES, Table};
+use super::table::Table;
 use crate::progress::Bar;
 use crate::report::{Entry, printable};
 

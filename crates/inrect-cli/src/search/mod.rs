@@ -1,7 +1,6 @@
 //! `inrect find` and `inrect pack`. This file starts the session, and hands each input file to the
 //! search for its kind.
 
-mod columns;
 mod features;
 mod job;
 mod layers;
@@ -16,13 +15,13 @@ use inrect_data::{Diagnostic, Error, Kind, Result};
 use inrect_io::vector::Row;
 use inrect_io::{Format, Source};
 use inrect_query::{Outcome, Request, Session};
+use inrect_results::ResultColumns;
 use rayon::prelude::*;
 
 use crate::args::{Global, Regions};
 use crate::images::ImageReader;
 use crate::progress::Bar;
 use crate::report::{Entry, Flags, Report};
-use columns::ResultColumns;
 use job::{Job, Print};
 use outputs::Outputs;
 

@@ -6,8 +6,8 @@ use inrect_data::{Diagnostic, Error, Result};
 use inrect_io::output::Draft;
 use inrect_io::plot::Plot;
 use inrect_io::vector::{LayerFormat, Output, Row, Schema, merge_fields};
+use inrect_results::{ResultColumns, Rows};
 
-use super::columns::{ResultColumns, Rows};
 use crate::args::{Global, Regions};
 
 /// Which regions `--with-outline` puts in the output.

@@ -1,14 +1,10 @@
 //! The table of results in words. What all rows have in common stands above them, once.
 
 use inrect_data::digits::{beside_length, rounded};
-use inrect_io::vector::Attributes;
 use inrect_query::{Outcome, Record, Request};
 use serde_json::Value;
 
 use crate::report::{Object, describe_gains};
-
-/// These attributes may name a feature. The likeliest comes first.
-pub const NAMES: [&str; 7] = ["name", "name_en", "title", "label", "naam", "nom", "nombre"];
 
 /// A longer name is cut short.
 const LONGEST_NAME: usize = 32;
@@ -47,16 +43,6 @@ fn shown(value: &Value) -> String {
     text.char_indices()
         .nth(LONGEST_NAME)
         .map_or(text.clone(), |(end, _)| format!("{}…", &text[..end]))
-}
-
-/// Returns the attribute that most likely names the feature.
-pub fn name_in(attributes: &Attributes) -> Option<&Value> {
-    let named = |name| {
-        attributes
-            .iter()
-            .find(|(key, value)| key.eq_ignore_ascii_case(name) && !value.is_null())
-    };
-    NAMES.into_iter().find_map(named).map(|(_, value)| value)
 }
 
 impl Line {

@@ -7,8 +7,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use file_id::FileId;
-
+use crate::native::{FileId, get_file_id};
 use crate::{Error, Result};
 
 pub(super) const SHARED_BY_OUTPUTS: &str = "two outputs lead to this one file";
@@ -62,7 +61,7 @@ fn id_of_path(path: &Path) -> Option<FileId> {
     if !path.is_file() {
         return None;
     }
-    file_id::get_file_id(path).ok()
+    get_file_id(path).ok()
 }
 
 /// Returns the ID of the file behind a stream. The `file-id` crate takes only paths.

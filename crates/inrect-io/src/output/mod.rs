@@ -6,6 +6,7 @@
 
 mod in_use;
 mod registry;
+mod sink;
 mod target;
 #[cfg(test)]
 mod tests;
@@ -20,6 +21,8 @@ use tempfile::TempPath;
 pub(crate) use in_use::check_unused;
 pub use in_use::protect;
 pub use registry::abandon_drafts;
+pub use sink::Memory;
+pub(crate) use sink::Sink;
 pub(crate) use target::folder_of;
 
 use crate::{Error, Result};
@@ -30,17 +33,22 @@ use target::Target;
 /// and is removed if it is dropped first.
 pub struct Draft {
     file: DraftFile,
-    path: TempPath,
     destination: PathBuf,
-    target: Target,
     overwrite: bool,
+    /// A draft in memory has no place on disk.
+    place: Option<Place>,
+}
+
+struct Place {
+    hidden: TempPath,
+    target: Target,
     _registration: Registration,
 }
 
 /// The open file of a draft. It remembers the first failed write, because an encoder may hide that
 /// failure or report it as a fault of its input.
 pub struct DraftFile {
-    file: File,
+    sink: Sink,
     failure: OnceLock<Error>,
 }
 
@@ -54,19 +62,28 @@ impl Draft {
         let blame_output = |error: Error| error.of_output(destination);
         let target = Target::of(destination, overwrite).map_err(blame_output)?;
         let (file, _registration) = registry::create(&target).map_err(blame_output)?;
-        let (file, path) = file.into_parts();
-        let file = DraftFile {
-            file,
-            failure: OnceLock::new(),
+        let (file, hidden) = file.into_parts();
+        let place = Place {
+            hidden,
+            target,
+            _registration,
         };
         Ok(Self {
-            file,
-            path,
+            file: DraftFile::new(Sink::File(file)),
             destination: destination.into(),
-            target,
             overwrite,
-            _registration,
+            place: Some(place),
         })
+    }
+
+    /// Starts an image or GeoJSON that is held in memory. The name only supplies its extension.
+    pub fn in_memory(name: &Path, memory: &Memory) -> Self {
+        Self {
+            file: DraftFile::new(Sink::Memory(memory.clone())),
+            destination: name.into(),
+            overwrite: false,
+            place: None,
+        }
     }
 
     /// Starts a file that accompanies this one, with the same permission to overwrite.
@@ -79,13 +96,15 @@ impl Draft {
         &self.destination
     }
 
-    pub fn is_standard_output(&self) -> bool {
-        self.target.is_standard_output
+    /// Tells whether the bytes go to standard output or to memory, so that no file can lie beside
+    /// them.
+    pub fn is_stream(&self) -> bool {
+        (self.place.as_ref()).is_none_or(|place| place.target.is_standard_output)
     }
 
     /// Returns the file that will be made or replaced, with all symbolic links resolved.
     pub fn target(&self) -> &Path {
-        &self.target.path
+        (self.place.as_ref()).map_or(&self.destination, |place| &place.target.path)
     }
 
     /// Returns the destination's extension in lower case.
@@ -95,7 +114,7 @@ impl Draft {
 
     /// Returns the path of the hidden file, for a library that opens files itself.
     pub fn path(&self) -> &Path {
-        &self.path
+        (self.place.as_ref()).map_or(&self.destination, |place| &place.hidden)
     }
 
     pub fn file(&self) -> &DraftFile {
@@ -116,9 +135,13 @@ impl Draft {
     pub fn commit(self) -> Result<()> {
         self.checked(Ok(()))?;
         let blame_output = |error: Error| error.of_output(&self.destination);
-        if self.is_standard_output() {
+        let (Some(place), Sink::File(file)) = (self.place, &self.file.sink) else {
+            return Ok(());
+        };
+        if place.target.is_standard_output {
             let mut out = io::stdout().lock();
-            let copied = File::open(&self.path).and_then(|mut file| io::copy(&mut file, &mut out));
+            let copied =
+                File::open(&place.hidden).and_then(|mut file| io::copy(&mut file, &mut out));
             // A reader such as `head` may close the pipe early, which is no error.
             return match copied.and(out.flush()) {
                 Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
@@ -129,13 +152,13 @@ impl Draft {
         }
         // The target may have become an input since the draft was started, for example as another
         // input's sidecar.
-        in_use::check_unused(&self.target.path).map_err(blame_output)?;
-        self.target.copy_ownership_to(&self.file.file);
-        let target = &self.target.path;
+        let target = &place.target.path;
+        in_use::check_unused(target).map_err(blame_output)?;
+        place.target.copy_ownership_to(file);
         let moved = if self.overwrite {
-            self.path.persist(target)
+            place.hidden.persist(target)
         } else {
-            self.path.persist_noclobber(target)
+            place.hidden.persist_noclobber(target)
         };
         moved.map_err(|failure| blame_output(failure.error.into()))?;
         in_use::protect_output(target);
@@ -144,10 +167,25 @@ impl Draft {
 }
 
 impl DraftFile {
+    fn new(sink: Sink) -> Self {
+        Self {
+            sink,
+            failure: OnceLock::new(),
+        }
+    }
+
     /// Returns a plain handle, whose failures are not remembered. Its user must name the output in
     /// errors.
+    pub(crate) fn sink(&self) -> io::Result<Sink> {
+        self.sink.try_clone()
+    }
+
+    /// Returns the [`sink`](Self::sink) as a file. Fails for a draft in memory.
     pub fn try_clone(&self) -> io::Result<File> {
-        self.file.try_clone()
+        match self.sink()? {
+            Sink::File(file) => Ok(file),
+            Sink::Memory(_) => Err(io::ErrorKind::Unsupported.into()),
+        }
     }
 
     /// Passes on the outcome of an operation, and remembers it if it is the first failure.
@@ -162,16 +200,16 @@ impl DraftFile {
 
 impl Write for &DraftFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.watched((&self.file).write(bytes))
+        self.watched(self.sink.write_shared(bytes))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.watched((&self.file).flush())
+        Ok(())
     }
 }
 
 impl Seek for &DraftFile {
     fn seek(&mut self, place: SeekFrom) -> io::Result<u64> {
-        self.watched((&self.file).seek(place))
+        self.watched(self.sink.seek_shared(place))
     }
 }

@@ -18,7 +18,9 @@ pub(crate) mod dxf;
 mod field;
 mod flatgeobuf;
 pub(crate) mod geojson;
+#[cfg(not(target_family = "wasm"))]
 mod geopackage;
+#[cfg(not(target_family = "wasm"))]
 mod geoparquet;
 pub(crate) mod kml;
 mod layer;
@@ -90,9 +92,11 @@ pub fn open(source: &Source, format: Format, options: ReadOptions) -> Result<Lay
         Format::GeoJson => geojson::open(&text::in_utf8(source)?, options),
         Format::Wkt => wkt::open(&text::in_utf8(source)?, options),
         Format::Csv => csv::open(&text::in_utf8(source)?, options)?.with_prj(source, options),
+        #[cfg(not(target_family = "wasm"))]
         Format::GeoPackage => geopackage::open(source, options),
         Format::Shapefile => shapefile::open(source, options),
         Format::FlatGeobuf => flatgeobuf::open(source, options),
+        #[cfg(not(target_family = "wasm"))]
         Format::GeoParquet => geoparquet::open(source, options),
         Format::TopoJson => topojson::open(source, options),
         Format::Dxf => dxf::open(source, options),

@@ -4,7 +4,9 @@ use inrect_data::geometry::Shape;
 use serde_json::Value;
 
 use super::written_crs::{self, CrsSupport, PrjAction};
-use super::{Field, Row, Schema, Writer, csv, dxf, geojson, geopackage, geoparquet, svg};
+use super::{Field, Row, Schema, Writer, csv, dxf, geojson, svg};
+#[cfg(not(target_family = "wasm"))]
+use super::{geopackage, geoparquet};
 use crate::diagnostic::check_decoded;
 use crate::output::Draft;
 use crate::{Diagnostic, Error, Result};
@@ -31,11 +33,13 @@ const FORMATS: &[LayerFormat] = &[
         open: geojson::write::sequence,
         crs_support: CrsSupport::LonLat,
     },
+    #[cfg(not(target_family = "wasm"))]
     LayerFormat {
         names: &["gpkg"],
         open: geopackage::write::create,
         crs_support: CrsSupport::Definition,
     },
+    #[cfg(not(target_family = "wasm"))]
     LayerFormat {
         names: &["parquet", "geoparquet"],
         open: geoparquet::write::create,
@@ -89,7 +93,7 @@ impl LayerFormat {
                     .text(format_args!(" {}", asked.names[0])))
             }
             (Some(format), _) | (None, Some(format)) => Ok(format),
-            (None, None) if draft.is_standard_output() => Ok(FORMATS[0]),
+            (None, None) if draft.is_stream() => Ok(FORMATS[0]),
             (None, None) => Err(fault(&format!(
                 "the name must end in .{}",
                 Self::names().collect::<Vec<_>>().join(", .")

@@ -38,9 +38,7 @@ pub(super) enum PrjAction {
 /// Fails if the format cannot hold the CRS. Returns warnings on how the output reads back.
 pub(super) fn check(crs: &Crs, crs_support: CrsSupport, draft: &Draft) -> Result<Vec<Diagnostic>> {
     let name = crs.name();
-    if crs_support == CrsSupport::Nothing
-        || crs_support == CrsSupport::Prj && draft.is_standard_output()
-    {
+    if crs_support == CrsSupport::Nothing || crs_support == CrsSupport::Prj && draft.is_stream() {
         let is_on_ground = crs.space() != Space::Planar && !crs.is_taken_as_planar();
         let effect = if is_on_ground {
             ", and the output reads back as planar, with other areas"
@@ -99,7 +97,7 @@ impl PrjAction {
     /// the new table, so it is replaced or removed, unless it belongs to another file or is no
     /// CRS at all.
     pub fn for_table(crs: &Crs, table: &Draft) -> Result<Self> {
-        if table.is_standard_output() {
+        if table.is_stream() {
             return Ok(Self::Untouched);
         }
         let (output, old) = (table.destination(), prj::path_beside(table.destination()));

@@ -67,7 +67,7 @@ impl Export<'_> {
                     .advise("output_format", "makes it one"),
             );
         }
-        if !Draft::new(output, self.overwrite)?.is_standard_output() {
+        if !Draft::new(output, self.overwrite)?.is_stream() {
             stale::of_output(output, self.overwrite)?;
         }
         Ok(())
@@ -76,11 +76,16 @@ impl Export<'_> {
     /// Writes the crop and its sidecars, and removes the sidecars of the file that it replaces. All
     /// are drafted first, so a failure while writing them changes nothing.
     pub fn save(&self, crop: &Crop, output: &Path) -> Result<Saved> {
-        let draft = Draft::new(output, self.overwrite)?;
+        self.save_to(crop, Draft::new(output, self.overwrite)?)
+    }
+
+    /// Does what [`save`](Self::save) does, with a draft that the caller has started.
+    pub fn save_to(&self, crop: &Crop, draft: Draft) -> Result<Saved> {
+        let output = &draft.destination().to_owned();
         let mut lost_beside = Vec::new();
         let sidecars = CropSidecars::new(self, crop, &mut lost_beside)?;
         let (mut drafts, mut stale) = (Vec::new(), Vec::new());
-        if draft.is_standard_output() {
+        if draft.is_stream() {
             lost_beside.extend(sidecars.losses_without_them());
         } else {
             crop_sidecars::check_unshared(output, &sidecars)?;
@@ -142,6 +147,7 @@ impl Export<'_> {
         match raster.format {
             Format::Png => png::crop(source, options, rect, draft),
             Format::Pnm => pnm::crop(source, options, rect, draft),
+            #[cfg(not(target_family = "wasm"))]
             Format::Jpeg if self.is_lossless => jpeg::lossless::crop(source, rect, draft),
             Format::Jpeg => jpeg::crop(source, options, rect, quality, draft),
             Format::WebP => webp::crop(raster, options, rect, quality, draft),

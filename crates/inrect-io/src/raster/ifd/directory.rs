@@ -57,7 +57,7 @@ impl TiffFile {
         let count_bytes = if self.is_bigtiff { 8 } else { 2 };
         let place = |error: Error| error.within(format_args!("the directory at byte {offset}"));
         let count = self.number(&self.bytes(offset, count_bytes).map_err(place)?);
-        if offset < 8 || count > u16::MAX.into() {
+        if offset < 8 || count > u64::from(u16::MAX) {
             return Err(invalid(format_args!(
                 "there is no directory at byte {offset}"
             )));

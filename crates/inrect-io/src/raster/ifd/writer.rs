@@ -100,7 +100,7 @@ impl<W: Write + Seek> Writer<W> {
     /// Writes the directories as a chain in this order, and then the header.
     pub fn finish(mut self, directories: Vec<Fields>) -> Result<()> {
         self.is_bigtiff |=
-            self.position + directories.iter().map(Fields::size).sum::<u64>() > u32::MAX.into();
+            self.position + directories.iter().map(Fields::size).sum::<u64>() > u64::from(u32::MAX);
         let first = directories
             .into_iter()
             .try_rfold(0, |next, fields| self.append_directory(fields, next))?;

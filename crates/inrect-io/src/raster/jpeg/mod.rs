@@ -6,6 +6,7 @@
 mod coding;
 mod encode;
 mod headers;
+#[cfg(not(target_family = "wasm"))]
 pub(super) mod lossless;
 mod segments;
 mod trailer;

@@ -44,7 +44,7 @@ pub fn open<'a>(image: &StoredImage<'a>, index: usize) -> Result<Decompressor<'a
             1 << 15,
             flate2::bufread::ZlibDecoder::new(input),
         )),
-        CompressionScheme::Zstd => Box::new(zstd::Decoder::with_buffer(input)?.single_frame()),
+        CompressionScheme::Zstd => Box::new(crate::native::zstd_reader(input)?),
         CompressionScheme::PackBits => Box::new(PackBits {
             input,
             left: 0,

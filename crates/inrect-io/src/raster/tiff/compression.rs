@@ -83,7 +83,7 @@ impl CompressionScheme {
                 }
                 packed
             }
-            Self::Zstd => zstd::bulk::compress(&rows, zstd::DEFAULT_COMPRESSION_LEVEL)?,
+            Self::Zstd => crate::native::zstd_compressed(&rows)?,
             _ => {
                 let mut encoder =
                     flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::default());

@@ -117,8 +117,7 @@ pub fn lerc(image: &StoredImage, input: impl std::io::BufRead) -> Result<Vec<u8>
         1 => flate2::bufread::ZlibDecoder::new(input)
             .take(most)
             .read_to_end(&mut data)?,
-        2 => zstd::Decoder::with_buffer(input)?
-            .single_frame()
+        2 => crate::native::zstd_reader(input)?
             .take(most)
             .read_to_end(&mut data)?,
         other => return Err(unsupported(format_args!("LERC within compression {other}"))),

@@ -120,17 +120,8 @@ pub(super) fn write(
             .chunks_exact(layout.bands)
             .flat_map(|pixel| bands.iter().map(|&band| pixel[band]))
             .collect();
-        let kind = if layout.alpha.is_some() {
-            ::webp::PixelLayout::Rgba
-        } else {
-            ::webp::PixelLayout::Rgb
-        };
-        let encoded = ::webp::Encoder::new(&colours, kind, width, height)
-            .encode_simple(false, quality.into());
-        plain.extend(
-            &*encoded
-                .map_err(|error| Error::new(format!("the WebP cannot be encoded: {error:?}")))?,
-        );
+        plain =
+            crate::native::lossy_webp(&colours, layout.alpha.is_some(), [width, height], quality)?;
     } else {
         let colours = [
             ColorType::L8,

@@ -1,13 +1,12 @@
 //! Writes GeoJSON, as one feature collection or as a sequence with a feature on each line.
 
-use std::fs::File;
 use std::io::{BufWriter, Write};
 
 use serde::Serializer;
 use serde_json::json;
 
 use crate::crs::Crs;
-use crate::output::Draft;
+use crate::output::{Draft, Sink};
 use crate::vector::{Field, Row, Schema, Writer};
 use crate::{Error, Result};
 use inrect_data::geometry::is_lon_lat;
@@ -16,7 +15,7 @@ const LON_LAT: &str = "urn:ogc:def:crs:OGC:1.3:CRS84";
 
 /// Writes a `FeatureCollection`.
 struct Collection {
-    out: BufWriter<File>,
+    out: BufWriter<Sink>,
     fields: Vec<Field>,
     is_first: bool,
     /// Whether no `crs` was written at the start, so that a reader will go by the range of the
@@ -28,14 +27,14 @@ struct Collection {
 
 /// Writes a feature on each line.
 struct Sequence {
-    out: BufWriter<File>,
+    out: BufWriter<Sink>,
     fields: Vec<Field>,
     /// The `crs` member, until the first feature has taken it.
     crs: Option<String>,
 }
 
 pub(in crate::vector) fn collection(draft: &Draft, schema: &Schema) -> Result<Box<dyn Writer>> {
-    let mut out = BufWriter::new(draft.file().try_clone()?);
+    let mut out = BufWriter::new(draft.file().sink()?);
     write!(out, r#"{{"type":"FeatureCollection","#)?;
     let name = name_of(&schema.crs);
     if let Some(name) = &name {
@@ -54,7 +53,7 @@ pub(in crate::vector) fn collection(draft: &Draft, schema: &Schema) -> Result<Bo
 pub(in crate::vector) fn sequence(draft: &Draft, schema: &Schema) -> Result<Box<dyn Writer>> {
     let crs = crs_member(name_of(&schema.crs).as_deref().unwrap_or(LON_LAT));
     Ok(Box::new(Sequence {
-        out: BufWriter::new(draft.file().try_clone()?),
+        out: BufWriter::new(draft.file().sink()?),
         fields: schema.fields.clone(),
         crs: Some(crs),
     }))

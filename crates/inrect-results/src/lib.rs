@@ -1,4 +1,6 @@
-//! The columns that `-o` adds to a layer, and the rows of a result.
+//! The columns that results add to a layer, and the rows of a result.
+//!
+//! The command and the playground both write these. This crate is internal.
 
 use std::sync::Arc;
 
@@ -167,4 +169,17 @@ fn cell(value: FieldValue, kind: FieldType) -> Value {
     } else {
         json!(value)
     }
+}
+
+/// These attributes may name a feature. The likeliest comes first.
+pub const NAMES: [&str; 7] = ["name", "name_en", "title", "label", "naam", "nom", "nombre"];
+
+/// Returns the attribute that most likely names the feature.
+pub fn name_in(attributes: &vector::Attributes) -> Option<&Value> {
+    let named = |name| {
+        attributes
+            .iter()
+            .find(|(key, value)| key.eq_ignore_ascii_case(name) && !value.is_null())
+    };
+    NAMES.into_iter().find_map(named).map(|(_, value)| value)
 }
