@@ -1,173 +1,170 @@
-// Computes the answer to a question. This runs in the worker.
+// Asks the engine a question, and puts its answer into words. This runs in the worker.
 
-import { crop, find, findCrop, flip, pack } from "../js/src/index.js";
-import { floorOf, type Pair } from "../js/src/puzzles.js";
-import { maskOf } from "../js/src/text.js";
-import type { Layout, PackOptions, Reporting, Result } from "../js/src/types.js";
+import { CONTROLS, goalOf } from "./controls.js";
+import { ask, callOf } from "./engine.js";
 import {
   type Answer,
-  type Cells,
+  type Box,
   cornersOf,
-  type Floor,
-  multiPolygonOf,
-  type Photo,
+  type Failure,
+  kindOf,
+  metricOf,
+  type Offer,
+  type Point,
   type Question,
+  type Ring,
   type Subject,
+  type Words,
 } from "./model.js";
-import { optionsOf } from "./question.js";
+import { degrees, digits, withUnits } from "./numbers.js";
 
-/** The page could not redraw more pieces than this while a corner is dragged. */
-const MOST_PIECES = 100_000;
-
-let decoded: { id: number; pixels: ImageData } | undefined;
-
-export async function pixelsOf({ id, file }: Photo): Promise<ImageData> {
-  if (decoded?.id !== id) {
-    const bitmap = await createImageBitmap(file, { colorSpaceConversion: "none" });
-    const context = new OffscreenCanvas(bitmap.width, bitmap.height).getContext(
-      "2d",
-    ) as OffscreenCanvasRenderingContext2D;
-    context.drawImage(bitmap, 0, 0);
-    decoded = { id, pixels: context.getImageData(0, 0, bitmap.width, bitmap.height) };
-  }
-  return decoded.pixels;
+/** One rectangle or one layout, as crates/inrect-page/src/reply.rs writes it. */
+interface Result {
+  isUndecided: boolean;
+  /** What is proven, and at which angles. A miss has none. */
+  proof: string | null;
+  directions: string;
+  area: number;
+  size: Point | null;
+  angle: number | null;
+  corner: Point | null;
+  rows: number | null;
+  isRepaired: boolean;
+  rectangles: Ring[];
+  cuts: Point[][];
+  gains: { options: [name: string, value: string][]; count: number }[];
 }
 
-function digits(number: number | bigint): string {
-  return number.toLocaleString(
-    "en",
-    Math.abs(Number(number)) >= 1e4 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 5 },
+export interface Searched {
+  features: { results?: Result[]; error?: Failure }[];
+  /** Which pixels were taken as outside. */
+  rule?: string;
+}
+
+type Found = Omit<Answer, "notes" | "milliseconds">;
+
+/** A rotation is offered if it gives a rectangle of this many times the area. */
+const WORTHWHILE_GAIN = 1.03;
+
+function wordsOf(result: Result, goal: string, units?: string | null): Words {
+  const { proof, directions, size, corner, rows, rectangles } = result;
+  if (result.isUndecided)
+    return { headline: `Undecided ${directions}`, facts: [["Not proven", "The search reached its cap on work"]] };
+  if (!proof)
+    return { headline: `Nothing fits ${directions}`, facts: [["Proven", `No such rectangle is inside ${directions}`]] };
+  const [area, angle] = [withUnits(result.area, units, "²"), degrees(result.angle ?? 0)];
+  const facts: Words["facts"] = size
+    ? [["Size", `${size.map(digits).join(" × ")} ${corner ? `from ${corner.join(", ")}` : `at ${angle}`}`]]
+    : [["Area", area], rows ? ["Rows", `${rows} at ${angle}`] : ["Angle", angle]];
+  facts.push(["Proven", goal === "size" ? "Inside, and it keeps its distances" : `Inside, and ${proof}`]);
+  if (result.isRepaired) facts.push(["Repaired", "Outlines or holes cross, or a hole lies outside"]);
+  const pieces = `${digits(rectangles.length)} ${rectangles.length === 1 ? "piece fits" : "pieces fit"}`;
+  const headlines: Record<string, string> = { size: `It fits at ${angle}`, pack: `${pieces}, ${proof}` };
+  return { headline: headlines[goal] ?? `Area ${area}, ${proof}`, facts };
+}
+
+function ofRegions({ features, rule }: Searched, subject: Subject, goal: string): Found {
+  const { units } = metricOf(subject);
+  const results = features.flatMap((feature) => feature.results ?? []);
+  const drawn = {
+    rectangles: results.flatMap((result) => result.rectangles).map((corners) => ({ corners })),
+    cuts: results.flatMap((result) => result.cuts),
+    isLayout: goal === "pack",
+  };
+  if (results.length === 0) throw features[0].error;
+  if (features.length === 1) {
+    const { headline, facts } = wordsOf(results[0], goal, units);
+    return { ...drawn, headline, facts: subject.kind === "image" ? [...facts, ["Pixels", rule ?? ""]] : facts };
+  }
+  const each = features.map(({ results, error }) =>
+    results
+      ? { ...wordsOf(results[0], goal, units), fits: results[0].proof !== null }
+      : { headline: "Refused", facts: [["Cause", error?.message ?? ""]] as Words["facts"], fits: false },
   );
-}
-
-function degrees(angle: number): string {
-  return `${Math.round(angle * 100) / 100 + 0}°`;
-}
-
-function areaOf(area: number, units?: string): string {
-  return digits(area) + (units ? ` ${units}²` : "");
-}
-
-function ofResult(result: Result | null, question: Question, isUndecided: boolean): Answer {
-  if (!result) {
-    const proven = isUndecided ? "No: the search reached its cap on work" : "No such rectangle is inside";
-    return { headline: isUndecided ? "Undecided" : "Nothing fits", facts: [["Proven", proven]], rectangles: [] };
-  }
-  const [corners, units, gap] =
-    "corners" in result
-      ? [result.corners, result.units, result.upperBound / result.area - 1]
-      : [cornersOf(result), "px", 0];
-  const proof =
-    gap < 1e-8 ? "Inside, and none is larger" : `Inside, and within ${(100 * gap).toPrecision(2)}% of the best`;
-  const place = "corners" in result ? ` at ${degrees(result.angle)}` : ` from ${result.x}, ${result.y}`;
-  const facts: Answer["facts"] = [
-    ["Size", `${digits(result.width)} × ${digits(result.height)}${place}`],
-    ["Proven", question.goal === "size" ? "Inside, and it keeps its distances" : proof],
+  const counts: [string, number][] = [
+    ["Pieces", goal === "pack" ? drawn.rectangles.length : 0],
+    ["Nothing fits", results.filter((result) => !result.proof && !result.isUndecided).length],
+    ["Undecided", results.filter((result) => result.isUndecided).length],
+    ["Refused", features.length - results.length],
   ];
-  if ("repaired" in result) facts.push(["Repaired", "Outlines or holes cross, or a hole lies outside"]);
-  const area = areaOf(result.area, units);
+  const area = results.reduce((sum, result) => sum + result.area, 0);
+  const fitting = each.filter(({ fits }) => fits).length;
   return {
-    headline: question.goal === "size" ? `It fits, with area ${area}` : `Area ${area}`,
-    facts,
-    rectangles: [{ corners, keys: result }],
-  };
-}
-
-function ofLayout({ count, upperBound, area, angle = 0, pieces, units }: Layout): Answer {
-  const proof =
-    count === upperBound ? "No layout of this pattern has more" : `No layout has more than ${digits(upperBound)}`;
-  const rows = count > 0 ? `${(pieces[count - 1].row ?? 0) + 1} at ${degrees(angle)}` : "0";
-  return {
-    headline: count === 0 ? "Nothing fits" : `${digits(count)} ${count === 1 ? "piece fits" : "pieces fit"}`,
+    ...drawn,
+    features: each,
+    headline: `${digits(fitting)} of ${digits(features.length)} fit ${results[0].directions}`,
     facts: [
-      ["Area", areaOf(area, units)],
-      ["Rows", rows],
-      ["Proven", proof],
+      ["Area in all", withUnits(area, units, "²")],
+      ...counts.filter(([, count]) => count > 0).map(([name, count]): [string, string] => [name, digits(count)]),
+      ["Proven", "Each is inside. Choose a feature for its proof"],
     ],
-    rectangles: pieces.map((piece) => ({
-      corners: "corners" in piece ? piece.corners : cornersOf(piece),
-      keys: piece,
-    })),
-    isLayout: true,
   };
 }
 
-function ofBoard(board: Cells, options: object): Answer {
-  const found = flip(maskOf(board.rows), options);
-  const { rows, columns } = found;
+function ofBoard(found: { corners: Ring; size: Point; rows: number[]; columns: number[] }, question: Question): Found {
+  const { corners, size, rows, columns } = found;
   const listed = (name: string, lines: number[]) =>
     lines.length > 0 ? [`${name} ${lines.length > 30 ? `(${lines.length})` : lines.join(", ")}`] : [];
-  const repainted = [...listed("rows", rows), ...listed("columns", columns)].join("; ") || "nothing";
-  const facts: Answer["facts"] = [
-    ["Size", `${found.width} × ${found.height}`],
-    ["Repaint", repainted],
-    ["Proven", "None is larger"],
-  ];
+  const lines = question.lines === "both" ? "rows and columns" : question.lines;
   return {
-    headline: `Area ${digits(found.area)}`,
-    facts,
-    rectangles: [{ corners: cornersOf(found), keys: found }],
+    headline: `Area ${digits(size[0] * size[1])}, the largest ${question.shape}`,
+    facts: [
+      ["Size", size.join(" × ")],
+      ["Repaint", [...listed("rows", rows), ...listed("columns", columns)].join("; ") || "nothing"],
+      ["Proven", `No repainting of ${lines} gives more`],
+    ],
+    rectangles: [{ corners }],
     rows,
     columns,
   };
 }
 
-function ofFloor(floor: Floor, reporting: Reporting): Answer {
-  const { anywhere, inside } = floorOf(floor.text, false, reporting);
+type Pair = Box & { area: string; tiles: Point[] };
+
+function ofFloor({ anywhere, inside }: { anywhere: Pair; inside: Pair | null }): Found {
   const pairs = inside ? [anywhere, inside] : [anywhere];
   const words = ({ area, tiles }: Pair) => `${area}, from ${tiles[0]} to ${tiles[1]}`;
   return {
-    headline: `Area ${(inside ?? anywhere).area}`,
+    headline: inside ? `Area ${inside.area}, the largest inside` : `Area ${anywhere.area}, the largest anywhere`,
     facts: [
       ["Inside (orange)", inside ? words(inside) : "There is no loop"],
       ["Anywhere (blue)", words(anywhere)],
       ["Proven", "No two tiles span more"],
     ],
-    rectangles: pairs.map((pair) => ({
-      corners: cornersOf(pair),
-      keys: { ...pair, area: Number(pair.area) },
-      isSecond: pair === anywhere,
-    })),
+    rectangles: pairs.map((pair) => ({ corners: cornersOf(pair), isSecond: pair === anywhere })),
     tiles: pairs.map((pair) => pair.tiles),
   };
 }
 
-function cropOptions(photo: Photo, question: Question): object {
-  return { ...optionsOf(question, photo), lossy: photo.isLossy };
+export async function answer(subject: Subject, question: Question): Promise<Answer> {
+  const { value, ...rest } = await ask<never>("solve", callOf(subject, question));
+  if (subject.kind === "floor") return { ...ofFloor(value), ...rest };
+  if (subject.kind === "board") return { ...ofBoard(value, question), ...rest };
+  return { ...ofRegions(value, subject, goalOf(question, subject)), ...rest };
 }
 
-export function answer(subject: Subject, question: Question, pixels: ImageData | undefined, notes: string[]): Answer {
-  const reporting = { onWarning: (note: string) => notes.push(note) };
-  const options = { ...optionsOf(question, subject), ...reporting };
-  const finished = (result: Result | null) =>
-    ofResult(
-      result,
-      question,
-      notes.some((note) => note.includes("undecided")),
-    );
-  if (subject.kind === "floor") return ofFloor(subject, reporting);
-  if (subject.kind === "board") return ofBoard(subject, options);
-  if (subject.kind === "image")
-    return finished(findCrop(pixels as ImageData, { ...cropOptions(subject, question), ...reporting }));
-  if (subject.kind === "shape") {
-    const obstacles =
-      subject.obstacles.length > 0
-        ? multiPolygonOf(
-            subject.obstacles.map((ring) => [ring]),
-            subject,
-          )
-        : undefined;
-    Object.assign(options, { obstacles, geographic: subject.crs ? undefined : false });
+/** Returns the other angles and patterns that give more. It looks only at a single region. */
+export async function offers(subject: Subject, question: Question): Promise<Offer[]> {
+  const [kind, goal] = [kindOf(subject), goalOf(question, subject)];
+  const isLayer = subject.kind === "shape" && (subject.layer?.features.length ?? 1) > 1;
+  if (isLayer || (kind !== "shape" && kind !== "image")) return [];
+  const resultOf = async (changes: Partial<Question>) => {
+    const call = { ...callOf(subject, { ...question, ...changes }), wantsGains: true };
+    return (await ask<Searched>("solve", call)).value.features[0].results?.[0];
+  };
+  if (goal === "pack") {
+    const wordsOf = ([name, value]: string[]) =>
+      name === "angle" ? `angle ${value}` : CONTROLS.pattern.choices?.[value];
+    return ((await resultOf({}))?.gains ?? []).map(({ options, count }) => ({
+      label: `${count} fit with ${options.map(wordsOf).join(" and ").toLowerCase()}`,
+      changes: Object.fromEntries(options),
+    }));
   }
-  const region = subject.kind === "shape" ? multiPolygonOf(subject.polygons, subject) : maskOf(subject.rows);
-  if (question.goal !== "pack") return finished(find(region, options));
-  return ofLayout(pack(region, { ...options, maxPieces: MOST_PIECES } as unknown as PackOptions));
-}
-
-export async function cropped(photo: Photo, question: Question): Promise<Blob> {
-  const cut = crop(await pixelsOf(photo), { ...cropOptions(photo, question), onWarning: () => {} });
-  if (!cut) throw new Error("nothing fits, so there is nothing to cut");
-  const canvas = new OffscreenCanvas(cut.width, cut.height);
-  canvas.getContext("2d")?.putImageData(new ImageData(cut.data, cut.width), 0, 0);
-  return canvas.convertToBlob();
+  if (/^\s*any\s*$/i.test(question.angle) || question.slope) return [];
+  const [own, turned] = [await resultOf({}), await resultOf({ angle: "any" })];
+  if (!own || !turned?.proof || turned.area <= WORTHWHILE_GAIN * own.area) return [];
+  const [angle, area] = [degrees(turned.angle ?? 0), withUnits(turned.area, metricOf(subject).units, "²")];
+  const ofShape = goal === "size" ? `It fits when turned by ${angle}` : `Turned by ${angle}, the area is ${area}`;
+  const label = kind === "image" ? `Straighten the photo by ${angle}` : `${ofShape}: allow any angle`;
+  return [{ label, changes: { angle: "any" } }];
 }

@@ -1,9 +1,9 @@
 // Maps between the subject's coordinates and the pixels of the screen.
 
-import { boundsOf, type Point, type Subject } from "./model.js";
+import { type Box, boundsOf, metricOf, type Point, type Subject } from "./model.js";
 
 /** The space around a subject that is fitted to the screen, in pixels. */
-const PADDING = 40;
+const PADDING = 44;
 
 export class Camera {
   private centre: Point = [0, 0];
@@ -12,15 +12,15 @@ export class Camera {
   size: Point = [1, 1];
   private fitted = 1;
 
-  fit(subject: Subject): void {
-    const { x, y, width, height } = boundsOf(subject);
+  /** Shows a subject, or the part of it within some bounds, so that equal lengths look equal. */
+  fit(subject: Subject, { x, y, width, height }: Box = boundsOf(subject)): void {
     this.centre = [x + width / 2, y + height / 2];
-    const across =
-      subject.kind === "shape" && subject.isInDegrees ? Math.max(Math.cos((this.centre[1] * Math.PI) / 180), 0.05) : 1;
+    const steps = metricOf(subject).scale;
+    const across = Math.max(steps[0] / steps[1], 0.05);
     const room = this.size.map((side) => Math.max(side - 2 * PADDING, 1));
     const scale = Math.min(room[0] / (width * across), room[1] / height);
     this.fitted = Number.isFinite(scale) ? scale : 20;
-    this.scale = [this.fitted * across, subject.kind === "shape" ? -this.fitted : this.fitted];
+    this.scale = [this.fitted * across, subject.kind === "shape" && !subject.isYDown ? -this.fitted : this.fitted];
   }
 
   toScreen = ([x, y]: Point): Point => [
@@ -31,10 +31,14 @@ export class Camera {
   toWorld = (pixel: Point): Point =>
     [0, 1].map((axis) => (pixel[axis] - this.size[axis] / 2) / this.scale[axis] + this.centre[axis]) as Point;
 
+  /** Returns how many pixels a length of 1 takes. */
+  pixelsPerLength(subject: Subject): number {
+    return Math.abs(this.scale[1]) / metricOf(subject).scale[1];
+  }
+
   /** Rounds a point to the decimals that one pixel can tell apart. */
   rounded(point: Point): Point {
-    const decimals = Math.min(Math.max(Math.ceil(Math.log10(Math.abs(this.scale[1]))), 0), 20);
-    return point.map((coordinate) => Number(coordinate.toFixed(decimals))) as Point;
+    return point.map((coordinate) => roundedTo(coordinate, Math.abs(this.scale[1]))) as Point;
   }
 
   pan([x, y]: Point): void {
@@ -43,9 +47,15 @@ export class Camera {
 
   zoom(wanted: number, pixel: Point = [this.size[0] / 2, this.size[1] / 2]): void {
     const [point, now] = [this.toWorld(pixel), Math.abs(this.scale[1]) / this.fitted];
-    const factor = Math.min(Math.max(now * wanted, 0.05), 1e4) / now;
+    const factor = Math.min(Math.max(now * wanted, 0.01), 1e5) / now;
     this.scale = [this.scale[0] * factor, this.scale[1] * factor];
     const moved = this.toScreen(point);
     this.pan([pixel[0] - moved[0], pixel[1] - moved[1]]);
   }
+}
+
+/** Rounds a number to the decimals that one pixel can tell apart, if 1 takes so many pixels. */
+export function roundedTo(number: number, pixels: number): number {
+  // A step of a few pixels gives rounder numbers, and no hand aims better than that.
+  return Number(number.toFixed(Math.min(Math.max(Math.ceil(Math.log10(pixels / 4)), 0), 20)));
 }

@@ -1,116 +1,195 @@
-// Holds the state of editing: the subject with its history, the tool, and what is selected or half drawn.
+// Holds the state of editing: the subject with its history, the question, the tool, and what is chosen or half drawn.
 
 import { Camera } from "./camera.js";
-import { middleOf, type Place, ringsOf, withDrawn, withRing, withToggled } from "./edits.js";
-import type { Point, Ring, Shape, Subject } from "./model.js";
+import { type Place, ringsOf, withDrawn, withRing, withToggled } from "./edits.js";
+import { encloses, middleOf, Ruler } from "./geometry.js";
+import { History } from "./history.js";
+import {
+  boundsOf,
+  boundsOfPolygons,
+  metricOf,
+  type Point,
+  type Question,
+  type Ring,
+  type Shape,
+  type Subject,
+  withFeatureAlone,
+} from "./model.js";
+import { tidy } from "./numbers.js";
 
-const UNDO_STEPS = 200;
+/** What has changed: only the view, a part of the work, or the whole subject with its question. */
+export type Change = "view" | "edit" | "load";
 
 export class Editor {
   readonly camera = new Camera();
-  past: Subject[] = [];
-  future: Subject[] = [];
+  readonly history = new History();
   tool = "move";
+  snaps = true;
   chosen?: Place;
+  /** The index of the feature of a layer whose answer is shown. */
+  feature?: number;
   sketch: Ring = [];
   /** Where the next point or cell is, for the keyboard and for the line that follows the pointer. */
   cursor?: Point;
 
-  /** `changed` is called after each change, and is told whether the subject changed or only the view of it. */
   constructor(
     public subject: Subject,
-    readonly changed: (isEdit: boolean) => void,
+    public question: Question,
+    readonly changed: (change: Change) => void,
   ) {}
 
   get shape(): Shape | undefined {
     return this.subject.kind === "shape" ? this.subject : undefined;
   }
 
-  load(subject: Subject): void {
-    [this.subject, this.past, this.future] = [subject, [], []];
+  get ruler(): Ruler {
+    return new Ruler(metricOf(this.subject).scale);
+  }
+
+  get chosenRing(): Ring | undefined {
+    return this.shape && this.chosen && ringsOf(this.shape)[this.chosen.ring];
+  }
+
+  /** Replaces the subject and the question, as one step to undo. */
+  load(subject: Subject, question: Question, run?: string): void {
+    this.history.record({ subject: this.subject, question: this.question }, run);
+    this.show(subject, question);
+  }
+
+  /** Shows a subject and a question, and leaves the history as it is. */
+  show(subject: Subject, question: Question): void {
+    [this.subject, this.question, this.feature] = [subject, question, undefined];
+    [this.tool, this.chosen, this.sketch, this.cursor] = ["move", undefined, [], undefined];
     this.camera.fit(subject);
-    this.use("move");
+    this.changed("load");
+  }
+
+  /** Fills in what the engine has found out about the subject. That is no change to undo. */
+  amend(subject: Subject): void {
+    this.subject = subject;
+    this.camera.fit(subject);
+    this.changed("edit");
+  }
+
+  ask(changes: Partial<Question>): void {
+    this.question = { ...this.question, ...changes };
+    this.changed("edit");
   }
 
   use(tool: string): void {
-    [this.tool, this.chosen, this.sketch, this.cursor] = [tool, undefined, [], undefined];
-    this.changed(false);
+    [this.tool, this.sketch, this.cursor] = [tool, [], undefined];
+    this.choose(undefined);
   }
 
-  /** Replaces the subject. A drag makes many edits, of which only the first is a new step to undo. */
-  edit(subject: Subject, isNewStep = true): void {
+  choose(place: Place | undefined): void {
+    this.chosen = place;
+    this.history.endRun();
+    this.changed("view");
+  }
+
+  /** Changes the subject. The edits of one run make one step to undo. */
+  edit(subject: Subject, run?: string): void {
     if (subject === this.subject) return;
-    if (isNewStep) [this.past, this.future] = [[...this.past.slice(-UNDO_STEPS), this.subject], []];
+    this.history.record({ subject: this.subject }, run);
     this.subject = subject;
-    this.changed(true);
+    this.changed("edit");
+  }
+
+  editChosen(change: (ring: Ring) => Ring, run?: string, start = this.shape): void {
+    if (start && this.chosen) this.edit(withRing(start, this.chosen.ring, change), run);
+  }
+
+  /** Takes back the edits of a run that is still going on. */
+  cancel(run: string): void {
+    const step = this.history.cancel(run);
+    [this.subject, this.chosen] = [step?.subject ?? this.subject, undefined];
+    this.changed(step ? "edit" : "view");
   }
 
   undo(): void {
-    if (this.sketch.pop()) this.changed(false);
-    else this.travel(this.past, this.future);
+    if (this.sketch.pop()) this.changed("view");
+    else this.travel(false);
   }
 
-  redo(): void {
-    this.travel(this.future, this.past);
+  travel(isForward: boolean): void {
+    const step = this.history.travel(isForward, { subject: this.subject, question: this.question });
+    if (step?.question) {
+      this.show(step.subject, step.question);
+    } else if (step) {
+      [this.subject, this.chosen] = [step.subject, undefined];
+      this.changed("edit");
+    }
   }
 
-  private travel(from: Subject[], to: Subject[]): void {
-    const subject = from.pop();
-    if (!subject) return;
-    to.push(this.subject);
-    [this.subject, this.chosen] = [subject, undefined];
-    this.changed(true);
+  /** Moves what is chosen by an offset from where it is in `start`. With `maySnap`, a corner snaps to right angles. */
+  move(start: Shape, [across, up]: Point, run: string, maySnap: boolean): void {
+    const corner = this.chosen?.corner;
+    const shifted = ([x, y]: Point): Point => [across ? tidy(x + across) : x, up ? tidy(y + up) : y];
+    const moved = (ring: Ring) => {
+      if (corner === undefined) return ring.map(shifted);
+      const at = (step: number) => ring[(corner + step + 2 * ring.length) % ring.length];
+      const neighbours = [-1, 1].map((side): [Point, Point] => [at(side), at(2 * side)]);
+      const point = shifted(ring[corner]);
+      return ring.with(corner, maySnap && ring.length > 2 ? this.snapped(point, neighbours) : point);
+    };
+    this.editChosen(moved, run, start);
   }
 
-  /** Moves the selection by an offset from where it is in `start`. */
-  move(start: Shape, [across, up]: Point, isNewStep: boolean): void {
-    const { chosen } = this;
-    if (!chosen) return;
-    const moved = (point: Point, corner: number) =>
-      (chosen.corner ?? corner) === corner
-        ? (point.map((coordinate, axis) => Number((coordinate + [across, up][axis]).toPrecision(14))) as Point)
-        : point;
-    this.edit(
-      withRing(start, chosen.ring, (ring) => ring.map(moved)),
-      isNewStep,
-    );
+  private snapped(point: Point, neighbours: [Point, Point?][]): Point {
+    return this.snaps ? this.ruler.snapped(point, neighbours, this.camera.pixelsPerLength(this.subject)) : point;
   }
 
-  addCornerAfter({ ring, corner = 0 }: Place): void {
-    if (!this.shape) return;
+  /** Returns where a click at a point would put the next corner of the sketch. */
+  aimed(point: Point): Point {
+    const { sketch } = this;
+    const neighbours: [Point, Point?][] = sketch.length > 0 ? [[sketch[sketch.length - 1], sketch.at(-2)]] : [];
+    if (sketch.length > 2) neighbours.push([sketch[0], sketch[1]]);
+    return this.snapped(this.camera.rounded(point), neighbours);
+  }
+
+  addCornerAfter({ ring, corner = 0 }: Place, run?: string): void {
+    if (!this.shape || ringsOf(this.shape)[ring].length === 2) return;
     this.chosen = { ring, corner: corner + 1 };
-    this.edit(withRing(this.shape, ring, (points) => points.toSpliced(corner + 1, 0, middleOf(points, corner))));
+    this.editChosen((points) => points.toSpliced(corner + 1, 0, middleOf(points, corner)), run);
   }
 
+  /** Removes the chosen corner, or the whole ring if too few would remain. */
   remove(): void {
     const { shape, chosen } = this;
     if (!shape || !chosen) return;
     this.chosen = undefined;
-    this.edit(
-      withRing(shape, chosen.ring, (ring) => (chosen.corner === undefined ? [] : ring.toSpliced(chosen.corner, 1))),
-    );
+    const { corner } = chosen;
+    const without = (ring: Ring) => (corner === undefined || ring.length <= 3 ? [] : ring.toSpliced(corner, 1));
+    this.edit(withRing(shape, chosen.ring, without));
   }
 
-  /** Steps the selection through all corners. A hole or an obstacle is selected as a whole before its corners. */
+  /** Steps through all corners. A hole or an obstacle is chosen as a whole before its corners. */
   chooseNext(step: number): void {
     const places = (this.shape ? ringsOf(this.shape) : []).flatMap((points, ring): Place[] => [
-      ...(ring > 0 ? [{ ring }] : []),
+      ...(ring > 0 || this.shape?.layer ? [{ ring }] : []),
       ...points.map((_, corner) => ({ ring, corner })),
     ]);
     const now = places.findIndex(({ ring, corner }) => ring === this.chosen?.ring && corner === this.chosen.corner);
-    this.chosen = places.at((Math.max(now, step < 0 ? 0 : -1) + step) % places.length);
-    this.changed(false);
+    this.choose(places.at((Math.max(now, step < 0 ? 0 : -1) + step) % places.length));
   }
 
-  /** Handles a click that selects nothing: it adds a point to the sketch, or repaints a cell. */
+  /** Handles a click that grabs nothing: it repaints a cell, adds a corner to the sketch, or chooses a feature. */
   mark(point: Point): void {
     if ("rows" in this.subject) {
       this.edit(withToggled(this.subject, point));
     } else if (this.tool !== "move") {
-      if (String(this.camera.rounded(point)) !== String(this.sketch.at(-1)))
-        this.sketch.push(this.camera.rounded(point));
-      this.changed(false);
+      this.addToSketch(this.aimed(point));
+    } else {
+      const holds = (rings: Ring[]) => rings.filter((ring) => encloses(ring, point)).length % 2 === 1;
+      const index = this.shape?.layer?.features.findLastIndex(({ polygons }) => polygons.some(holds)) ?? -1;
+      this.feature = index < 0 ? undefined : index;
+      this.changed("view");
     }
+  }
+
+  addToSketch(point: Point): void {
+    if (String(point) !== String(this.sketch.at(-1))) this.sketch.push(point);
+    this.changed("view");
   }
 
   finishSketch(): void {
@@ -118,5 +197,39 @@ export class Editor {
     if (!shape || sketch.length < 3) return;
     this.use("move");
     this.edit(withDrawn(shape, tool, sketch));
+  }
+
+  /** Adds a rectangle of a width and a height, or a circle of a diameter. An outline starts a new drawing. */
+  addBySize(size: number[], role: string): void {
+    const { shape, ruler, camera } = this;
+    if (!shape) return;
+    // A new outline starts at the origin, unless its coordinates are a place on a map.
+    const isAtOrigin = role === "outline" && !shape.crs && metricOf(shape).scale[0] === 1;
+    const middle = camera.rounded(camera.toWorld([camera.size[0] / 2, camera.size[1] / 2]));
+    const corner = ruler.moved(middle, size.length === 2 ? [size[0], size[1]] : [0, 0], -0.5);
+    const start: Point = isAtOrigin ? [0, 0] : corner;
+    const ring = size.length === 2 ? ruler.rectangle(start, size) : ruler.circle(start, size[0], role !== "outline");
+    const drawn = withDrawn(shape, role, ring);
+    if (role === "outline") {
+      this.load(drawn, this.question);
+    } else {
+      this.use("move");
+      this.chosen = { ring: ringsOf(drawn).indexOf(ring) };
+      this.edit(drawn);
+    }
+  }
+
+  /** Shows one feature of a layer from near by, or else all of them. */
+  showFeature(index: number | undefined): void {
+    const polygons = this.shape?.layer?.features[index ?? -1]?.polygons ?? [];
+    this.feature = index;
+    this.camera.fit(this.subject, polygons.length > 0 ? boundsOfPolygons(polygons) : boundsOf(this.subject));
+    this.changed("view");
+  }
+
+  /** Takes a feature out of its layer, to edit its corners. */
+  editFeature(): void {
+    const feature = this.shape?.layer?.features[this.feature ?? 0];
+    if (this.shape && feature) this.load(withFeatureAlone(this.shape, feature), this.question);
   }
 }

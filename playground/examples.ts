@@ -4,7 +4,7 @@ import lake from "../examples/lake.wkt";
 import roof from "../examples/roof.wkt";
 import circle from "../examples/slotted-circle.txt";
 import tilted from "../examples/tilted.jpg";
-import { cornersOf, type Photo, type Point, type Question, type Ring, type Subject } from "./model.js";
+import { BLANK, cornersOf, type Photo, type Point, type Question, type Ring, type Subject } from "./model.js";
 
 function pointsIn(text: string): Point[] {
   return [...text.matchAll(/([\d.-]+)[ ,]([\d.-]+)/g)].map(([, x, y]) => [Number(x), Number(y)]);
@@ -18,17 +18,17 @@ export const PHOTO: Photo = {
   kind: "image",
   name: "tilted.jpg",
   file: new Blob([tilted], { type: "image/jpeg" }),
-  isLossy: true,
+  format: "jpeg",
   size: [688, 496],
-  id: -1,
 };
 
-export const EXAMPLES: { title: string; subject: Subject; question: Partial<Question> }[] = [
+const LISTED: { title: string; subject: Subject; question: Partial<Question> }[] = [
   {
     title: "House on a plot",
     subject: {
       kind: "shape",
-      name: "A plot with a garage and a tree, in metres",
+      name: "A plot with a garage and a tree",
+      units: "m",
       polygons: [
         [
           [
@@ -45,12 +45,8 @@ export const EXAMPLES: { title: string; subject: Subject; question: Partial<Ques
       obstacles: [
         cornersOf({ x: 3.5, y: 5, width: 4, height: 6.5 }),
         [
-          [33, 17],
-          [35, 16],
-          [37, 17],
-          [37, 19.2],
-          [35, 20.2],
-          [33, 19.2],
+          [33, 18],
+          [37, 18],
         ],
       ],
     },
@@ -60,11 +56,23 @@ export const EXAMPLES: { title: string; subject: Subject; question: Partial<Ques
     title: "Roof panels",
     subject: {
       kind: "shape",
-      name: "A roof with a chimney, in metres",
+      name: "A roof with a chimney",
+      units: "m",
       polygons: [ringsIn(roof)],
       obstacles: ringsIn(chimney),
     },
     question: { goal: "pack", size: "1.134x1.722", gap: "0.02", clearance: "0.3", pattern: "mixed" },
+  },
+  {
+    title: "Cut a sheet",
+    subject: {
+      kind: "shape",
+      name: "A sheet of plywood",
+      units: "mm",
+      polygons: [[cornersOf({ x: 0, y: 0, width: 2440, height: 1220 })]],
+      obstacles: [],
+    },
+    question: { goal: "pack", size: "450x330", gap: "3", clearance: "10", pattern: "cuts" },
   },
   {
     title: "Label in a lake",
@@ -87,3 +95,5 @@ export const EXAMPLES: { title: string; subject: Subject; question: Partial<Ques
     question: {},
   },
 ];
+
+export const EXAMPLES = LISTED.map((example) => ({ ...example, question: { ...BLANK, ...example.question } }));

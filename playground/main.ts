@@ -1,222 +1,171 @@
 // Ties the page together, and computes a new answer whenever the subject or the question changes.
 
-import { geoJsonOf, placeOfPixels, save, svgOf } from "./downloads.js";
-import { Editor } from "./editor.js";
-import { EXAMPLES } from "./examples.js";
+import { guardAgainstLeaving, recalled, remember } from "./address.js";
+import { previewOf } from "./command.js";
+import { byId, make, sentence, toast } from "./dom.js";
+import { followDownloads } from "./downloads.js";
+import { type Change, Editor } from "./editor.js";
+import { EXAMPLES, PHOTO } from "./examples.js";
+import { buildForm, showFailure, showQuestion } from "./form.js";
 import { followKeys, followPointers, ZOOM_STEP } from "./gestures.js";
-import { handleMarks } from "./handles.js";
-import { followInputs } from "./inputs.js";
-import { type Failure, Runner } from "./jobs.js";
-import { fromLink, linkTo } from "./link.js";
-import { marksOf, pictureOf } from "./marks.js";
-import type { Answer, Photo, Question, Subject } from "./model.js";
-import {
-  ask,
-  byId,
-  questionAsked,
-  sentence,
-  showAnswer,
-  showControlsFor,
-  showFailure,
-  showHelp,
-  withText,
-} from "./panel.js";
-import { commandOf, previewOf } from "./question.js";
+import { followInputs, showReading, stopReading } from "./inputs.js";
+import { Runner } from "./jobs.js";
+import { focusLength, followMeasures } from "./measures.js";
+import { type Answer, BLANK, type Failure, type Question, type Shape, type Subject } from "./model.js";
+import { showOffers } from "./panel.js";
+import { draw } from "./stage.js";
 
-const [stage, backdrop] = [byId<SVGElement>("stage"), byId<SVGElement>("backdrop")];
-const [searcher, cropper] = [new Runner(), new Runner()];
-const editor = new Editor(EXAMPLES[0].subject, (isEdit) => (isEdit ? change() : draw()));
-/** The last good answer, with the subject and the question that it belongs to. */
-let solved: { subject: Subject; question: Question; answer: Answer } | undefined;
-let pictured: Subject | undefined;
-let frame = 0;
-/** Whether a link has set the options for an image that the user is yet to open. */
-let awaitsImage = false;
+/** Offers take further searches, so they wait until the user has paused for this long. */
+const OFFER_PAUSE_MS = 200;
 
-function showPixels(subject: Subject): void {
-  if (pictured !== subject) {
-    URL.revokeObjectURL(backdrop.getAttribute("href") ?? "");
-    if (subject.kind === "image") backdrop.setAttribute("href", URL.createObjectURL(subject.file));
-    else if ("rows" in subject) backdrop.setAttribute("href", pictureOf(subject));
-    backdrop.classList.toggle("cells", "rows" in subject);
-    pictured = subject;
+const [searcher, adviser, measurer] = [new Runner(), new Runner(), new Runner()];
+const editor = new Editor(EXAMPLES[0].subject, EXAMPLES[0].question, onChange);
+const stage = byId<SVGElement>("stage");
+/** The last answer for the subject. It is dimmed while it is out of date. */
+let answer: Answer | undefined;
+let offerTimer: number | undefined;
+/** The questions that the page has set, and that therefore give way to the defaults for the user's own data. */
+const presets = new WeakSet<Question>(EXAMPLES.map((example) => example.question));
+
+function onChange(change: Change): void {
+  if (change === "load") answer = undefined;
+  if (change !== "view") {
+    remember(editor.subject, editor.question);
+    search();
   }
-  const hasPixels = subject.kind === "image" || "rows" in subject;
-  for (const [name, value] of Object.entries(hasPixels ? placeOfPixels(subject, editor.camera) : { width: 0 }))
-    backdrop.setAttribute(name, String(value));
+  draw(editor, answer);
 }
 
-function draw(): void {
-  const { subject, tool, chosen, past, future, sketch } = editor;
-  const disabled = { remove: !chosen, undo: past.length + sketch.length === 0, redo: future.length === 0 };
-  for (const [id, isDisabled] of Object.entries(disabled)) byId<HTMLButtonElement>(id).disabled = isDisabled;
-  byId<HTMLInputElement>(`tools [value=${tool}]`).checked = true;
-  byId("title").textContent = subject.name;
-  stage.classList.toggle("drawing", tool !== "move" || "rows" in subject);
-  showHelp(subject.kind, tool);
-  cancelAnimationFrame(frame);
-  frame = requestAnimationFrame(() => {
-    showPixels(subject);
-    const marks = document.createDocumentFragment();
-    for (const mark of [...marksOf(subject, solved?.answer, editor.camera), ...handleMarks(editor)]) marks.append(mark);
-    byId("marks").replaceChildren(marks);
-  });
+/** Has the engine fill in what a shape from a link lacks, or what another choice of coordinates has changed. */
+async function refresh(shape: Shape, { coordinates }: Question): Promise<void> {
+  const isFresh = shape.metric
+    ? (shape.metric.coordinates ?? "") === coordinates
+    : !shape.crs && coordinates !== "geographic";
+  if (isFresh && shape.layer?.features.length !== 0) return;
+  // The search meets any error too, and reports it.
+  const fresh = await measurer.run("refreshed", shape, coordinates).catch(() => undefined);
+  if (fresh && editor.subject === shape) editor.amend(fresh);
 }
 
 async function search(): Promise<void> {
-  const [subject, question] = [editor.subject, questionAsked()];
-  showControlsFor(subject.kind, question.goal);
-  byId("command").textContent = previewOf(question, subject);
-  byId("keep-note").textContent = "";
-  byId("answer").ariaBusy = "true";
-  draw();
-  try {
-    const { notes, milliseconds, ...answer } = await searcher.run("answer", subject, question);
-    solved = { subject, question, answer };
-    showAnswer(
-      answer.headline,
-      [...answer.facts, ["Time", milliseconds < 0.1 ? "under 0.1 ms" : `${milliseconds.toFixed(1)} ms`]],
-      notes,
-    );
-    showFailure();
-  } catch (failure) {
-    showFailure(failure as Failure);
-  }
-  byId("answer").ariaBusy = "false";
-  for (const button of document.querySelectorAll<HTMLButtonElement>("[id^=save-]"))
-    button.disabled = solved?.question !== question || solved.answer.rectangles.length === 0;
-  draw();
-}
-
-/** Notes that the user has changed something, so that the page no longer matches an example or a link. */
-function change(): void {
-  for (const button of byId("examples").children) button.ariaPressed = "false";
-  forgetLink();
-  search();
-}
-
-function forgetLink(): void {
-  if (location.hash) history.replaceState(null, "", location.href.split("#")[0]);
-}
-
-function load(subject: Subject, question: Partial<Question>): void {
-  solved = undefined;
-  awaitsImage = false;
-  byId("feature").hidden = true;
-  ask(subject.kind === "image" && question.goal === "pack" ? { ...question, goal: "largest" } : question);
-  showAnswer("", [], []);
-  showControlsFor(subject.kind, questionAsked().goal);
-  byId("text-error").textContent = byId("text-note").textContent = "";
+  const { subject, question, shape } = editor;
+  showQuestion(question, subject);
   for (const [index, button] of [...byId("examples").children].entries())
-    button.ariaPressed = String(EXAMPLES[index].subject === subject);
-  measure();
-  editor.load(subject);
-  search();
-}
+    button.ariaPressed = String(EXAMPLES[index].subject === subject && EXAMPLES[index].question === question);
+  byId("command").textContent = previewOf(question, subject);
+  byId("answer").ariaBusy = "true";
+  byId("offers").inert = true;
+  adviser.cancel();
+  clearTimeout(offerTimer);
+  const saveButtons = document.querySelectorAll<HTMLButtonElement>("[id^=save-]");
+  for (const button of saveButtons) button.disabled = false;
+  if (shape) refresh(shape, question);
 
-/**
- * Loads a user's own subject. The options stay, unless they are an example's or are for another kind of subject.
- * Options that a link has set for an image stay too.
- */
-function loadOwn(subject: Subject): void {
-  const keeps = subject.kind === editor.subject.kind && (awaitsImage || !byId("examples [aria-pressed=true]"));
-  load(subject, keeps ? questionAsked() : { angle: subject.kind === "shape" ? "any" : "" });
-  forgetLink();
-}
-
-function measure(): void {
-  editor.camera.size = [stage.clientWidth, stage.clientHeight];
-}
-
-function follow(hash: string): void {
+  let failure: Failure | undefined;
   try {
-    const { subject, question } = fromLink(hash);
-    load(subject ?? EXAMPLES[3].subject, question);
-    awaitsImage = !subject;
-    if (awaitsImage)
-      byId("text-note").textContent = "A link holds no image. Open yours, and these options apply to it.";
+    answer = await searcher.run("answer", subject, question);
+    offerTimer = window.setTimeout(offer, OFFER_PAUSE_MS);
   } catch (error) {
-    byId("text-error").textContent = sentence((error as Error).message);
-    byId("text-error").scrollIntoView({ block: "nearest" });
+    failure = error as Failure;
+  }
+  showOffers([], () => {});
+  draw(editor, answer);
+  showFailure(failure);
+  byId("answer").classList.toggle("stale", failure !== undefined);
+  byId("answer").ariaBusy = "false";
+  for (const button of saveButtons) button.disabled = failure !== undefined;
+}
+
+async function offer(): Promise<void> {
+  const offers = await adviser.run("offers", editor.subject, editor.question).catch(() => []);
+  showOffers(offers, ({ changes }) => editor.ask(changes));
+  byId("offers").inert = false;
+}
+
+/** Loads a user's own subject. The options stay if the user has set any of them. */
+function loadOwn(subject: Subject, run?: string): void {
+  let { question } = editor;
+  if (presets.has(question)) {
+    question = { ...BLANK, angle: subject.kind === "shape" ? "any" : "" };
+    presets.add(question);
+  }
+  editor.load(subject, question, run);
+}
+
+/** Shows what the address holds. The work that it replaces can be got back, unless the page has just opened. */
+function follow(isFirst: boolean): void {
+  const show = (subject: Subject, question: Question) =>
+    isFirst ? editor.show(subject, question) : editor.load(subject, question);
+  try {
+    const linked = recalled() ?? EXAMPLES[0];
+    stopReading();
+    const question = { ...BLANK, ...linked.question };
+    const isEqual = (one: unknown, other: unknown) => JSON.stringify(one) === JSON.stringify(other);
+    const subject = linked.subject ?? PHOTO;
+    const example = linked.subject && EXAMPLES.find((one) => isEqual([one.subject, one.question], [subject, question]));
+    show(example?.subject ?? subject, example?.question ?? question);
+    if (!linked.subject) showReading("", ["this link holds options, but no file. Open yours, and they apply to it"]);
+  } catch (error) {
+    // The damaged link stays in the address, so that it can be mended.
+    if (isFirst) {
+      editor.camera.fit(editor.subject);
+      search();
+    }
+    showReading(sentence((error as Error).message));
   }
 }
 
-/** Runs an action when a button is clicked, and shows the message that it returns or the error that it throws. */
-function onClick(id: string, action: () => Promise<string | undefined>): void {
-  byId(id).onclick = async () => {
-    byId("keep-note").textContent = (await action().catch((failure: Failure) => sentence(failure.message))) ?? "";
-  };
+function editFeature(): void {
+  const feature = editor.shape?.layer?.features[editor.feature ?? 0];
+  editor.editFeature();
+  if (!feature?.isPlain)
+    toast("This copy has straight edges, and no heights or inner lines. Undo brings the file back.");
 }
-
-function onSave(id: string, name: string, fileOf: (shown: NonNullable<typeof solved>) => Blob | Promise<Blob>): void {
-  onClick(id, async () => {
-    if (solved) save(name, await fileOf(solved));
-    return undefined;
-  });
-}
-
-async function pictureUrl(subject: Subject): Promise<string | undefined> {
-  if (subject.kind !== "image") return "rows" in subject ? pictureOf(subject) : undefined;
-  const reader = new FileReader();
-  reader.readAsDataURL(subject.file);
-  await new Promise((resolve) => reader.addEventListener("loadend", resolve));
-  return reader.result as string;
-}
-
-onClick("copy-command", async () => {
-  await navigator.clipboard.writeText(commandOf(questionAsked(), editor.subject));
-  return "The whole command is copied, for bash or zsh.";
-});
-onClick("copy-link", async () => {
-  history.replaceState(null, "", linkTo(editor.subject, questionAsked()));
-  const where = await navigator.clipboard.writeText(location.href).then(
-    () => "copied",
-    () => "in the address bar",
-  );
-  return `The link is ${where}.${editor.subject.kind === "image" ? " It holds the options, but no image of yours." : ""}`;
-});
-onSave("save-geojson", "inrect.geojson", ({ subject, answer }) => geoJsonOf(subject, answer));
-onSave("save-svg", "inrect.svg", async ({ subject, answer }) => svgOf(subject, answer, await pictureUrl(subject)));
-onSave("save-image", "cropped.png", ({ subject, question }) => cropper.run("cropped", subject as Photo, question));
 
 const BUTTONS = {
   remove: () => editor.remove(),
   undo: () => editor.undo(),
-  redo: () => editor.redo(),
+  redo: () => editor.travel(true),
+  "edit-feature": editFeature,
   "zoom-in": () => editor.camera.zoom(ZOOM_STEP),
   "zoom-out": () => editor.camera.zoom(1 / ZOOM_STEP),
   "zoom-fit": () => editor.camera.fit(editor.subject),
+  "keep-note": () => toast(""),
 };
 for (const [id, action] of Object.entries(BUTTONS)) {
-  byId(id).addEventListener("click", action);
-  byId(id).addEventListener("click", draw);
-}
-for (const { title, subject, question } of EXAMPLES) {
-  byId("examples").appendChild(withText("button", title)).onclick = () => {
-    load(subject, question);
-    forgetLink();
+  byId(id).onclick = () => {
+    action();
+    onChange("view");
   };
 }
-byId("tools").onchange = (event) => editor.use((event.target as HTMLInputElement).value);
-byId("question").oninput = change;
-byId("question").onsubmit = (event) => event.preventDefault();
-document.addEventListener("keydown", (event) => {
-  const isTyping = (event.target as Element).matches("textarea, input:not([type=radio])");
-  if (isTyping || !(event.ctrlKey || event.metaKey) || !/^[zy]$/i.test(event.key)) return;
-  event.preventDefault();
-  if (event.shiftKey || event.key === "y") editor.redo();
-  else editor.undo();
-});
-followPointers(stage, editor);
+for (const { title, subject, question } of EXAMPLES) {
+  const onclick = () => {
+    stopReading();
+    editor.load(subject, question);
+  };
+  byId("examples").append(make("button", { type: "button", onclick }, title));
+}
+byId("tool").onchange = (event) => editor.use((event.target as HTMLInputElement).value);
+byId("feature").onchange = () => {
+  const { value } = byId<HTMLSelectElement>("feature");
+  editor.showFeature(value ? Number(value) : undefined);
+};
+buildForm((changes) => editor.ask(changes));
+followPointers(stage, editor, focusLength);
 followKeys(stage, editor);
-followInputs(() => editor.subject, loadOwn);
-new ResizeObserver(() => {
-  const [width] = editor.camera.size;
-  measure();
-  if (width !== editor.camera.size[0]) editor.camera.fit(editor.subject);
-  draw();
-}).observe(byId("frame"));
-addEventListener("hashchange", () => follow(location.hash));
+followMeasures(editor);
+followInputs(editor, loadOwn);
+followDownloads(editor);
+guardAgainstLeaving();
+addEventListener("hashchange", () => follow(false));
 
-load(EXAMPLES[0].subject, EXAMPLES[0].question);
-if (location.hash) follow(location.hash);
+function measureStage(): void {
+  const [width] = editor.camera.size;
+  editor.camera.size = [byId("frame").clientWidth, byId("frame").clientHeight];
+  if (width !== editor.camera.size[0]) editor.camera.fit(editor.subject);
+  draw(editor, answer);
+}
+
+measureStage();
+new ResizeObserver(measureStage).observe(byId("frame"));
+follow(true);

@@ -1,32 +1,25 @@
-// Draws a subject and its answer as SVG paths, each with a class of style.css.
+// Draws a subject and its answer.
 
 import type { Camera } from "./camera.js";
-import { type Answer, type Cells, cornersOf, type Point, type Ring, type Subject } from "./model.js";
+import { ringsOf } from "./edits.js";
+import {
+  type Answer,
+  type Cells,
+  cornersOf,
+  type Point,
+  type Question,
+  type Ring,
+  type Shape,
+  type Subject,
+  traced,
+} from "./model.js";
+import { clearanceMarks, gridMarks, lengthMarks, lengthsOf, marginMarks, scaleMarks } from "./rulers.js";
+import { pathOf } from "./svg.js";
 
 /** Cells that are smaller than this, in pixels, get no lines between them. */
 const LINED_CELL = 8;
-
-export function element(name: string, attributes: Record<string, string | number>): SVGElement {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", name);
-  for (const [key, value] of Object.entries(attributes)) made.setAttribute(key, String(value));
-  return made;
-}
-
-export function pathOf(rings: Ring[], style: string, camera: Camera, end = "Z"): SVGElement {
-  const steps: string[] = [];
-  for (const ring of rings) {
-    let last: Point | undefined;
-    for (const point of ring) {
-      const [x, y] = camera.toScreen(point);
-      // Detail below a pixel would only take time.
-      if (last && Math.abs(x - last[0]) + Math.abs(y - last[1]) < 0.7) continue;
-      steps.push(`${last ? "L" : "M"}${Math.round(x * 10) / 10},${Math.round(y * 10) / 10}`);
-      last = [x, y];
-    }
-    if (last) steps.push(end);
-  }
-  return element("path", { class: style, d: steps.join("") });
-}
+/** A layer is drawn as at most this many paths. Features that overlap within one path leave a gap in its fill. */
+const MOST_PATHS = 2000;
 
 export function pictureOf({ rows }: Cells): string {
   const canvas = Object.assign(document.createElement("canvas"), { width: rows[0].length, height: rows.length });
@@ -72,7 +65,47 @@ function cellMarks({ rows }: Cells, answer: Answer | undefined, camera: Camera):
   ];
 }
 
-export function marksOf(subject: Subject, answer: Answer | undefined, camera: Camera): SVGElement[] {
+function shapeMarks(shape: Shape, question: Question, answer: Answer | undefined, camera: Camera): SVGElement[] {
+  const marks: SVGElement[] = [];
+  // An island comes after the hole that it lies in, as that hole's shell starts further left.
+  const leftOf = ([shell]: Ring[]) => shell.reduce((left, [x]) => Math.min(left, x), Number.POSITIVE_INFINITY);
+  const polygons = shape.polygons.map((rings) => rings.map(traced)).sort((a, b) => leftOf(a) - leftOf(b));
+  for (const [shell, ...holes] of polygons) {
+    marks.push(pathOf([shell], "region", camera));
+    for (const hole of holes) marks.push(pathOf([hole], "hole", camera));
+  }
+  const features = shape.layer?.features ?? [];
+  const batch = Math.ceil(features.length / MOST_PATHS);
+  for (let start = 0; start < features.length; start += batch) {
+    for (const isMiss of [false, true]) {
+      const isWanted = (_: unknown, index: number) => (answer?.features?.[start + index]?.fits === false) === isMiss;
+      const rings = features
+        .slice(start, start + batch)
+        .filter(isWanted)
+        .flatMap((feature) => feature.polygons.flat());
+      if (rings.length > 0) marks.push(pathOf(rings, isMiss ? "region miss" : "region", camera));
+    }
+  }
+  return [
+    ...marks,
+    ...gridMarks(shape, camera),
+    ...clearanceMarks(shape, question, camera),
+    pathOf(
+      features.flatMap((feature) => feature.lines),
+      "drawn",
+      camera,
+      "",
+    ),
+    ...shape.obstacles.map((ring) => pathOf([traced(ring)], "obstacle", camera)),
+  ];
+}
+
+export function marksOf(
+  subject: Subject,
+  question: Question,
+  answer: Answer | undefined,
+  camera: Camera,
+): SVGElement[] {
   const marks: SVGElement[] = [];
   const dots = (tiles: Point[], pixels: number) => {
     const side = Math.max(pixels / camera.scale[0], 0.5);
@@ -81,13 +114,7 @@ export function marksOf(subject: Subject, answer: Answer | undefined, camera: Ca
     );
   };
   if (subject.kind === "shape") {
-    // An island comes after the hole that it lies in, as that hole's shell starts further left.
-    const leftOf = ([shell]: Ring[]) => shell.reduce((left, [x]) => Math.min(left, x), Number.POSITIVE_INFINITY);
-    for (const [shell, ...holes] of subject.polygons.toSorted((a, b) => leftOf(a) - leftOf(b))) {
-      marks.push(pathOf([shell], "region", camera));
-      for (const hole of holes) marks.push(pathOf([hole], "hole", camera));
-    }
-    marks.push(...subject.obstacles.map((ring) => pathOf([ring], "obstacle", camera)));
+    marks.push(...shapeMarks(subject, question, answer, camera));
   } else if (subject.kind === "floor") {
     marks.push(pathOf([subject.tiles.map(([x, y]) => [x + 0.5, y + 0.5])], "region", camera));
     marks.push(pathOf(dots(subject.tiles, 3), "tiles", camera));
@@ -101,5 +128,12 @@ export function marksOf(subject: Subject, answer: Answer | undefined, camera: Ca
   marks.push(pathOf(cornersWhere(false), answer?.isLayout ? "pieces" : (styles[subject.kind] ?? "result"), camera));
   for (const [index, tiles] of (answer?.tiles ?? []).entries())
     marks.push(pathOf(dots(tiles, 11 - 3 * index), `${index ? "result" : "second"} solid`, camera));
-  return marks;
+  marks.push(pathOf(answer?.cuts ?? [], "cuts", camera, ""));
+  if (answer) marks.push(...marginMarks(subject, question, answer, camera));
+  if (subject.kind === "shape") {
+    const [only, other] = subject.layer?.features ?? [];
+    const rings = [...ringsOf(subject), ...(only && !other ? only.polygons.flat() : [])];
+    marks.push(...lengthMarks(lengthsOf(subject, rings, camera)));
+  }
+  return [...marks, ...scaleMarks(subject, camera)];
 }

@@ -1,156 +1,106 @@
-// Reads a user's text or file into subjects. This runs in the worker.
+// Has the engine read a user's text or file, and makes a subject of it. This runs in the worker.
 
-import { find } from "../js/src/index.js";
-import { floorOf } from "../js/src/puzzles.js";
-import { readGeometry, readGrid } from "../js/src/text.js";
-import type { Reporting } from "../js/src/types.js";
-import { crsMember, type Ring, type Shape, type Subject } from "./model.js";
+import { strFromU8 } from "fflate";
+import { CONTROLS } from "./controls.js";
+import { ask, uploadOf } from "./engine.js";
+import {
+  type Feature,
+  type Kind,
+  type Metric,
+  type Point,
+  ringOf,
+  type Shape,
+  type Subject,
+  type Upload,
+  withFeatureAlone,
+} from "./model.js";
 
-const MOST_FEATURES = 1000;
-const MOST_TEXT_BYTES = 50e6;
-const MOST_PIXELS = 64e6;
-const LONGEST_GRID_SIDE = 4096;
-/** The puzzle's own example has this many tiles. */
-const FEWEST_PUZZLE_TILES = 8;
+const MOST_BYTES = 50e6;
+/** A larger file would make a link that browsers refuse. */
+const MOST_BYTES_IN_A_LINK = 1e6;
+/** A larger outline is searched from its file, since it would be slow to write anew at every move. */
+const MOST_EDITED_CORNERS = 20_000;
 
-const SILENT = { onWarning: () => {} };
-
-interface Member {
-  type?: string;
-  id?: unknown;
-  properties?: Record<string, unknown> | null;
-  features?: Member[];
-  crs?: { properties?: { name?: string; code?: number } };
+/** A layer as crates/inrect-page/src/layers.rs describes it. */
+interface Outlines {
+  features: {
+    name: unknown;
+    isPlain: boolean;
+    polygons: Point[][][];
+    obstacles: Point[][][];
+    feature: string | null;
+  }[];
+  crs: string | null;
+  hasPlainCrs: boolean;
+  isYDown: boolean;
+  metric: Metric;
 }
 
-function unclosed(ring: Ring): Ring {
-  return ring.length > 1 && String(ring[0]) === String(ring.at(-1)) ? ring.slice(0, -1) : ring;
+type Read = Outlines & { kind: Kind; format: string; rows?: string[]; size: Point; text: string; tiles: Point[] };
+
+export interface Reading {
+  /** The kind that the user has chosen, if any. */
+  kind?: Kind;
+  shown?: Kind;
+  /** The value of the control for coordinates. */
+  coordinates: string;
 }
 
-function shapeOf(name: string, rings: Ring[][], crs?: string): Shape {
-  const polygons = rings
-    .map((polygon) => polygon.map(unclosed).filter((ring) => ring.length > 0))
-    .filter((polygon) => polygon.length > 0);
-  const shape: Shape = { kind: "shape", name, polygons, obstacles: [], crs };
-  if (!crs || polygons.length === 0) return shape;
-  // The engine knows which CRSs are in degrees: there, a small triangle has a far larger area in metres.
-  const probe = {
-    type: "Polygon",
-    coordinates: [
-      [
-        [0, 0],
-        [1e-3, 0],
-        [0, 1e-3],
-      ],
-    ],
-    ...crsMember(shape),
+function optionsFor(coordinates: string) {
+  return coordinates ? CONTROLS.coordinates.read?.(coordinates, "coordinates") : {};
+}
+
+function featuresOf({ features }: Outlines, name: string): Feature[] {
+  return features.map((feature, index) => ({
+    name: String(feature.name ?? (features.length > 1 ? `Feature ${index}` : name)),
+    polygons: feature.polygons.map((rings) => rings.filter((ring) => ring.length > 0).map(ringOf)),
+    lines: feature.obstacles.flat(),
+    attributes: feature.feature ?? undefined,
+    isPlain: feature.isPlain,
+  }));
+}
+
+async function shapeOf(outlines: Outlines, upload: Upload): Promise<Shape> {
+  const { crs, metric, isYDown, hasPlainCrs } = outlines;
+  const [features, units] = [featuresOf(outlines, upload.name), crs ? undefined : (metric.units ?? undefined)];
+  const shape: Shape = {
+    kind: "shape",
+    name: upload.name,
+    polygons: [],
+    obstacles: [],
+    crs: crs ?? undefined,
+    metric,
+    units: metric.scale[0] === 1 ? units : undefined,
+    isYDown,
   };
-  if ((find(probe, SILENT)?.area ?? 0) < 1) return shape;
-  // A ring that crosses the antimeridian is continued past it, so that it is drawn in one piece.
-  const crosses = (ring: Ring) =>
-    ring.some(([x], corner) => Math.abs(x - ring[(corner + 1) % ring.length][0]) % 360 > 270);
-  const past = (ring: Ring): Ring => ring.map(([x, y]) => [x < 0 ? x + 360 : x, y]);
-  return {
-    ...shape,
-    isInDegrees: true,
-    polygons: polygons.flat().some(crosses) ? polygons.map((rings) => rings.map(past)) : polygons,
-  };
+  const [first] = features;
+  if (features.length === 1 && first.isPlain && hasPlainCrs && first.polygons.flat(2).length <= MOST_EDITED_CORNERS)
+    return withFeatureAlone(shape, first);
+  const bytes = upload.file.size <= MOST_BYTES_IN_A_LINK && new Uint8Array(await upload.file.arrayBuffer());
+  const packed = bytes ? btoa(strFromU8(bytes, true)) : undefined;
+  return { ...shape, layer: { upload: { ...upload, packed }, features } };
 }
 
-function ofGeoJson(name: string, text: string, reporting: Required<Reporting>): Shape[] {
-  const root: Member = JSON.parse(text);
-  const features = Array.isArray(root.features) ? root.features : [root];
-  const geometries = features.map((feature) => readGeometry(JSON.stringify(feature), false, reporting));
-  const isInRange = geometries.every(({ polygons }) =>
-    polygons.flat(2).every(([x, y]) => Math.abs(x) <= 180.000001 && Math.abs(y) <= 90),
-  );
-  const { name: stated, code } = root.crs?.properties ?? {};
-  const crs = stated ?? (code ? `EPSG:${code}` : isInRange && !root.crs ? "EPSG:4326" : undefined);
-  const numbers = [...features.keys()].filter((index) => geometries[index].polygons.length > 0).slice(0, MOST_FEATURES);
-  if (numbers.length < features.length)
-    reporting.onWarning(
-      `${numbers.length} of ${features.length} features are listed: those with an area, up to ${MOST_FEATURES}`,
-    );
-  return numbers.map((index) => {
-    const { properties, id } = features[index];
-    const own = Object.entries(properties ?? {}).find(([key]) => /^(name|title|label)$/i.test(key))?.[1] ?? id;
-    return shapeOf(
-      String(own ?? (features.length > 1 ? `${name}, feature ${index}` : name)),
-      geometries[index].polygons,
-      crs,
-    );
-  });
+export async function read(given: Upload, reading: Reading): Promise<{ subject: Subject; notes: string[] }> {
+  if (given.file.size > MOST_BYTES)
+    throw new Error(`this page takes files of up to ${MOST_BYTES / 1e6} MB: run the command inrect on it`);
+  const { coordinates, ...kinds } = reading;
+  const { value, notes } = await ask<Read>("read", { ...given, ...kinds, options: optionsFor(coordinates) });
+  const { kind, format, rows, size, text, tiles } = value;
+  const [{ name }, upload] = [given, { ...given, format }];
+  if (kind === "shape")
+    return { notes, subject: await shapeOf({ ...value, metric: { ...value.metric, coordinates } }, upload) };
+  if (kind === "floor") return { notes, subject: { kind, name, text, tiles } };
+  if (rows && kind !== "image") return { notes, subject: { kind, name, rows } };
+  // A copy outlives a file that is moved or changed, and has the type that its content has.
+  const file = new Blob([await given.file.arrayBuffer()], { type: `image/${format}` });
+  return { notes, subject: { kind: "image", name, file, format, size, isMask: kind === "mask" } };
 }
 
-function succeeds(attempt: () => unknown): boolean {
-  try {
-    attempt();
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-/** Guesses what the text holds. Where it could be two kinds, it is the kind that is on show, and a note says so. */
-function kindOf(text: string, shown: Subject["kind"], notes: string[]): Subject["kind"] {
-  if (shown === "floor" && text.includes("#")) return "floor";
-  if (
-    text
-      .trim()
-      .split("\n")
-      .every((line) => /^\s*(\d+,\d+\s*)?$/.test(line))
-  ) {
-    const isLoop = succeeds(() => floorOf(text, false, SILENT));
-    const isFloor = isLoop && (shown === "floor" || text.split(",").length > FEWEST_PUZZLE_TILES);
-    if (isFloor) notes.push("this is read as a loop of tiles; for a polygon, choose that kind");
-    else if (isLoop || shown === "floor")
-      notes.push("this is read as a polygon; for a loop of tiles, choose that kind");
-    return isFloor ? "floor" : "shape";
-  }
-  if (/^[\s{}"',[\]BW]+$/i.test(text)) return "board";
-  const isGrid =
-    !/[2-9]/.test(text.slice(-200)) &&
-    (succeeds(() => readGrid(text, SILENT)) || !/\d\d[ ,\]]|[ ,]\d\d|polygon/i.test(text));
-  return isGrid ? (shown === "board" ? "board" : "mask") : "shape";
-}
-
-function ofText(name: string, text: string, kind: Subject["kind"], reporting: Required<Reporting>): Subject[] {
-  if (kind === "floor") return [{ kind, name, text, tiles: floorOf(text, false, SILENT).tiles }];
-  if (kind === "mask" || kind === "board") {
-    const rows = readGrid(text, reporting);
-    if (Math.max(rows.length, rows[0].length) > LONGEST_GRID_SIDE)
-      throw new Error(`this page takes grids of up to ${LONGEST_GRID_SIDE} cells a side`);
-    return [{ kind, name, rows }];
-  }
-  if (/^\s*\{/.test(text) && text.includes('"type"')) return ofGeoJson(name, text, reporting);
-  const isWkt = /^\s*(SRID=|(MULTI|CURVE)?(POLYGON|SURFACE|LINESTRING)|GEOMETRYCOLLECTION)/i.test(text);
-  const { polygons, srid } = readGeometry(text, !isWkt, reporting);
-  return polygons.length > 0 ? [shapeOf(name, polygons, srid ? `EPSG:${srid}` : undefined)] : [];
-}
-
-export async function read(
-  name: string,
-  file: Blob,
-  asked: Subject["kind"] | "",
-  shown: Subject["kind"],
-  notes: string[],
-): Promise<Subject[]> {
-  if (file.type.startsWith("image/")) {
-    const { width, height } = await createImageBitmap(file).catch(() =>
-      Promise.reject(new Error("this browser cannot show that image; try a PNG or a JPEG")),
-    );
-    if (width * height > MOST_PIXELS)
-      throw new Error(`this page takes images of up to ${MOST_PIXELS / 1e6} megapixels`);
-    const isLossy =
-      file.type === "image/jpeg" ||
-      (file.type === "image/webp" && !(await file.slice(0, 1 << 16).text()).includes("VP8L"));
-    return [{ kind: "image", name, file, isLossy, size: [width, height], id: Math.random() }];
-  }
-  if (file.size > MOST_TEXT_BYTES) throw new Error(`this page takes text of up to ${MOST_TEXT_BYTES / 1e6} MB`);
-  const text = await file.text();
-  if (text.includes("\0"))
-    throw new Error("this is neither an image nor text in UTF-8; the command reads more formats");
-  const subjects = ofText(name, text, asked || kindOf(text, shown, notes), { onWarning: (note) => notes.push(note) });
-  if (subjects.length === 0) throw new Error("this holds no polygon");
-  return subjects;
+/** Returns a shape with the metric that its coordinates have now, and with the features of its layer. */
+export async function refreshed(shape: Shape, coordinates: string): Promise<Shape> {
+  const options = { ...optionsFor(coordinates), ...(shape.crs && !shape.layer ? { crs: shape.crs } : {}) };
+  const { value } = await ask<Outlines>("read", { ...uploadOf(shape), kind: "shape", options });
+  const layer = shape.layer && { ...shape.layer, features: featuresOf(value, shape.name) };
+  return { ...shape, metric: { ...value.metric, coordinates }, layer };
 }

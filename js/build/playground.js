@@ -23,9 +23,19 @@ async function bundle(entry, more = {}) {
   return outputFiles[0].text;
 }
 
-const worker = await bundle("worker.ts", { plugins: [wasmPlugin()] });
+/** Returns the rules for marks with plain light colours, since few programs besides browsers know variables. */
+async function styleOfPictures() {
+  const [, colours, rules] = (await bundle("marks.css")).match(/^:root\{(.*?)\}(.*)/s) ?? [];
+  const light = new Map([...colours.matchAll(/(--\w+): ?light-dark\((#\w+)/g)].map(([, name, value]) => [name, value]));
+  return rules.replace(/var\((--\w+)\)/g, (_, name) => light.get(name) ?? "");
+}
+
+// The page compiles the engine, and its workers run it. Each bundle keeps only the half that it uses.
+const plugins = [wasmPlugin({ crate: "inrect-page" })];
+const worker = await bundle("worker.ts", { plugins });
 const script = await bundle("main.ts", {
-  define: { WORKER_SOURCE: JSON.stringify(worker) },
+  plugins,
+  define: { WORKER_SOURCE: JSON.stringify(worker), STYLE_OF_PICTURES: JSON.stringify(await styleOfPictures()) },
   loader: { ".jpg": "binary", ".wkt": "text", ".txt": "text" },
 });
 const parts = { script, style: await bundle("style.css"), hash: createHash("sha256").update(script).digest("base64") };

@@ -1,0 +1,104 @@
+// Lets the user type a corner's position or an edge's length, and add a rectangle or a circle by its size.
+
+import { byId, showError } from "./dom.js";
+import type { Editor } from "./editor.js";
+import { middleOf } from "./geometry.js";
+import type { Point } from "./model.js";
+import { numberIn, numbersIn, tidy } from "./numbers.js";
+
+const FIELDS = ["corner-x", "corner-y", "edge-length"];
+
+function field(id: string): HTMLInputElement {
+  return byId<HTMLInputElement>(id);
+}
+
+/** Returns the point whose position is shown. That of a whole ring is its first corner, or a circle's centre. */
+function anchorOf({ chosen, chosenRing, sketch, cursor, tool }: Editor): Point | undefined {
+  if (tool !== "move") return cursor ?? sketch.at(-1);
+  if (chosen?.corner !== undefined) return chosenRing?.[chosen.corner];
+  return chosenRing?.length === 2 ? middleOf(chosenRing, 0) : chosenRing?.[0];
+}
+
+/** Returns the ends of the edge whose length is shown. */
+function edgeOf({ chosen, chosenRing: ring, sketch, cursor, tool }: Editor): [Point, Point] | undefined {
+  if (tool !== "move")
+    return sketch.length > 0 ? [sketch[sketch.length - 1], cursor ?? sketch[sketch.length - 1]] : undefined;
+  const corner = chosen?.corner ?? (ring?.length === 2 ? 0 : undefined);
+  return ring && corner !== undefined ? [ring[corner], ring[(corner + 1) % ring.length]] : undefined;
+}
+
+export function showMeasures(editor: Editor): void {
+  const { shape, tool, chosenRing, sketch } = editor;
+  const [anchor, edge, isDrawing] = [anchorOf(editor), edgeOf(editor), tool !== "move"];
+  byId("corner").hidden = !shape || !(isDrawing || chosenRing);
+  byId("by-size").hidden = !shape || !byId("corner").hidden;
+  byId("add-corner").hidden = byId("finish").hidden = !isDrawing;
+  byId<HTMLButtonElement>("finish").disabled = sketch.length < 3;
+  byId("length-label").textContent = !isDrawing && chosenRing?.length === 2 ? "Diameter" : "Length";
+  field("edge-length").disabled = !edge;
+  const length = edge && Number(editor.ruler.length(...edge).toPrecision(7));
+  for (const [index, value] of [anchor?.[0], anchor?.[1], length].entries()) {
+    const input = field(FIELDS[index]);
+    // What the user is typing stays, as long as it is about the same corner.
+    if (input !== document.activeElement) input.value = value === undefined ? "" : String(tidy(value));
+  }
+}
+
+/** Applies the text of a field to what is chosen, or to the place of the next corner of a sketch. */
+function apply(editor: Editor, id: string): void {
+  const [index, value] = [FIELDS.indexOf(id), numberIn(field(id).value)];
+  const isValid = Math.abs(value) < 1e50 && (index < 2 || value > 0);
+  showError(
+    "measure-error",
+    isValid || !field(id).value ? "" : `Give a number${index < 2 ? "" : " above 0"}, such as 12.5`,
+  );
+  if (!isValid) return;
+  const [{ ruler, chosen, tool }, anchor, edge] = [editor, anchorOf(editor) ?? [0, 0], edgeOf(editor)];
+  if (tool !== "move") {
+    const onEdge = () => edge && ruler.moved(edge[0], ruler.direction(...edge), value);
+    editor.cursor = index < 2 ? (anchor.with(index, value) as Point) : onEdge();
+    editor.changed("view");
+  } else if (index === 2) {
+    editor.editChosen((ring) => ruler.withLength(ring, chosen?.corner ?? 0, value));
+  } else {
+    const moves = (corner: number) => (chosen?.corner ?? corner) === corner;
+    const moved = (point: Point) => point.with(index, tidy(value + (point[index] - anchor[index]))) as Point;
+    editor.editChosen((ring) => ring.map((point, corner) => (moves(corner) ? moved(point) : point)));
+  }
+}
+
+function addBySize(editor: Editor): void {
+  const [size, isCircle] = [numbersIn(field("figure-size").value), field("figure").value === "circle"];
+  const isValid = size.length === (isCircle ? 1 : 2) && size.every((side) => side > 0 && side < 1e50);
+  const wanted = isCircle ? "a diameter, such as 4.5" : "a width and a height, such as 18x15";
+  showError("measure-error", isValid ? "" : `Give ${wanted}`);
+  if (isValid) editor.addBySize(size, field("role").value);
+}
+
+export function followMeasures(editor: Editor): void {
+  for (const id of FIELDS) field(id).onchange = () => apply(editor, id);
+  // A click on the drawing may choose another corner, so a field that is being typed in is applied first.
+  const leaveField = () => FIELDS.some((id) => field(id) === document.activeElement) && byId("stage").focus();
+  byId("stage").addEventListener("pointerdown", leaveField, true);
+  byId("corner").onsubmit = (event) => {
+    event.preventDefault();
+    const point = anchorOf(editor);
+    if (editor.tool !== "move" && point && !byId("measure-error").textContent) editor.addToSketch(point);
+  };
+  byId("finish").onclick = () => editor.finishSketch();
+  byId("by-size").onsubmit = (event) => {
+    event.preventDefault();
+    addBySize(editor);
+  };
+  byId("figure").onchange = () => {
+    field("figure-size").placeholder = field("figure").value === "circle" ? "diameter" : "18x15";
+  };
+  byId("snap").onchange = () => {
+    editor.snaps = field("snap").checked;
+  };
+}
+
+export function focusLength(): void {
+  field("edge-length").focus();
+  field("edge-length").select();
+}

@@ -1,0 +1,57 @@
+// Reads numbers as people type them, and writes them for people to read.
+
+/** Makes the error for a field, which is shown beside it. */
+export function refusal(option: string, message: string): Error {
+  return Object.assign(new Error(message), { option });
+}
+
+/** Returns the number in a text that may have a decimal comma and a typeset minus, or else NaN. */
+export function numberIn(text: string): number {
+  const plain = text.trim().replace(/^[−–]/, "-").replace(",", ".");
+  return /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(plain) ? Number(plain) : Number.NaN;
+}
+
+/** Returns the numbers of a text such as "9 x 12,5". */
+export function numbersIn(text: string): number[] {
+  return text.split(/[x×*]/i).map(numberIn);
+}
+
+/** People list the multiples of this angle. */
+const USUAL_STEP = 15;
+
+/**
+ * Writes angles as the engine reads them. It lists angles with commas, so "22,5" and "0,90" must be told apart. A
+ * semicolon, or a space after the comma, always makes a list.
+ */
+export function anglesIn(typed: string): string {
+  const text = typed
+    .replace(/\s*(°|º|degrees|deg\b)/gi, "")
+    .replace(/[−–]/g, "-")
+    .trim();
+  if (/;|\.\./.test(text)) return text.replaceAll(",", ".").replace(/\s*;\s*/g, ",");
+  const [, whole, rest] = text.match(/^([+-]?\d+),(\d+)$/) ?? [];
+  if (!rest) return text;
+  const isUsual = (part: string) => Number(part) % USUAL_STEP === 0 && !/^0\d/.test(part);
+  if (isUsual(whole) && isUsual(rest)) return text;
+  if (rest.length === 1 || rest[0] === "0") return `${whole}.${rest}`;
+  throw refusal("angle", `this could be one angle or two: write ${whole}.${rest}, or ${whole}; ${rest}`);
+}
+
+export function digits(number: number): string {
+  const format = Math.abs(number) >= 1e4 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 5 };
+  return number.toLocaleString("en", format);
+}
+
+export function degrees(angle: number): string {
+  // Adding 0 turns -0 into 0.
+  return `${Math.round(angle * 100) / 100 + 0}°`;
+}
+
+export function withUnits(length: number, units?: string | null, power = ""): string {
+  return digits(length) + (units ? ` ${units}${power}` : "");
+}
+
+/** Drops the last digits of a sum, so that 0.1 + 0.2 is 0.3. */
+export function tidy(number: number): number {
+  return Number(number.toPrecision(14));
+}
