@@ -1,7 +1,7 @@
 // Keeps the current work in the address, so that a reload or a bookmark loses nothing.
 //
 // An image or a large file fits in no link. It goes into the state of the history entry instead, which the browser
-// keeps for as long as the tab is open.
+// keeps for as long as the tab is open. If it is too large for that too, the browser asks before the page is left.
 
 import { fromLink, type Linked, linkTo } from "./link.js";
 import type { Question, Subject } from "./model.js";
@@ -9,49 +9,81 @@ import type { Question, Subject } from "./model.js";
 /** Browsers ignore a page that changes its address much more often than this. */
 const PAUSE_MS = 350;
 
-let pending: [Subject, Question] | undefined;
+/** Browsers copy the state at every change, and Firefox takes little more than this. */
+const MOST_BYTES_IN_THE_STATE = 12e6;
+
+/** The state of a history entry. A browser does not keep a Blob there, so a file goes as its bytes. */
+interface Stored {
+  subject: Subject;
+  bytes?: ArrayBuffer;
+  type?: string;
+}
+
+const bytesOfFiles = new WeakMap<Blob, ArrayBuffer>();
+let latest: [Subject, Question] | undefined;
+let isWritten = true;
 let isPausing = false;
 let isAtRisk = false;
 
-function withoutFeatures(subject: Subject): Subject {
-  return subject.kind === "shape" && subject.layer
-    ? { ...subject, layer: { ...subject.layer, features: [] } }
-    : subject;
+function fileOf(subject: Subject): Blob | undefined {
+  return subject.kind === "image" ? subject.file : subject.kind === "shape" ? subject.layer?.upload.file : undefined;
+}
+
+/** Returns a subject with another file. The features of a layer are read anew from that. */
+function withFile(subject: Subject, file?: Blob): Subject {
+  if (subject.kind === "image") return { ...subject, file: file as Blob };
+  if (subject.kind !== "shape" || !subject.layer) return subject;
+  return { ...subject, layer: { upload: { ...subject.layer.upload, file: file as Blob }, features: [] } };
+}
+
+/** Returns the state for a subject, or null if its file is too large or has yet to be read. */
+function stored(subject: Subject): Stored | null {
+  const file = fileOf(subject);
+  const bytes = file && bytesOfFiles.get(file);
+  if (!file || bytes) return { subject: withFile(subject), bytes, type: file?.type };
+  const keep = (bytes: ArrayBuffer) => {
+    bytesOfFiles.set(file, bytes);
+    if (latest) remember(...latest);
+  };
+  if (file.size <= MOST_BYTES_IN_THE_STATE) file.arrayBuffer().then(keep, () => {});
+  return null;
 }
 
 /** Writes the work that is waiting to the address. It returns whether the link holds its subject. */
 export function flush(): boolean {
-  if (pending) {
-    const [[subject], { link, isWhole }] = [pending, linkTo(...pending)];
-    [pending, isAtRisk] = [undefined, false];
+  if (latest && !isWritten) {
+    const { link, isWhole } = linkTo(...latest);
+    const state = isWhole ? null : stored(latest[0]);
+    [isWritten, isAtRisk] = [true, !isWhole && !state];
     try {
-      history.replaceState(isWhole ? null : withoutFeatures(subject), "", link);
+      history.replaceState(state, "", link);
     } catch {
       isAtRisk = true;
-      history.replaceState(null, "", link);
     }
   }
   return !history.state && !isAtRisk;
 }
 
 function flushAndPause(): void {
-  isPausing = pending !== undefined;
+  isPausing = !isWritten;
   if (isPausing) setTimeout(flushAndPause, PAUSE_MS);
   flush();
 }
 
 export function remember(subject: Subject, question: Question): void {
-  pending = [subject, question];
+  [latest, isWritten] = [[subject, question], false];
   if (!isPausing) flushAndPause();
 }
 
 /** Returns the work that the address holds, or nothing if it has no fragment. It throws if the link is damaged. */
 export function recalled(): Linked | undefined {
   // What is waiting belongs to the entry that the user has just left.
-  pending = undefined;
+  [latest, isWritten] = [undefined, true];
   if (!location.hash) return undefined;
   const { subject, question } = fromLink(location.hash);
-  return { subject: subject ?? history.state ?? undefined, question };
+  const state: Stored | null = history.state;
+  if (subject || !state) return { subject, question };
+  return { subject: withFile(state.subject, state.bytes && new Blob([state.bytes], { type: state.type })), question };
 }
 
 export function guardAgainstLeaving(): void {

@@ -16,7 +16,7 @@ import {
   type Subject,
   type Words,
 } from "./model.js";
-import { degrees, digits, withUnits } from "./numbers.js";
+import { areaIn, degrees, digits, lengthIn } from "./numbers.js";
 
 /** One rectangle or one layout, as crates/inrect-page/src/reply.rs writes it. */
 interface Result {
@@ -52,9 +52,14 @@ function wordsOf(result: Result, goal: string, units?: string | null): Words {
     return { headline: `Undecided ${directions}`, facts: [["Not proven", "The search reached its cap on work"]] };
   if (!proof)
     return { headline: `Nothing fits ${directions}`, facts: [["Proven", `No such rectangle is inside ${directions}`]] };
-  const [area, angle] = [withUnits(result.area, units, "²"), degrees(result.angle ?? 0)];
+  const [area, angle] = [areaIn(result.area, units), degrees(result.angle ?? 0)];
   const facts: Words["facts"] = size
-    ? [["Size", `${size.map(digits).join(" × ")} ${corner ? `from ${corner.join(", ")}` : `at ${angle}`}`]]
+    ? [
+        [
+          "Size",
+          `${size.map((side) => lengthIn(side)).join(" × ")} ${corner ? `from ${corner.join(", ")}` : `at ${angle}`}`,
+        ],
+      ]
     : [["Area", area], rows ? ["Rows", `${rows} at ${angle}`] : ["Angle", angle]];
   facts.push(["Proven", goal === "size" ? "Inside, and it keeps its distances" : `Inside, and ${proof}`]);
   if (result.isRepaired) facts.push(["Repaired", "Outlines or holes cross, or a hole lies outside"]);
@@ -94,7 +99,7 @@ function ofRegions({ features, rule }: Searched, subject: Subject, goal: string)
     features: each,
     headline: `${digits(fitting)} of ${digits(features.length)} fit ${results[0].directions}`,
     facts: [
-      ["Area in all", withUnits(area, units, "²")],
+      ["Area in all", areaIn(area, units)],
       ...counts.filter(([, count]) => count > 0).map(([name, count]): [string, string] => [name, digits(count)]),
       ["Proven", "Each is inside. Choose a feature for its proof"],
     ],
@@ -163,7 +168,7 @@ export async function offers(subject: Subject, question: Question): Promise<Offe
   if (/^\s*any\s*$/i.test(question.angle) || question.slope) return [];
   const [own, turned] = [await resultOf({}), await resultOf({ angle: "any" })];
   if (!own || !turned?.proof || turned.area <= WORTHWHILE_GAIN * own.area) return [];
-  const [angle, area] = [degrees(turned.angle ?? 0), withUnits(turned.area, metricOf(subject).units, "²")];
+  const [angle, area] = [degrees(turned.angle ?? 0), areaIn(turned.area, metricOf(subject).units)];
   const ofShape = goal === "size" ? `It fits when turned by ${angle}` : `Turned by ${angle}, the area is ${area}`;
   const label = kind === "image" ? `Straighten the photo by ${angle}` : `${ofShape}: allow any angle`;
   return [{ label, changes: { angle: "any" } }];

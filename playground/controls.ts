@@ -74,7 +74,7 @@ export const CONTROLS: Record<Name, Control> = {
     placeholder: "0",
     read: numbers([1, 2], "a number, or two such as 0.02x1"),
   },
-  clearance: { ...DISTANCE, label: "Distance from edges" },
+  clearance: { ...DISTANCE, label: "Distance to edges" },
   margin: { ...DISTANCE, label: "Square margin", goals: ["largest", "size"] },
   slope: {
     label: "Slope of a roof",

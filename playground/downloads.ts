@@ -3,7 +3,7 @@
 // A file is made of the subject and the question as they are when the button is pressed. It never holds the answer
 // that is on show, since that may be out of date.
 
-import { flush } from "./address.js";
+import { flush, remember } from "./address.js";
 import { Camera } from "./camera.js";
 import { commandOf, nameOfCrop } from "./command.js";
 import { byId, make, sentence, toast } from "./dom.js";
@@ -68,13 +68,14 @@ export function followDownloads(editor: Editor): void {
     await navigator.clipboard.writeText(commandOf(question, subject));
     return "The whole command is copied, for bash or zsh.";
   });
-  onClick("copy-link", async ({ kind }) => {
+  onClick("copy-link", async (subject, question) => {
+    remember(subject, question);
     const isWhole = flush();
     const where = await navigator.clipboard?.writeText(location.href).then(
       () => "copied",
       () => undefined,
     );
-    const lack = kind === "image" ? "no image of yours" : "not your data, which is too large for a link";
+    const lack = subject.kind === "image" ? "no image of yours" : "not your data, which is too large for a link";
     return `The link is ${where ?? "in the address bar"}.${isWhole ? "" : ` It holds the options, but ${lack}.`}`;
   });
   onClick("save-svg", async (...work) => download("inrect.svg", await svgOf(...work)));

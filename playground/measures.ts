@@ -44,26 +44,34 @@ export function showMeasures(editor: Editor): void {
   }
 }
 
+function isValid(id: string): boolean {
+  const value = numberIn(field(id).value);
+  return Math.abs(value) < 1e50 && (id !== "edge-length" || value > 0);
+}
+
+/** Ends the typing in a field, and says if its text is no number. Half typed text earns no error. */
+function confirm(editor: Editor, id: string): boolean {
+  const isFine = isValid(id) || !field(id).value;
+  editor.history.endRun();
+  showError("measure-error", isFine ? "" : `Give a number${id === "edge-length" ? " above 0" : ""}, such as 12.5`);
+  return isFine;
+}
+
 /** Applies the text of a field to what is chosen, or to the place of the next corner of a sketch. */
 function apply(editor: Editor, id: string): void {
   const [index, value] = [FIELDS.indexOf(id), numberIn(field(id).value)];
-  const isValid = Math.abs(value) < 1e50 && (index < 2 || value > 0);
-  showError(
-    "measure-error",
-    isValid || !field(id).value ? "" : `Give a number${index < 2 ? "" : " above 0"}, such as 12.5`,
-  );
-  if (!isValid) return;
+  if (!isValid(id)) return;
   const [{ ruler, chosen, tool }, anchor, edge] = [editor, anchorOf(editor) ?? [0, 0], edgeOf(editor)];
   if (tool !== "move") {
     const onEdge = () => edge && ruler.moved(edge[0], ruler.direction(...edge), value);
     editor.cursor = index < 2 ? (anchor.with(index, value) as Point) : onEdge();
     editor.changed("view");
   } else if (index === 2) {
-    editor.editChosen((ring) => ruler.withLength(ring, chosen?.corner ?? 0, value));
+    editor.editChosen((ring) => ruler.withLength(ring, chosen?.corner ?? 0, value), id);
   } else {
     const moves = (corner: number) => (chosen?.corner ?? corner) === corner;
     const moved = (point: Point) => point.with(index, tidy(value + (point[index] - anchor[index]))) as Point;
-    editor.editChosen((ring) => ring.map((point, corner) => (moves(corner) ? moved(point) : point)));
+    editor.editChosen((ring) => ring.map((point, corner) => (moves(corner) ? moved(point) : point)), id);
   }
 }
 
@@ -76,14 +84,18 @@ function addBySize(editor: Editor): void {
 }
 
 export function followMeasures(editor: Editor): void {
-  for (const id of FIELDS) field(id).onchange = () => apply(editor, id);
-  // A click on the drawing may choose another corner, so a field that is being typed in is applied first.
+  for (const id of FIELDS) {
+    field(id).oninput = () => apply(editor, id);
+    field(id).onchange = () => confirm(editor, id);
+  }
+  // A click on the drawing may choose another corner, whose numbers a field with the focus would not show.
   const leaveField = () => FIELDS.some((id) => field(id) === document.activeElement) && byId("stage").focus();
   byId("stage").addEventListener("pointerdown", leaveField, true);
   byId("corner").onsubmit = (event) => {
     event.preventDefault();
     const point = anchorOf(editor);
-    if (editor.tool !== "move" && point && !byId("measure-error").textContent) editor.addToSketch(point);
+    const isFine = FIELDS.every((id) => id !== document.activeElement?.id || confirm(editor, id));
+    if (editor.tool !== "move" && point && isFine) editor.addToSketch(point);
   };
   byId("finish").onclick = () => editor.finishSketch();
   byId("by-size").onsubmit = (event) => {

@@ -42,13 +42,22 @@ export function digits(number: number): string {
   return number.toLocaleString("en", format);
 }
 
+/** Writes a length as it could be typed again. A comma between thousands would be read as a decimal one. */
+export function lengthIn(length: number, significant = 5): string {
+  const whole = Math.ceil(Math.log10(length));
+  return length.toLocaleString("en", {
+    useGrouping: false,
+    maximumSignificantDigits: Math.min(Math.max(significant, whole + 1), 21),
+  });
+}
+
 export function degrees(angle: number): string {
   // Adding 0 turns -0 into 0.
   return `${Math.round(angle * 100) / 100 + 0}°`;
 }
 
-export function withUnits(length: number, units?: string | null, power = ""): string {
-  return digits(length) + (units ? ` ${units}${power}` : "");
+export function areaIn(area: number, units?: string | null): string {
+  return digits(area) + (units ? ` ${units}²` : "");
 }
 
 /** Drops the last digits of a sum, so that 0.1 + 0.2 is 0.3. */

@@ -19,8 +19,8 @@ export function showAnswer(answer: Answer | undefined, feature: number | undefin
   const time = answer && (answer.milliseconds < 0.1 ? "under 0.1 ms" : `${answer.milliseconds.toFixed(1)} ms`);
   const all = time ? [...facts, ["Time", time]] : facts;
   // What the proof covers follows the first comma, in smaller letters.
-  const [, result = headline, scope = ""] = headline.match(/^(.*?)(, .*)$/) ?? [];
-  byId("headline").replaceChildren(...(headline ? [result, make("small", {}, scope)] : []));
+  const [, result = headline, scope = ""] = headline.match(/^(.*?), (.*)$/) ?? [];
+  byId("headline").replaceChildren(...(headline ? [result, " ", make("small", {}, scope)] : []));
   byId("facts").replaceChildren(...all.flatMap(([name, value]) => [make("dt", {}, name), make("dd", {}, value)]));
   byId("notes").replaceChildren(...(answer?.notes ?? []).map((note) => make("li", {}, sentence(note))));
 }

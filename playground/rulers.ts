@@ -12,7 +12,7 @@ import {
   type Subject,
   traced,
 } from "./model.js";
-import { digits, numberIn, withUnits } from "./numbers.js";
+import { lengthIn, numberIn } from "./numbers.js";
 import { element, pathOf } from "./svg.js";
 
 /** The lines of the grid are at least this many pixels apart. */
@@ -67,7 +67,7 @@ export function scaleMarks(subject: Subject, camera: Camera): SVGElement[] {
   const [left, right, y] = [12, 12 + step * pixelsPerLength, camera.size[1] - 12];
   return [
     element("path", { class: "scale", d: `M${left},${y - 5}V${y}H${right}V${y - 5}` }),
-    element("text", { class: "scale", x: (left + right) / 2, y: y - 12 }, withUnits(step, units)),
+    element("text", { class: "scale", x: (left + right) / 2, y: y - 12 }, `${lengthIn(step)} ${units ?? ""}`),
   ];
 }
 
@@ -94,14 +94,13 @@ export function lengthsOf(shape: Shape, rings: Ring[], camera: Camera, isOpen = 
       const span = apart(from, to);
       if (span < LABELLED_EDGE || middle.some((along, axis) => along < 0 || along > camera.size[axis])) continue;
       const [x, y] = [(to[0] - from[0]) / span, (to[1] - from[1]) / span];
-      const offset = isCircle ? 0 : turning < 0 ? -LABEL_OFFSET : LABEL_OFFSET;
+      const offset = isCircle ? span / 2 + LABEL_OFFSET : turning < 0 ? -LABEL_OFFSET : LABEL_OFFSET;
       lengths.push({
         ring,
         corner,
         pixel: [middle[0] + y * offset, middle[1] - x * offset],
         slant: x === 0 ? -90 : (Math.atan(y / x) * 180) / Math.PI,
-        text:
-          (isCircle ? "⌀ " : "") + digits(Number(ruler.length(points[corner], points[next(corner)]).toPrecision(4))),
+        text: (isCircle ? "⌀ " : "") + lengthIn(ruler.length(points[corner], points[next(corner)]), 4),
       });
     }
     if (lengths.length > MOST_LENGTHS) return [];

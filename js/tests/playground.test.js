@@ -1,93 +1,34 @@
-// Tests the playground's main paths in Chromium.
+// Tests drawing and measuring on the playground, and that no work is lost.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
-import { after, test } from "node:test";
-import { pathToFileURL } from "node:url";
-import { launch, NEEDS_BROWSER } from "./browser.js";
-
-const PAGE = pathToFileURL("target/playground/index.html").href;
-const BOX = "POLYGON((0 0,40 0,40 20,0 20,0 0))";
+import { BOX, download, drop, enter, onPage, PAGE, pixelsOf, shows } from "./page.js";
 
 /** The first release of the playground wrote this link. It must open for good. */
 const LINK_OF_VERSION_1 =
   "#v1.RU-7DsIwDPwXzxkAMXXkNyoGt0QhNNghTsRL_XfsFoGX89nxXe4N0oaLHyt0b5ginaADOWP24IDw6pUe-KEkc3oGJoGu19q4zdH1-x_sDBfQcsCDVByTt9fH2cGteamRyUwCY1LVhCXoUJUlvsxGO6SQrEV6GpO8_Ms2GWv1Re-h8F10EDCvG3XBgjTa3Vb5VXUjrbsBxykUbksq5dxqivQ1s07-gmtoDX9rWDzM8wc";
 
-let browser;
-after(() => browser?.close());
-
-/** Declares a test on a fresh page. It also fails on any error in the page, and on any request to the network. */
-function onPage(name, work, options = {}) {
-  test(name, NEEDS_BROWSER, async () => {
-    browser ??= await launch();
-    const [page, faults] = [
-      await browser.newPage({ permissions: ["clipboard-read", "clipboard-write"], ...options }),
-      [],
-    ];
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-    page.on("request", (request) => /^(file|blob|data):/.test(request.url()) || faults.push(request.url()));
-    await page.goto(PAGE);
-    await shows(page, "Area");
-    await work(page);
-    await page.close();
-    assert.deepEqual(faults, []);
-  });
-}
-
-function shows(page, hasText, selector = '#answer[aria-busy="false"]') {
-  return page.locator(selector, { hasText }).waitFor({ timeout: 20_000 });
-}
-
-async function enter(page, text, expected) {
-  await page.fill("#text", text);
-  await shows(page, expected);
-}
-
-async function download(page, name) {
-  const [file] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name }).click()]);
-  return readFileSync(await file.path());
-}
-
-/** Returns a function that gives the screen pixel at given fractions of an element's bounds. */
-async function pixelsOf(page, selector) {
+const lengthsOn = async (page) => {
   await page.evaluate(() => new Promise(requestAnimationFrame));
-  const { x, y, width, height } = await page
-    .locator(selector)
-    .evaluate((mark) => mark.getBoundingClientRect().toJSON());
-  return (across, down) => [x + across * width, y + down * height];
+  return page.locator("text.length").allTextContents();
+};
+
+async function type(page, selector, text) {
+  await page.fill(selector, text);
+  await page.press(selector, "Enter");
 }
 
-onPage("each example is answered, and its command gives the same", async (page) => {
-  const env = {
-    ...process.env,
-    PATH: `${dirname(resolve(process.env.INRECT_BINARY ?? "target/debug/inrect"))}:${process.env.PATH}`,
-  };
-  for (const name of [
-    "Roof panels",
-    "Label in a lake",
-    "Tilted photo",
-    "Repaint rows",
-    "Red tiles",
-    "House on a plot",
-  ]) {
-    await page.getByRole("button", { name }).click();
-    await shows(page, "Proven");
-    await page.click("#copy-command");
-    await shows(page, "copied", "#keep-note");
-    const command = await page.evaluate(() => navigator.clipboard.readText());
-    const printed = JSON.parse(
-      execFileSync("bash", ["-c", `${command.replace("-o cropped.png", "--dry-run")} --json`], {
-        env,
-        cwd: "examples",
-      }),
-    );
-    const shown = Number((await page.textContent("#headline")).replaceAll(",", "").match(/[\d.]+/)[0]);
-    assert(Math.abs(shown / (printed.count ?? printed.inside?.area ?? printed.area) - 1) < 5e-3, command);
-  }
-});
+async function add(page, figure, size, role) {
+  await page.press("#stage", "Escape");
+  await page.selectOption("#figure", figure);
+  await page.selectOption("#role", role);
+  await type(page, "#figure-size", size);
+}
+
+async function reload(page) {
+  await page.waitForFunction(() => dispatchEvent(new Event("beforeunload", { cancelable: true })));
+  await page.reload();
+}
 
 onPage("the pointer drags, adds, removes and draws, with undo", async (page) => {
   await enter(page, BOX, "Area 800");
@@ -119,10 +60,27 @@ onPage("the pointer drags, adds, removes and draws, with undo", async (page) => 
     await shows(page, `Area ${area}`);
   }
   await page.mouse.wheel(0, -100);
-  await page.waitForFunction(
-    (right) => document.querySelector("#stage .region").getBoundingClientRect().right > right + 9,
-    at(1, 0)[0],
-  );
+  const isWider = (right) => document.querySelector("#stage .region").getBoundingClientRect().right > right + 9;
+  await page.waitForFunction(isWider, at(1, 0)[0]);
+});
+
+onPage("Escape cancels a drag, and a run of arrow keys is one step", async (page) => {
+  await enter(page, BOX, "Area 800");
+  const at = await pixelsOf(page, "#stage .region");
+  await page.mouse.move(...at(1, 0.5));
+  await page.mouse.down();
+  await page.mouse.move(...at(0.75, 0.5), { steps: 4 });
+  await shows(page, "Area 600");
+  await page.keyboard.press("Escape");
+  await page.mouse.move(...at(0.5, 0.5));
+  await page.mouse.up();
+  await shows(page, "Area 800");
+  for (const key of ["n", "ArrowRight", "ArrowRight", "ArrowUp"]) await page.press("#stage", key);
+  await shows(page, /Area 7\d\d/);
+  await page.click("#undo");
+  await shows(page, "Area 800");
+  await page.click("#undo");
+  await shows(page, "garage", "#title");
 });
 
 onPage("the keyboard alone edits, draws and repaints", async (page) => {
@@ -142,88 +100,175 @@ onPage("the keyboard alone edits, draws and repaints", async (page) => {
   await shows(page, "Area 1");
 });
 
-onPage("it reads points, grids, tiles and GeoJSON, and shows names as text", async (page) => {
-  await enter(page, "[[0, 0], [7, 0], [7, 3], [0, 3]]", "Area 21");
-  await enter(page, "0,0\n10,0\n10,6\n0,6", "Area 60");
-  await enter(page, "0 0\n10 0\n10 10\n0 10", "Area 100");
-  await enter(page, "0,0 20,0 20,10 0,10", "Area 200");
-  await enter(page, "0111\n1111", "3 × 2");
-  await enter(page, readFileSync("examples/loop.txt", "utf8"), /Area 54.*117/s);
-  const name = "<img src=x onerror=alert(1)>";
-  const geometry = {
-    type: "Polygon",
-    coordinates: [
-      [
-        [14, 50],
-        [14.001, 50],
-        [14.001, 50.001],
-        [14, 50.001],
-        [14, 50],
-      ],
-    ],
-  };
-  await enter(page, JSON.stringify({ type: "Feature", properties: { name }, geometry }), "m²");
-  assert.equal(await page.textContent("#title"), name);
-  assert.match(String(await download(page, "SVG")), /&lt;img/);
-  assert.equal(JSON.parse(await download(page, "GeoJSON")).features[0].geometry.coordinates[0].length, 5);
+onPage("a plot is made of typed sizes, and a house that fits only when turned is offered", async (page) => {
+  await add(page, "rectangle", "18 x 15", "outline");
+  await page.getByRole("radio", { name: "One size" }).check();
+  for (const [name, value] of Object.entries({ size: "9x12", clearance: "3,0", angle: "0°" }))
+    await page.fill(`#${name}`, value);
+  await shows(page, "Nothing fits at 0°");
+  assert.deepEqual(await lengthsOn(page), ["18", "15", "18", "15"]);
+  const [[left], [right]] = [0, 1].map(await pixelsOf(page, "#stage .region"));
+  assert(Math.abs((await page.getAttribute(".kept", "stroke-width")) - ((right - left) * 6) / 18) < 0.1);
+  await page.getByRole("button", { name: "It fits when turned by 90°" }).click();
+  await shows(page, "It fits at 90°");
+
+  await page.getByRole("radio", { name: "Largest" }).check();
+  await page.fill("#clearance", "");
+  await page.fill("#aspect", "any");
+  await page.locator("text.length").first().click({ force: true });
+  await page.keyboard.type("20,5\n");
+  await shows(page, "Area 307.5");
+  await type(page, "#corner-x", "-1");
+  assert.equal((await lengthsOn(page))[0], "21.5");
+  await add(page, "circle", "10", "outline");
+  await shows(page, /Area (50|49\.9)/);
+  await add(page, "circle", "4", "obstacle");
+  await type(page, "#edge-length", "6");
+  await page.fill("#angle", "");
+  // Beside a circle of radius 3, within one of radius 5, a box of height 2y has the area 2y (√(25 − y²) − 3).
+  await shows(page, /Area 6\.65/);
 });
 
-onPage("a dropped image is cropped", async (page) => {
-  const fileIn = (bytes) => {
-    const data = new DataTransfer();
-    data.items.add(new File([Uint8Array.from(bytes)], "it's.jpg", { type: "image/jpeg" }));
-    return data;
-  };
-  await page.dispatchEvent("#stage", "drop", {
-    dataTransfer: await page.evaluateHandle(fileIn, [...readFileSync("examples/tilted.jpg")]),
-  });
-  await shows(page, "it's.jpg", "#title");
-  await page.fill("#angle", "any");
-  await shows(page, "-7°");
-  const png = await download(page, "Save the crop");
-  assert(Math.abs(png.readUInt32BE(16) - 636) < 5 && Math.abs(png.readUInt32BE(20) - 416) < 5);
+onPage("a sketch snaps to right angles, and takes typed corners", async (page) => {
+  await enter(page, BOX, "Area 800");
+  const at = await pixelsOf(page, "#stage .region");
+  await page.getByRole("radio", { name: "New outline" }).check();
+  for (const [across, down] of [
+    [0.25, 0.25],
+    [0.75, 0.26],
+    [0.755, 0.75],
+    [0.245, 0.76],
+  ])
+    await page.mouse.click(...at(across, down));
+  await page.click("#finish");
+  await shows(page, /Area 200 the largest/);
+  await page.getByRole("radio", { name: "New outline" }).check();
+  for (const [x, y] of [
+    [0, 0],
+    [6, 0],
+    [6, 4],
+    [0, 4],
+  ]) {
+    await page.fill("#corner-x", String(x));
+    await type(page, "#corner-y", String(y));
+  }
+  await page.click("#finish");
+  await shows(page, "Area 24");
 });
 
-onPage("bad input is named beside its control, and the drawing stays", async (page) => {
-  const drawn = () => pixelsOf(page, ".result").then((at) => at(0, 0));
-  const before = await drawn();
-  await page.fill("#aspect", "wide");
-  await shows(page, "wide", "#aspect-error");
-  await page.fill("#text", "POLYGON((0 0, 1");
-  await shows(page, "Your text", "#text-error");
-  assert.deepEqual(await drawn(), before);
-  assert(await page.isDisabled("#save-svg"));
+onPage("a roof has a slope, and a sheet its cuts", async (page) => {
+  await enter(page, "POLYGON((0 0,10 0,10 4,0 4,0 0))", "Area 40");
+  for (const [name, value] of Object.entries({ angle: "", slope: "60°", azimuth: "180" }))
+    await page.fill(`#${name}`, value);
+  await shows(page, "Area 80 the largest along the eave");
+  await page.getByRole("button", { name: "Cut a sheet" }).click();
+  await shows(page, "17 pieces fit");
+  await page.evaluate(() => new Promise(requestAnimationFrame));
+  assert.match(await page.getAttribute(".cuts", "d"), /M.*M/);
+  await page.selectOption("#pattern", "grid");
+  await page
+    .getByRole("button", { name: /17 fit with/ })
+    .first()
+    .click();
+  await shows(page, "17 pieces fit");
 });
 
-onPage("a newer search ends a long one", async (page) => {
-  await enter(
-    page,
-    `POLYGON((${Array.from({ length: 3001 }, (_, step) => [Math.cos, Math.sin].map((along) => (99 + (step % 2)) * along((step * Math.PI) / 1500)).join(" "))}))`,
-    /Area 19,/,
-  );
-  await page.getByRole("radio", { name: "As many" }).check();
-  await page.fill("#size", "0.7x0.7");
-  await page.locator('#answer[aria-busy="true"]').waitFor();
-  await page.fill("#size", "900x900");
-  await shows(page, "Nothing fits");
+onPage("typing keeps the options, and every change of subject can be undone", async (page) => {
+  await add(page, "rectangle", "8x5", "outline");
+  await page.fill("#clearance", "1");
+  await shows(page, "Area 18");
+  await page.locator("#text").pressSequentially("0,0\n10,0\n10,6\n0,6", { delay: 30 });
+  await shows(page, "Area 32");
+  await page.getByRole("button", { name: "Red tiles" }).click();
+  await shows(page, "Anywhere");
+  for (const [button, area] of [
+    ["undo", 32],
+    ["undo", 18],
+    ["redo", 32],
+  ]) {
+    await page.click(`#${button}`);
+    await shows(page, `Area ${area}`);
+  }
+});
+
+onPage("a reload keeps a drawing, a file and an image, and Back reports no damage", async (page) => {
+  await add(page, "circle", "10", "outline");
+  await page.fill("#clearance", "1");
+  const works = [
+    [() => {}, /Area (32|31\.9)/],
+    [() => drop(page, "parcels.geojson", readFileSync("examples/parcels.geojson")), /4 of 4 fit.*m²/s],
+    [() => drop(page, "blobs.png", readFileSync("examples/blobs.png")), /px².*black is outside/s],
+  ];
+  for (const [load, expected] of works) {
+    await load();
+    await shows(page, expected);
+    await reload(page);
+    await shows(page, expected);
+    assert.equal(await page.inputValue("#clearance"), "1");
+  }
+  await page.evaluate((link) => location.assign(link), LINK_OF_VERSION_1);
+  await shows(page, "Area 684");
+  await page.evaluate(() => history.back());
+  await shows(page, "blobs.png", "#title");
+  await page.evaluate(() => location.assign("#"));
+  await shows(page, "garage", "#title");
+  assert.equal(await page.textContent("#text-error"), "");
 });
 
 onPage("a link restores the shape and the options", async (page) => {
   await enter(page, BOX, "Area 800");
   await page.fill("#clearance", "1");
   await page.click("#copy-link");
-  for (const link of [page.url(), PAGE + LINK_OF_VERSION_1]) {
+  for (const link of [await page.evaluate(() => window.copied), PAGE + LINK_OF_VERSION_1]) {
     await page.goto("about:blank");
     await page.goto(link);
     await shows(page, "Area 684");
     assert.equal(await page.inputValue("#clearance"), "1");
   }
-  await page.goto(`${PAGE}${LINK_OF_VERSION_1.slice(0, 40)}`);
+  await page.evaluate((link) => location.assign(link), LINK_OF_VERSION_1.slice(0, 40));
   await shows(page, "damaged", "#text-error");
 });
 
+onPage("a newer search ends a long one, and a file that is saved meanwhile has the new answer", async (page) => {
+  const corner = (step) => [Math.cos, Math.sin].map((along) => (99 + (step % 2)) * along((step * Math.PI) / 1500));
+  await drop(page, "gear.wkt", `POLYGON((${Array.from({ length: 3001 }, (_, step) => corner(step).join(" "))}))`);
+  await shows(page, /Area 19,/);
+  await page.getByRole("radio", { name: "As many" }).check();
+  await page.fill("#size", "0.7x0.7");
+  await page.locator("#working").waitFor();
+  await page.fill("#size", "130x130");
+  const { features } = JSON.parse(await download(page, "GeoJSON"));
+  assert.deepEqual(
+    features.map(({ properties }) => properties.rect_width),
+    [130],
+  );
+  await shows(page, "1 piece fits");
+});
+
 onPage(
-  "a phone needs no scrolling sideways",
-  async (page) => assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360),
-  { viewport: { width: 360, height: 740 }, hasTouch: true },
+  "a narrow phone holds all controls, draws a small square, and shows its messages",
+  async (page) => {
+    const spills = () =>
+      [...document.querySelectorAll("main :is(label, button, input, select)")].filter(
+        (one) => one.getBoundingClientRect().right > innerWidth,
+      ).length;
+    await page.getByRole("radio", { name: "Obstacle" }).check();
+    assert.deepEqual(await page.evaluate(`[document.documentElement.scrollWidth, (${spills})()]`), [320, 0]);
+    const [x, y] = (await pixelsOf(page, "#stage .region"))(0.5, 0.5);
+    for (const [across, down] of [
+      [0, 0],
+      [20, 0],
+      [20, 20],
+      [0, 20],
+      [1, 1],
+    ])
+      await page.touchscreen.tap(x + across, y + down);
+    await page.waitForFunction(() => document.querySelectorAll(".obstacle").length === 3);
+    assert.equal((await page.locator(".obstacle").last().getAttribute("d")).match(/L/g).length, 3);
+    await drop(page, "a.pdf", "%PDF-1.7");
+    await shows(page, "PDF", "#keep-note");
+    const { y: top, height } = await page.locator("#keep-note").boundingBox();
+    assert(top > 0 && top + height <= 640);
+  },
+  { viewport: { width: 320, height: 640 }, hasTouch: true, only: "Chromium" },
 );

@@ -27,7 +27,8 @@ const pages = {
       ],
       obstacles: [box(14.0015, 50.0005, 14.0016, 50.0006)],
       crs: "EPSG:4326",
-      isInDegrees: true,
+      metric: { scale: [71696, 111229], isTrue: true, units: "m", coordinates: "geographic" },
+      attributes: '[7,{"owner":"Novák"}]',
     },
     // No field of this question has its default.
     {
@@ -39,11 +40,26 @@ const pages = {
       gap: "1x2",
       clearance: "1.5",
       margin: "0.5",
+      slope: "30°",
+      azimuth: "180",
+      coordinates: "geographic",
       background: "white",
       outline: "convex",
       lines: "both",
       shape: "rectangle",
     },
+  ],
+  layer: [
+    {
+      kind: "shape",
+      name: "A file, and a circle on it",
+      polygons: [],
+      obstacles: [box(1, 1, 2, 1).slice(0, 2)],
+      units: "mm",
+      isYDown: true,
+      layer: { upload: { name: "a.wkt", format: "wkt", layer: "cut", packed: btoa("POLYGON((0 0,9 0,0 9,0 0))") } },
+    },
+    {},
   ],
   mask: [
     { kind: "mask", name: "A mask", rows: ["0111", "1111", "1110"] },
@@ -52,12 +68,12 @@ const pages = {
   board: [{ kind: "board", name: "A board", rows: ["100", "011"] }, { lines: "columns" }],
   floor: [{ kind: "floor", name: "A floor", text: "0,0\n4,0\n4,2\n0,2", tiles: box(0, 0, 4, 2) }, {}],
   "example image": [PHOTO, { angle: "any", outline: "keep" }],
-  "own image": [{ ...PHOTO, name: "mine.jpg", id: 1 }, { background: "auto" }],
+  "own image": [{ ...PHOTO, name: "mine.jpg", file: new Blob() }, { background: "auto" }],
 };
 
 const links = {};
 for (const [name, [subject, question]] of Object.entries(pages))
-  links[name] = linkTo(subject, { ...BLANK, ...question });
+  links[name] = linkTo(subject, { ...BLANK, ...question }).link;
 
 const folder = process.argv[2];
 mkdirSync(folder, { recursive: true });

@@ -1,0 +1,100 @@
+// Tests that the playground reads and writes files as the command does.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { BOX, copiedCommand, download, drop, enter, onPage, pixelsOf, run, shows } from "./page.js";
+
+const open = (page, name) => drop(page, name, readFileSync(`examples/${name}`));
+
+async function assertCommandAgrees(page) {
+  await shows(page, "Proven");
+  const command = await copiedCommand(page);
+  const printed = JSON.parse(run(`${command.replace(/-o \S+$/, "--dry-run")} --json`));
+  const shown = Number((await page.textContent("#headline")).replaceAll(",", "").match(/[\d.]+/)[0]);
+  assert(Math.abs(shown / (printed.count ?? printed.inside?.area ?? printed.area) - 1) < 1e-3, command);
+}
+
+onPage("each example and each kind of file is answered, and its command gives the same", async (page) => {
+  for (const name of await page.locator("#examples button").allTextContents()) {
+    await page.getByRole("button", { name }).click();
+    await assertCommandAgrees(page);
+  }
+  for (const name of ["bracket.dxf", "bubble.svg", "blobs.png", "offcut.wkt", "board.txt", "loop.txt"]) {
+    await open(page, name);
+    await shows(page, name, "#title");
+    await assertCommandAgrees(page);
+  }
+  await enter(page, "CURVEPOLYGON(CIRCULARSTRING(0 0,20 0,0 0))", /Area (200|199\.)/);
+  await assertCommandAgrees(page);
+});
+
+onPage("it reads points, grids, tiles and GeoJSON, and shows names as text", async (page) => {
+  await enter(page, "[[0, 0], [7, 0], [7, 3], [0, 3]]", "Area 21");
+  await enter(page, "0,0\n10,0\n10,6\n0,6", "Area 60");
+  await enter(page, "0 0\n10 0\n10 10\n0 10", "Area 100");
+  await enter(page, "0111\n1111", "3 × 2");
+  await enter(page, '0)\n\n{"BB",\n "WW"}\nReturns: 4', "Area 4 the largest square");
+  await enter(page, "POLYGON((14 50,14.001 50,14.001 50.001,14 50.001,14 50))", "“Coordinates: Planar”");
+  await page.selectOption("#coordinates", "geographic");
+  await shows(page, "Area 7,974.6 m²");
+  await page.selectOption("#coordinates", "");
+
+  const name = "<img src=x onerror=alert(1)>";
+  const geometry = '{"type":"Polygon","coordinates":[[[14,50],[14.001,50],[14.001,50.001],[14,50.001],[14,50]]]}';
+  await page.fill(
+    "#text",
+    `{"type":"Feature","id":9007199254740993,"properties":{"name":"${name}"},"geometry":${geometry}}`,
+  );
+  await shows(page, name, "#title");
+  assert.match(String(await download(page, "SVG")), /&lt;img.*111\.2/s);
+  assert.match(String(await download(page, "GeoJSON")), /"id":9007199254740993,"properties":\{"name":"<img/);
+});
+
+onPage("all features of a layer are solved, drawn and saved", async (page) => {
+  await open(page, "parcels.geojson");
+  await shows(page, "4 of 4 fit");
+  await page.fill("#angle", "");
+  const [saved, expected] = [await download(page, "GeoJSON"), run("inrect find parcels.geojson -o -")];
+  const rounded = (text) => JSON.parse(text, (_, value) => (typeof value === "number" ? value.toPrecision(9) : value));
+  assert.deepEqual(rounded(saved), rounded(expected));
+  assert.equal(await page.locator("#stage .region").count(), 4);
+  await page.mouse.click(...(await pixelsOf(page, "#stage .region >> nth=2"))(0.5, 0.5));
+  await shows(page, "the largest at 0°");
+  await page.click("#edit-feature");
+  await page.locator(".handle").first().waitFor();
+  assert.deepEqual(rounded(await download(page, "GeoJSON")).features, [rounded(expected).features[2]]);
+});
+
+onPage("a tilted photo is straightened, and its crop is the command's", async (page) => {
+  await drop(page, "it's.jpg", readFileSync("examples/tilted.jpg"));
+  await shows(page, "it's.jpg", "#title");
+  assert.deepEqual(await download(page, "Save the crop"), run("inrect crop tilted.jpg -o -"));
+  await page.getByRole("button", { name: "Straighten the photo by -7°" }).click();
+  await shows(page, "at -7°");
+  const { width, height } = JSON.parse(run("inrect crop - --dry-run --json", await download(page, "Save the crop")));
+  assert(Math.abs(width - 636) < 5 && Math.abs(height - 416) < 5);
+});
+
+onPage("bad input is named beside its control, and the drawing stays", async (page) => {
+  const drawn = () => pixelsOf(page, ".result").then((at) => at(0, 0));
+  const before = await drawn();
+  await page.fill("#aspect", "wide");
+  await shows(page, "wide", "#aspect-error");
+  await page.fill("#text", "POLYGON((0 0, 1");
+  await shows(page, "Your text", "#text-error");
+  await drop(page, "plots", "SQLite format 3\0");
+  await shows(page, /GeoPackage.*inrect find/, "#text-error");
+  assert.deepEqual(await drawn(), before);
+  assert(await page.isDisabled("#save-svg"));
+});
+
+onPage("large text is read, and stays out of the box", async (page) => {
+  const paste = (text) => {
+    const event = new Event("paste", { bubbles: true, cancelable: true });
+    event.clipboardData = { files: [], getData: () => text + " ".repeat(4e6) };
+    return document.querySelector("#text").dispatchEvent(event);
+  };
+  assert.equal(await page.evaluate(paste, BOX), false);
+  await shows(page, "Area 800");
+  assert.equal(await page.inputValue("#text"), "");
+});
