@@ -22,6 +22,7 @@ interface Stored {
 const bytesOfFiles = new WeakMap<Blob, ArrayBuffer>();
 let latest: [Subject, Question] | undefined;
 let isWritten = true;
+let isNewEntry = false;
 let isPausing = false;
 let isAtRisk = false;
 
@@ -56,7 +57,8 @@ export function flush(): boolean {
     const state = isWhole ? null : stored(latest[0]);
     [isWritten, isAtRisk] = [true, !isWhole && !state];
     try {
-      history.replaceState(state, "", link);
+      history[isNewEntry ? "pushState" : "replaceState"](state, "", link);
+      isNewEntry = false;
     } catch {
       isAtRisk = true;
     }
@@ -75,10 +77,16 @@ export function remember(subject: Subject, question: Question): void {
   if (!isPausing) flushAndPause();
 }
 
+/** Leaves the work so far in its own entry of the history, so that Back returns to it even after a reload. */
+export function leaveEntry(): void {
+  flush();
+  isNewEntry = true;
+}
+
 /** Returns the work that the address holds, or nothing if it has no fragment. It throws if the link is damaged. */
 export function recalled(): Linked | undefined {
   // What is waiting belongs to the entry that the user has just left.
-  [latest, isWritten] = [undefined, true];
+  [latest, isWritten, isNewEntry] = [undefined, true, false];
   if (!location.hash) return undefined;
   const { subject, question } = fromLink(location.hash);
   const state: Stored | null = history.state;
@@ -86,13 +94,14 @@ export function recalled(): Linked | undefined {
   return { subject: withFile(state.subject, state.bytes && new Blob([state.bytes], { type: state.type })), question };
 }
 
-export function guardAgainstLeaving(): void {
+/** `hasMore` tells whether there is work that the address cannot hold. */
+export function guardAgainstLeaving(hasMore: () => boolean): void {
   // A key such as F5 comes before the reload has taken the address.
   addEventListener("keydown", (event) => (event.key === "F5" || event.ctrlKey || event.metaKey) && flush(), true);
   addEventListener("pointerup", () => flush());
   addEventListener("blur", () => flush());
   addEventListener("beforeunload", (event) => {
     flush();
-    if (isAtRisk) event.preventDefault();
+    if (isAtRisk || hasMore()) event.preventDefault();
   });
 }

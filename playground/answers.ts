@@ -169,7 +169,8 @@ export async function offers(subject: Subject, question: Question): Promise<Offe
   const [own, turned] = [await resultOf({}), await resultOf({ angle: "any" })];
   if (!own || !turned?.proof || turned.area <= WORTHWHILE_GAIN * own.area) return [];
   const [angle, area] = [degrees(turned.angle ?? 0), areaIn(turned.area, metricOf(subject).units)];
-  const ofShape = goal === "size" ? `It fits when turned by ${angle}` : `Turned by ${angle}, the area is ${area}`;
+  const turn = turned.angle ? `when turned by ${angle}` : "at 0°";
+  const ofShape = goal === "size" ? `It fits ${turn}` : `The area is ${area} ${turn}`;
   const label = kind === "image" ? `Straighten the photo by ${angle}` : `${ofShape}: allow any angle`;
   return [{ label, changes: { angle: "any" } }];
 }

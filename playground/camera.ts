@@ -1,6 +1,6 @@
 // Maps between the subject's coordinates and the pixels of the screen.
 
-import { type Box, boundsOf, metricOf, type Point, type Subject } from "./model.js";
+import { boundsOf, metricOf, type Point, type Subject } from "./model.js";
 
 /** The space around a subject that is fitted to the screen, in pixels. */
 const PADDING = 44;
@@ -12,8 +12,9 @@ export class Camera {
   size: Point = [1, 1];
   private fitted = 1;
 
-  /** Shows a subject, or the part of it within some bounds, so that equal lengths look equal. */
-  fit(subject: Subject, { x, y, width, height }: Box = boundsOf(subject)): void {
+  /** Shows a subject, so that equal lengths look equal. */
+  fit(subject: Subject): void {
+    const { x, y, width, height } = boundsOf(subject);
     this.centre = [x + width / 2, y + height / 2];
     const steps = metricOf(subject).scale;
     const across = Math.max(steps[0] / steps[1], 0.05);

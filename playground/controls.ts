@@ -1,9 +1,9 @@
 // Lists the controls of a question. The form, the engine's options and the command line are all made from this table.
 
-import { type Kind, kindOf, type Question, type Subject } from "./model.js";
-import { anglesIn, numberIn, numbersIn, refusal } from "./numbers.js";
+import { BLANK, type Kind, kindOf, type Question, type Subject } from "./model.js";
+import { anglesIn, doubtAbout, numberIn, numbersIn, refusal } from "./numbers.js";
 
-export type Name = Exclude<keyof Question, "goal">;
+export type Name = Exclude<keyof Question, "goal" | "own">;
 
 /** Options by their names in the engine, each with a value as the command takes it, or with that of a switch. */
 export type Options = Record<string, string | boolean>;
@@ -24,7 +24,8 @@ export interface Control {
 
 function numbers(counts: number[], wanted: string): Control["read"] {
   return (text, name) => {
-    const all = numbersIn(text);
+    const [all, doubt] = [numbersIn(text), doubtAbout(text)];
+    if (doubt) throw refusal(name, doubt);
     if (!counts.includes(all.length) || all.some(Number.isNaN)) throw refusal(name, `give ${wanted}`);
     return { [name]: all.join("x") };
   };
@@ -97,9 +98,9 @@ export const CONTROLS: Record<Name, Control> = {
     suggestions: ["auto", "black", "white"],
   },
   outline: {
-    label: "Border colour within",
+    label: "That colour in the photo",
     kinds: ["image"],
-    choices: { "": "Is picture", keep: "Is a hole", convex: "Is picture, also at the edge" },
+    choices: { "": "Keep it", keep: "Avoid it", convex: "Keep it, also at the edge" },
     read: (text) => ({ [text === "keep" ? "keep_holes" : "convex"]: true }),
   },
   lines: { label: "Repaint", kinds: ["board"], choices: { rows: "Rows", columns: "Columns", both: "Both" } },
@@ -119,7 +120,6 @@ export const KINDS: Record<Kind, string> = {
 /** What the engine's messages call each option that the page has, alone or with one of its values. */
 export const LABELS: Record<string, string> = {
   ...Object.fromEntries(NAMES.map((name) => [name, CONTROLS[name].label])),
-  ...Object.fromEntries(Object.entries(KINDS).map(([kind, label]) => [`kind ${kind}`, `Read as: ${label}`])),
   "format grid": `Read as: ${KINDS.mask}`,
   "format points": `Read as: ${KINDS.shape}`,
   kind: "Read as",
@@ -128,8 +128,8 @@ export const LABELS: Record<string, string> = {
   max_pieces: CONTROLS.size.label,
   planar: "Coordinates: Planar",
   geographic: "Coordinates: Longitude, latitude",
-  keep_holes: "Border colour within: Is a hole",
-  convex: "Border colour within: Is picture, also at the edge",
+  keep_holes: "That colour in the photo: Avoid it",
+  convex: "That colour in the photo: Keep it, also at the edge",
 };
 
 /** Returns what is asked of a subject. A photo has no layout, so it gets its largest crop. */
@@ -153,4 +153,17 @@ export function optionsOf(question: Question, subject: Subject): Options {
   }
   if (subject.kind === "shape" && subject.crs && !subject.layer) options.crs = subject.crs;
   return options;
+}
+
+/** These controls say what the data is, and not what is asked of it. */
+const ABOUT_THE_DATA = ["coordinates", "slope", "azimuth"];
+
+/** Returns the question for a user's own subject. It has the defaults, except for what the user has set. */
+export function carriedOver(question: Question, subject: Subject, isNew: boolean): Question {
+  const own = question.own.split(" ").filter((name) => name && !(isNew && ABOUT_THE_DATA.includes(name)));
+  // A goal of one size is nothing without that size.
+  const kept = Object.entries(question).filter(
+    ([name]) => own.includes(name) || (name === "size" && own.includes("goal")),
+  );
+  return { ...BLANK, angle: subject.kind === "shape" ? "any" : "", ...Object.fromEntries(kept), own: own.join(" ") };
 }

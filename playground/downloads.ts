@@ -66,7 +66,9 @@ export function followDownloads(editor: Editor): void {
   };
   onClick("copy-command", async (subject, question) => {
     await navigator.clipboard.writeText(commandOf(question, subject));
-    return "The whole command is copied, for bash or zsh.";
+    const upload = subject.kind === "shape" ? subject.layer?.upload : undefined;
+    const need = upload && !upload.packed ? ` It expects your data in a file named “${upload.name}”.` : "";
+    return `The whole command is copied, for bash or zsh.${need}`;
   });
   onClick("copy-link", async (subject, question) => {
     remember(subject, question);

@@ -3,10 +3,9 @@
 import { Camera } from "./camera.js";
 import { type Place, ringsOf, withDrawn, withRing, withToggled } from "./edits.js";
 import { encloses, middleOf, Ruler } from "./geometry.js";
-import { History } from "./history.js";
+import { History, type Step } from "./history.js";
 import {
-  boundsOf,
-  boundsOfPolygons,
+  type Metric,
   metricOf,
   type Point,
   type Question,
@@ -17,8 +16,13 @@ import {
 } from "./model.js";
 import { tidy } from "./numbers.js";
 
-/** What has changed: only the view, a part of the work, or the whole subject with its question. */
-export type Change = "view" | "edit" | "load";
+/**
+ * What has changed: only the view, a part of the work, or the whole subject with its question. "leave" comes before a
+ * "load" that starts another piece of work.
+ */
+export type Change = "view" | "edit" | "leave" | "load";
+
+const VISIBLE_DISTORTION = 0.005;
 
 export class Editor {
   readonly camera = new Camera();
@@ -52,27 +56,35 @@ export class Editor {
 
   /** Replaces the subject and the question, as one step to undo. */
   load(subject: Subject, question: Question, run?: string): void {
-    this.history.record({ subject: this.subject, question: this.question }, run);
+    if (!this.history.continues(run)) this.changed("leave");
+    this.history.record(this.step, run);
     this.show(subject, question);
   }
 
+  get step(): Required<Step> {
+    return { subject: this.subject, question: this.question, sketch: [this.tool, this.sketch] };
+  }
+
   /** Shows a subject and a question, and leaves the history as it is. */
-  show(subject: Subject, question: Question): void {
+  show(subject: Subject, question: Question, [tool, sketch]: Step["sketch"] = ["move", []]): void {
     [this.subject, this.question, this.feature] = [subject, question, undefined];
-    [this.tool, this.chosen, this.sketch, this.cursor] = ["move", undefined, [], undefined];
+    [this.tool, this.chosen, this.sketch, this.cursor] = [tool, undefined, sketch, undefined];
     this.camera.fit(subject);
     this.changed("load");
   }
 
   /** Fills in what the engine has found out about the subject. That is no change to undo. */
   amend(subject: Subject): void {
+    const [before, after] = [this.subject, subject].map((one) => metricOf(one).scale[0] / metricOf(one).scale[1]);
+    // A view is kept unless it would be distorted, or was fitted to a layer that had not been read.
+    if (Math.abs(after / before - 1) > VISIBLE_DISTORTION || this.shape?.layer) this.camera.fit(subject);
     this.subject = subject;
-    this.camera.fit(subject);
     this.changed("edit");
   }
 
   ask(changes: Partial<Question>): void {
-    this.question = { ...this.question, ...changes };
+    const own = new Set([...this.question.own.split(" "), ...Object.keys(changes)]);
+    this.question = { ...this.question, ...changes, own: [...own].join(" ").trim() };
     this.changed("edit");
   }
 
@@ -100,9 +112,9 @@ export class Editor {
   }
 
   /** Takes back the edits of a run that is still going on. */
-  cancel(run: string): void {
+  cancel(run: string, chosen?: Place): void {
     const step = this.history.cancel(run);
-    [this.subject, this.chosen] = [step?.subject ?? this.subject, undefined];
+    [this.subject, this.chosen] = [step?.subject ?? this.subject, chosen];
     this.changed(step ? "edit" : "view");
   }
 
@@ -112,9 +124,9 @@ export class Editor {
   }
 
   travel(isForward: boolean): void {
-    const step = this.history.travel(isForward, { subject: this.subject, question: this.question });
+    const step = this.history.travel(isForward, this.step);
     if (step?.question) {
-      this.show(step.subject, step.question);
+      this.show(step.subject, step.question, step.sketch);
     } else if (step) {
       [this.subject, this.chosen] = [step.subject, undefined];
       this.changed("edit");
@@ -196,22 +208,30 @@ export class Editor {
     const { shape, sketch, tool } = this;
     if (!shape || sketch.length < 3) return;
     this.use("move");
+    if (tool === "outline") this.changed("leave");
     this.edit(withDrawn(shape, tool, sketch));
   }
 
-  /** Adds a rectangle of a width and a height, or a circle of a diameter. An outline starts a new drawing. */
-  addBySize(size: number[], role: string): void {
-    const { shape, ruler, camera } = this;
+  get middle(): Point {
+    return this.camera.rounded(this.camera.toWorld([this.camera.size[0] / 2, this.camera.size[1] / 2]));
+  }
+
+  /**
+   * Adds a rectangle of a width and a height, or a circle of a diameter, in the middle of the view. `metric` is the one
+   * that holds there. An outline starts a new drawing.
+   */
+  addBySize(size: number[], role: string, metric?: Metric): void {
+    const { shape, middle } = this;
     if (!shape) return;
+    const ruler = new Ruler(metric?.scale ?? [1, 1]);
     // A new outline starts at the origin, unless its coordinates are a place on a map.
-    const isAtOrigin = role === "outline" && !shape.crs && metricOf(shape).scale[0] === 1;
-    const middle = camera.rounded(camera.toWorld([camera.size[0] / 2, camera.size[1] / 2]));
+    const isAtOrigin = role === "outline" && !metric;
     const corner = ruler.moved(middle, size.length === 2 ? [size[0], size[1]] : [0, 0], -0.5);
     const start: Point = isAtOrigin ? [0, 0] : corner;
     const ring = size.length === 2 ? ruler.rectangle(start, size) : ruler.circle(start, size[0], role !== "outline");
     const drawn = withDrawn(shape, role, ring);
     if (role === "outline") {
-      this.load(drawn, this.question);
+      this.load({ ...drawn, metric: metric ?? drawn.metric }, this.question);
     } else {
       this.use("move");
       this.chosen = { ring: ringsOf(drawn).indexOf(ring) };
@@ -221,9 +241,9 @@ export class Editor {
 
   /** Shows one feature of a layer from near by, or else all of them. */
   showFeature(index: number | undefined): void {
-    const polygons = this.shape?.layer?.features[index ?? -1]?.polygons ?? [];
+    const feature = this.shape?.layer?.features[index ?? -1];
     this.feature = index;
-    this.camera.fit(this.subject, polygons.length > 0 ? boundsOfPolygons(polygons) : boundsOf(this.subject));
+    this.camera.fit(this.shape && feature?.polygons.length ? withFeatureAlone(this.shape, feature) : this.subject);
     this.changed("view");
   }
 

@@ -2,7 +2,7 @@
 
 import { applies, CONTROLS, goalOf, LABELS, NAMES, type Name } from "./controls.js";
 import { byId, make, optionsFrom, sentence, showError } from "./dom.js";
-import { BLANK, type Failure, kindOf, type Question, type Subject } from "./model.js";
+import { type Failure, kindOf, type Question, type Subject } from "./model.js";
 
 /** The control that answers for each option that has none of its own name. */
 const CONTROL_OF_OPTION: Record<string, string> = { max_pieces: "size", geographic: "coordinates" };
@@ -31,7 +31,7 @@ export function buildForm(onInput: (changes: Partial<Question>) => void): void {
 
 export function showQuestion(question: Question, subject: Subject): void {
   const shown = { ...question, goal: goalOf(question, subject) };
-  for (const name of Object.keys(BLANK) as (keyof Question)[]) {
+  for (const name of ["goal" as const, ...NAMES]) {
     const control = byId<HTMLFormElement>("question").elements.namedItem(name) as HTMLInputElement;
     // Setting an equal value would move the caret.
     if (control.value !== shown[name]) control.value = shown[name];

@@ -1,6 +1,6 @@
 // Remembers earlier subjects, so that every change can be undone.
 
-import type { Question, Subject } from "./model.js";
+import type { Question, Ring, Subject } from "./model.js";
 
 const MOST_STEPS = 200;
 
@@ -8,6 +8,8 @@ export interface Step {
   subject: Subject;
   /** The question, if the step replaced that too, as an example or a link does. */
   question?: Question;
+  /** What was half drawn then, with its tool. */
+  sketch?: [tool: string, corners: Ring];
 }
 
 export class History {
@@ -26,8 +28,12 @@ export class History {
 
   /** Records what is about to be replaced. The changes of one run, such as a drag, make one step. */
   record(step: Step, run?: string): void {
-    if (!run || run !== this.run) [this.past, this.future] = [[...this.past.slice(-MOST_STEPS), step], []];
+    if (!this.continues(run)) [this.past, this.future] = [[...this.past.slice(-MOST_STEPS), step], []];
     this.run = run;
+  }
+
+  continues(run?: string): boolean {
+    return run !== undefined && run === this.run;
   }
 
   endRun(): void {

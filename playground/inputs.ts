@@ -10,53 +10,92 @@ import { type Failure, type Kind, kindOf, type Subject, type Upload } from "./mo
 const LONGEST_TEXT = 20_000;
 const TYPED = "Your text";
 
-const reader = new Runner();
+/** Where a subject came from, and what was said when it was read. */
+interface Origin {
+  upload: Upload;
+  asked?: Kind;
+  other?: Kind | null;
+  notes: string[];
+}
 
-export function showReading(error: string, notes: string[] = []): void {
-  byId("text-note").textContent = notes.map(sentence).join(". ");
-  byId("text").ariaInvalid = String(error !== "");
+export interface Arrival {
+  /** The keys that are typed in one go share a run. */
+  run?: string;
+  /** Whether this is other data than that on show, and not the same text or file once more. */
+  isNew: boolean;
+}
+
+const reader = new Runner();
+const origins = new WeakMap<object, Origin>();
+/** The input that could not be read, to which the choices of kind and layer then apply. */
+let refused: Upload | undefined;
+
+/** Returns the part of a subject that stays the same until its outline is changed. */
+function keyOf(subject: Subject): object {
+  if (subject.kind === "shape") return subject.layer?.upload ?? subject.polygons;
+  return subject.kind === "image" ? subject.file : subject;
+}
+
+function showRefusal(upload: Upload | undefined, message: string): void {
+  refused = upload;
+  byId("text").ariaInvalid = String(upload !== undefined);
   byId("own").ariaBusy = "false";
-  showError("text-error", error);
+  showError("text-error", message);
 }
 
 /** Drops the reading that is going on, since the user has chosen something else. */
-export function stopReading(): void {
+export function stopReading(message = ""): void {
   reader.cancel();
-  showReading("");
+  showRefusal(undefined, message);
 }
 
-/** `load` gets each subject that has been read. The keys that are typed in one go share a run. */
-export function followInputs(editor: Editor, load: (subject: Subject, run?: string) => void): void {
+/** Shows how the subject was read, and offers the other way to read it. */
+export function showOrigin(subject: Subject): void {
+  const { upload, asked, other, notes = [] } = origins.get(keyOf(subject)) ?? {};
+  byId("text-note").textContent = notes.map(sentence).join(". ");
+  byId("other").hidden = !other;
+  byId("other").textContent = other ? `Read as “${KINDS[kindOf(subject)]}”. Switch to “${KINDS[other]}”` : "";
+  if (refused) return;
+  byId<HTMLSelectElement>("read-as").value = asked ?? "";
+  byId<HTMLInputElement>("layer").value = upload?.layer ?? "";
+  for (const id of ["read-as", "layer"]) byId<HTMLInputElement>(id).disabled = !upload;
+}
+
+export function followInputs(editor: Editor, load: (subject: Subject, arrival: Arrival) => void): void {
   const [text, chooser] = [byId<HTMLTextAreaElement>("text"), byId<HTMLInputElement>("file")];
   const [readAs, layer] = [byId<HTMLSelectElement>("read-as"), byId<HTMLInputElement>("layer")];
-  let last: Upload | undefined;
+  const origin = () => origins.get(keyOf(editor.subject));
   /** The kind that was on show before the user began to type. A half typed text may be of any kind. */
   let shown: Kind | undefined;
 
-  async function read(upload: Upload, run?: string): Promise<void> {
-    last = upload;
-    shown = (run && shown) || kindOf(editor.subject);
+  async function read(upload: Upload, asked: Kind | undefined, arrival: Arrival): Promise<void> {
+    shown = (arrival.run && shown) || kindOf(editor.subject);
     byId("own").ariaBusy = "true";
-    const reading = { kind: (readAs.value as Kind) || undefined, shown, coordinates: editor.question.coordinates };
+    const coordinates = arrival.isNew ? "" : editor.question.coordinates;
     try {
-      const { subject, notes } = await reader.run("read", { ...upload, layer: layer.value || undefined }, reading);
-      load(subject, run);
-      showReading("", notes);
+      const { subject, ...said } = await reader.run("read", upload, { kind: asked, shown, coordinates });
+      origins.set(keyOf(subject), { upload, asked, ...said });
+      showRefusal(undefined, "");
+      load(subject, arrival);
     } catch (failure) {
-      showReading(`${upload.name}: ${(failure as Failure).message}`);
+      [readAs.value, layer.value, readAs.disabled, layer.disabled] = [asked ?? "", upload.layer ?? "", false, false];
+      showRefusal(upload, `${upload.name}: ${(failure as Failure).message}`);
     }
   }
 
-  /** Reads something new, to which the choices for the last file do not apply. */
-  function readAnew(name: string, file: Blob): void {
-    if (last && last.name !== TYPED) layer.value = readAs.value = "";
-    read({ name, file });
+  function readAgain(asked: Kind | undefined): void {
+    const upload = refused ?? origin()?.upload;
+    if (upload) read({ ...upload, layer: layer.value || undefined }, asked, { isNew: upload === refused });
+  }
+
+  function readFile(name: string, file: Blob): void {
+    read({ name, file }, undefined, { isNew: true });
   }
 
   function keepOutOfBox(event: Event, pasted: string): void {
     event.preventDefault();
     text.value = "";
-    readAnew(TYPED, new Blob([pasted]));
+    readFile(TYPED, new Blob([pasted]));
   }
 
   function receive(event: Event, data: DataTransfer | null): void {
@@ -64,30 +103,42 @@ export function followInputs(editor: Editor, load: (subject: Subject, run?: stri
     const target = event.target as Element;
     if (file) {
       event.preventDefault();
-      readAnew(file.name, file);
+      readFile(file.name, file);
     } else if (pasted && (target === text ? pasted.length > LONGEST_TEXT : !target.matches?.("input"))) {
       keepOutOfBox(event, pasted);
     }
   }
 
+  let isReplaced = true;
   readAs.append(...optionsFrom(KINDS));
   text.onbeforeinput = (event) => {
+    isReplaced ||= text.selectionEnd - text.selectionStart === text.value.length;
     if (event.data && event.data.length > LONGEST_TEXT) keepOutOfBox(event, event.data);
   };
   text.oninput = (event) => {
     if (text.value.length > LONGEST_TEXT) return keepOutOfBox(event, text.value);
-    if (last && last.name !== TYPED) layer.value = readAs.value = "";
-    if (text.value.trim()) read({ name: TYPED, file: new Blob([text.value]) }, "typing");
-    else stopReading();
+    if (!text.value.trim()) return stopReading();
+    const last = origin();
+    const isNew = isReplaced || last?.upload.name !== TYPED;
+    // What was chosen for a text holds while that text is being mended.
+    read({ name: TYPED, file: new Blob([text.value]) }, isNew ? undefined : last?.asked, { run: "typing", isNew }).then(
+      () => {
+        isReplaced &&= refused !== undefined;
+      },
+    );
   };
   text.onblur = () => {
     shown = undefined;
     editor.history.endRun();
   };
-  readAs.onchange = layer.onchange = () => last && read(last);
+  readAs.onchange = layer.onchange = () => readAgain((readAs.value as Kind) || undefined);
+  byId("other").onclick = () => {
+    refused = undefined;
+    readAgain(origin()?.other ?? undefined);
+  };
   byId("open").onclick = () => chooser.click();
   chooser.onchange = () => {
-    if (chooser.files?.[0]) readAnew(chooser.files[0].name, chooser.files[0]);
+    if (chooser.files?.[0]) readFile(chooser.files[0].name, chooser.files[0]);
     chooser.value = "";
   };
   document.addEventListener("paste", (event) => receive(event, event.clipboardData));

@@ -1,55 +1,47 @@
 // Ties the page together, and computes a new answer whenever the subject or the question changes.
 
-import { guardAgainstLeaving, recalled, remember } from "./address.js";
+import { guardAgainstLeaving, leaveEntry, recalled, remember } from "./address.js";
 import { previewOf } from "./command.js";
+import { carriedOver } from "./controls.js";
 import { byId, make, sentence, toast } from "./dom.js";
 import { followDownloads } from "./downloads.js";
 import { type Change, Editor } from "./editor.js";
 import { EXAMPLES, PHOTO } from "./examples.js";
 import { buildForm, showFailure, showQuestion } from "./form.js";
 import { followKeys, followPointers, ZOOM_STEP } from "./gestures.js";
-import { followInputs, showReading, stopReading } from "./inputs.js";
+import { followInputs, showOrigin, stopReading } from "./inputs.js";
 import { Runner } from "./jobs.js";
 import { focusLength, followMeasures } from "./measures.js";
-import { type Answer, BLANK, type Failure, type Question, type Shape, type Subject } from "./model.js";
+import { refresh } from "./metrics.js";
+import { type Answer, BLANK, type Failure } from "./model.js";
 import { showOffers } from "./panel.js";
 import { draw } from "./stage.js";
 
 /** Offers take further searches, so they wait until the user has paused for this long. */
 const OFFER_PAUSE_MS = 200;
 
-const [searcher, adviser, measurer] = [new Runner(), new Runner(), new Runner()];
+const [searcher, adviser] = [new Runner(), new Runner()];
 const editor = new Editor(EXAMPLES[0].subject, EXAMPLES[0].question, onChange);
 const stage = byId<SVGElement>("stage");
 /** The last answer for the subject. It is dimmed while it is out of date. */
 let answer: Answer | undefined;
 let offerTimer: number | undefined;
-/** The questions that the page has set, and that therefore give way to the defaults for the user's own data. */
-const presets = new WeakSet<Question>(EXAMPLES.map((example) => example.question));
 
 function onChange(change: Change): void {
   if (change === "load") answer = undefined;
-  if (change !== "view") {
+  if (change === "leave") {
+    leaveEntry();
+  } else if (change !== "view") {
     remember(editor.subject, editor.question);
     search();
   }
   draw(editor, answer);
 }
 
-/** Has the engine fill in what a shape from a link lacks, or what another choice of coordinates has changed. */
-async function refresh(shape: Shape, { coordinates }: Question): Promise<void> {
-  const isFresh = shape.metric
-    ? (shape.metric.coordinates ?? "") === coordinates
-    : !shape.crs && coordinates !== "geographic";
-  if (isFresh && shape.layer?.features.length !== 0) return;
-  // The search meets any error too, and reports it.
-  const fresh = await measurer.run("refreshed", shape, coordinates).catch(() => undefined);
-  if (fresh && editor.subject === shape) editor.amend(fresh);
-}
-
 async function search(): Promise<void> {
-  const { subject, question, shape } = editor;
+  const { subject, question } = editor;
   showQuestion(question, subject);
+  showOrigin(subject);
   for (const [index, button] of [...byId("examples").children].entries())
     button.ariaPressed = String(EXAMPLES[index].subject === subject && EXAMPLES[index].question === question);
   byId("command").textContent = previewOf(question, subject);
@@ -59,7 +51,7 @@ async function search(): Promise<void> {
   clearTimeout(offerTimer);
   const saveButtons = document.querySelectorAll<HTMLButtonElement>("[id^=save-]");
   for (const button of saveButtons) button.disabled = false;
-  if (shape) refresh(shape, question);
+  refresh(editor);
 
   let failure: Failure | undefined;
   try {
@@ -82,36 +74,23 @@ async function offer(): Promise<void> {
   byId("offers").inert = false;
 }
 
-/** Loads a user's own subject. The options stay if the user has set any of them. */
-function loadOwn(subject: Subject, run?: string): void {
-  let { question } = editor;
-  if (presets.has(question)) {
-    question = { ...BLANK, angle: subject.kind === "shape" ? "any" : "" };
-    presets.add(question);
-  }
-  editor.load(subject, question, run);
-}
-
 /** Shows what the address holds. The work that it replaces can be got back, unless the page has just opened. */
 function follow(isFirst: boolean): void {
-  const show = (subject: Subject, question: Question) =>
-    isFirst ? editor.show(subject, question) : editor.load(subject, question);
   try {
     const linked = recalled() ?? EXAMPLES[0];
-    stopReading();
-    const question = { ...BLANK, ...linked.question };
-    const isEqual = (one: unknown, other: unknown) => JSON.stringify(one) === JSON.stringify(other);
+    // A link that does not say which options its user has set is taken to have no others.
+    const question = { ...BLANK, own: Object.keys(linked.question).join(" "), ...linked.question };
     const subject = linked.subject ?? PHOTO;
-    const example = linked.subject && EXAMPLES.find((one) => isEqual([one.subject, one.question], [subject, question]));
-    show(example?.subject ?? subject, example?.question ?? question);
-    if (!linked.subject) showReading("", ["this link holds options, but no file. Open yours, and they apply to it"]);
+    const isEqual = (one: unknown, other: unknown) => JSON.stringify(one) === JSON.stringify(other);
+    const example = EXAMPLES.find((one) => isEqual([one.subject, one.question], [linked.subject, question]));
+    stopReading();
+    if (!isFirst) editor.history.record(editor.step);
+    editor.show(example?.subject ?? subject, example?.question ?? question);
+    if (!linked.subject) byId("text-note").textContent = "This link holds no file. Open yours, and its options apply.";
   } catch (error) {
     // The damaged link stays in the address, so that it can be mended.
-    if (isFirst) {
-      editor.camera.fit(editor.subject);
-      search();
-    }
-    showReading(sentence((error as Error).message));
+    if (isFirst) search();
+    stopReading(sentence((error as Error).message));
   }
 }
 
@@ -154,10 +133,12 @@ buildForm((changes) => editor.ask(changes));
 followPointers(stage, editor, focusLength);
 followKeys(stage, editor);
 followMeasures(editor);
-followInputs(editor, loadOwn);
+followInputs(editor, (subject, { run, isNew }) =>
+  editor.load(subject, carriedOver(editor.question, subject, isNew), run),
+);
 followDownloads(editor);
-guardAgainstLeaving();
-addEventListener("hashchange", () => follow(false));
+guardAgainstLeaving(() => editor.sketch.length > 1);
+addEventListener("popstate", () => follow(false));
 
 function measureStage(): void {
   const [width] = editor.camera.size;

@@ -1,10 +1,11 @@
 // Lets the user type a corner's position or an edge's length, and add a rectangle or a circle by its size.
 
-import { byId, showError } from "./dom.js";
+import { byId, sentence, showError } from "./dom.js";
 import type { Editor } from "./editor.js";
 import { middleOf } from "./geometry.js";
-import type { Point } from "./model.js";
-import { numberIn, numbersIn, tidy } from "./numbers.js";
+import { metricAt } from "./metrics.js";
+import { metricOf, type Point } from "./model.js";
+import { doubtAbout, numberIn, numbersIn, tidy } from "./numbers.js";
 
 const FIELDS = ["corner-x", "corner-y", "edge-length"];
 
@@ -35,8 +36,11 @@ export function showMeasures(editor: Editor): void {
   byId("add-corner").hidden = byId("finish").hidden = !isDrawing;
   byId<HTMLButtonElement>("finish").disabled = sketch.length < 3;
   byId("length-label").textContent = !isDrawing && chosenRing?.length === 2 ? "Diameter" : "Length";
-  field("edge-length").disabled = !edge;
-  const length = edge && Number(editor.ruler.length(...edge).toPrecision(7));
+  field("edge-length").disabled = !edge || !metricOf(editor.subject).isTrue;
+  field("units").hidden = Boolean(shape?.crs || shape?.layer || editor.question.coordinates === "geographic");
+  field("units").value = (shape && metricOf(shape).units) ?? "";
+  const length =
+    edge && !field("edge-length").disabled ? Number(editor.ruler.length(...edge).toPrecision(6)) : undefined;
   for (const [index, value] of [anchor?.[0], anchor?.[1], length].entries()) {
     const input = field(FIELDS[index]);
     // What the user is typing stays, as long as it is about the same corner.
@@ -44,14 +48,22 @@ export function showMeasures(editor: Editor): void {
   }
 }
 
-function isValid(id: string): boolean {
-  const value = numberIn(field(id).value);
+/** Returns the text of a field without the drawing's own unit. */
+function textOf(editor: Editor, id: string): string {
+  const { units } = metricOf(editor.subject);
+  return units ? field(id).value.replaceAll(units, "") : field(id).value;
+}
+
+function isValid(editor: Editor, id: string): boolean {
+  const value = doubtAbout(field(id).value) ? Number.NaN : numberIn(textOf(editor, id));
   return Math.abs(value) < 1e50 && (id !== "edge-length" || value > 0);
 }
 
 /** Ends the typing in a field, and says if its text is no number. Half typed text earns no error. */
 function confirm(editor: Editor, id: string): boolean {
-  const isFine = isValid(id) || !field(id).value;
+  const isFine = isValid(editor, id) || !field(id).value;
+  // The start of the text may have been a number, and has been applied.
+  if (!isFine && editor.tool === "move") editor.cancel(id, editor.chosen);
   editor.history.endRun();
   showError("measure-error", isFine ? "" : `Give a number${id === "edge-length" ? " above 0" : ""}, such as 12.5`);
   return isFine;
@@ -59,8 +71,8 @@ function confirm(editor: Editor, id: string): boolean {
 
 /** Applies the text of a field to what is chosen, or to the place of the next corner of a sketch. */
 function apply(editor: Editor, id: string): void {
-  const [index, value] = [FIELDS.indexOf(id), numberIn(field(id).value)];
-  if (!isValid(id)) return;
+  const [index, value] = [FIELDS.indexOf(id), numberIn(textOf(editor, id))];
+  if (!isValid(editor, id)) return;
   const [{ ruler, chosen, tool }, anchor, edge] = [editor, anchorOf(editor) ?? [0, 0], edgeOf(editor)];
   if (tool !== "move") {
     const onEdge = () => edge && ruler.moved(edge[0], ruler.direction(...edge), value);
@@ -75,12 +87,18 @@ function apply(editor: Editor, id: string): void {
   }
 }
 
-function addBySize(editor: Editor): void {
-  const [size, isCircle] = [numbersIn(field("figure-size").value), field("figure").value === "circle"];
+async function addBySize(editor: Editor): Promise<void> {
+  const [size, isCircle] = [numbersIn(textOf(editor, "figure-size")), field("figure").value === "circle"];
   const isValid = size.length === (isCircle ? 1 : 2) && size.every((side) => side > 0 && side < 1e50);
   const wanted = isCircle ? "a diameter, such as 4.5" : "a width and a height, such as 18x15";
-  showError("measure-error", isValid ? "" : `Give ${wanted}`);
-  if (isValid) editor.addBySize(size, field("role").value);
+  const fault = isValid ? doubtAbout(field("figure-size").value) : `give ${wanted}`;
+  showError("measure-error", sentence(fault ?? ""));
+  if (fault) return;
+  try {
+    editor.addBySize(size, field("role").value, await metricAt(editor, editor.middle));
+  } catch (failure) {
+    showError("measure-error", sentence((failure as Error).message));
+  }
 }
 
 export function followMeasures(editor: Editor): void {
@@ -104,6 +122,9 @@ export function followMeasures(editor: Editor): void {
   };
   byId("figure").onchange = () => {
     field("figure-size").placeholder = field("figure").value === "circle" ? "diameter" : "18x15";
+  };
+  byId("units").onchange = () => {
+    if (editor.shape) editor.edit({ ...editor.shape, units: field("units").value || undefined, metric: undefined });
   };
   byId("snap").onchange = () => {
     editor.snaps = field("snap").checked;

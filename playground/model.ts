@@ -44,6 +44,8 @@ export interface Feature {
   attributes?: string;
   /** Whether the polygons are all there is to it, with no curves, heights or lines. */
   isPlain: boolean;
+  /** The metric at its own latitude. */
+  metric: Metric;
 }
 
 export interface Shape {
@@ -105,6 +107,8 @@ export const BLANK = {
   outline: "",
   lines: "rows",
   shape: "square",
+  /** The names of the controls that the user has set. Only those carry over to other data. */
+  own: "",
 };
 
 export type Question = typeof BLANK;
@@ -153,8 +157,8 @@ export function metricOf(subject: Subject): Metric {
 }
 
 /** Returns the shape that holds one feature of a layer, for editing. */
-export function withFeatureAlone(shape: Shape, { name, polygons, attributes }: Feature): Shape {
-  return { ...shape, layer: undefined, name, polygons, attributes };
+export function withFeatureAlone(shape: Shape, { name, polygons, attributes, metric }: Feature): Shape {
+  return { ...shape, layer: undefined, name, polygons, attributes, metric };
 }
 
 export function boundsOf(subject: Subject): Box {
@@ -166,7 +170,7 @@ export function boundsOf(subject: Subject): Box {
   return { ...box, width: box.width + 1, height: box.height + 1 };
 }
 
-export function boundsOfPolygons(polygons: Ring[][]): Box {
+function boundsOfPolygons(polygons: Ring[][]): Box {
   const points = polygons.flat().flatMap(traced);
   const [[x, y], [right, bottom]] = [Math.min, Math.max].map((pick) =>
     [0, 1].map((axis) => points.reduce((end, point) => pick(end, point[axis]), points[0]?.[axis] ?? 0)),

@@ -16,8 +16,23 @@ export function numbersIn(text: string): number[] {
   return text.split(/[x×*]/i).map(numberIn);
 }
 
+/** Returns a message if a comma may part thousands, as in 2,440. Few would end their decimals with a zero. */
+export function doubtAbout(text: string): string | undefined {
+  const [number] = text.match(/(?<![\d.,])[1-9]\d{0,2},\d\d0(?!\d)/) ?? [];
+  return number && `that comma could mean two things: write ${number.replace(",", "")} or ${number.replace(",", ".")}`;
+}
+
 /** People list the multiples of this angle. */
 const USUAL_STEP = 15;
+
+/** Returns the text of one angle with a decimal point, or else the list that it is. */
+function angleOrList(text: string): string {
+  const [, whole, rest] = text.match(/^([+-]?\d+),(\d+)$/) ?? [];
+  const isUsual = (part: string) => Number(part) % USUAL_STEP === 0 && !/^0\d/.test(part);
+  if (!rest || (isUsual(whole) && isUsual(rest))) return text;
+  if (rest.length === 1 || rest[0] === "0") return `${whole}.${rest}`;
+  throw refusal("angle", `this could be one angle or two: write ${whole}.${rest}, or ${whole}; ${rest}`);
+}
 
 /**
  * Writes angles as the engine reads them. It lists angles with commas, so "22,5" and "0,90" must be told apart. A
@@ -28,13 +43,11 @@ export function anglesIn(typed: string): string {
     .replace(/\s*(°|º|degrees|deg\b)/gi, "")
     .replace(/[−–]/g, "-")
     .trim();
-  if (/;|\.\./.test(text)) return text.replaceAll(",", ".").replace(/\s*;\s*/g, ",");
-  const [, whole, rest] = text.match(/^([+-]?\d+),(\d+)$/) ?? [];
-  if (!rest) return text;
-  const isUsual = (part: string) => Number(part) % USUAL_STEP === 0 && !/^0\d/.test(part);
-  if (isUsual(whole) && isUsual(rest)) return text;
-  if (rest.length === 1 || rest[0] === "0") return `${whole}.${rest}`;
-  throw refusal("angle", `this could be one angle or two: write ${whole}.${rest}, or ${whole}; ${rest}`);
+  if (text.includes(";")) return text.replace(/(\d),(\d)/g, "$1.$2").replace(/\s*;\s*/g, ",");
+  return text
+    .split("..")
+    .map((end) => angleOrList(end.trim()))
+    .join("..");
 }
 
 export function digits(number: number): string {

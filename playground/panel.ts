@@ -21,6 +21,7 @@ export function showAnswer(answer: Answer | undefined, feature: number | undefin
   // What the proof covers follows the first comma, in smaller letters.
   const [, result = headline, scope = ""] = headline.match(/^(.*?), (.*)$/) ?? [];
   byId("headline").replaceChildren(...(headline ? [result, " ", make("small", {}, scope)] : []));
+  byId("summary").textContent = headline;
   byId("facts").replaceChildren(...all.flatMap(([name, value]) => [make("dt", {}, name), make("dd", {}, value)]));
   byId("notes").replaceChildren(...(answer?.notes ?? []).map((note) => make("li", {}, sentence(note))));
 }

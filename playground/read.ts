@@ -26,6 +26,7 @@ interface Outlines {
   features: {
     name: unknown;
     isPlain: boolean;
+    metric: Metric;
     polygons: Point[][][];
     obstacles: Point[][][];
     feature: string | null;
@@ -36,7 +37,15 @@ interface Outlines {
   metric: Metric;
 }
 
-type Read = Outlines & { kind: Kind; format: string; rows?: string[]; size: Point; text: string; tiles: Point[] };
+type Read = Outlines & {
+  kind: Kind;
+  other: Kind | null;
+  format: string;
+  rows?: string[];
+  size: Point;
+  text: string;
+  tiles: Point[];
+};
 
 export interface Reading {
   /** The kind that the user has chosen, if any. */
@@ -57,6 +66,7 @@ function featuresOf({ features }: Outlines, name: string): Feature[] {
     lines: feature.obstacles.flat(),
     attributes: feature.feature ?? undefined,
     isPlain: feature.isPlain,
+    metric: feature.metric,
   }));
 }
 
@@ -81,26 +91,28 @@ async function shapeOf(outlines: Outlines, upload: Upload): Promise<Shape> {
   return { ...shape, layer: { upload: { ...upload, packed }, features } };
 }
 
-export async function read(given: Upload, reading: Reading): Promise<{ subject: Subject; notes: string[] }> {
+export async function read(
+  given: Upload,
+  reading: Reading,
+): Promise<{ subject: Subject; other: Kind | null; notes: string[] }> {
   if (given.file.size > MOST_BYTES)
     throw new Error(`this page takes files of up to ${MOST_BYTES / 1e6} MB: run the command inrect on it`);
   const { coordinates, ...kinds } = reading;
   const { value, notes } = await ask<Read>("read", { ...given, ...kinds, options: optionsFor(coordinates) });
-  const { kind, format, rows, size, text, tiles } = value;
+  const { kind, other, format, rows, size, text, tiles } = value;
   const [{ name }, upload] = [given, { ...given, format }];
   if (kind === "shape")
-    return { notes, subject: await shapeOf({ ...value, metric: { ...value.metric, coordinates } }, upload) };
-  if (kind === "floor") return { notes, subject: { kind, name, text, tiles } };
-  if (rows && kind !== "image") return { notes, subject: { kind, name, rows } };
+    return { notes, other, subject: await shapeOf({ ...value, metric: { ...value.metric, coordinates } }, upload) };
+  if (kind === "floor") return { notes, other, subject: { kind, name, text, tiles } };
+  if (rows && kind !== "image") return { notes, other, subject: { kind, name, rows } };
   // A copy outlives a file that is moved or changed, and has the type that its content has.
   const file = new Blob([await given.file.arrayBuffer()], { type: `image/${format}` });
-  return { notes, subject: { kind: "image", name, file, format, size, isMask: kind === "mask" } };
+  return { notes, other, subject: { kind: "image", name, file, format, size, isMask: kind === "mask" } };
 }
 
-/** Returns a shape with the metric that its coordinates have now, and with the features of its layer. */
-export async function refreshed(shape: Shape, coordinates: string): Promise<Shape> {
+/** Returns the metric that a shape's coordinates have now, and the features of its layer. */
+export async function refreshed(shape: Shape, coordinates: string): Promise<{ metric: Metric; features: Feature[] }> {
   const options = { ...optionsFor(coordinates), ...(shape.crs && !shape.layer ? { crs: shape.crs } : {}) };
   const { value } = await ask<Outlines>("read", { ...uploadOf(shape), kind: "shape", options });
-  const layer = shape.layer && { ...shape.layer, features: featuresOf(value, shape.name) };
-  return { ...shape, metric: { ...value.metric, coordinates }, layer };
+  return { metric: { ...value.metric, coordinates }, features: shape.layer ? featuresOf(value, shape.name) : [] };
 }

@@ -6,7 +6,7 @@ import type { Editor } from "./editor.js";
 import { handleMarks } from "./handles.js";
 import { marksOf, pictureOf } from "./marks.js";
 import { showMeasures } from "./measures.js";
-import type { Answer, Subject } from "./model.js";
+import { type Answer, type Subject, withFeatureAlone } from "./model.js";
 import { showAnswer, showFeatures, showHelp } from "./panel.js";
 import { lengthMarks, lengthsOf } from "./rulers.js";
 
@@ -30,6 +30,8 @@ function showPixels({ subject, camera }: Editor): void {
 function showMarks(editor: Editor, answer: Answer | undefined): void {
   const { subject, question, camera, shape, sketch, cursor } = editor;
   const drawn = shape ? lengthsOf(shape, [cursor ? [...sketch, cursor] : sketch], camera, true) : [];
+  const feature = shape?.layer?.features[shape.layer.features.length > 1 ? (editor.feature ?? -1) : -1];
+  if (shape && feature) drawn.push(...lengthsOf(withFeatureAlone(shape, feature), feature.polygons.flat(), camera));
   const marks = document.createDocumentFragment();
   for (const mark of [...marksOf(subject, question, answer, camera), ...lengthMarks(drawn), ...handleMarks(editor)])
     marks.append(mark);
@@ -42,7 +44,8 @@ export function draw(editor: Editor, answer: Answer | undefined): void {
   for (const [id, isDisabled] of Object.entries(disabled)) byId<HTMLButtonElement>(id).disabled = isDisabled;
   for (const radio of byId("tools").querySelectorAll<HTMLInputElement>("[name=tool]"))
     radio.checked = radio.value === tool;
-  byId("title").textContent = subject.name;
+  const isRoof = subject.kind === "shape" && editor.question.slope.trim() !== "";
+  byId("title").textContent = subject.name + (isRoof ? ", with lengths as seen from above" : "");
   byId("stage").classList.toggle("drawing", tool !== "move" || "rows" in subject);
   showAnswer(answer, editor.feature);
   showFeatures(editor);

@@ -48,7 +48,9 @@ export async function shows(page, hasText, selector = '#answer[aria-busy="false"
   await page
     .locator(selector, { hasText })
     .waitFor({ timeout: 15_000 })
-    .catch(async () => assert.fail(`${selector} lacks ${hasText}: ${await page.locator("#answer, .error").allInnerTexts()}`));
+    .catch(async () =>
+      assert.fail(`${selector} lacks ${hasText}: ${await page.locator("#answer, .error").allInnerTexts()}`),
+    );
 }
 
 export async function enter(page, text, expected) {

@@ -98,3 +98,33 @@ onPage("large text is read, and stays out of the box", async (page) => {
   await shows(page, "Area 800");
   assert.equal(await page.inputValue("#text"), "");
 });
+
+onPage("a puzzle is offered for a loop of corners, and a photo for a mask", async (page) => {
+  await enter(page, "0,0\n10,0\n10,4\n7,4\n7,8\n3,8\n3,4\n0,4", "Area 40");
+  await page.getByRole("button", { name: "Switch to “Loop of tiles”" }).click();
+  await shows(page, "Area 55");
+  await open(page, "blobs.png");
+  await shows(page, "Switch to “Photo to crop”");
+  await page.getByRole("button", { name: "Red tiles" }).click();
+  await enter(page, "0 0\n40 0\n40 20\n0 20", "Area 800");
+});
+
+onPage("only the options that the user has set carry over, and none that describe the data", async (page) => {
+  await page.fill("#margin", "0,025");
+  await enter(page, "POLYGON((14 50,14.001 50,14.001 50.001,14 50.001,14 50))", "“Coordinates: Planar”");
+  await page.selectOption("#coordinates", "geographic");
+  await shows(page, "m²");
+  await drop(page, "a.wkt", "POLYGON((0 0,0.55 0,0.55 0.25,0 0.25,0 0))");
+  await shows(page, "0.5 × 0.2");
+});
+
+onPage("a feature of a layer in degrees is measured at its own latitude", async (page) => {
+  const plot = (x, y) => `SRID=4326;POLYGON((${x} ${y},${x}.001 ${y},${x}.001 ${y}.001,${x} ${y}.001,${x} ${y}))`;
+  await enter(page, `${plot(10, 60)}\n${plot(12, 42)}`, "2 of 2 fit");
+  await page.selectOption("#feature", "0");
+  await shows(page, /^55\.8$/, "text.length >> nth=0");
+  await page.selectOption("#figure", "rectangle");
+  await page.fill("#figure-size", "18 m x 15 m");
+  await page.click("#add");
+  await shows(page, "Area 270 m²");
+});

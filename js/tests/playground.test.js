@@ -215,6 +215,22 @@ onPage("a reload keeps a drawing, a file and an image, and Back reports no damag
   assert.equal(await page.textContent("#text-error"), "");
 });
 
+onPage("an example takes neither a sketch nor, after a reload, a drawing", async (page) => {
+  await add(page, "rectangle", "8x5", "outline");
+  await shows(page, "Area 4 m²");
+  await page.getByRole("radio", { name: "Obstacle" }).check();
+  const at = await pixelsOf(page, "#stage .region");
+  for (const across of [0.2, 0.8]) await page.mouse.click(...at(across, 0.5));
+  await page.getByRole("button", { name: "Red tiles" }).click();
+  await page.click("#undo");
+  await page.locator(".sketch").waitFor({ state: "attached" });
+  await page.getByRole("button", { name: "Roof panels" }).click();
+  await reload(page);
+  await shows(page, "34 pieces");
+  await page.evaluate(() => history.back());
+  await shows(page, "Area 4 m²");
+});
+
 onPage("a link restores the shape and the options", async (page) => {
   await enter(page, BOX, "Area 800");
   await page.fill("#clearance", "1");

@@ -45,6 +45,7 @@ const pages = {
       coordinates: "geographic",
       background: "white",
       outline: "convex",
+      own: "goal size",
       lines: "both",
       shape: "rectangle",
     },

@@ -20,7 +20,7 @@ use crate::reply::{Reply, failure_of, result_of};
 /// The page could not draw more vertices than this while it is panned.
 const MOST_VERTICES: usize = 2_000_000;
 /// One scale serves to measure a whole layer if it is nowhere further off than this fraction.
-const GREATEST_ERROR: f64 = 0.005;
+const GREATEST_ERROR: f64 = 0.001;
 
 fn open(call: &Call, input: &Input, session: &Session) -> Result<Layer> {
     session.check_for_polygons()?;
@@ -71,6 +71,7 @@ pub fn read(call: &Call, input: &Input, reply: &mut Reply) -> Result<Value> {
         features.push(json!({
             "name": name_in(&attributes).or(id.as_ref()),
             "isPlain": is_plain && obstacles.is_empty(),
+            "metric": metric_of(&measure, bounds_of(polygons.iter().flatten().flatten().copied())),
             "polygons": polygons,
             "obstacles": obstacles,
             "feature": (id.is_some() || !attributes.is_empty()).then(|| json!([id, attributes]).to_string()),

@@ -23,7 +23,7 @@ use reply::{Reply, reply_to};
 pub fn read(call: &str, bytes: Vec<u8>) -> String {
     reply_to(call, |call, reply| {
         let input = call.open(bytes)?;
-        let kind = describe::kind_of(call, &input, reply)?;
+        let (kind, other) = describe::kinds_of(call, &input)?;
         let mut subject = match kind {
             Kind::Shape => layers::read(call, &input, reply),
             Kind::Mask | Kind::Image => images::read(&input, reply),
@@ -31,6 +31,7 @@ pub fn read(call: &str, bytes: Vec<u8>) -> String {
             Kind::Floor => puzzles::read_floor(&input),
         }?;
         subject["kind"] = json!(kind);
+        subject["other"] = json!(other);
         subject["format"] = json!(input.format.name());
         Ok(subject)
     })
