@@ -101,6 +101,9 @@ function ofRegions({ features, rule }: Searched, subject: Subject, goal: string)
     facts: [
       ["Area in all", areaIn(area, units)],
       ...counts.filter(([, count]) => count > 0).map(([name, count]): [string, string] => [name, digits(count)]),
+      ...(each
+        .find(({ headline }) => headline === "Refused")
+        ?.facts.map(([, cause]): [string, string] => ["For one", cause]) ?? []),
       ["Proven", "Each is inside. Choose a feature for its proof"],
     ],
   };

@@ -159,7 +159,9 @@ export function optionsOf(question: Question, subject: Subject): Options {
 const ABOUT_THE_DATA = ["coordinates", "slope", "azimuth"];
 
 /** Returns the question for a user's own subject. It has the defaults, except for what the user has set. */
-export function carriedOver(question: Question, subject: Subject, isNew: boolean): Question {
+export function carriedOver(question: Question, [before, subject]: Subject[], isNew: boolean): Question {
+  // A length in metres means nothing in a photo, nor one in pixels on a plot.
+  if ((before.kind === "image") !== (subject.kind === "image")) question = BLANK;
   const own = question.own.split(" ").filter((name) => name && !(isNew && ABOUT_THE_DATA.includes(name)));
   // A goal of one size is nothing without that size.
   const kept = Object.entries(question).filter(

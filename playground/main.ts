@@ -134,7 +134,7 @@ followPointers(stage, editor, focusLength);
 followKeys(stage, editor);
 followMeasures(editor);
 followInputs(editor, (subject, { run, isNew }) =>
-  editor.load(subject, carriedOver(editor.question, subject, isNew), run),
+  editor.load(subject, carriedOver(editor.question, [editor.subject, subject], isNew), run),
 );
 followDownloads(editor);
 guardAgainstLeaving(() => editor.sketch.length > 1);
