@@ -8,6 +8,7 @@ import type { Question, Subject } from "./model.js";
 
 /** Browsers ignore a page that changes its address much more often than this. */
 const PAUSE_MS = 350;
+const LONG_PAUSE_MS = 1500;
 
 /** Browsers copy the state at every change, and Firefox takes little more than this. */
 const MOST_BYTES_IN_THE_STATE = 12e6;
@@ -23,6 +24,7 @@ const bytesOfFiles = new WeakMap<Blob, ArrayBuffer>();
 let latest: [Subject, Question] | undefined;
 let isWritten = true;
 let isNewEntry = false;
+let lateTimer: number | undefined;
 let isPausing = false;
 let isAtRisk = false;
 
@@ -74,7 +76,10 @@ function flushAndPause(): void {
 
 export function remember(subject: Subject, question: Question): void {
   [latest, isWritten] = [[subject, question], false];
-  if (!isPausing) flushAndPause();
+  clearTimeout(lateTimer);
+  // Copying a large state would hold up every key, so that waits until the user pauses.
+  if (history.state && !isNewEntry) lateTimer = window.setTimeout(flush, LONG_PAUSE_MS);
+  else if (!isPausing) flushAndPause();
 }
 
 /** Leaves the work so far in its own entry of the history, so that Back returns to it even after a reload. */
@@ -98,7 +103,7 @@ export function recalled(): Linked | undefined {
 export function guardAgainstLeaving(hasMore: () => boolean): void {
   // A key such as F5 comes before the reload has taken the address.
   addEventListener("keydown", (event) => (event.key === "F5" || event.ctrlKey || event.metaKey) && flush(), true);
-  addEventListener("pointerup", () => flush());
+  addEventListener("pointerup", () => history.state || flush());
   addEventListener("blur", () => flush());
   addEventListener("beforeunload", (event) => {
     flush();

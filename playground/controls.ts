@@ -1,6 +1,6 @@
 // Lists the controls of a question. The form, the engine's options and the command line are all made from this table.
 
-import { BLANK, type Kind, kindOf, type Question, type Subject } from "./model.js";
+import { BLANK, type Kind, kindOf, metricOf, type Question, type Subject, spanOf } from "./model.js";
 import { anglesIn, doubtAbout, numberIn, numbersIn, refusal } from "./numbers.js";
 
 export type Name = Exclude<keyof Question, "goal" | "own">;
@@ -24,8 +24,7 @@ export interface Control {
 
 function numbers(counts: number[], wanted: string): Control["read"] {
   return (text, name) => {
-    const [all, doubt] = [numbersIn(text), doubtAbout(text)];
-    if (doubt) throw refusal(name, doubt);
+    const all = numbersIn(text);
     if (!counts.includes(all.length) || all.some(Number.isNaN)) throw refusal(name, `give ${wanted}`);
     return { [name]: all.join("x") };
   };
@@ -109,6 +108,8 @@ export const CONTROLS: Record<Name, Control> = {
 
 export const NAMES = Object.keys(CONTROLS) as Name[];
 
+const LENGTHS = ["size", "gap", "clearance", "margin"];
+
 export const KINDS: Record<Kind, string> = {
   shape: "Polygon",
   mask: "Mask",
@@ -149,6 +150,8 @@ export function optionsOf(question: Question, subject: Subject): Options {
   const options: Options = {};
   for (const name of NAMES.filter((name) => applies(name, question, subject))) {
     const text = question[name].trim();
+    const doubt = LENGTHS.includes(name) && doubtAbout(text, () => spanOf(subject));
+    if (doubt) throw refusal(name, doubt);
     if (text || name === "size") Object.assign(options, CONTROLS[name].read?.(text, name) ?? { [name]: text });
   }
   if (subject.kind === "shape" && subject.crs && !subject.layer) options.crs = subject.crs;
@@ -159,10 +162,18 @@ export function optionsOf(question: Question, subject: Subject): Options {
 const ABOUT_THE_DATA = ["coordinates", "slope", "azimuth"];
 
 /** Returns the question for a user's own subject. It has the defaults, except for what the user has set. */
-export function carriedOver(question: Question, [before, subject]: Subject[], isNew: boolean): Question {
-  // A length in metres means nothing in a photo, nor one in pixels on a plot.
-  if ((before.kind === "image") !== (subject.kind === "image")) question = BLANK;
-  const own = question.own.split(" ").filter((name) => name && !(isNew && ABOUT_THE_DATA.includes(name)));
+export function carriedOver(
+  question: Question,
+  [before, subject]: Subject[],
+  isNew: boolean,
+  isTyped: boolean,
+): Question {
+  const [from, to] = [before, subject].map((one) => metricOf(one).units);
+  // A length means something else in another unit. A half typed text may be of any kind, so its kind does not count.
+  const keepsLengths =
+    !(from && to && from !== to) && (isTyped ? before.kind !== "image" : before.kind === subject.kind);
+  const dropped = [...(isNew ? ABOUT_THE_DATA : []), ...(keepsLengths ? [] : [...LENGTHS, "goal"])];
+  const own = question.own.split(" ").filter((name) => name && !dropped.includes(name));
   // A goal of one size is nothing without that size.
   const kept = Object.entries(question).filter(
     ([name]) => own.includes(name) || (name === "size" && own.includes("goal")),

@@ -84,12 +84,16 @@ export class Editor {
 
   ask(changes: Partial<Question>): void {
     const own = new Set([...this.question.own.split(" "), ...Object.keys(changes)]);
-    this.question = { ...this.question, ...changes, own: [...own].join(" ").trim() };
+    // A roof has its own direction, which an angle that the user has not set must not contradict.
+    const ofRoof = changes.slope && !own.has("angle") ? { angle: "" } : {};
+    this.question = { ...this.question, ...ofRoof, ...changes, own: [...own].join(" ").trim() };
     this.changed("edit");
   }
 
   use(tool: string): void {
-    [this.tool, this.sketch, this.cursor] = [tool, [], undefined];
+    // A sketch may become a ring of another role. If it is dropped, Undo brings it back.
+    if (tool === "move" && this.sketch.length > 1) this.history.record(this.step);
+    [this.tool, this.sketch, this.cursor] = [tool, tool === "move" ? [] : this.sketch, undefined];
     this.choose(undefined);
   }
 
@@ -126,6 +130,7 @@ export class Editor {
   travel(isForward: boolean): void {
     const step = this.history.travel(isForward, this.step);
     if (step?.question) {
+      if (step.subject !== this.subject) this.changed("leave");
       this.show(step.subject, step.question, step.sketch);
     } else if (step) {
       [this.subject, this.chosen] = [step.subject, undefined];
@@ -207,6 +212,7 @@ export class Editor {
   finishSketch(): void {
     const { shape, sketch, tool } = this;
     if (!shape || sketch.length < 3) return;
+    this.sketch = [];
     this.use("move");
     if (tool === "outline") this.changed("leave");
     this.edit(withDrawn(shape, tool, sketch));

@@ -114,7 +114,8 @@ function onArrow(editor: Editor, [x, y]: Point, pixels: number): void {
   }
 }
 
-export function followKeys(stage: SVGElement, editor: Editor): void {
+/** Follows the keys. `onLength` is called when the user starts to type the length of the edge that is being drawn. */
+export function followKeys(stage: SVGElement, editor: Editor, onLength: () => void): void {
   const actions: Record<string, () => unknown> = {
     n: () => editor.chooseNext(1),
     p: () => editor.chooseNext(-1),
@@ -131,7 +132,9 @@ export function followKeys(stage: SVGElement, editor: Editor): void {
   };
   stage.onkeydown = (event) => {
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-    if (event.ctrlKey || event.metaKey || event.altKey || !(key in ARROWS || key in actions)) return;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (editor.sketch.length > 0 && /^\d$/.test(key)) return onLength();
+    if (!(key in ARROWS || key in actions)) return;
     event.preventDefault();
     // The camera rounds to a few pixels, so a smaller step could vanish.
     if (key in ARROWS) onArrow(editor, ARROWS[key], event.shiftKey ? 2 : KEY_STEP);

@@ -3,6 +3,7 @@
 import { KINDS } from "./controls.js";
 import { byId, optionsFrom, sentence, showError } from "./dom.js";
 import type { Editor } from "./editor.js";
+import { PHOTO } from "./examples.js";
 import { Runner } from "./jobs.js";
 import { type Failure, type Kind, kindOf, type Subject, type Upload } from "./model.js";
 
@@ -36,6 +37,17 @@ function keyOf(subject: Subject): object {
   return subject.kind === "image" ? subject.file : subject;
 }
 
+/** Returns the origin of a subject. One that has come from the address still has its file, if it needs one. */
+function originOf(subject: Subject): Origin | undefined {
+  const known = origins.get(keyOf(subject));
+  if (known || subject.kind !== "image") {
+    const upload = subject.kind === "shape" ? subject.layer?.upload : undefined;
+    return known ?? (upload && { upload, notes: [] });
+  }
+  const upload = { name: subject.name, file: subject.file };
+  return subject === PHOTO ? undefined : { upload, other: subject.isMask ? "image" : "mask", notes: [] };
+}
+
 function showRefusal(upload: Upload | undefined, message: string): void {
   refused = upload;
   byId("text").ariaInvalid = String(upload !== undefined);
@@ -51,7 +63,7 @@ export function stopReading(message = ""): void {
 
 /** Shows how the subject was read, and offers the other way to read it. */
 export function showOrigin(subject: Subject): void {
-  const { upload, asked, other, notes = [] } = origins.get(keyOf(subject)) ?? {};
+  const { upload, asked, other, notes = [] } = originOf(subject) ?? {};
   byId("text-note").textContent = notes.map(sentence).join(". ");
   byId("other").hidden = !other;
   byId("other").textContent = other ? `Read as “${KINDS[kindOf(subject)]}”. Switch to “${KINDS[other]}”` : "";
@@ -64,7 +76,7 @@ export function showOrigin(subject: Subject): void {
 export function followInputs(editor: Editor, load: (subject: Subject, arrival: Arrival) => void): void {
   const [text, chooser] = [byId<HTMLTextAreaElement>("text"), byId<HTMLInputElement>("file")];
   const [readAs, layer] = [byId<HTMLSelectElement>("read-as"), byId<HTMLInputElement>("layer")];
-  const origin = () => origins.get(keyOf(editor.subject));
+  const origin = () => originOf(editor.subject);
   /** The kind that was on show before the user began to type. A half typed text may be of any kind. */
   let shown: Kind | undefined;
 
@@ -103,7 +115,8 @@ export function followInputs(editor: Editor, load: (subject: Subject, arrival: A
     const target = event.target as Element;
     if (file) {
       event.preventDefault();
-      readFile(file.name, file);
+      if (data?.files.length === 1) readFile(file.name, file);
+      else stopReading("The page takes one file at a time. The command inrect takes several, and reads their sidecars");
     } else if (pasted && (target === text ? pasted.length > LONGEST_TEXT : !target.matches?.("input"))) {
       keepOutOfBox(event, pasted);
     }

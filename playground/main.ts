@@ -131,11 +131,14 @@ byId("feature").onchange = () => {
 };
 buildForm((changes) => editor.ask(changes));
 followPointers(stage, editor, focusLength);
-followKeys(stage, editor);
+followKeys(stage, editor, focusLength);
 followMeasures(editor);
-followInputs(editor, (subject, { run, isNew }) =>
-  editor.load(subject, carriedOver(editor.question, [editor.subject, subject], isNew), run),
-);
+followInputs(editor, (read, { run, isNew }) => {
+  // The obstacles that were drawn on a file stay when another of its layers is chosen.
+  const subject =
+    !isNew && !run && read.kind === "shape" ? { ...read, obstacles: editor.shape?.obstacles ?? [] } : read;
+  editor.load(subject, carriedOver(editor.question, [editor.subject, subject], isNew, run !== undefined), run);
+});
 followDownloads(editor);
 guardAgainstLeaving(() => editor.sketch.length > 1);
 addEventListener("popstate", () => follow(false));

@@ -4,10 +4,13 @@ import { byId, sentence, showError } from "./dom.js";
 import type { Editor } from "./editor.js";
 import { middleOf } from "./geometry.js";
 import { metricAt } from "./metrics.js";
-import { metricOf, type Point } from "./model.js";
+import { metricOf, type Point, type Shape, spanOf } from "./model.js";
 import { doubtAbout, numberIn, numbersIn, tidy } from "./numbers.js";
 
 const FIELDS = ["corner-x", "corner-y", "edge-length"];
+
+/** The shape as it was before the user began to type. Each key applies to it, and not to what the last key made. */
+let start: Shape | undefined;
 
 function field(id: string): HTMLInputElement {
   return byId<HTMLInputElement>(id);
@@ -51,11 +54,15 @@ export function showMeasures(editor: Editor): void {
 /** Returns the text of a field without the drawing's own unit. */
 function textOf(editor: Editor, id: string): string {
   const { units } = metricOf(editor.subject);
-  return units ? field(id).value.replaceAll(units, "") : field(id).value;
+  const bare = (part: string) => (units && part.endsWith(units) ? part.slice(0, -units.length) : part);
+  return field(id)
+    .value.split(/[x×*]/i)
+    .map((part) => bare(part.trim()))
+    .join("x");
 }
 
 function isValid(editor: Editor, id: string): boolean {
-  const value = doubtAbout(field(id).value) ? Number.NaN : numberIn(textOf(editor, id));
+  const value = doubtAbout(field(id).value, () => spanOf(editor.subject)) ? Number.NaN : numberIn(textOf(editor, id));
   return Math.abs(value) < 1e50 && (id !== "edge-length" || value > 0);
 }
 
@@ -72,6 +79,7 @@ function confirm(editor: Editor, id: string): boolean {
 /** Applies the text of a field to what is chosen, or to the place of the next corner of a sketch. */
 function apply(editor: Editor, id: string): void {
   const [index, value] = [FIELDS.indexOf(id), numberIn(textOf(editor, id))];
+  if (!editor.history.continues(id)) start = editor.shape;
   if (!isValid(editor, id)) return;
   const [{ ruler, chosen, tool }, anchor, edge] = [editor, anchorOf(editor) ?? [0, 0], edgeOf(editor)];
   if (tool !== "move") {
@@ -79,7 +87,7 @@ function apply(editor: Editor, id: string): void {
     editor.cursor = index < 2 ? (anchor.with(index, value) as Point) : onEdge();
     editor.changed("view");
   } else if (index === 2) {
-    editor.editChosen((ring) => ruler.withLength(ring, chosen?.corner ?? 0, value), id);
+    editor.editChosen((ring) => ruler.withLength(ring, chosen?.corner ?? 0, value), id, start);
   } else {
     const moves = (corner: number) => (chosen?.corner ?? corner) === corner;
     const moved = (point: Point) => point.with(index, tidy(value + (point[index] - anchor[index]))) as Point;
@@ -91,7 +99,8 @@ async function addBySize(editor: Editor): Promise<void> {
   const [size, isCircle] = [numbersIn(textOf(editor, "figure-size")), field("figure").value === "circle"];
   const isValid = size.length === (isCircle ? 1 : 2) && size.every((side) => side > 0 && side < 1e50);
   const wanted = isCircle ? "a diameter, such as 4.5" : "a width and a height, such as 18x15";
-  const fault = isValid ? doubtAbout(field("figure-size").value) : `give ${wanted}`;
+  const span = () => (field("role").value === "outline" ? Number.POSITIVE_INFINITY : spanOf(editor.subject));
+  const fault = isValid ? doubtAbout(field("figure-size").value, span) : `give ${wanted}`;
   showError("measure-error", sentence(fault ?? ""));
   if (fault) return;
   try {
@@ -111,9 +120,13 @@ export function followMeasures(editor: Editor): void {
   byId("stage").addEventListener("pointerdown", leaveField, true);
   byId("corner").onsubmit = (event) => {
     event.preventDefault();
+    const typed = FIELDS.find((id) => id === document.activeElement?.id);
+    if ((typed && !confirm(editor, typed)) || editor.tool === "move") return;
+    // The pointer may have changed the aim since the last key.
+    if (typed) apply(editor, typed);
     const point = anchorOf(editor);
-    const isFine = FIELDS.every((id) => id !== document.activeElement?.id || confirm(editor, id));
-    if (editor.tool !== "move" && point && isFine) editor.addToSketch(point);
+    if (typed === "edge-length") byId("stage").focus();
+    if (point) editor.addToSketch(point);
   };
   byId("finish").onclick = () => editor.finishSketch();
   byId("by-size").onsubmit = (event) => {

@@ -170,6 +170,12 @@ export function boundsOf(subject: Subject): Box {
   return { ...box, width: box.width + 1, height: box.height + 1 };
 }
 
+/** Returns the length of the longer side of a subject. */
+export function spanOf(subject: Subject): number {
+  const [{ width, height }, { scale }] = [boundsOf(subject), metricOf(subject)];
+  return Math.max(width * scale[0], height * scale[1]);
+}
+
 function boundsOfPolygons(polygons: Ring[][]): Box {
   const points = polygons.flat().flatMap(traced);
   const [[x, y], [right, bottom]] = [Math.min, Math.max].map((pick) =>

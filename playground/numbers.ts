@@ -16,10 +16,14 @@ export function numbersIn(text: string): number[] {
   return text.split(/[x×*]/i).map(numberIn);
 }
 
-/** Returns a message if a comma may part thousands, as in 2,440. Few would end their decimals with a zero. */
-export function doubtAbout(text: string): string | undefined {
-  const [number] = text.match(/(?<![\d.,])[1-9]\d{0,2},\d\d0(?!\d)/) ?? [];
-  return number && `that comma could mean two things: write ${number.replace(",", "")} or ${number.replace(",", ".")}`;
+/** Beside a subject that spans less than this, a length of thousands cannot be meant. */
+const SMALL_SUBJECT = 100;
+
+/** Returns a message if a comma may part thousands, as in 2,440. `span` gives the size of the subject. */
+export function doubtAbout(text: string, span: () => number): string | undefined {
+  const [number] = text.match(/(?<![\d.,])[1-9]\d{0,2},\d{3}(?!\d)/) ?? [];
+  if (!number || span() < SMALL_SUBJECT) return undefined;
+  return `that comma could mean two things: write ${number.replace(",", "")} or ${number.replace(",", ".")}`;
 }
 
 /** People list the multiples of this angle. */
@@ -44,10 +48,12 @@ export function anglesIn(typed: string): string {
     .replace(/[−–]/g, "-")
     .trim();
   if (text.includes(";")) return text.replace(/(\d),(\d)/g, "$1.$2").replace(/\s*;\s*/g, ",");
-  return text
-    .split("..")
-    .map((end) => angleOrList(end.trim()))
-    .join("..");
+  const ofItem = (item: string) =>
+    item
+      .split("..")
+      .map((end) => angleOrList(end.trim()))
+      .join("..");
+  return text.split(/,\s+/).map(ofItem).join(",");
 }
 
 export function digits(number: number): string {

@@ -102,8 +102,17 @@ test("a file means what it does to the command", async () => {
 });
 
 test("a comma in an angle is a decimal one or makes a list, and is refused if it could be either", () => {
-  const typed = ["45°", "22,5°", "0,90", "0, 10", "7,5; 12", "-7,5..7,5", "1,05", "0,10,20"];
-  assert.deepEqual(typed.map(page.anglesIn), ["45", "22.5", "0,90", "0, 10", "7.5,12", "-7.5..7.5", "1.05", "0,10,20"]);
+  const typed = ["45°", "22,5°", "0,90", "22,5, 10", "7,5; 12", "-7,5..7,5", "1,05", "0,10,20"];
+  assert.deepEqual(typed.map(page.anglesIn), [
+    "45",
+    "22.5",
+    "0,90",
+    "22.5,10",
+    "7.5,12",
+    "-7.5..7.5",
+    "1.05",
+    "0,10,20",
+  ]);
   for (const text of ["12,25", "12,25..90"]) assert.throws(() => page.anglesIn(text), /12.25, or 12; 25/);
 });
 

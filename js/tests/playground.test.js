@@ -156,10 +156,38 @@ onPage("a sketch snaps to right angles, and takes typed corners", async (page) =
   await shows(page, "Area 24");
 });
 
+onPage("typed lengths mean what they say, or are refused", async (page) => {
+  await add(page, "rectangle", "900mm x 600mm", "outline");
+  await shows(page, "a width and a height", "#measure-error");
+  await add(page, "rectangle", "3000x3000", "outline");
+  await page.getByRole("radio", { name: "One size" }).check();
+  await page.fill("#size", "3,048x1,524");
+  await shows(page, "write 3048 or 3.048", "#size-error");
+  await page.getByRole("button", { name: "Roof panels" }).click();
+  await page.fill("#size", "1,134x1,722");
+  await shows(page, "34 pieces");
+
+  await page.getByRole("button", { name: "Label in a lake" }).click();
+  await enter(page, "POLYGON((0 0,10 0,2 5,0 5,0 0))", "Area");
+  await page.press("#stage", "n");
+  await page.focus("#edge-length");
+  await page.keyboard.press("Control+a");
+  await page.keyboard.type("25");
+  await shows(page, "Area 33.9");
+  const at = await page.locator("#stage").boundingBox();
+  await page.getByRole("radio", { name: "Obstacle" }).check();
+  await page.mouse.click(at.x + 100, at.y + 100);
+  await page.mouse.move(at.x + 300, at.y + 102);
+  await page.keyboard.type("3,25\n");
+  assert((await lengthsOn(page)).includes("3.25"));
+  await page.press("#stage", "Escape");
+  await page.click("#undo");
+  await page.locator(".sketch").waitFor({ state: "attached" });
+});
+
 onPage("a roof has a slope, and a sheet its cuts", async (page) => {
   await enter(page, "POLYGON((0 0,10 0,10 4,0 4,0 0))", "Area 40");
-  for (const [name, value] of Object.entries({ angle: "", slope: "60°", azimuth: "180" }))
-    await page.fill(`#${name}`, value);
+  for (const [name, value] of Object.entries({ slope: "60°", azimuth: "180" })) await page.fill(`#${name}`, value);
   await shows(page, "Area 80 the largest along the eave");
   await page.getByRole("button", { name: "Cut a sheet" }).click();
   await shows(page, "17 pieces fit");
