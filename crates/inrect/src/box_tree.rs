@@ -5,7 +5,10 @@
 //! ring are. [`kd_order`] puts any other list in such an order.
 
 use std::cmp::Ordering;
+
 use std::ops::{Add, Range, Sub};
+
+use crate::order::Order;
 
 /// An axis-aligned box that includes its boundary.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -205,7 +208,7 @@ pub(crate) fn kd_order<T, const N: usize>(items: &mut [T], keys: &impl Fn(&T) ->
         .unwrap_or(0);
     let half = items.len().next_power_of_two() / 2;
     let order = |a: &T, b: &T| -> Ordering { keys(a)[axis].total_cmp(&keys(b)[axis]) };
-    items.select_nth_unstable_by(half, order);
+    items.select_by(half, order);
     let (first, second) = items.split_at_mut(half);
     kd_order(first, keys);
     kd_order(second, keys);

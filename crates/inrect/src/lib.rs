@@ -79,7 +79,8 @@ mod fit;
 pub mod grid;
 pub mod layout;
 mod nearness;
-mod order;
+#[doc(hidden)]
+pub mod order;
 mod parallel;
 pub mod polygon;
 mod simd;

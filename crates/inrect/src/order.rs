@@ -11,13 +11,17 @@ const IS_SHARED: bool = cfg!(target_family = "wasm");
 /// Up to this length, an insertion sort is the quickest.
 const SHORT: usize = 24;
 
-/// The sorts that this crate uses in place of the standard library's.
-pub(crate) trait Order<T> {
+/// The sorts that inrect's crates use in place of the standard library's.
+pub trait Order<T> {
     /// Sorts the items, and keeps equal ones in their order.
     fn order_stably_by(&mut self, compare: impl Fn(&T, &T) -> Ordering);
 
     /// Sorts the items. Equal ones may end up in any order.
     fn order_by(&mut self, compare: impl Fn(&T, &T) -> Ordering);
+
+    /// Moves the item of this rank to its place, with no greater one before it and no lesser one
+    /// after it.
+    fn select_by(&mut self, rank: usize, compare: impl Fn(&T, &T) -> Ordering);
 
     /// Sorts the items by a key. Those with equal keys may end up in any order.
     #[inline]
@@ -30,7 +34,7 @@ impl<T> Order<T> for [T] {
     #[inline]
     fn order_stably_by(&mut self, compare: impl Fn(&T, &T) -> Ordering) {
         if IS_SHARED {
-            compactly(self, compare)
+            compactly(self, None, compare)
         } else {
             self.sort_by(compare)
         }
@@ -39,17 +43,26 @@ impl<T> Order<T> for [T] {
     #[inline]
     fn order_by(&mut self, compare: impl Fn(&T, &T) -> Ordering) {
         if IS_SHARED {
-            compactly(self, compare)
+            compactly(self, None, compare)
         } else {
             self.sort_unstable_by(compare)
         }
     }
+
+    #[inline]
+    fn select_by(&mut self, rank: usize, compare: impl Fn(&T, &T) -> Ordering) {
+        if IS_SHARED {
+            compactly(self, Some(rank), compare)
+        } else {
+            self.select_nth_unstable_by(rank, compare);
+        }
+    }
 }
 
-/// Sorts stably, with little code for each type of item.
-fn compactly<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
+/// Sorts stably, or selects the item of one rank, with little code for each type of item.
+fn compactly<T>(items: &mut [T], rank: Option<usize>, compare: impl Fn(&T, &T) -> Ordering) {
     if items.len() > SHORT {
-        for [a, b] in swaps(items.len(), &|a, b| compare(&items[a], &items[b])) {
+        for [a, b] in swaps(items.len(), rank, &|a, b| compare(&items[a], &items[b])) {
             items.swap(a, b);
         }
         return;
@@ -62,11 +75,19 @@ fn compactly<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
     }
 }
 
-/// Returns the swaps that sort `count` items, which `compare` compares by their indices.
+/// Returns the swaps that sort `count` items, which `compare` compares by their indices. With
+/// a rank, they only select the item of that rank.
 #[inline(never)]
-fn swaps(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<[usize; 2]> {
+fn swaps(
+    count: usize,
+    rank: Option<usize>,
+    compare: &dyn Fn(usize, usize) -> Ordering,
+) -> Vec<[usize; 2]> {
     let (mut sources, mut swaps) = (Vec::from_iter(0..count), Vec::with_capacity(count));
-    sources.sort_by(|&a, &b| compare(a, b));
+    match rank {
+        Some(rank) => _ = sources.select_nth_unstable_by(rank, |&a, &b| compare(a, b)),
+        None => sources.sort_by(|&a, &b| compare(a, b)),
+    }
     for start in 0..count {
         let mut at = start;
         while sources[at] != start {
@@ -79,7 +100,7 @@ fn swaps(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<[usize
 }
 
 #[test]
-fn the_compact_sort_is_the_stable_one() {
+fn the_compact_sort_and_selection_match_the_standard_ones() {
     for seed in 0..200 {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut items: Vec<_> = (0..random.usize(..90))
@@ -87,7 +108,14 @@ fn the_compact_sort_is_the_stable_one() {
             .collect();
         let mut expected = items.clone();
         expected.sort();
-        compactly(&mut items, |a, b| a.0.cmp(&b.0));
+        if !items.is_empty() {
+            let (mut selected, rank) = (items.clone(), random.usize(..items.len()));
+            compactly(&mut selected, Some(rank), Ord::cmp);
+            selected[..rank].sort();
+            selected[rank + 1..].sort();
+            assert_eq!(selected, expected, "seed {seed}");
+        }
+        compactly(&mut items, None, |a, b| a.0.cmp(&b.0));
         assert_eq!(items, expected);
     }
 }

@@ -99,12 +99,12 @@ pub(super) struct BandScan {
 impl Lists {
     #[inline(always)]
     pub fn get(&self, index: usize) -> Edge {
-        let at = |column: usize| self.columns[column * self.stride + index];
+        let (all, stride) = (&self.columns[index..], self.stride);
         Edge {
-            x: [at(0), at(1)],
-            y: [at(2), at(3)],
-            slope: at(4),
-            winding: at(5) as i32,
+            x: [all[0], all[stride]],
+            y: [all[2 * stride], all[3 * stride]],
+            slope: all[4 * stride],
+            winding: all[5 * stride] as i32,
         }
     }
 
@@ -244,20 +244,14 @@ impl Lists {
     /// Appends the `kept` lanes to the list that is being built.
     #[inline(always)]
     fn write<S: Simd>(&mut self, edges: &EdgeVector<S>, kept: S::mask64s) {
-        let EdgeVector {
-            x,
-            y,
-            slope,
-            winding,
-        } = *edges;
-        for (column, values) in [x[0], x[1], y[0], y[1], slope, winding]
-            .into_iter()
-            .enumerate()
-        {
-            values
-                .compress(kept)
-                .store_slice(&mut self.columns[column * self.stride + self.top..][..S::f64s::LEN]);
-        }
+        // A loop over the columns would not be unrolled in a build for size.
+        let (all, stride) = (&mut self.columns[self.top..], self.stride);
+        store::<S>(edges.x[0].compress(kept), all, 0);
+        store::<S>(edges.x[1].compress(kept), all, stride);
+        store::<S>(edges.y[0].compress(kept), all, 2 * stride);
+        store::<S>(edges.y[1].compress(kept), all, 3 * stride);
+        store::<S>(edges.slope.compress(kept), all, 4 * stride);
+        store::<S>(edges.winding.compress(kept), all, 5 * stride);
         self.top += kept.to_bitmask().count_ones() as usize;
     }
 
@@ -457,6 +451,12 @@ impl Lists {
 #[inline(always)]
 fn vector<S: Simd>(simd: S, values: &[f64], start: usize) -> S::f64s {
     S::f64s::from_slice(simd, &values[start..start + S::f64s::LEN])
+}
+
+/// Stores one vector of values from `start` on.
+#[inline(always)]
+fn store<S: Simd>(vector: S::f64s, values: &mut [f64], start: usize) {
+    vector.store_slice(&mut values[start..start + S::f64s::LEN]);
 }
 
 /// Rotates a vector of points into the aligned frame, as [`Direction::align`] does for one point.

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use super::edge_directions;
 use crate::polygon::fixed_angle::EdgeColumns;
 use crate::polygon::geometry::{Chains, Point, Window, squared_length};
 use crate::polygon::input::SizeLimits;
@@ -30,6 +31,18 @@ impl EdgeSet {
     /// use.
     pub fn columns(&self) -> &EdgeColumns {
         self.columns.get_or_init(|| EdgeColumns::new(&self.chains))
+    }
+
+    /// Returns the direction of the longest edge, which a parcel's best rectangle often follows.
+    pub fn degrees_of_longest_edge(&self) -> f64 {
+        let mut longest = [0.0; 2];
+        for (from, to, _) in self.chains.edges() {
+            let along = [to[0] - from[0], to[1] - from[1]];
+            if squared_length(along) > squared_length(longest) {
+                longest = along;
+            }
+        }
+        edge_directions::degrees_of(longest)
     }
 
     /// Adds a rectangle as a hole, given as a closed, clockwise ring.

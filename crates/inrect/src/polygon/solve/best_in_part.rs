@@ -33,6 +33,9 @@ const ROUNDING: f64 = 8.0;
 /// between them.
 const TIE_ULPS: f64 = 2.0;
 
+/// In a list of this many angles, it pays to solve the most promising one first.
+const MANY_ANGLES: usize = 5;
+
 /// The result of a search, before its box is verified.
 struct SearchOutcome {
     /// The best candidate, if any was above the area to beat.
@@ -235,6 +238,9 @@ fn search_allowed_angles(
 
 /// Runs the fixed-angle search at each of these angles that `wedges` allows. Ties go to the earlier
 /// angle.
+///
+/// Of many angles, the most promising one is solved first. The others must then at least tie with
+/// its area, which ends most of their searches after a few steps.
 fn search_list(
     local_part: &LocalPart,
     edge_set: &EdgeSet,
@@ -257,8 +263,24 @@ fn search_list(
     let mut least_area = to_beat;
     let allowed = angles
         .iter()
-        .filter(|&&degrees| wedges.is_none_or(|wedges| wedges.allows(degrees)));
-    for (index, &degrees) in allowed.enumerate() {
+        .copied()
+        .filter(|&degrees| wedges.is_none_or(|wedges| wedges.allows(degrees)));
+    let best_at = |degrees: f64, above: f64, search: &mut FixedAngleSearch| {
+        let mut evaluator = LeafEvaluator::fixed(constraints, Direction::new(degrees), above, 0.0);
+        search.run(edge_set.columns(), &mut evaluator);
+        evaluator.found
+    };
+    // The directions of edges already come with the most promising ones first.
+    let mut favourite = None;
+    if angles.len() >= MANY_ANGLES
+        && !follows_edges
+        && let Some(degrees) = nearest_to_longest_edge(allowed.clone(), edge_set)
+    {
+        let found = best_at(degrees, to_beat, search);
+        let floor = found.map_or(0.0, |found| found.area * (1.0 - 2.0 * LeafEvaluator::TIE));
+        (least_area, favourite) = (least_area.max(floor), Some((degrees, found)));
+    }
+    for (index, degrees) in allowed.enumerate() {
         let is_unbeatable = index > 0
             && edge_set.rules_out(best.area * (1.0 + LeafEvaluator::TIE), &constraints.limits);
         if is_unbeatable || search.budget.is_cancelled() {
@@ -275,16 +297,34 @@ fn search_list(
             .found
             .map_or(0.0, |found| 2.0 * found.free.size().iter().sum::<f64>());
         least_area = least_area.max(best.area + tie_width * perimeter);
-        let mut evaluator =
-            LeafEvaluator::fixed(constraints, Direction::new(degrees), least_area, 0.0);
-        search.run(edge_set.columns(), &mut evaluator);
-        best.offer(evaluator.found);
+        best.offer(match favourite {
+            Some((solved, found)) if solved == degrees => {
+                found.filter(|found| found.area > best.area * (1.0 + LeafEvaluator::TIE))
+            }
+            _ => best_at(degrees, least_area, search),
+        });
     }
     SearchOutcome {
         found: best.found,
         bound: best.area.max(least_area) * (1.0 + LeafEvaluator::TIE),
         capped: false,
     }
+}
+
+/// Returns the angle at which a side is most nearly parallel to the longest edge. Of two that are
+/// at right angles, it prefers the one whose width follows that edge.
+fn nearest_to_longest_edge(angles: impl Iterator<Item = f64>, edge_set: &EdgeSet) -> Option<f64> {
+    let along = edge_set.degrees_of_longest_edge();
+    let deviation = |degrees: f64| {
+        let quarters = (degrees - along) / 90.0;
+        let nearest = quarters.round();
+        let is_across = (nearest as i64) % 2 != 0;
+        (quarters - nearest).abs() + if is_across { 1e-6 } else { 0.0 }
+    };
+    let rated = angles.map(|degrees| (deviation(degrees), degrees));
+    rated
+        .min_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, degrees)| degrees)
 }
 
 /// Searches a range of angles, until the best rectangle is proven to within the tolerance or the

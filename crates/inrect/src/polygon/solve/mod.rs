@@ -32,3 +32,7 @@ mod series;
 mod tiling;
 
 pub(crate) use on_roof::solve;
+
+/// Whether this build can search a roof, and for more than one rectangle. Only the JavaScript entry
+/// point `inrect/polygons` does without. That is no Cargo feature, because it takes something away.
+const IS_FULL: bool = !cfg!(inrect_small);

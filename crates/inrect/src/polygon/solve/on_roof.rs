@@ -1,6 +1,6 @@
 //! The search on a roof: it is unfolded, searched as a plane, and each rectangle is folded back.
 
-use super::rounds;
+use super::{IS_FULL, rounds};
 use crate::Error;
 use crate::polygon::geometry::{Point, centre_of, predicates};
 use crate::polygon::input::{Answer, Options, Part, Rectangle, Region};
@@ -11,6 +11,10 @@ const DOUBLINGS: i32 = 52;
 
 /// Returns the lists of [`polygon::solve`](crate::polygon::solve()), whether or not there is a roof.
 pub(crate) fn solve(region: &Region, options: &Options) -> Result<Vec<Vec<Answer>>, Error> {
+    if !IS_FULL {
+        assert!(options.roof.is_none() && options.count == 1);
+        return rounds::solve(region, options);
+    }
     if options.roof.is_none_or(|roof| roof.stretch() == 1.0) || region.parts().is_empty() {
         return rounds::solve(region, options);
     }

@@ -1,6 +1,7 @@
 //! What is remembered about one part from round to round: its last answer, its projection, and its
 //! remaining free space.
 
+use super::IS_FULL;
 use super::best_in_part::best_in_part;
 use super::pockets::Pockets;
 use super::tiling::Tiling;
@@ -118,7 +119,7 @@ impl<'a> PartState<'a> {
     /// Searches the part for a rectangle larger than `to_beat`, and stores the result in `answer`.
     pub fn search(&mut self, to_beat: f64, search: &mut FixedAngleSearch) -> Result<(), Error> {
         self.cut_out_pending();
-        if let Some((local_part, tiling)) = self.remainder.as_deref_mut() {
+        if IS_FULL && let Some((local_part, tiling)) = self.remainder.as_deref_mut() {
             let in_pockets = match (&mut self.pockets, tiling.whole()) {
                 (Some(pockets), Some(free_space)) => {
                     pockets.best(local_part, free_space, to_beat, search)?
@@ -191,7 +192,8 @@ impl<'a> PartState<'a> {
     }
 
     fn cut_out_pending(&mut self) {
-        if !self.pending.is_empty()
+        if IS_FULL
+            && !self.pending.is_empty()
             && let Some((local_part, tiling)) = self.remainder.as_deref_mut()
         {
             tiling.take_from_whole(local_part, &std::mem::take(&mut self.pending));

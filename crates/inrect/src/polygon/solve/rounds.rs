@@ -8,6 +8,7 @@
 //! options ask for the nearest or the roomiest place, a [`Series`] supplies further rectangles of
 //! that size and angle until none fits.
 
+use super::IS_FULL;
 use super::part_state::{MOST_REPROJECTIONS, PartState};
 use super::ranking::{Leader, Ranking, Summary};
 use super::series::Series;
@@ -122,7 +123,7 @@ impl<'a, 'b> Rounds<'a, 'b> {
             let (Some(part), Some(rectangle)) = (winner, answer.rectangle) else {
                 break;
             };
-            if answers.len() == options.count {
+            if !IS_FULL || answers.len() == options.count {
                 break;
             }
             self.parts[part].take(rectangle);
@@ -140,7 +141,8 @@ impl<'a, 'b> Rounds<'a, 'b> {
         if options.fit.placement.is_none() {
             return self.round(least);
         }
-        if let Some(&last) = earlier.last()
+        if IS_FULL
+            && let Some(&last) = earlier.last()
             && let Some((part, rectangle)) = self.next_in_series(&last)?
         {
             let distortion = last.distortion.max(self.parts[part].request.distortion());

@@ -50,7 +50,7 @@ use super::range::AngleRange;
 use crate::polygon::fixed_angle::{Best, Candidate, FixedAngleSearch};
 use crate::polygon::geometry::{Direction, FreeBox};
 use crate::polygon::input::{Constraints, SizeLimits};
-use crate::polygon::part::{EdgeSet, edge_directions};
+use crate::polygon::part::EdgeSet;
 use edge_tree::EdgeTree;
 use hull::Hull;
 use search::{ContactSearch, PreparedEdges};
@@ -182,10 +182,7 @@ fn start_of(
     }: AngleRange,
     edge_set: &EdgeSet,
 ) -> (AngleInterval, Direction) {
-    let vectors = edge_set.chains.edges().map(|(from, to, _)| delta(from, to));
-    let along = edge_directions::degrees_of(
-        vectors.fold([0.0; 2], |a, b| if dot(b, b) > dot(a, a) { b } else { a }),
-    );
+    let along = edge_set.degrees_of_longest_edge();
     if wraps {
         return (
             AngleInterval::new(along - 45.0, along - 45.0 + interval.width()),
