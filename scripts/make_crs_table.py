@@ -4,12 +4,16 @@
 
 The example supplies kinds, checksums and hashes, so that the rules for them live only in Rust.
 
-The table is five lists, each after its length. Whole numbers are LEB128, and reals are little-endian doubles.
+table.bin is four lists, each after its length. Whole numbers are LEB128, and reals are little-endian doubles.
 
     units     name, size in metres or radians
     figures   radius in metres, flattening, prime meridian in degrees
     profiles  kind, unit, figure, and 0 or the spacing of a cylinder with its scale and the y of its equator
-    runs      gap since the last run, count of codes, profile, datum, and four bytes of checksum for each projected code
+    runs      gap since the last run, count of codes, profile, datum
+
+fingerprints.bin tells whether two CRSs are the same. It has four bytes of checksum for each projected code, and then
+one more list.
+
     names     hash of a datum's name less the hash before it, datum
 """
 
@@ -30,7 +34,7 @@ from pyproj import CRS
 from pyproj.database import query_crs_info
 from pyproj.exceptions import CRSError
 
-TABLE = Path(__file__).resolve().parent.parent / "crates" / "inrect-data" / "src" / "crs" / "table.bin"
+FOLDER = Path(__file__).resolve().parent.parent / "crates" / "inrect-data" / "src" / "crs"
 # The two registers share one range of numbers.
 STARTS = {"EPSG": 0, "ESRI": 1_000_000}
 TYPES = {"GEOGRAPHIC_2D_CRS", "GEOGRAPHIC_3D_CRS", "PROJECTED_CRS", "COMPOUND_CRS"}
@@ -133,7 +137,7 @@ def listed(items: list[bytes]) -> bytes:
     return whole(len(items)) + b"".join(items)
 
 
-def encode(systems: list[System]) -> bytes:
+def encode(systems: list[System]) -> dict[str, bytes]:
     units = numbered(system.unit for system in systems)
     figures = numbered(system.figure for system in systems)
     keys = [(system.kind, units[system.unit], figures[system.figure], system.cylinder) for system in systems]
@@ -156,14 +160,15 @@ def encode(systems: list[System]) -> bytes:
         [whole(len(name.encode())) + name.encode() + struct.pack("<d", size) for name, size in units],
         [struct.pack("<3d", *figure) for figure in figures],
         [whole(kind, unit, figure) + cylinder for kind, unit, figure, cylinder in profiles],
-        [
-            whole(run.first - end, run.count, run.profile, run.datum) + run.checksums
-            for run, end in zip(runs, ends, strict=True)
-        ],
-        [whole(name - last, datums[leaders[name]]) for name, last in zip(names, [0, *names[:-1]], strict=True)],
+        [whole(run.first - end, run.count, run.profile, run.datum) for run, end in zip(runs, ends, strict=True)],
     ]
-    return b"".join(map(listed, lists))
+    hashes = [whole(name - last, datums[leaders[name]]) for name, last in zip(names, [0, *names[:-1]], strict=True)]
+    return {
+        "table.bin": b"".join(map(listed, lists)),
+        "fingerprints.bin": b"".join(run.checksums for run in runs) + listed(hashes),
+    }
 
 
 if __name__ == "__main__":
-    TABLE.write_bytes(encode(read_systems(sys.argv[1])))
+    for file, data in encode(read_systems(sys.argv[1])).items():
+        (FOLDER / file).write_bytes(data)

@@ -2,7 +2,7 @@
 
 import { opened, withImage } from "./native.js";
 import { boxOptionsOf } from "./options.js";
-import { bandsOf, bytesOf, labelsOf } from "./regions.js";
+import { bandsOf, bytesOf, labelsOf } from "./pixels.js";
 import type { BoxOptions, BoxResult, Pixels } from "./types.js";
 
 type ByLabel = Map<number, BoxResult | null>;

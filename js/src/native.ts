@@ -1,22 +1,17 @@
 // Starts the WebAssembly engine at the first call, and reads its replies.
 
-import { type Bindings, bindings, type Image, PACKED } from "inrect:wasm";
-import { inflateSync } from "fflate";
-import { InrectError } from "./errors.js";
+import { type Bindings, bindings, type Image, STREAMS } from "inrect:wasm";
+import { errorOf, InrectError } from "./errors.js";
 import type { Pixels, Reporting } from "./types.js";
+import { unpack } from "./unpack/index.js";
 
 let module: WebAssembly.Module | undefined;
 let instance: Bindings | undefined;
 
-function compile(): WebAssembly.Module {
-  const text = atob(PACKED);
-  return new WebAssembly.Module(inflateSync(new Uint8Array(text.length).map((_, index) => text.charCodeAt(index))));
-}
-
 /** Runs `work` with the engine. An instance that has trapped, as when it ran out of memory, is never used again. */
 export function withEngine<T>(work: (engine: Bindings) => T): T {
   if (!instance) {
-    module ??= compile();
+    module ??= new WebAssembly.Module(unpack(STREAMS));
     instance = bindings();
     instance.initSync({ module });
   }
@@ -55,7 +50,7 @@ export function withImage<T>(
 /** Throws a reply's error, or reports its warnings and returns its value. */
 export function opened<T>(reply: string, { onWarning = (text) => console.warn(`inrect: ${text}`) }: Reporting): T {
   const { value, warnings, error, option } = JSON.parse(reply.replaceAll('"upper_bound":', '"upperBound":'));
-  if (error !== undefined) throw new InrectError(error, option ?? undefined);
+  if (error !== undefined) throw errorOf({ error, option });
   for (const warning of warnings) onWarning(warning);
   return value;
 }

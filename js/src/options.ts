@@ -3,26 +3,34 @@
 // The engine's table of options names a type of value for each option. `CONVERTERS` has one function for each such
 // type, so a new option needs nothing here.
 
+import { InrectError } from "./errors.js";
 import { withEngine } from "./native.js";
-import { type Encoded, encodeLayer, hasData } from "./regions.js";
-import type { BoxOptions } from "./types.js";
+import { hasData } from "./pixels.js";
+import { type Projector, projectorOf } from "./projection.js";
+import { type Encoded, encodeLayer } from "./regions.js";
+import type { BoxOptions, Position } from "./types.js";
 
 export type Task = "find" | "pack" | "crop";
 
-/** One call of the engine, which crates/inrect-wasm/src/call.rs reads from JSON. */
-export interface Call {
-  task: Task;
-  /** The values of the options, by their names in the engine's table. */
+/** One value for each option. */
+interface Settings {
+  /** The values, by the options' names in the engine's table. */
   options: Record<string, unknown>;
-  region?: Encoded;
-  obstacles?: Encoded;
-  align_to?: Encoded;
-  avoided: Encoded[];
-  /** The property that pairs obstacles with the region, or none. */
-  matched: string[];
+  /** These three are indices of the call's layers. */
+  obstacles?: number;
+  align_to?: number;
+  avoided: number[];
 }
 
-type Converter = (value: unknown, name: string, call: Call) => unknown;
+/** Settings while they are converted. */
+interface Draft {
+  settings: Settings;
+  projector?: Projector;
+  /** Adds a layer to the call, and returns its index. `columns` are the properties that give distances. */
+  addLayer(layer: unknown, role: string, columns: string[]): number;
+}
+
+type Converter = (value: unknown, name: string, draft: Draft) => unknown;
 
 function refuse(name: string, wanted: string): never {
   throw Object.assign(new TypeError(`${name}: pass ${wanted}`), { option: name });
@@ -45,6 +53,12 @@ function pair(value: unknown, name: string, isPoint = false): (number | string)[
   return [number(value[0], name, wanted), number(value[1], name, wanted)];
 }
 
+/** Converts a point in the region's coordinates, which is projected as the region is. */
+function point(value: unknown, name: string, { projector }: Draft): (number | string)[] {
+  const given = pair(value, name, true);
+  return projector && given.every(Number.isFinite) ? projector.point(given as Position, name) : given;
+}
+
 /** The engine counts in 32 bits, and no count or guard above this makes a difference. */
 const LARGEST_WHOLE_NUMBER = 2 ** 31;
 
@@ -54,8 +68,8 @@ const CONVERTERS: Record<string, Converter> = {
   distance: (value, name) => number(value, name),
   whole_number: (value, name) =>
     Number.isInteger(value) ? Math.min(value as number, LARGEST_WHOLE_NUMBER) : number(value, name),
-  switch_or_limit: (value, name, call) =>
-    typeof value === "boolean" ? value : CONVERTERS.whole_number(value, name, call),
+  switch_or_limit: (value, name, draft) =>
+    typeof value === "boolean" ? value : CONVERTERS.whole_number(value, name, draft),
   ranges: (value, name) => [value].flat().map((item) => numberOrText(item, name)),
   text: numberOrText,
   crs: numberOrText,
@@ -64,20 +78,20 @@ const CONVERTERS: Record<string, Converter> = {
   colour: (value, name) => (Array.isArray(value) ? value.map((band) => number(band, name)) : numberOrText(value, name)),
   size: (value, name) => pair(value, name),
   gap: (value, name) => (typeof value === "number" ? number(value, name) : pair(value, name)),
-  point: (value, name) => pair(value, name, true),
-  near: (value, name) => (value === "centroid" ? value : pair(value, name, true)),
+  point,
+  near: (value, name, draft) => (value === "centroid" ? value : point(value, name, draft)),
   raster: (value, name) => hasData(value) || refuse(name, "pixels as { data, width, height }"),
-  layer: (value, name, call) => {
-    call[name === "alignTo" ? "align_to" : "obstacles"] = encodeLayer(value, call.matched);
+  layer: (value, name, { settings, addLayer }) => {
+    settings[name === "alignTo" ? "align_to" : "obstacles"] = addLayer(value, name, []);
     return true;
   },
-  distances: (value, name, call) => {
+  distances: (value, name, { settings, addLayer }) => {
     const wanted = "a list of [obstacles, distance]";
     if (!Array.isArray(value)) refuse(name, wanted);
     const columnIn = (distance: unknown) =>
       typeof distance === "string" && distance[0] === "@" ? [distance.slice(1)] : [];
     const distances = value.map((layer) => (columnIn(layer?.[1]).length ? layer[1] : number(layer?.[1], name, wanted)));
-    call.avoided = value.map((layer) => encodeLayer(layer[0], [...call.matched, ...columnIn(layer[1])]));
+    settings.avoided = value.map((layer, index) => addLayer(layer[0], `${name} ${index}`, columnIn(layer[1])));
     return distances;
   },
 };
@@ -102,20 +116,81 @@ function optionTable(): NonNullable<typeof table> {
   return table;
 }
 
-/** Makes a call of the user's `options`, and of the options that the calling function adds as its `own`. */
-export function callOf(task: Task, options: object, own: object = {}): Call {
+/** These options are about the ground or take the place of the region, so they cannot go with `project`. */
+const UNPROJECTED = ["geographic", "crs", "slope", "azimuth", "sheet", "disc"];
+
+export function checkIsObject(options: unknown): void {
   if (typeof options !== "object" || options === null || Array.isArray(options)) refuse("options", "an object");
+}
+
+function matchedBy(options: object): string[] {
   const { match } = options as { match?: unknown };
-  const call: Call = { task, options: {}, avoided: [], matched: typeof match === "string" ? [match] : [] };
-  for (const [name, value] of Object.entries(options)) {
-    if (name === "onWarning") continue;
-    if (!optionTable().has(name) || HINTS.has(name)) {
-      const hint = HINTS.get(name) ?? (name.includes("_") ? "camelCase" : undefined);
-      throw new TypeError(`there is no option ${JSON.stringify(name)}${hint ? `: use ${hint}` : ""}`);
-    }
-    if (value !== undefined && value !== null) set(call, name, value);
+  return typeof match === "string" ? [match] : [];
+}
+
+/** One call of the engine, which crates/inrect-wasm/src/call.rs reads from JSON. */
+export class Call {
+  readonly projector?: Projector;
+  /** The property that pairs obstacles with the region, or none. */
+  readonly matched: string[];
+  readonly shared: Settings;
+  readonly #task: Task;
+  readonly #layers: { geometries: Encoded }[] = [];
+  /** For each value that was given as a layer, its index for each way in which it is used. */
+  #indices?: Map<unknown, Map<string, number>>;
+
+  /** Makes a call of the user's `options`, and of the options that the calling function adds as its `own`. */
+  constructor(task: Task, options: object, own: object = {}) {
+    checkIsObject(options);
+    this.#task = task;
+    this.projector = projectorOf(options);
+    this.matched = matchedBy(options);
+    this.shared = this.settingsOf(options, own);
   }
-  for (const [name, value] of Object.entries(own)) set(call, name, value);
+
+  /** Converts options. A layer that earlier settings have used in the same way is not added again. */
+  settingsOf(options: object, own: object = {}): Settings {
+    const settings: Settings = { options: {}, avoided: [] };
+    const addLayer = (layer: unknown, role: string, columns: string[]) => {
+      const matched = matchedBy(options);
+      const mayGuess = (options as { geographic?: unknown }).geographic == null;
+      return this.#indexOf(layer, [...matched, ...columns], JSON.stringify([role, matched, columns, mayGuess]));
+    };
+    const draft: Draft = { settings, projector: this.projector, addLayer };
+    for (const [name, value] of Object.entries(options)) {
+      if (name === "onWarning" || name === "project") continue;
+      if (!optionTable().has(name) || HINTS.has(name)) {
+        const hint = HINTS.get(name) ?? (name.includes("_") ? "camelCase" : undefined);
+        throw new TypeError(`there is no option ${JSON.stringify(name)}${hint ? `: use ${hint}` : ""}`);
+      }
+      if (value === undefined || value === null) continue;
+      if (this.projector && value !== false && UNPROJECTED.includes(name)) {
+        throw new InrectError(`${name}: it cannot go with project, which solves in the pixels of a chart`, name);
+      }
+      set(draft, name, value);
+    }
+    for (const [name, value] of Object.entries(own)) set(draft, name, value);
+    if (this.projector) set(draft, "geographic", false);
+    return settings;
+  }
+
+  toText(regions?: Encoded): string {
+    return JSON.stringify({ task: this.#task, shared: this.shared, layers: this.#layers, regions });
+  }
+
+  #indexOf(layer: unknown, columns: string[], use: string): number {
+    this.#indices ??= new Map();
+    const uses = this.#indices.get(layer) ?? new Map<string, number>();
+    const index = uses.get(use) ?? this.#layers.push({ geometries: encodeLayer(layer, columns, this.projector) }) - 1;
+    this.#indices.set(layer, uses.set(use, index));
+    return index;
+  }
+}
+
+/** Makes the call for a mask, an image or a stack. */
+export function callForPixels(task: Task, options: object, own: object): Call {
+  const call = new Call(task, options, own);
+  if (call.projector) throw new InrectError("project: it does not apply to a mask or an image", "project");
   return call;
 }
 
@@ -123,7 +198,7 @@ export function callOf(task: Task, options: object, own: object = {}): Call {
 export function boxOptionsOf(options: BoxOptions): Record<string, unknown> {
   if (typeof options !== "object" || options === null) refuse("options", "an object");
   const { cube, minSize, maxSize, contains, eachLabel, ...others } = options;
-  const values = callOf("find", others, { eachLabel: eachLabel ?? false }).options;
+  const values = callForPixels("find", others, { eachLabel: eachLabel ?? false }).shared.options;
   for (const [key, name, value] of [
     ["min_size", "minSize", minSize],
     ["max_size", "maxSize", maxSize],
@@ -135,7 +210,7 @@ export function boxOptionsOf(options: BoxOptions): Record<string, unknown> {
   return { ...values, cube: cube ?? false };
 }
 
-function set(call: Call, name: string, value: unknown): void {
+function set(draft: Draft, name: string, value: unknown): void {
   const row = optionTable().get(name);
-  if (row) call.options[row.engineName] = row.convert(value, name, call);
+  if (row) draft.settings.options[row.engineName] = row.convert(value, name, draft);
 }

@@ -2,7 +2,7 @@
 
 import { InrectError } from "./errors.js";
 import { opened, withEngine } from "./native.js";
-import { bandsOf, bytesOf, isPixels } from "./regions.js";
+import { bandsOf, bytesOf, isPixels } from "./pixels.js";
 import { maskOf, readGrid } from "./text.js";
 import type { Box, Pixels, Point, Position, Reporting } from "./types.js";
 
@@ -48,7 +48,7 @@ function pairOf(tiles: [Point, Point]): Pair {
 }
 
 /** Solves `corners` for a text, and also returns all of its tiles in the order of their loop, for drawing. */
-export function floorOf(text: string, isAnywhere: boolean, reporting: Reporting): CornersResult & { tiles: Point[] } {
+function floorOf(text: string, isAnywhere: boolean, reporting: Reporting): CornersResult & { tiles: Point[] } {
   const reply = withEngine((engine) => engine.corners(text, isAnywhere));
   const [anywhere, inside, tiles] = opened<[[Point, Point], [Point, Point] | null, Point[]]>(reply, reporting);
   return { anywhere: pairOf(anywhere), inside: inside && pairOf(inside), tiles };

@@ -1,15 +1,17 @@
-// Converts the caller's geometries and pixels to the forms that the engine takes.
+// Converts the caller's geometries to the forms that the engine takes.
 
 import { InrectError } from "./errors.js";
-import type { Pixels } from "./types.js";
+import { type Geometry, type Projector, refuseProject } from "./projection.js";
 
-/** Geometries, each as the text of GeoJSON or WKT. */
+/** Geometries, each as the text of GeoJSON, WKT or an SVG path. */
 export interface Encoded {
   texts: string[];
   /** If the geometries were given as GeoJSON, this is the text of an object with just its `crs`. */
   geojson?: string;
   /** The names of the features' properties, and the values of those that the options need. */
   table?: { names: string[]; columns: Record<string, unknown[]> };
+  /** Whether each polygon is rings in no order, which fill it by the nonzero rule. */
+  isDrawn?: boolean;
 }
 
 type Properties = Record<string, unknown>;
@@ -17,10 +19,27 @@ type Properties = Record<string, unknown>;
 /** Geometries while they are gathered. A geometry that is a feature's has its properties at the same index. */
 interface Gathered extends Encoded {
   properties: Properties[];
+  projector?: Projector;
 }
 
-/** Keeps only the `wanted` properties, as columns. */
-function withColumns({ properties, ...encoded }: Gathered, wanted: string[]): Encoded {
+const EMPTY = '{"type":"Polygon","coordinates":[]}';
+
+/** Returns one name for the spellings of a `crs` member, given as `Encoded.geojson` holds it. */
+function crsName(geojson: string): string {
+  const code = geojson.match(/(\d+)"?}+$/)?.[1] ?? geojson;
+  return code === "{}" || code === "84" ? WGS_84 : code;
+}
+
+const WGS_84 = "4326";
+
+/** Ends the gathering, and keeps only the `wanted` properties, as columns. */
+function finished({ properties, projector, ...encoded }: Gathered, wanted: string[]): Encoded {
+  if (projector) {
+    if (encoded.geojson !== undefined) projector.admitCrs(crsName(encoded.geojson));
+    // Pixels have no CRS.
+    encoded.geojson = undefined;
+    encoded.isDrawn = projector.draws;
+  }
   if (wanted.length === 0) return encoded;
   const names = [...new Set(properties.flatMap(Object.keys))];
   // JSON has no big integers, so those travel as text.
@@ -28,15 +47,6 @@ function withColumns({ properties, ...encoded }: Gathered, wanted: string[]): En
   const column = (name: string) => [name, encoded.texts.map((_, index) => plain(properties[index]?.[name]))];
   const columns = Object.fromEntries(wanted.filter((name) => names.includes(name)).map(column));
   return { ...encoded, table: { names, columns } };
-}
-
-export function hasData(value: unknown): value is object {
-  return typeof value === "object" && value !== null && "data" in value;
-}
-
-/** Tells pixels from a geometry. GeoJSON may have a member `data` too, but it always has a `type`. */
-export function isPixels(region: unknown): region is Pixels {
-  return hasData(region) && !("type" in region);
 }
 
 /** This is the engine's limit on nested collections. It also ends the walk through a value that holds itself. */
@@ -92,11 +102,18 @@ function parsed(text: string): unknown {
   }
 }
 
-/** Adds the geometries of WKT, GeoJSON, or the text of GeoJSON. */
+function addGeometry(geometry: Geometry, { texts, projector }: Gathered, isBare: boolean): void {
+  const text = textOf(geometry);
+  // Writing the text has shown that the geometry is finite and does not hold itself.
+  texts.push(projector ? textOf(projector.geometry(geometry, isBare)) : text);
+}
+
+/** Adds the geometries of WKT, an SVG path, GeoJSON, or the text of GeoJSON. */
 function add(item: unknown, encoded: Gathered, depth = 0): void {
   if (depth > MOST_NESTING) throw tooDeep();
   if (typeof item === "string") {
     if (item.trimStart().startsWith("{")) add(parsed(item), encoded, depth + 1);
+    else if (encoded.projector) refuseProject("it takes rings and GeoJSON, but neither WKT nor an SVG path");
     else encoded.texts.push(item);
   } else if (Array.isArray(item)) {
     throw new TypeError("pass a ring as [[x, y], …], or a polygon as a list of rings");
@@ -107,20 +124,22 @@ function add(item: unknown, encoded: Gathered, depth = 0): void {
     if (known !== "{}" && crs && own !== known) throw new InrectError("the geometries differ in their CRS");
     encoded.geojson = crs ? own : known;
     if (Array.isArray(features)) for (const feature of features) add(feature, encoded, depth + 1);
-    else if (item.type !== "Feature") encoded.texts.push(textOf(item));
+    else if (item.type !== "Feature") addGeometry(item, encoded, false);
     else if (geometry) add(geometry, encoded, depth + 1);
-    else encoded.texts.push("POLYGON EMPTY");
+    else encoded.texts.push(EMPTY);
   } else {
     throw new TypeError(`pass points, rings, GeoJSON or WKT, not ${item === null ? "null" : typeof item}`);
   }
 }
 
 /** Adds bare coordinates. Their depth says whether they are a point, a ring, a polygon or a multipolygon. */
-function addBare(coordinates: unknown[], encoded: Encoded): void {
+function addBare(coordinates: unknown[], encoded: Gathered): void {
   const depth = depthOf(coordinates);
   const type = ["Point", "Polygon", "Polygon", "MultiPolygon"][depth - 1];
-  encoded.texts.push(textOf({ type, coordinates: depth === 2 ? [coordinates] : coordinates }));
+  addGeometry({ type, coordinates: depth === 2 ? [coordinates] : coordinates }, encoded, true);
 }
+
+export const NO_HEIGHTS = new Float64Array();
 
 /**
  * Flattens a ring or a list of rings, so that it need not pass through text. Each ring becomes its number of points,
@@ -148,23 +167,72 @@ export function flatRings(region: unknown): [rings: Float64Array, heights: Float
     }
   }
   const hasHeights = rings.every((ring) => ring.every((point) => typeof point[2] === "number"));
-  return [flat, Float64Array.from(hasHeights ? rings.flat() : [], (point) => point[2] as number)];
+  return [flat, hasHeights ? Float64Array.from(rings.flat(), (point) => point[2] as number) : NO_HEIGHTS];
 }
 
-export function encodeRegion(region: unknown, columns: string[]): Encoded {
-  const encoded: Gathered = { texts: [], properties: [] };
-  if (Array.isArray(region) && region.length === 0) encoded.texts.push("POLYGON EMPTY");
+function addRegion(region: unknown, encoded: Gathered): void {
+  if (Array.isArray(region) && region.length === 0) encoded.texts.push(EMPTY);
   else if (isBare(region) && depthOf(region) > 1) addBare(region as unknown[], encoded);
   else add(region, encoded);
-  return withColumns(encoded, columns);
+}
+
+export function encodeRegion(region: unknown, columns: string[], projector?: Projector): Encoded {
+  const encoded: Gathered = { texts: [], properties: [], projector };
+  addRegion(region, encoded);
+  return finished(encoded, columns);
+}
+
+/**
+ * Encodes many regions, each as one geometry. A bad one becomes an empty geometry, and `attempt` makes its error. All
+ * are in the collection's `crs`, or else in the first that a region declares.
+ */
+export function encodeRegions(
+  regions: unknown[],
+  crs: unknown,
+  columns: string[],
+  projector: Projector | undefined,
+  attempt: (work: () => Gathered) => Gathered | InrectError,
+) {
+  const each = regions.map((region) =>
+    attempt(() => {
+      const own: Gathered = { texts: [], properties: [], projector };
+      // This refuses the rows of a mask, as it does for a region that comes alone.
+      flatRings(region);
+      addRegion(region ?? [], own);
+      if (own.texts.length !== 1) throw new InrectError("a region is one feature, and this is a collection");
+      return own;
+    }),
+  );
+  const isEmpty = each.map((own) => !(own instanceof InrectError) && own.texts[0] === EMPTY);
+  const filled = each.filter((own, index): own is Gathered => !(own instanceof InrectError || isEmpty[index]));
+  const declared = crs ? stringified({ crs }) : filled.find(({ geojson = "{}" }) => geojson !== "{}")?.geojson;
+  // Without a `crs`, GeoJSON may be in longitude and latitude, so it does not take on that of a neighbour.
+  const srid = filled.map(({ texts }) => texts[0].match(/^\s*SRID=(\d+)/i)?.[1]).find(Boolean);
+  const common = declared ? crsName(declared) : (srid ?? WGS_84);
+  const errors = each.map((own, index) => {
+    if (own instanceof InrectError) return own;
+    const isOpen = isEmpty[index] || own.geojson === undefined || (crs && own.geojson === "{}");
+    return isOpen || crsName(own.geojson ?? "") === common
+      ? undefined
+      : new InrectError("its CRS differs from that of the other regions");
+  });
+  const good = each.map((own, index) => (errors[index] ? undefined : (own as Gathered)));
+  const asGeoJson = filled.filter(({ geojson }) => geojson !== undefined).length;
+  const all: Gathered = {
+    texts: good.map((own) => own?.texts[0] ?? EMPTY),
+    properties: good.map((own) => own?.properties[0] ?? {}),
+    geojson: declared ?? (asGeoJson > 0 ? "{}" : undefined),
+    projector,
+  };
+  return { encoded: finished(all, columns), errors, isEmpty, isMixed: asGeoJson > 0 && asGeoJson < filled.length };
 }
 
 /**
  * Encodes obstacles or lines. A list of nothing but points is one ring. A list of rings is that many polygons, since
  * taking the later rings for holes would let a rectangle into them.
  */
-export function encodeLayer(layer: unknown, columns: string[]): Encoded {
-  const encoded: Gathered = { texts: [], properties: [] };
+export function encodeLayer(layer: unknown, columns: string[], projector?: Projector): Encoded {
+  const encoded: Gathered = { texts: [], properties: [], projector };
   const isPoint = (item: unknown) => isBare(item) && depthOf(item) === 1;
   const isOne = !Array.isArray(layer) || (layer.length > 0 && (isPoint(layer) || layer.every(isPoint)));
   for (const item of isOne ? [layer] : layer) {
@@ -173,47 +241,5 @@ export function encodeLayer(layer: unknown, columns: string[]): Encoded {
       throw new TypeError("a ring needs three points; pass points and lines as GeoJSON");
     else addBare(item, encoded);
   }
-  return withColumns(encoded, columns);
-}
-
-/** Checks the size of the pixels, and returns their number of bands. That is 1, or also 4 if `allowsColour`. */
-export function bandsOf(pixels: Pixels, allowsColour: boolean): number {
-  if (!hasData(pixels)) throw new TypeError("pass pixels as { data, width, height }");
-  const { data, width, height, depth = 1 } = pixels;
-  if (![width, height].every((side) => Number.isInteger(side) && side >= 0 && side <= 2 ** 30)) {
-    throw new InrectError(`the width and the height must be whole numbers, not ${width} and ${height}`);
-  }
-  if (!Number.isInteger(depth) || depth < 1) throw new InrectError(`the depth must be 1 or more, not ${depth}`);
-  if (data?.length === width * height * depth) return 1;
-  if (allowsColour && data?.length === 4 * width * height * depth && isBytes(data)) return 4;
-  const size = depth === 1 ? `${width}×${height}` : `${depth} frames of ${width}×${height}`;
-  throw new InrectError(
-    `data has ${data?.length} values for ${size} pixels: pass one for each${allowsColour ? ", or four bytes" : ""}`,
-  );
-}
-
-/** Returns the values of an image of whole numbers. */
-export function labelsOf(labels: Pixels): Float64Array {
-  bandsOf(labels, false);
-  const values = Float64Array.from(labels.data, Number);
-  if (!values.every(Number.isSafeInteger)) throw new InrectError("labels must be whole numbers");
-  return values;
-}
-
-function isBytes(data: unknown): data is Uint8Array | Uint8ClampedArray {
-  return (
-    ArrayBuffer.isView(data) && /^Uint8(Clamped)?Array$/.test(data.constructor.name.replace("Buffer", "Uint8Array"))
-  );
-}
-
-/** Returns the pixels as bytes. Unless `areLevels`, all that matters is whether a value is zero. */
-export function bytesOf({ data }: Pixels, areLevels = false): Uint8Array {
-  if (isBytes(data)) return new Uint8Array(data.buffer, data.byteOffset, data.length);
-  return Uint8Array.from(data, (value) => {
-    if (typeof value === "string") throw new TypeError("a mask holds numbers or booleans, not strings");
-    if (!areLevels || typeof value === "boolean") return value ? 255 : 0;
-    if ((value & 255) !== value)
-      throw new InrectError(`a crop, background or fuzz needs levels from 0 to 255, not ${value}`);
-    return value;
-  });
+  return finished(encoded, columns);
 }

@@ -1,11 +1,14 @@
-// Defines the public functions that search one region.
+// Defines the public functions of the main entry point that search regions.
 
 import type { Image } from "inrect:wasm";
 import { InrectError } from "./errors.js";
-import { opened, withEngine, withImage } from "./native.js";
-import { callOf, type Task } from "./options.js";
-import { bandsOf, bytesOf, encodeRegion, flatRings, isPixels, labelsOf } from "./regions.js";
+import { searchMany } from "./many.js";
+import { opened, withImage } from "./native.js";
+import { callForPixels, type Task } from "./options.js";
+import { bandsOf, bytesOf, isPixels, labelsOf } from "./pixels.js";
+import { orNull, searchShape } from "./shapes.js";
 import type {
+  Collection,
   Crop,
   CropOptions,
   FindOptions,
@@ -13,6 +16,7 @@ import type {
   HowManyCrops,
   Layout,
   PackOptions,
+  PerRegion,
   Pixels,
   PolygonLayout,
   PolygonResult,
@@ -48,7 +52,7 @@ function inPixels<R, T>(
   use: (records: R[], image: Image) => T,
   labels?: Float64Array,
 ): T {
-  const call = JSON.stringify(callOf(task, options, own));
+  const call = callForPixels(task, options, own).toText();
   const bands = bandsOf(pixels, true);
   const mask = secondMask(pixels, options);
   const bytes = bytesOf(pixels, task === "crop" || (options.background ?? options.fuzz ?? null) !== null);
@@ -64,17 +68,7 @@ function search<R>(
   own: object = {},
 ): R[] {
   if (isPixels(region)) return inPixels(region, options, task, own, (records: R[]) => records);
-  const [call, rings] = [callOf(task, options, own), flatRings(region)];
-  const isStock = region == null && (options.sheet ?? options.disc) != null;
-  const text = JSON.stringify(rings || isStock ? call : { ...call, region: encodeRegion(region, call.matched) });
-  return opened(
-    withEngine((engine) => (rings ? engine.solve_rings(text, ...rings) : engine.solve_shape(text))),
-    options,
-  );
-}
-
-function orNull(record: Result): Result | null {
-  return record.area > 0 ? record : null;
+  return searchShape(region, options, task, own);
 }
 
 /**
@@ -87,6 +81,22 @@ export function find(region: Shape | Pixels | null, options?: FindOptions): Resu
 export function find(region: Shape | Pixels | null, options: FindOptions = {}): Result | Result[] | null {
   const records = search<Result>(region, options);
   return options.ties ? records.filter(orNull) : orNull(records[0]);
+}
+
+/**
+ * Returns a result, null or an error for each region of a FeatureCollection or a list. Whether they are in longitude
+ * and latitude is decided once for all. An option may be a function of the region.
+ */
+export function findMany<Region extends Shape | null>(
+  regions: Collection<Region>,
+  options?: PerRegion<Omit<FindOptions, "ties">, Region>,
+): (PolygonResult | InrectError | null)[];
+export function findMany<Region extends Shape | Pixels | null>(
+  regions: Collection<Region>,
+  options?: PerRegion<Omit<FindOptions, "ties">, Region>,
+): (Result | InrectError | null)[];
+export function findMany(regions: unknown, options: object = {}): (Result | InrectError | null)[] {
+  return searchMany(regions, options, (pixels, own) => orNull(search<Result>(pixels, own)[0]));
 }
 
 /** Returns up to `count` rectangles that stay the margin apart, each the largest in what the others leave. */

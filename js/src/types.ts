@@ -9,7 +9,7 @@ export interface GeoJson {
   readonly type: string;
 }
 
-/** A ring, a shell and its holes, GeoJSON, or WKT. */
+/** A ring, a shell and its holes, GeoJSON, WKT, or the data of an SVG path. */
 export type Shape = readonly Position[] | readonly (readonly Position[])[] | GeoJson | string;
 
 /** A mask with one value for each pixel, of which all but 0 are inside, or an image with four bytes as in ImageData. */
@@ -23,6 +23,34 @@ export interface Pixels {
 
 /** Obstacles or lines, as GeoJSON, WKT, one point, one ring, or a list of those. */
 export type Things = Shape | Position | readonly Shape[];
+
+/** A list of regions, or a FeatureCollection. */
+export type Collection<Region> =
+  readonly Region[] | { readonly type?: string; readonly features: readonly Region[]; readonly crs?: unknown };
+
+/** Options, of which each may be a function of the region. If that returns null or nothing, the option is not given. */
+export type PerRegion<Options, Region> = {
+  [Name in keyof Options]: Name extends "project" | "onWarning"
+    ? Options[Name]
+    : Options[Name] | ((region: NonNullable<Region>, index: number) => Options[Name] | null);
+};
+
+/** What a d3 projection draws into, and what it takes geometries through. */
+export interface ProjectionStream {
+  point(x: number, y: number, z?: number): void;
+  lineStart(): void;
+  lineEnd(): void;
+  polygonStart(): void;
+  polygonEnd(): void;
+  sphere?(): void;
+}
+
+export interface StreamingProjection {
+  stream(output: ProjectionStream): ProjectionStream;
+}
+
+/** A d3 projection, or a function that takes a point to its pixel. */
+export type Projection = StreamingProjection | ((point: Point) => Position | null | undefined);
 
 export interface Reporting {
   /** Is called with each warning, such as that a null is not proven. The default is console.warn. */
@@ -69,6 +97,8 @@ export interface SharedOptions extends PixelOptions, Reporting {
   alignTo?: Things;
   /** Whether x and y are longitude and latitude, and lengths are metres. By default the CRS or the range decides. */
   geographic?: boolean;
+  /** Takes a polygon, its obstacles, `contains` and `near` to the pixels of a chart. Lengths and results are pixels. */
+  project?: Projection;
   /** Multiplies the cap on work, for a range of angles, `near`, `roomiest` and `maxOutside`. The default is 1. */
   effort?: number;
 }
@@ -125,7 +155,7 @@ export interface BoxOptions extends Pick<PixelOptions, "background" | "fuzz" | "
   eachLabel?: boolean;
 }
 
-export interface CropOptions extends Omit<FindOptions, keyof RegionOptions> {
+export interface CropOptions extends Omit<FindOptions, keyof RegionOptions | "project"> {
   /** Keeps black outside wherever it lies. By default, black that does not reach the image's edge counts as picture. */
   keepHoles?: boolean;
   /** How a rotated crop gets its pixels. The default is "bicubic"; "nearest" invents no values. */

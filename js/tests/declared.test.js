@@ -36,7 +36,7 @@ test("the types declare exactly the options of the engine", () => {
   );
   // `findEachLabel` stands for the first. The others need nodata or a map, which pixels in JavaScript never have.
   const undeclared = ["eachLabel", "allBands", "units"];
-  assert.deepEqual(sorted([...declared, ...undeclared]), sorted([...optionsOfTheEngine(), "lossy"]));
+  assert.deepEqual(sorted([...declared, ...undeclared]), sorted([...optionsOfTheEngine(), "lossy", "project"]));
 });
 
 test("the types declare exactly the fields of the results", () => {

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { corners, crop, find, findCrop, findEachLabel, flip, largestRect, pack } from "inrect";
+import { corners, crop, find, findCrop, findEachLabel, flip, pack } from "inrect";
 
 const box = (x, y, right, top) => [
   [x, y],
@@ -66,7 +66,7 @@ test("arrays are planar, and GeoJSON follows the command's rule", () => {
   assert.equal(find(feature, { geographic: false }).geographic, undefined);
   const crs = { type: "name", properties: { name: "urn:ogc:def:crs:EPSG::2263" } };
   assert.equal(find({ type: "FeatureCollection", crs, features: [feature] }).units, "us-ft");
-  assert.throws(() => find({ type: "FeatureCollection", features: [feature, feature] }), /one by one/);
+  assert.throws(() => find({ type: "FeatureCollection", features: [feature, feature] }), /findMany/);
 });
 
 test("holes and obstacles come in any form", () => {
@@ -175,29 +175,6 @@ test("the puzzles", () => {
   ]) {
     assert.deepEqual(flip(board), { x: 0, y: 0, width: 2, height: 2, area: 4, rows: [0], columns: [] });
   }
-});
-
-test("largestRect has d3plus's arguments, defaults and result", () => {
-  const [cos, sin] = [Math.cos(Math.PI / 6), Math.sin(Math.PI / 6)];
-  const rotated = BOX.map(([x, y]) => [x * cos - y * sin, x * sin + y * cos]);
-  const rounded = ({ width, height, angle }) => [width, height, angle].map((number) => Math.round(number * 1e6) / 1e6);
-  const found = largestRect(rotated);
-  assert.deepEqual(Object.keys(found), ["area", "cx", "cy", "width", "height", "angle", "points"]);
-  assert.deepEqual([rounded(found), found.points.length, found.points[4]], [[10, 6, 30], 5, found.points[0]]);
-  assert.deepEqual(rounded(largestRect(rotated, { angle: "-30", aspectRatio: [1, 2], cache: false })), [10, 5, 30]);
-  assert.deepEqual(rounded(largestRect(box(0, 0, 100, 1))), [15, 1, 0]);
-  assert.equal(largestRect(box(0, 0, 100, 1), { origin: [70, 0.5] }).cx, 70);
-  assert.deepEqual(
-    rounded(largestRect(box(0, 0, 4, 4), { origin: null, aspectRatio: null, minWidth: null })),
-    [4, 4, 0],
-  );
-  for (const nothing of [
-    largestRect(BOX, { minAspectRatio: 20 }),
-    largestRect([]),
-    largestRect(box(0, 0, 5, 0)),
-    largestRect(BOX, { minHeight: 7 }),
-  ])
-    assert.equal(nothing, null);
 });
 
 test("bad input names its cause, and the module stays usable", () => {

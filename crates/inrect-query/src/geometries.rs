@@ -59,34 +59,47 @@ impl Geometries {
     /// 3. the first geometry's SRID;
     /// 4. longitude and latitude, if the container is GeoJSON and all points are in range.
     pub fn decode(encoded: &[Encoded], container: Container) -> Result<Self> {
-        let mut list = Vec::<Geometry>::with_capacity(encoded.len());
+        let mut list = Vec::with_capacity(encoded.len());
         for one in encoded {
-            let mut geometry = one.decode()?;
-            if !matches!(container, Container::States(_)) {
-                let srid = list.first().unwrap_or(&geometry).srid;
-                geometry = geometry.ensure_srid(srid)?;
-            }
-            list.push(geometry);
+            list.push(Ok(one.decode()?));
         }
         let mut members = encoded.iter().filter_map(|one| one.geojson_crs());
-        let crs = if let Container::States(crs) = container {
-            crs
-        } else if let Some(first) = members.next() {
+        let mut member = None;
+        if !matches!(container, Container::States(_))
+            && let Some(first) = members.next()
+        {
             members.try_for_each(|other| check_same_crs(&other, &first))?;
-            first
-        } else if let Some(srid) = list.first().and_then(|first| first.srid) {
-            Crs::epsg(srid)
-        } else {
-            let may_guess = matches!(container, Container::GeoJson) && !list.is_empty();
-            Crs::of_geojson(
-                None,
-                may_guess && list.iter().flat_map(Geometry::vertices).all(is_lon_lat),
-            )
-        };
+            member = Some(first);
+        }
         Ok(Self {
-            list,
-            coordinates: crs.into(),
+            coordinates: container.settle(&mut list, member),
+            list: list.into_iter().collect::<Result<_>>()?,
         })
+    }
+}
+
+impl Container {
+    /// Decides the CRS of all geometries at once, by the rule of [`Geometries::decode`]. `member`
+    /// is the first `crs` member among them. Errors have no say, and a geometry whose SRID
+    /// contradicts the first one's becomes an error.
+    pub fn settle(self, list: &mut [Result<Geometry>], member: Option<Crs>) -> Coordinates {
+        if let Self::States(crs) = self {
+            return crs.into();
+        }
+        let has_a_say = |one: &&Geometry| one.srid.is_some() || one.vertices().next().is_some();
+        let first = list.iter().flatten().find(has_a_say);
+        let srid = first.and_then(|first| first.srid);
+        for one in list.iter_mut() {
+            if let Ok(geometry) = one {
+                *one = std::mem::take(geometry).ensure_srid(srid);
+            }
+        }
+        let crs = member.or(srid.map(Crs::epsg)).unwrap_or_else(|| {
+            let may_guess = matches!(self, Self::GeoJson) && !list.is_empty();
+            let mut vertices = list.iter().flatten().flat_map(Geometry::vertices);
+            Crs::of_geojson(None, may_guess && vertices.all(is_lon_lat))
+        });
+        crs.into()
     }
 }
 

@@ -46,7 +46,7 @@ impl Measure {
     pub(crate) fn new(
         coordinates: &Coordinates,
         request: &Request,
-        layers: &[ObstacleLayer],
+        layers: &[Arc<ObstacleLayer>],
     ) -> Result<Self> {
         let given = GivenCrs::new(request, &coordinates.crs, layers);
         // A drawing often keeps the unit of its template, so a CRS that is given for it wins.
@@ -71,7 +71,7 @@ impl Measure {
         let ground = space.ground()?;
         let metres_per_unit = metres_per_unit.or(crs.metres_per_unit());
         let taken = crs.clone().taken_in(space);
-        let place = |layer: &ObstacleLayer| {
+        let place = |layer: &Arc<ObstacleLayer>| {
             let from = given.for_input(&layer.crs).unwrap_or(&layer.crs);
             // A region that is only said to be in degrees goes with obstacles on any datum.
             let is_said_to_be = crs.says_nothing() && from.is_projected();
@@ -109,7 +109,7 @@ impl Measure {
     /// Returns the groups of each layer, in the regions' coordinates.
     pub(crate) fn groups_of<'a>(
         &'a self,
-        layers: &'a [ObstacleLayer],
+        layers: &'a [Arc<ObstacleLayer>],
     ) -> impl Iterator<Item = &'a Groups> {
         let placed = layers.iter().zip(&self.placed);
         placed.map(|(layer, placed)| placed.as_ref().map_or(&layer.groups, |one| &one.groups))
@@ -159,7 +159,11 @@ impl Measure {
 
     /// Fails if the region and its obstacles seem not to be where they are taken to be. The
     /// obstacles would then miss the region, and the rectangle would ignore them.
-    pub(crate) fn refuse_misplaced(&self, shape: &Shape, layers: &[ObstacleLayer]) -> Result<()> {
+    pub(crate) fn refuse_misplaced(
+        &self,
+        shape: &Shape,
+        layers: &[Arc<ObstacleLayer>],
+    ) -> Result<()> {
         if self.is_given_a_projection && looks_like_lon_lat(shape.vertices()) {
             let error = Error::new("the coordinates look like longitude and latitude, but ")
                 .mention("crs")
@@ -230,7 +234,7 @@ struct GivenCrs<'a> {
 impl<'a> GivenCrs<'a> {
     /// GeoJSON without a `crs` declares none, but is in degrees if its numbers allow that. So a
     /// projected CRS is meant for it only if it is the region, and no obstacles lack a CRS.
-    fn new(request: &'a Request, of_region: &Crs, layers: &[ObstacleLayer]) -> Self {
+    fn new(request: &'a Request, of_region: &Crs, layers: &[Arc<ObstacleLayer>]) -> Self {
         let crs = request.crs.as_deref();
         let is_in_degrees = crs.is_some_and(|crs| matches!(crs.space(), Space::LonLat { .. }));
         let is_only_use =
@@ -249,7 +253,7 @@ impl<'a> GivenCrs<'a> {
 }
 
 /// Returns an error if two layers are in different CRSs.
-fn conflict_of(layers: &[ObstacleLayer]) -> Option<Error> {
+fn conflict_of(layers: &[Arc<ObstacleLayer>]) -> Option<Error> {
     let mut pairs = layers
         .iter()
         .flat_map(|one| layers.iter().map(move |other| [one, other]));

@@ -90,6 +90,12 @@ impl Session {
 
     /// Adds the layers that the options `obstacles`, `avoid` and `align_to` name.
     pub fn with_layers(self, layers: Vec<ObstacleLayer>) -> Result<Self> {
+        self.with_shared_layers(layers.into_iter().map(Arc::new).collect())
+    }
+
+    /// Adds layers that other sessions use too, so that each is indexed only once. Their requests
+    /// must read the same columns of it. Call [`finish`](Self::finish) once all of them are done.
+    pub fn with_shared_layers(self, layers: Vec<Arc<ObstacleLayer>>) -> Result<Self> {
         Ok(Self {
             query: self.query.with_layers(Arc::from(layers))?,
             ..self
@@ -176,16 +182,26 @@ impl Session {
         let Some(key) = key else {
             return self.solve_alone(input);
         };
-        let column = self.request().column_to_match();
-        self.request().check_columns(column.as_slice())?;
-        let mut solution = self.solve_with(input, &|_| Some(key.clone()))?;
+        let mut solution = self.solve_by(&self.query_for(key)?, input)?;
         solution.warnings.extend(self.finish()?);
         Ok(solution)
     }
 
+    /// Searches one feature of a [measured](Self::measure) layer. `key` is its value in the column
+    /// to match. A program that searches only in this way links no code for pixels.
+    pub fn solve_feature(
+        &self,
+        shape: &Shape,
+        measure: &Measure,
+        key: Option<&Value>,
+    ) -> Result<Solution> {
+        let keyed = key.map(|key| self.query_for(key)).transpose()?;
+        self.solve_shape(keyed.as_ref().unwrap_or(&self.query), shape, measure)
+    }
+
     /// Tells whether the results so far may yet be refused by [`finish`](Self::finish).
     pub fn is_in_doubt(&self) -> bool {
-        self.query.layers.iter().any(ObstacleLayer::is_in_doubt)
+        self.query.layers.iter().any(|layer| layer.is_in_doubt())
     }
 
     /// Returns the warnings that concern the whole session, once all inputs are solved. Fails if
@@ -226,6 +242,14 @@ impl Session {
         self.query.gain_of_filling_holes(image, map, records)
     }
 
+    /// Returns the query for an input that has this value in the column to match.
+    fn query_for(&self, key: &Value) -> Result<Query> {
+        let column = self.request().column_to_match();
+        self.request().check_columns(column.as_slice())?;
+        let request = self.request().filled_from(&|_| Some(key.clone()))?;
+        self.query.for_request(request)
+    }
+
     fn solve_by(&self, query: &Query, input: Input) -> Result<Solution> {
         match input {
             Input::Mask { mask, valid, map } => query.solve_bare_mask(mask, valid, map),
@@ -233,22 +257,24 @@ impl Session {
             Input::Intersection(common) => query.solve_image(&common.image, common.map_of_first()),
             Input::Geometry(geometry, coordinates) => {
                 let measure = self.measure(coordinates)?;
-                self.solve_by(query, Input::Feature(&geometry.into_shape()?, &measure))
+                self.solve_shape(query, &geometry.into_shape()?, &measure)
             }
-            Input::Feature(shape, measure) => {
-                if self.is_strict {
-                    measure.refuse_unstated_degrees(shape)?;
-                }
-                measure.refuse_misplaced(shape, &query.layers)?;
-                let mut solution = query.solve_shape(shape, measure)?;
-                solution.warnings.extend(measure.note_if_crs_is_overruled());
-                if !self.is_strict
-                    && let Some(warning) = measure.warning_if_in_degrees(shape)
-                {
-                    solution.warnings.push(warning);
-                }
-                Ok(solution)
-            }
+            Input::Feature(shape, measure) => self.solve_shape(query, shape, measure),
         }
+    }
+
+    fn solve_shape(&self, query: &Query, shape: &Shape, measure: &Measure) -> Result<Solution> {
+        if self.is_strict {
+            measure.refuse_unstated_degrees(shape)?;
+        }
+        measure.refuse_misplaced(shape, &query.layers)?;
+        let mut solution = query.solve_shape(shape, measure)?;
+        solution.warnings.extend(measure.note_if_crs_is_overruled());
+        if !self.is_strict
+            && let Some(warning) = measure.warning_if_in_degrees(shape)
+        {
+            solution.warnings.push(warning);
+        }
+        Ok(solution)
     }
 }

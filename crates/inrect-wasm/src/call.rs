@@ -1,37 +1,46 @@
-//! Turns the JSON of one call into a session and a region.
+//! Turns the JSON of one call into sessions.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
+use std::sync::Arc;
 
-use inrect_data::crs::Crs;
-use inrect_data::geometry::{Geometry, geojson};
-use inrect_data::{AttributeTable, Error, Limits, Result};
-use inrect_query::{
-    Container, Coordinates, Encoded, Geometries, ObstacleLayer, Request, Role, Session, Task, Value,
-};
+use inrect_data::{Error, Limits, Result};
+use inrect_query::{ObstacleLayer, Request, Role, Session, Task};
 use serde::Deserialize;
+
+use crate::IS_FULL;
+use crate::geometries::{Texts, check_is_understood};
+
+/// The options that only the full module has.
+const FULL_OPTIONS: [&str; 4] = ["sheet", "disc", "slope", "azimuth"];
 
 /// A call as `js/src/options.ts` writes it.
 #[derive(Deserialize)]
 pub struct Call {
     task: Task,
-    /// The values of the options, by their names in the engine's table.
-    options: serde_json::Map<String, serde_json::Value>,
-    region: Option<Texts>,
-    obstacles: Option<Texts>,
-    avoided: Vec<Texts>,
-    align_to: Option<Texts>,
+    /// The settings that hold for all regions.
+    pub shared: Settings,
+    layers: Vec<Layer>,
+    pub regions: Option<Texts>,
 }
 
-/// Geometries, each as the text of GeoJSON or WKT.
+/// One value for each option.
 #[derive(Deserialize)]
-struct Texts {
-    texts: Vec<String>,
-    /// If they were given as GeoJSON, this is an object with just its `crs`.
-    geojson: Option<String>,
-    /// The properties that the options need, if the geometries were given as features.
-    #[serde(default)]
-    table: AttributeTable,
+pub struct Settings {
+    /// The values, by the options' names in the engine's table.
+    pub options: serde_json::Map<String, serde_json::Value>,
+    /// These three are indices of the call's layers.
+    obstacles: Option<usize>,
+    avoided: Vec<usize>,
+    align_to: Option<usize>,
+}
+
+/// Obstacles or lines, which are indexed when the first session needs them.
+#[derive(Deserialize)]
+struct Layer {
+    geometries: Texts,
+    #[serde(skip)]
+    indexed: OnceCell<Result<Arc<ObstacleLayer>>>,
 }
 
 thread_local! {
@@ -49,7 +58,8 @@ impl Call {
         if let Some(session) = known {
             return Ok(session);
         }
-        let session = Rc::new(serde_json::from_str::<Self>(text)?.session()?);
+        let call: Self = serde_json::from_str(text)?;
+        let session = Rc::new(call.session(&call.shared)?);
         // Obstacles remember whether they came near a region, so their session serves only once.
         if !session.has_layers() {
             LAST.set(Some((text.into(), session.clone())));
@@ -57,72 +67,50 @@ impl Call {
         Ok(session)
     }
 
-    /// Returns a new session with the call's options and obstacles.
-    pub fn session(&self) -> Result<Session> {
+    /// Returns a new session with these options and obstacles.
+    pub fn session(&self, settings: &Settings) -> Result<Session> {
+        let session = Session::new(self.request(settings)?, Limits::DEFAULT)?;
+        let layers = self.layers(settings, session.request())?;
+        session.with_shared_layers(layers)
+    }
+
+    /// Reads each value, but does not yet check that they go together.
+    pub fn request(&self, settings: &Settings) -> Result<Request> {
         let mut request = Request::new(self.task);
-        for (name, value) in &self.options {
+        for (name, value) in &settings.options {
+            if !IS_FULL && let Some(name) = FULL_OPTIONS.into_iter().find(|own| own == name) {
+                let cause = "\"inrect/polygons\" leaves this option out: import from \"inrect\"";
+                return Err(Error::option(name, cause));
+            }
             request.set(name, value.into())?;
         }
-        let session = Session::new(request, Limits::DEFAULT)?;
+        if let Some(crs) = &request.crs {
+            check_is_understood(crs)?;
+        }
+        Ok(request)
+    }
+
+    /// Returns the layers that the settings name.
+    pub fn layers(
+        &self,
+        settings: &Settings,
+        request: &Request,
+    ) -> Result<Vec<Arc<ObstacleLayer>>> {
+        let avoided = settings.avoided.iter().copied();
         let mut layers = Vec::new();
-        for (role, texts) in Role::assign(
-            self.obstacles.as_ref(),
-            &self.avoided,
-            self.align_to.as_ref(),
-        ) {
-            let layer = texts.decode(&session).and_then(|all| {
-                ObstacleLayer::with_attributes(role, None, all, &texts.table, session.request())
+        for (role, index) in Role::assign(settings.obstacles, avoided, settings.align_to) {
+            let Layer {
+                geometries,
+                indexed,
+            } = &self.layers[index];
+            let layer = indexed.get_or_init(|| {
+                let all = geometries.decode_layer(request)?;
+                ObstacleLayer::with_attributes(role, None, all, &geometries.table, request)
+                    .map(Arc::new)
             });
-            layers.push(layer.map_err(|error| error.of_option(role.option()))?);
+            let blamed = |error: Error| error.of_option(role.option());
+            layers.push(layer.clone().map_err(blamed)?);
         }
-        session.with_layers(layers)
-    }
-
-    /// Returns the region's value in the column to match.
-    pub fn key(&self, session: &Session) -> Option<Value> {
-        let columns = &self.region.as_ref()?.table.columns;
-        let value = columns.get(session.request().column_to_match()?)?.first()?;
-        Value::of_attribute(value, false)
-    }
-
-    /// Decodes the region that the call holds, or else its sheet or disc. Fails unless it is
-    /// exactly one geometry.
-    pub fn region(&self, session: &Session) -> Result<(Geometry, Coordinates)> {
-        let stock = session
-            .request()
-            .stock(self.region.is_some())?
-            .map(|stock| Texts {
-                texts: vec![stock.wkt],
-                geojson: None,
-                table: AttributeTable::default(),
-            });
-        let texts = stock
-            .as_ref()
-            .or(self.region.as_ref())
-            .ok_or_else(|| Error::new("there is no region"))?;
-        let Geometries { list, coordinates } = texts.decode(session)?;
-        match <[Geometry; 1]>::try_from(list) {
-            Ok([geometry]) => Ok((geometry, coordinates)),
-            Err(_) => Err(Error::new(
-                "a region is one feature: search those of a collection one by one",
-            )),
-        }
-    }
-}
-
-impl Texts {
-    fn decode(&self, session: &Session) -> Result<Geometries> {
-        let stated: Option<Crs> = self.geojson.as_deref().and_then(geojson::crs);
-        let container = match stated {
-            Some(crs) => Container::States(crs),
-            None if self.geojson.is_some() && session.request().geographic.is_none() => {
-                Container::GeoJson
-            }
-            None => Container::Silent,
-        };
-        Geometries::decode(
-            &Vec::from_iter(self.texts.iter().map(|text| Encoded::Text(text))),
-            container,
-        )
+        Ok(layers)
     }
 }

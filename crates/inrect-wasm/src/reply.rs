@@ -1,6 +1,6 @@
 //! Writes replies as JSON, with options spelled as JavaScript spells them.
 
-use inrect_data::{Diagnostic, Kind, Result, Spelling};
+use inrect_data::{Diagnostic, Error, Kind, Result, Spelling};
 use inrect_query::{OptionRow, Record, Solution};
 use serde::Serialize;
 
@@ -54,25 +54,31 @@ impl Reply<Vec<Record>> {
     }
 }
 
-/// Runs `work`, and returns the JSON of its reply, or of its error and the option that is to blame.
-pub fn reply_to<T: Serialize>(work: impl FnOnce() -> Result<Reply<T>>) -> String {
-    #[derive(Serialize)]
-    struct Failure {
-        error: String,
-        option: Option<String>,
+/// An error, and the option that is to blame.
+#[derive(Serialize)]
+pub struct Failure {
+    error: String,
+    option: Option<String>,
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        let option = match error.kind {
+            Kind::Option(name) => Some(camel_case(name)),
+            _ => None,
+        };
+        Self {
+            error: error.worded(&CamelCase),
+            option,
+        }
     }
+}
+
+/// Runs `work`, and returns the JSON of its reply or of its failure.
+pub fn reply_to<T: Serialize>(work: impl FnOnce() -> Result<Reply<T>>) -> String {
     let json = match work() {
         Ok(reply) => serde_json::to_string(&reply),
-        Err(error) => {
-            let option = match error.kind {
-                Kind::Option(name) => Some(camel_case(name)),
-                _ => None,
-            };
-            serde_json::to_string(&Failure {
-                error: error.worded(&CamelCase),
-                option,
-            })
-        }
+        Err(error) => serde_json::to_string(&Failure::from(error)),
     };
     json.unwrap_or_default()
 }

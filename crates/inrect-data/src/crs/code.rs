@@ -19,8 +19,8 @@ const WEB_MERCATOR_ALIASES: [u32; 4] = [900_913, 3785, 102_100, 102_113];
 impl Code {
     pub(super) fn new(authority: &str, id: &str) -> Self {
         let (register, number) = match (
-            authority.to_uppercase().as_str(),
-            id.to_uppercase().as_str(),
+            authority.to_ascii_uppercase().as_str(),
+            id.to_ascii_uppercase().as_str(),
             id.parse(),
         ) {
             ("OGC", "CRS84" | "CRS84H", _) | ("CRS", "84", _) => ("EPSG", 4326),
@@ -65,7 +65,7 @@ impl Code {
                 let horizontal = id.split_once('+').map_or(id, |(first, _)| first);
                 Some(Self::new(authority, horizontal))
             }
-            [id] if id.to_uppercase().starts_with("CRS") => Some(Self::new("OGC", id)),
+            [id] if id.to_ascii_uppercase().starts_with("CRS") => Some(Self::new("OGC", id)),
             [id] => Some(Self::new("EPSG", id)),
             [] => None,
         }

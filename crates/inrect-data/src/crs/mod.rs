@@ -30,6 +30,9 @@ pub use table_entry::table_entry;
 use properties::{CrsKind, Properties};
 use wkt::Node;
 
+/// Whether this build understands definitions in WKT, and knows which codes mean the same.
+const IS_FULL: bool = cfg!(feature = "full");
+
 /// The CRS of an input, as its file states it. The default stands for a file that states none.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Crs {
@@ -123,7 +126,10 @@ impl Crs {
 
     fn new(code: Option<Code>, wkt: Option<String>) -> Self {
         let listed = code.as_ref().and_then(Code::properties);
-        let defined = wkt.as_deref().and_then(definition::properties);
+        let defined = match &wkt {
+            Some(wkt) if IS_FULL => definition::properties(wkt),
+            _ => None,
+        };
         let (code, properties) = match (listed, defined) {
             // Somebody changed the definition and left the old code, so the code is dropped.
             (Some(listed), Some(defined)) if listed.measures_differently(&defined) => {

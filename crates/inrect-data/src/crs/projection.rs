@@ -4,6 +4,7 @@
 //! The checksum is this project's own device. It lets the built-in table compare a code with a
 //! definition in four bytes. After a change here, run `scripts/make_crs_table.py`.
 
+use inrect::order::Order;
 use inrect::polygon::Spacing;
 
 use super::names::{hash, normalize};
@@ -250,7 +251,7 @@ impl Projection {
             );
         }
         let mut parallels = self.parallels.clone();
-        parallels.sort_by(f64::total_cmp);
+        parallels.order_by(f64::total_cmp);
         parallels.dedup();
         let (latitude, parallels) = match parallels[..] {
             [] => (self.latitude, [0.0; 2]),

@@ -58,7 +58,7 @@ impl Unit {
 
     pub fn angle(name: &str, radians: f64) -> Self {
         // Some files give a degree with only a few digits.
-        let degrees = if name.to_lowercase().starts_with("degree") {
+        let degrees = if name.to_ascii_lowercase().starts_with("degree") {
             1.0
         } else {
             radians.to_degrees()
@@ -70,7 +70,7 @@ impl Unit {
     /// name.
     fn among(common: &[(&str, f64)], name: &str, size: f64) -> Self {
         let own = Self {
-            name: name.to_lowercase(),
+            name: name.to_ascii_lowercase(),
             size,
         };
         let mut common = common.iter().map(|&(name, size)| Self {

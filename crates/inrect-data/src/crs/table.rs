@@ -1,6 +1,7 @@
 //! The built-in table with the properties of every EPSG and ESRI code.
 //!
-//! `scripts/make_crs_table.py` writes `table.bin`, and describes its layout.
+//! `scripts/make_crs_table.py` writes `table.bin` and `fingerprints.bin`, and describes their
+//! layout. The fingerprints hardly compress, so only the feature `full` includes them.
 
 use std::sync::LazyLock;
 
@@ -8,10 +9,12 @@ use inrect::polygon::Spacing;
 
 use super::projection::Checksum;
 use super::properties::{CrsKind, DatumShape, Properties, Unit};
-use super::{Cylinder, Ellipsoid};
+use super::{Cylinder, Ellipsoid, IS_FULL};
 
-static TABLE: LazyLock<Table> =
-    LazyLock::new(|| Table::read(&mut TableReader(include_bytes!("table.bin"))));
+static TABLE: LazyLock<Table> = LazyLock::new(|| {
+    let fingerprints = IS_FULL.then_some(TableReader(include_bytes!("fingerprints.bin")));
+    Table::read(&mut TableReader(include_bytes!("table.bin")), fingerprints)
+});
 
 /// A profile stores its kind as an index into this list.
 pub const KINDS: [CrsKind; 3] = [CrsKind::LonLat, CrsKind::WebMercator, CrsKind::Projected];
@@ -34,14 +37,22 @@ pub fn properties(authority: &str, number: u32) -> Option<Properties> {
     if place >= run.count {
         return None;
     }
-    let projection = run.checksums.get(place).map(|&bytes| Checksum {
-        sum: u32::from_le_bytes(bytes),
+    let profile = &TABLE.profiles[run.profile];
+    let sum = match run.checksums.get(place) {
+        Some(&bytes) => Some(u32::from_le_bytes(bytes)),
+        None if profile.kind == CrsKind::LonLat => None,
+        // Without fingerprints, each code counts as a projection of its own. Checksums that are
+        // one step apart would count as equal.
+        None => Some(2 * code),
+    };
+    let projection = sum.map(|sum| Checksum {
+        sum,
         is_listed: true,
     });
     Some(Properties {
         datum: Some(run.datum),
         projection,
-        ..TABLE.profiles[run.profile].clone()
+        ..profile.clone()
     })
 }
 
@@ -83,7 +94,7 @@ struct CodeRun {
 }
 
 impl Table {
-    fn read(reader: &mut TableReader) -> Self {
+    fn read(reader: &mut TableReader, mut fingerprints: Option<TableReader>) -> Self {
         let units = reader.list(|reader| (reader.text(), reader.real()));
         let datum_shapes = reader.list(|reader| DatumShape {
             ellipsoid: Ellipsoid {
@@ -133,13 +144,18 @@ impl Table {
                 count,
                 profile,
                 datum,
-                checksums: reader.take(4 * projected).as_chunks().0,
+                checksums: match &mut fingerprints {
+                    Some(reader) => reader.take(4 * projected).as_chunks().0,
+                    None => &[],
+                },
             }
         });
         let mut hash = 0;
-        let datums = reader.list(|reader| {
-            hash += reader.number() as u32;
-            (hash, reader.number() as u32)
+        let datums = fingerprints.map_or(Vec::new(), |mut reader| {
+            reader.list(|reader| {
+                hash += reader.number() as u32;
+                (hash, reader.number() as u32)
+            })
         });
         Self {
             profiles,
@@ -149,7 +165,7 @@ impl Table {
     }
 }
 
-/// Reads the values of `table.bin`. The table is built in, so a damaged one is a bug and panics.
+/// Reads the values of the two files. The table is built in, so a damaged one is a bug and panics.
 struct TableReader(&'static [u8]);
 
 impl TableReader {

@@ -1,5 +1,7 @@
 //! A static bounding volume hierarchy, which finds the boxes that intersect a window.
 
+use inrect::order::Order;
+
 use super::Point;
 use super::planar::bounds_of;
 
@@ -59,7 +61,7 @@ fn build(run: &mut [([Point; 2], usize)], node: usize, nodes: &mut Vec<[Point; 2
         usize::from(max[1] - min[1] > max[0] - min[0]),
         run.len() / 2,
     );
-    run.select_nth_unstable_by(middle, |one, other| {
+    run.select_by(middle, |one, other| {
         one.0[0][axis].total_cmp(&other.0[0][axis])
     });
     let (first, second) = run.split_at_mut(middle);

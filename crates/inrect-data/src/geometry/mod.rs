@@ -14,6 +14,7 @@ pub mod planar;
 mod shapes;
 mod sql_mm;
 pub mod subcurve;
+pub mod svg_path;
 mod transform;
 pub mod wkb;
 pub mod wkt;

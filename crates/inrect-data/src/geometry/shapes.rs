@@ -1,10 +1,11 @@
 //! What a reader returns for one feature, and the region that a search takes from it.
 
-use inrect::polygon::Obstacle;
+use inrect::polygon::{self, Obstacle};
 
+use super::curve::{Curve, flatten_with_hulls};
 use super::planar::bounds_of;
 use super::{CurvedPolygon, Point, Polygon, Side};
-use crate::{Error, Result};
+use crate::{Error, Limits, Result};
 
 /// Any geometry or collection of geometries. Only its straight polygons keep their z values.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -118,6 +119,37 @@ fn merged<T>(
 }
 
 impl Geometry {
+    /// Returns the area that some outlines fill, by the even-odd or the nonzero rule. `scale` is the
+    /// size of the shape for which it is flattened, or 0 for its own size.
+    pub fn filled(
+        outlines: &[Vec<Curve>],
+        is_even_odd: bool,
+        scale: f64,
+        limits: Limits,
+    ) -> Result<Self> {
+        let mut geometry = Self::default();
+        if let Some(curved) = CurvedPolygon::from_fill(outlines, is_even_odd, scale) {
+            geometry.add_curved(curved);
+            limits.check_vertices(geometry.vertex_count())?;
+            return Ok(geometry);
+        }
+        let rings = flatten_with_hulls(outlines, scale, limits, &mut geometry.obstacles)?;
+        geometry.add_filled(rings, is_even_odd)?;
+        Ok(geometry)
+    }
+
+    /// Adds the polygons that straight rings fill together, by the even-odd or the nonzero rule.
+    pub fn add_filled(&mut self, rings: Vec<Vec<Point>>, is_even_odd: bool) -> Result<()> {
+        // The solver fills a single ring by its winding number anyway, so the ring keeps every
+        // vertex.
+        if rings.len() == 1 && !is_even_odd {
+            self.polygons.push(rings);
+        } else {
+            self.polygons.extend(polygon::fill(&rings, is_even_odd)?);
+        }
+        Ok(())
+    }
+
     /// Adds a straight polygon with the z of each point, ring after ring. Unless every point has
     /// one, the polygon has none.
     pub fn add_polygon(&mut self, rings: Polygon, heights: Vec<f64>) {
@@ -282,7 +314,6 @@ pub fn unsupported_type(name: &str) -> Error {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Limits;
     use crate::geometry::parse_text;
 
     fn parse(text: &str) -> Geometry {

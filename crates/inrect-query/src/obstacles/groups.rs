@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use inrect::order::Order;
 use inrect::polygon::Ground;
 use inrect_data::diagnostic::quoted;
 use inrect_data::geometry::Point;
@@ -118,7 +119,7 @@ impl Groups {
         for tier in &self.tiers {
             tier.add_near(reach, self.widest, &mut near);
         }
-        near.sort_unstable();
+        near.order_by(Ord::cmp);
         near.dedup();
         if let Some(wanted) = reach.key {
             let keys = near

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use inrect::order::Order;
 use inrect_data::crs::Crs;
 use inrect_data::diagnostic::Names;
 use inrect_data::geometry::{Geometry, Shape};
@@ -174,7 +175,7 @@ impl ObstacleLayer {
         let reprojections = cached.iter().flat_map(|(_, placed)| &placed.reprojection);
         let mut notes = Vec::from_iter(reprojections.map(|one| self.named_in(one.note.clone())));
         // The order in which threads came must not show.
-        notes.sort_by_cached_key(|note| note.worded(&Names));
+        notes.order_by_key(|note| note.worded(&Names));
         notes.dedup();
         notes
     }

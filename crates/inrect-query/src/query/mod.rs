@@ -21,16 +21,19 @@ use inrect_data::{Diagnostic, Error, Limits, Result};
 
 use crate::measure::Measure;
 use crate::obstacles::{ObstacleLayer, Role};
-use crate::request::Request;
+use crate::request::{Request, Task};
 use crate::result::{Found, Packing, Record};
 use crate::warning;
 
 /// A part gets a warning if lengths anywhere in it are off by more than this fraction.
 const WARNED_DISTORTION: f64 = 0.005;
 
+/// Whether this build has layouts, curves and roofs. Their code is left out if no call can reach it.
+const IS_FULL: bool = cfg!(feature = "full");
+
 pub(crate) struct Query {
     pub request: Request,
-    pub layers: Arc<[ObstacleLayer]>,
+    pub layers: Arc<[Arc<ObstacleLayer>]>,
     limits: Limits,
     grid_options: grid::Options,
     /// Where the edges of an upright rectangle of pixels may lie.
@@ -59,6 +62,12 @@ pub struct Solution {
 impl Query {
     pub fn new(request: Request, limits: Limits) -> Result<Self> {
         request.check()?;
+        if !IS_FULL && (request.task == Task::Pack || request.has("slope") || request.has("count"))
+        {
+            return Err(Error::new(
+                "this build finds only one rectangle, on level ground",
+            ));
+        }
         let (plan, roof) = (request.plan()?, request.roof()?);
         let (grid_options, polygon_options) = (request.grid_options(), request.polygon_options());
         match polygon_options.check() {
@@ -83,7 +92,7 @@ impl Query {
         })
     }
 
-    pub fn with_layers(self, layers: Arc<[ObstacleLayer]>) -> Result<Self> {
+    pub fn with_layers(self, layers: Arc<[Arc<ObstacleLayer>]>) -> Result<Self> {
         for layer in layers.iter().filter(|layer| layer.role == Role::AlignTo) {
             let lines = layer.groups.list[0].obstacles.straight.clone();
             self.polygon_options.clone().align_to(lines).check()?;
@@ -145,7 +154,7 @@ impl Query {
             ..Record::of(found)
         };
         let mut warnings = Vec::new();
-        let (records, distortion) = if let Some(plan) = &self.plan {
+        let (records, distortion) = if IS_FULL && let Some(plan) = &self.plan {
             let layouts = layout::in_region(region, plan, options)?;
             warnings.extend(warning::capped_layouts(&layouts));
             let distortion = layouts.iter().map(Layout::distortion).fold(0.0, f64::max);

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 
 use inrect::polygon::{Options, Region, Roof};
-use inrect_data::Result;
 use inrect_data::geometry::{CurvedPolygon, Polygon, Shape};
+use inrect_data::{Error, Result};
 
 use super::surroundings::Surroundings;
-use super::{Query, Solution, roofs};
+use super::{IS_FULL, Query, Solution, roofs};
 use crate::measure::Measure;
 use crate::refine::Refinement;
 use crate::request::Slope;
@@ -21,7 +21,7 @@ impl Query {
     pub fn solve_shape(&self, shape: &Shape, measure: &Measure) -> Result<Solution> {
         self.request.check_columns(&[])?;
         self.check_for_polygons()?;
-        let mut solution = if self.request.slope == Some(Slope::FromHeights) {
+        let mut solution = if IS_FULL && self.request.slope == Some(Slope::FromHeights) {
             self.solve_faces(shape, measure)?
         } else {
             self.solve_in_plane(shape, measure, self.roof)?
@@ -31,9 +31,11 @@ impl Query {
                 .warnings
                 .extend(roofs::note_if_sloped(shape, measure));
         }
-        self.add_gains(&mut solution.records, |query| {
-            query.solve_shape(shape, measure)
-        })?;
+        if IS_FULL {
+            self.add_gains(&mut solution.records, |query| {
+                query.solve_shape(shape, measure)
+            })?;
+        }
         Ok(solution)
     }
 
@@ -59,6 +61,9 @@ impl Query {
         }
         if shape.curved.is_empty() && curved.is_empty() {
             return self.solve_region(&region, &options, measure);
+        }
+        if !IS_FULL {
+            return Err(Error::new("this build has no curves"));
         }
         let is_stretched = measure.ground.is_some() || roof.is_some_and(|roof| roof.slope() > 0.0);
         let refinement = Refinement::new(shape, curved, &self.request, is_stretched)?;

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use inrect::order::Order;
 use inrect::polygon::{Obstacle, Obstacles};
 
 use inrect_data::Result;
@@ -113,7 +114,7 @@ impl CurvedObstacles {
         let mut near = Vec::new();
         self.index
             .for_each_intersecting(grown(bounds, distance), |index| near.push(index));
-        near.sort_unstable();
+        near.order_by(Ord::cmp);
         near.into_iter().map(|index| &self.curved[index]).collect()
     }
 

@@ -40,10 +40,8 @@ impl Key {
     /// or in how a number is written.
     pub(crate) fn resembles(&self, other: &Self) -> bool {
         let plain = |key: &Self| {
-            key.text
-                .trim_start_matches('0')
-                .replace(',', ".")
-                .to_lowercase()
+            let text = key.text.trim_start_matches('0').replace(',', ".");
+            String::from_iter(text.chars().flat_map(char::to_lowercase))
         };
         plain(self) == plain(other)
     }

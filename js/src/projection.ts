@@ -1,0 +1,163 @@
+// Applies the option `project`, which takes geometries and points to the pixels of a chart.
+
+import { InrectError } from "./errors.js";
+import { drawnPoints, drawnRings, type Ring, signedAreaOnSphere } from "./stream.js";
+import type { Point, Position, Projection, StreamingProjection } from "./types.js";
+
+/** A GeoJSON geometry, of which nothing has been checked. */
+export interface Geometry {
+  type?: unknown;
+  coordinates?: unknown;
+  geometries?: unknown;
+}
+
+/** How many lists lie around a point in the coordinates of each type. */
+const DEPTHS = new Map<unknown, number>([
+  ["Point", 0],
+  ["MultiPoint", 1],
+  ["LineString", 1],
+  ["MultiLineString", 2],
+  ["Polygon", 2],
+  ["MultiPolygon", 3],
+]);
+
+/** d3 takes a ring with less area than this, in steradians, to have no direction. */
+const NEGLIGIBLE_AREA = 1e-12;
+
+/** A latitude may pass a pole by this many degrees, as rounded files do. */
+const POLE_SLACK = 1e-6;
+
+export function refuseProject(cause: string): never {
+  throw new InrectError(`project: ${cause}`, "project");
+}
+
+function isFinitePoint(point: unknown): point is Position {
+  return Number.isFinite((point as Position)?.[0]) && Number.isFinite((point as Position)?.[1]);
+}
+
+/** Converts each point in lists that are nested `depth` deep. */
+function mapPoints(coordinates: unknown, depth: number, convert: (point: Position) => Position): unknown {
+  if (depth > 0 && Array.isArray(coordinates)) return coordinates.map((item) => mapPoints(item, depth - 1, convert));
+  if (depth > 0 || !isFinitePoint(coordinates)) throw new InrectError("a point is not two finite numbers");
+  return convert(coordinates);
+}
+
+/** Returns a ring without its closing point, as d3's streams take it. */
+function withoutClosingPoint(ring: Ring): Ring {
+  const [first, last] = [ring[0], ring[ring.length - 1]];
+  return ring.length > 1 && first[0] === last[0] && first[1] === last[1] ? ring.slice(0, -1) : ring;
+}
+
+function signedAreaInPlane(ring: Ring): number {
+  let sum = 0;
+  for (let index = 2; index < ring.length; index++) {
+    const [origin, from, to] = [ring[0], ring[index - 1], ring[index]];
+    sum += (from[0] - origin[0]) * (to[1] - origin[1]) - (to[0] - origin[0]) * (from[1] - origin[1]);
+  }
+  return sum / 2;
+}
+
+/** The projection of all geometries and points of one call. */
+export class Projector {
+  readonly #project: Projection;
+  /** The projection, if it draws through a stream as d3's do. */
+  readonly #streaming?: StreamingProjection;
+  /** Whether it takes longitude and latitude. Only such projections resample, and so have a precision. */
+  readonly #isSpherical: boolean;
+  /** The CRS of the GeoJSON that was projected so far. */
+  #crs?: string;
+
+  constructor(project: Projection) {
+    const { stream, precision } = project as { stream?: unknown; precision?: unknown };
+    if (typeof stream === "function") this.#streaming = project as StreamingProjection;
+    else if (typeof project !== "function") {
+      throw Object.assign(new TypeError("project: pass a d3 projection or a function of a point"), {
+        option: "project",
+      });
+    }
+    this.#project = project;
+    this.#isSpherical = this.#streaming !== undefined && typeof precision === "function";
+  }
+
+  /** Whether each polygon comes out as rings in no order, which fill it by the nonzero rule. */
+  get draws(): boolean {
+    return this.#streaming !== undefined;
+  }
+
+  /** Fails if GeoJSON has another `crs` than the GeoJSON before it, since one function cannot suit both. */
+  admitCrs(crs: string): void {
+    this.#crs ??= crs;
+    if (this.#crs !== crs) refuseProject("the region and the obstacles differ in their crs: give all the same");
+  }
+
+  /** Projects the value of an option that is a point. */
+  point(point: Position, option: string): Point {
+    const [pixel] = this.#streaming
+      ? drawnPoints(this.#streaming, [this.#checked(point)], false).flat()
+      : [(this.#project as (point: Point) => unknown)([point[0], point[1]])];
+    if (!isFinitePoint(pixel)) throw new InrectError(`${option}: project leaves [${point}] off the map`, option);
+    return [pixel[0], pixel[1]];
+  }
+
+  /** Projects a geometry. If it `isBare`, it was not given as GeoJSON, and its rings may run either way. */
+  geometry(geometry: Geometry, isBare: boolean): Geometry {
+    const [{ type, coordinates, geometries }, streaming] = [geometry, this.#streaming];
+    if (type === "GeometryCollection" && Array.isArray(geometries)) {
+      return { type, geometries: geometries.map((member) => this.geometry(member ?? {}, isBare)) };
+    }
+    if (type === "Sphere" && streaming) return { type: "Polygon", coordinates: drawnRings(streaming, "sphere") };
+    const depth = DEPTHS.get(type);
+    if (depth === undefined) throw new InrectError(`${JSON.stringify(type)} is no type of GeoJSON geometry`);
+    if (Array.isArray(coordinates) && coordinates.length === 0) return { type, coordinates };
+    if (!streaming) return { type, coordinates: mapPoints(coordinates, depth, (point) => this.#mapped(point)) };
+
+    const checked = mapPoints(coordinates, depth, (point) => this.#checked(point));
+    const members = (type as string).startsWith("Multi") ? checked : [checked];
+    if ((type as string).endsWith("Point")) {
+      return { type: "MultiPoint", coordinates: drawnPoints(streaming, members as Ring, false).flat() };
+    }
+    if ((type as string).endsWith("LineString")) {
+      const lines = (members as Ring[]).flatMap((line) => drawnPoints(streaming, line, true));
+      return { type: "MultiLineString", coordinates: lines };
+    }
+    const polygons = (members as Ring[][]).map((rings) => this.#wound(rings.map(withoutClosingPoint), isBare));
+    return { type: "Polygon", coordinates: drawnRings(streaming, polygons) };
+  }
+
+  /** Projects a vertex by a plain function, which cannot say where an edge leaves the map. */
+  #mapped(point: Position): Point {
+    const pixel = (this.#project as (point: Point) => unknown)([...point] as Point);
+    if (!isFinitePoint(pixel)) refuseProject(`it gives no point for [${point}]: a d3 projection would clip there`);
+    return [pixel[0], pixel[1]];
+  }
+
+  #checked(point: Position): Position {
+    if (this.#isSpherical && Math.abs(point[1]) > 90 + POLE_SLACK) {
+      refuseProject(`[${point}] is no longitude and latitude: d3.geoIdentity draws planar coordinates`);
+    }
+    return point;
+  }
+
+  /**
+   * Returns a polygon's rings in the directions that d3 needs. GeoJSON that is wound the other way is refused, because
+   * d3 would draw the rest of the globe, while any other reader would take the polygon itself.
+   */
+  #wound(rings: Ring[], isBare: boolean): Ring[] {
+    const areas = rings.map(this.#isSpherical ? signedAreaOnSphere : signedAreaInPlane);
+    // In the plane a shell may run either way, as long as its holes run the other.
+    const [ofShell, least] = this.#isSpherical ? [1, NEGLIGIBLE_AREA] : [Math.sign(areas[0]), 0];
+    return rings.map((ring, index) => {
+      if (areas[index] * (index === 0 ? ofShell : -ofShell) >= -least) return ring;
+      if (isBare || !this.#isSpherical) return [...ring].reverse();
+      return refuseProject(
+        "d3 takes a ring of this polygon for the rest of the globe: make shells clockwise and holes " +
+          "counter-clockwise. If over a hemisphere is meant, pass the path that d3.geoPath draws as the region",
+      );
+    });
+  }
+}
+
+/** Returns the projector of the options, if they have one. */
+export function projectorOf({ project }: { project?: Projection }): Projector | undefined {
+  return project == null ? undefined : new Projector(project);
+}
