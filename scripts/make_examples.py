@@ -135,6 +135,32 @@ def islands() -> str:
     return layer(features)
 
 
+def continents() -> str:
+    """Invented lands in longitude and latitude, clockwise as d3 needs them. Two cross the antimeridian."""
+    rng = random.Random(4)
+    features = []
+    places = [
+        ("Borealia", 178, 52, 19),
+        ("Meridia", -176, 4, 20),
+        ("Westmark", 124, 18, 22),
+        ("Eastholm", -118, 22, 24),
+        ("Austra", 146, -28, 15),
+        ("Tern", -146, -26, 13),
+        ("Farside", 5, 0, 25),
+    ]
+    for name, lon, lat, radius in places:
+        phases = [rng.uniform(0, 7) for _ in range(6)]
+        ring = []
+        for angle in (-math.tau * step / 60 for step in range(60)):
+            wave = sum(math.sin((2 + k) * angle + phase) / (6 + 4 * k) for k, phase in enumerate(phases))
+            y = lat + 0.85 * radius * (1 + wave) * math.sin(angle)
+            x = lon + radius * (1 + wave) * math.cos(angle) / math.cos(math.radians(lat))
+            ring.append([round((x + 180) % 360 - 180, 1), round(y, 1)])
+        geometry = {"type": "Polygon", "coordinates": [[*ring, ring[0]]]}
+        features.append(json.dumps({"type": "Feature", "properties": {"name": name}, "geometry": geometry}))
+    return '{"type": "FeatureCollection", "features": [\n' + ",\n".join(features) + "\n]}\n"
+
+
 def tilted_photo() -> Image.Image:
     """Hills under an evening sky, turned on a black ground."""
     y, x = np.mgrid[:420, :640] / 420
@@ -159,6 +185,7 @@ if __name__ == "__main__":
     (EXAMPLES / "slotted-circle.txt").write_text(slotted_circle())
     for file, text in {**street(), **from_three_publishers(street()), "islands.geojson": islands()}.items():
         (EXAMPLES / file).write_text(text)
+    (EXAMPLES / "continents.geojson").write_text(continents())
     Image.fromarray(panorama_mask()).save(EXAMPLES / "panorama-mask.png")
     Image.fromarray(blobs_mask()).save(EXAMPLES / "blobs.png")
     tilted_photo().save(EXAMPLES / "tilted.jpg", quality=85)

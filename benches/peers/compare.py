@@ -15,7 +15,7 @@ import polygons
 from matplotlib.figure import Figure
 from measure import harness, table
 
-MODULE = "node_modules/inrect/dist/index.js"
+MODULES = "node_modules/inrect/dist"
 COLOURS = ["#e66100", "#0072b2", "#56b4e9", "#7f7f7f"]
 
 
@@ -40,8 +40,10 @@ def main(scratch: Path, picture: Path, *real: Path) -> None:
     files = [file for folder in (*real, generated) for file in sorted(folder.rglob("*"))]
     on_masks = masks.compare([file for file in files if file.suffix.lower() in (".png", ".pgm", ".pbm")])
     on_polygons = polygons.compare([file for file in files if file.suffix.lower() == ".geojson"], scratch)
-    print(f"\nThe JavaScript module has {len(gzip.compress((scratch / MODULE).read_bytes())) / 1000:.0f} kB gzipped.")
-    table("in Node.js", "d3plus", "÷ `largestRect`", "÷ `find` at any angle", "÷ `find` at one")
+    for module in sorted((scratch / MODULES).glob("*.js")):
+        print(f"\n{module.name} has {len(gzip.compress(module.read_bytes())) / 1000:.0f} kB gzipped.")
+    ours = "`largestRect`", "`find` at any angle", "`find` at one", "the small `largestRect`"
+    table("in Node.js", "d3plus", *(f"÷ {name}" for name in ours))
     # One process for each file: d3plus gets slower in one that has seen other data.
     for file in files:
         if file.suffix.lower() == ".geojson" and "d3plus, default" in on_polygons.get(file.stem, ()):

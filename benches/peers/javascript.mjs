@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import * as d3plus from "d3plus-shape";
 import { find, largestRect } from "inrect";
+import * as small from "inrect/polygons";
 
 const ROUNDS = 5;
 const TOOLS = [
@@ -12,6 +13,7 @@ const TOOLS = [
   (ring) => largestRect(ring),
   (ring) => find(ring, { angle: "any" }),
   (ring) => find(ring),
+  (ring) => small.largestRect(ring),
 ];
 
 const file = process.argv[2];
@@ -19,12 +21,13 @@ const shellOf = ({ geometry }) => (geometry.type === "Polygon" ? geometry.coordi
 const rings = JSON.parse(readFileSync(file, "utf8")).features.map(shellOf);
 const least = TOOLS.map(() => Number.POSITIVE_INFINITY);
 for (let round = 0; round < ROUNDS; round++) {
-  const [, stepped, rotated, aligned] = TOOLS.map((tool, index) => {
+  const [, stepped, rotated, aligned, ofSmall] = TOOLS.map((tool, index) => {
     const start = performance.now();
     const found = rings.map(tool);
     least[index] = Math.min(least[index], performance.now() - start);
     return found;
   });
+  assert.deepEqual(ofSmall, stepped);
   const bestOther = (at) => Math.max(stepped[at].area, aligned[at].area);
   assert(rotated.every(({ upperBound }, at) => bestOther(at) <= upperBound * (1 + 1e-9)));
 }
