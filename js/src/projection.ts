@@ -139,8 +139,8 @@ export class Projector {
   }
 
   /**
-   * Returns a polygon's rings in the directions that d3 needs. GeoJSON that is wound the other way is refused, because
-   * d3 would draw the rest of the globe, while any other reader would take the polygon itself.
+   * Returns a polygon's rings in the directions that d3 needs. A ring that runs as RFC 7946 says is reversed. One that
+   * runs as d3 needs in the plane, but not on the sphere, encloses over a hemisphere or crosses the antimeridian.
    */
   #wound(rings: Ring[], isBare: boolean): Ring[] {
     const areas = rings.map(this.#isSpherical ? signedAreaOnSphere : signedAreaInPlane);
@@ -148,10 +148,11 @@ export class Projector {
     const [ofShell, least] = this.#isSpherical ? [1, NEGLIGIBLE_AREA] : [Math.sign(areas[0]), 0];
     return rings.map((ring, index) => {
       if (areas[index] * (index === 0 ? ofShell : -ofShell) >= -least) return ring;
-      if (isBare || !this.#isSpherical) return [...ring].reverse();
+      const followsRfc = signedAreaInPlane(ring) * (index === 0 ? 1 : -1) > 0;
+      if (isBare || followsRfc || !this.#isSpherical) return [...ring].reverse();
       return refuseProject(
-        "d3 takes a ring of this polygon for the rest of the globe: make shells clockwise and holes " +
-          "counter-clockwise. If over a hemisphere is meant, pass the path that d3.geoPath draws as the region",
+        "d3 takes a ring of this polygon for the rest of the globe: if it crosses the antimeridian, reverse " +
+          "it. If over a hemisphere is meant, pass the path that d3.geoPath draws as the region",
       );
     });
   }

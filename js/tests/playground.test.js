@@ -168,7 +168,7 @@ onPage("typed lengths mean what they say, or are refused", async (page) => {
   await shows(page, "34 pieces");
 
   await page.getByRole("button", { name: "Label in a lake" }).click();
-  await enter(page, "POLYGON((0 0,10 0,2 5,0 5,0 0))", "Area");
+  await enter(page, "POLYGON((0 0,10 0,2 5,0 5,0 0))", "Area 15.6");
   await page.press("#stage", "n");
   await page.focus("#edge-length");
   await page.keyboard.press("Control+a");
@@ -230,6 +230,7 @@ onPage("a reload keeps a drawing, a file and an image, and Back reports no damag
   for (const [load, expected] of works) {
     await load();
     await shows(page, expected);
+    await page.fill("#clearance", "1");
     await reload(page);
     await shows(page, expected);
     assert.equal(await page.inputValue("#clearance"), "1");

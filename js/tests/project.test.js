@@ -45,9 +45,12 @@ test("a cap around a pole, a hemisphere and the sphere are regions", () => {
 test("GeoJSON that d3 would turn inside out is refused, and a bare ring may run either way", () => {
   const project = d3.geoEquirectangular();
   const [shell, hole] = [box(0, 0, 40, 30), box(10, 10, 20, 20)];
-  for (const region of [polygon(shell), polygon(clockwise(shell), clockwise(hole))])
-    assert.throws(() => find(region, { project }), /rest of the globe/);
   const expected = find(polygon(clockwise(shell), hole), { project }).area;
+  for (const outer of [shell, clockwise(shell)])
+    assertNear(find(polygon(outer, clockwise(hole)), { project }).area, expected);
+  const along = (y, step) => Array.from({ length: 35 }, (_, index) => [step * (index - 17), y]);
+  const vast = [...along(80, 10), ...along(-80, -10), [-170, 80]];
+  assert.throws(() => find(polygon(vast), { project }), /rest of the globe/);
   assertNear(find([shell, clockwise(hole)], { project }).area, expected);
   assert.equal(find(polygon(shell, hole), { project: d3.geoIdentity().reflectY(true) }).area, 600);
   assert.throws(() => find(box(0, 0, 500, 500), { project }), /no longitude and latitude/);

@@ -1,10 +1,9 @@
-//! Converts contours and filled outlines to the obstacles and polygons that a search takes.
+//! Converts contours to the obstacles that a search takes.
 
-use inrect::polygon::{self, Obstacle};
-use inrect_data::geometry::curve::{Curve, flatten_with_hulls};
+use inrect::polygon::Obstacle;
+use inrect_data::geometry::curve::flatten_with_hulls;
 
 use super::contour::Contour;
-use crate::vector::{CurvedPolygon, Geometry};
 use crate::{Limits, Result};
 
 /// Returns a contour as a line, or as a polygon if `is_solid`, with the hull lines of its curves.
@@ -48,28 +47,4 @@ pub(crate) fn lines_as_obstacles(open: &[Contour], limits: Limits) -> Result<Vec
         all.extend(obstacles);
     }
     Ok(all)
-}
-
-/// Returns the area that some outlines fill, by the even-odd or the nonzero rule. `scale` is the
-/// size of the shape for which it is flattened, or 0 for its own size.
-pub(crate) fn filled(
-    outlines: &[Vec<Curve>],
-    is_even_odd: bool,
-    scale: f64,
-    limits: Limits,
-) -> Result<Geometry> {
-    let mut geometry = Geometry::default();
-    if let Some(curved) = CurvedPolygon::from_fill(outlines, is_even_odd, scale) {
-        geometry.add_curved(curved);
-        limits.check_vertices(geometry.vertex_count())?;
-        return Ok(geometry);
-    }
-    let rings = flatten_with_hulls(outlines, scale, limits, &mut geometry.obstacles)?;
-    // The solver fills a single ring by its winding number anyway, so the ring keeps every vertex.
-    geometry.polygons = if rings.len() == 1 && !is_even_odd {
-        vec![rings]
-    } else {
-        polygon::fill(&rings, is_even_odd)?
-    };
-    Ok(geometry)
 }

@@ -43,7 +43,7 @@ pub(super) mod wide_line;
 use inrect_data::geometry::planar::extent_of;
 
 pub(super) use contour::{Contour, Place};
-pub(super) use convert::{filled, lines_as_obstacles, obstacles_of};
+pub(super) use convert::{lines_as_obstacles, obstacles_of};
 pub(super) use layers::LayerNames;
 pub(super) use notes::{error_with_notes, note_count};
 pub(super) use part::DrawingPart;

@@ -11,7 +11,7 @@ use super::entity::Entity;
 use super::polyline::wide_line;
 use super::{blocks, hatch};
 use crate::plural::with_count;
-use crate::vector::drawing::{self, Contour, Drawing, LayerNames};
+use crate::vector::drawing::{Contour, Drawing, LayerNames};
 use crate::vector::{Geometry, ReadOptions};
 use crate::{Diagnostic, Error, Result};
 
@@ -364,7 +364,7 @@ impl<'a> EntityWalker<'a> {
             return Ok(());
         }
         let boundaries: Vec<_> = contours.into_iter().map(|contour| contour.curves).collect();
-        let area = drawing::filled(&boundaries, true, 0.0, self.options.limits)?;
+        let area = Geometry::filled(&boundaries, true, 0.0, self.options.limits)?;
         self.vertices += area.vertex_count();
         self.found.solids.polygons.extend(area.polygons);
         self.found

@@ -7,7 +7,7 @@ use inrect_data::geometry::planar::{bounds_of, distance};
 
 use super::clip::Clip;
 use super::colour::Paint;
-use crate::vector::drawing::{self, Place};
+use crate::vector::drawing::Place;
 use crate::vector::{CurvedPolygon, Geometry, Point, Polygon};
 use crate::{Limits, Result};
 
@@ -50,7 +50,7 @@ impl Graphic {
     /// Returns the area that it fills within its clips. `scale` is the size of the shape for which
     /// it is flattened, or 0 for its own size.
     pub fn area(&self, scale: f64, limits: Limits) -> Result<Geometry> {
-        let filled = drawing::filled(&self.subpaths, self.is_even_odd, scale, limits);
+        let filled = Geometry::filled(&self.subpaths, self.is_even_odd, scale, limits);
         Ok(clipped(
             filled.map_err(|error| error.within(self.place))?,
             self.bounds,
