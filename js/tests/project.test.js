@@ -42,7 +42,7 @@ test("a cap around a pole, a hemisphere and the sphere are regions", () => {
   assertNear(areas, [5000, 20_000, 20_000], "", 2e-3);
 });
 
-test("GeoJSON that d3 would turn inside out is refused, and a bare ring may run either way", () => {
+test("a ring may run either way, unless d3 takes it to enclose over a hemisphere", () => {
   const project = d3.geoEquirectangular();
   const [shell, hole] = [box(0, 0, 40, 30), box(10, 10, 20, 20)];
   const expected = find(polygon(clockwise(shell), hole), { project }).area;
