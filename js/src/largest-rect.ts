@@ -61,7 +61,8 @@ interface Plan {
 let defaultPlan: Plan | undefined;
 
 function listOf(numbers: Numbers): number[] {
-  return Array.isArray(numbers) ? numbers.map(Number) : [Number(numbers)];
+  const isList = Array.isArray(numbers) || ArrayBuffer.isView(numbers);
+  return isList ? Array.from(numbers as ArrayLike<Numeric>, Number) : [Number(numbers)];
 }
 
 /** Converts a coordinate as d3plus's arithmetic does, except that a missing one does not become 0. */

@@ -24,6 +24,15 @@ const DEPTHS = new Map<unknown, number>([
 /** d3 takes a ring with less area than this, in steradians, to have no direction. */
 const NEGLIGIBLE_AREA = 1e-12;
 
+/** This is a fifth of the sphere, which is more than any land mass. */
+const LARGE_AREA = 0.8 * Math.PI;
+
+/** Resampling changes the area of an outline by less than this fraction. */
+const RESAMPLING_ERROR = 0.02;
+
+/** This ring tells the engine that those after it are holes. */
+const BEFORE_HOLES: Ring = Array(4).fill([0, 0]);
+
 /** A latitude may pass a pole by this many degrees, as rounded files do. */
 const POLE_SLACK = 1e-6;
 
@@ -57,12 +66,33 @@ function signedAreaInPlane(ring: Ring): number {
   return sum / 2;
 }
 
+/** Returns the area in steradians of what a ring encloses on a map of longitudes and latitudes. */
+function areaOnMap(ring: Ring): number {
+  const radians = Math.PI / 180;
+  return Math.abs(signedAreaInPlane(ring.map(([x, y]) => [x * radians, Math.sin(y * radians)])));
+}
+
+function areaOf(rings: Ring[]): number {
+  return Math.abs(rings.reduce((sum, ring) => sum + signedAreaInPlane(ring), 0));
+}
+
+/** Tells whether a tiny ring is drawn much larger in one direction than in the other, as it is on a sphere. */
+function turnsInsideOut(projection: StreamingProjection): boolean {
+  const speck = [
+    [0, 0],
+    [0, 1e-3],
+    [1e-3, 0],
+  ];
+  const [area, reversed] = [speck, [...speck].reverse()].map((ring) => areaOf(drawnRings(projection, [[ring]])));
+  return reversed > 100 * area;
+}
+
 /** The projection of all geometries and points of one call. */
 export class Projector {
   readonly #project: Projection;
   /** The projection, if it draws through a stream as d3's do. */
   readonly #streaming?: StreamingProjection;
-  /** Whether it takes longitude and latitude. Only such projections resample, and so have a precision. */
+  /** Whether it takes longitude and latitude. Only such projections have a precision, unless they are wrapped. */
   readonly #isSpherical: boolean;
   /** The CRS of the GeoJSON that was projected so far. */
   #crs?: string;
@@ -76,10 +106,11 @@ export class Projector {
       });
     }
     this.#project = project;
-    this.#isSpherical = this.#streaming !== undefined && typeof precision === "function";
+    this.#isSpherical =
+      this.#streaming !== undefined && (typeof precision === "function" || turnsInsideOut(this.#streaming));
   }
 
-  /** Whether each polygon comes out as rings in no order, which fill it by the nonzero rule. */
+  /** Whether each polygon comes out as the rings that d3 draws for its shell and for its holes. */
   get draws(): boolean {
     return this.#streaming !== undefined;
   }
@@ -120,14 +151,31 @@ export class Projector {
       const lines = (members as Ring[]).flatMap((line) => drawnPoints(streaming, line, true));
       return { type: "MultiLineString", coordinates: lines };
     }
-    const polygons = (members as Ring[][]).map((rings) => this.#wound(rings.map(withoutClosingPoint), isBare));
-    return { type: "Polygon", coordinates: drawnRings(streaming, polygons) };
+    const polygons = (members as Ring[][]).map((rings) => this.#drawn(streaming, rings, isBare));
+    const visible = polygons.filter((rings) => rings.length > 0);
+    return visible.length > 0 ? { type: "MultiPolygon", coordinates: visible } : { type: "Polygon", coordinates: [] };
+  }
+
+  /**
+   * Draws a polygon, and each of its holes by itself. d3 makes nonsense of holes that overlap or leave their shell, so
+   * the engine takes the holes away once more.
+   */
+  #drawn(streaming: StreamingProjection, given: Ring[], isBare: boolean): Ring[] {
+    const rings = given.map((ring, index) => this.#asShell(withoutClosingPoint(ring), isBare || index > 0));
+    const [shell = [], ...each] = rings.map((ring) => drawnRings(streaming, [[ring]]));
+    const holes = each.flat();
+    if (shell.length === 0 || holes.length === 0) return shell;
+    // Where a hole meets the horizon, d3 samples that at other points than for the shell alone.
+    const whole = drawnRings(streaming, [rings.map((ring, index) => (index > 0 ? [...ring].reverse() : ring))]);
+    const isSound = Math.abs(areaOf(whole) + areaOf(holes) - areaOf(shell)) < RESAMPLING_ERROR * areaOf(shell);
+    return [...(isSound ? whole : shell), BEFORE_HOLES, ...holes];
   }
 
   /** Projects a vertex by a plain function, which cannot say where an edge leaves the map. */
   #mapped(point: Position): Point {
     const pixel = (this.#project as (point: Point) => unknown)([...point] as Point);
-    if (!isFinitePoint(pixel)) refuseProject(`it gives no point for [${point}]: a d3 projection would clip there`);
+    if (!isFinitePoint(pixel))
+      refuseProject(`it must return [x, y], and returned ${pixel === null ? "null" : typeof pixel} for [${point}]`);
     return [pixel[0], pixel[1]];
   }
 
@@ -139,22 +187,25 @@ export class Projector {
   }
 
   /**
-   * Returns a polygon's rings in the directions that d3 needs. A ring that runs as RFC 7946 says is reversed. One that
-   * runs as d3 needs in the plane, but not on the sphere, encloses over a hemisphere or crosses the antimeridian.
+   * Returns a ring in the direction in which d3 fills what it encloses. d3 takes a ring that runs as RFC 7946 says for
+   * the rest of the globe. That may be meant if it is large, unless it `mayRunEitherWay`.
    */
-  #wound(rings: Ring[], isBare: boolean): Ring[] {
-    const areas = rings.map(this.#isSpherical ? signedAreaOnSphere : signedAreaInPlane);
-    // In the plane a shell may run either way, as long as its holes run the other.
-    const [ofShell, least] = this.#isSpherical ? [1, NEGLIGIBLE_AREA] : [Math.sign(areas[0]), 0];
-    return rings.map((ring, index) => {
-      if (areas[index] * (index === 0 ? ofShell : -ofShell) >= -least) return ring;
-      const followsRfc = signedAreaInPlane(ring) * (index === 0 ? 1 : -1) > 0;
-      if (isBare || followsRfc || !this.#isSpherical) return [...ring].reverse();
-      return refuseProject(
-        "d3 takes a ring of this polygon for the rest of the globe: if it crosses the antimeridian, reverse " +
-          "it. If over a hemisphere is meant, pass the path that d3.geoPath draws as the region",
-      );
-    });
+  #asShell(ring: Ring, mayRunEitherWay: boolean): Ring {
+    const [isCounterClockwise, reversed] = [signedAreaInPlane(ring) > 0, [...ring].reverse()];
+    if (!this.#isSpherical) {
+      // d3 clips a ring rightly only if it runs clockwise on the screen.
+      const isMirrored =
+        typeof this.#project === "function" && signedAreaInPlane(ring.map((point) => this.#mapped(point))) < 0;
+      return isMirrored ? reversed : ring;
+    }
+    const crosses = ring.some((point, index) => Math.abs(point[0] - ring[(index + 1) % ring.length][0]) > 180);
+    const isLarge = !crosses && areaOnMap(ring) > LARGE_AREA;
+    if (isLarge ? !isCounterClockwise : signedAreaOnSphere(ring) >= -NEGLIGIBLE_AREA) return ring;
+    if (mayRunEitherWay || (!isLarge && (isCounterClockwise || !crosses))) return reversed;
+    return refuseProject(
+      "d3 takes a ring of this polygon for the rest of the globe: reverse it, or if that is meant, pass the path " +
+        "that d3.geoPath draws as the region",
+    );
   }
 }
 

@@ -26,8 +26,11 @@ const EMPTY = '{"type":"Polygon","coordinates":[]}';
 
 /** Returns one name for the spellings of a `crs` member, given as `Encoded.geojson` holds it. */
 function crsName(geojson: string): string {
-  const code = geojson.match(/(\d+)"?}+$/)?.[1] ?? geojson;
-  return code === "{}" || code === "84" ? WGS_84 : code;
+  const { crs } = JSON.parse(geojson);
+  const name = String(
+    crs?.properties?.name ?? crs?.properties?.code ?? (typeof crs === "object" ? geojson : (crs ?? WGS_84)),
+  );
+  return /CRS:?84$/.test(name) ? WGS_84 : name.replace(/^[a-z:]*EPSG:([\d.]*:)?(?=\d+$)/i, "");
 }
 
 const WGS_84 = "4326";
@@ -224,7 +227,8 @@ export function encodeRegions(
     geojson: declared ?? (asGeoJson > 0 ? "{}" : undefined),
     projector,
   };
-  return { encoded: finished(all, columns), errors, isEmpty, isMixed: asGeoJson > 0 && asGeoJson < filled.length };
+  const plain = filled.filter(({ geojson, texts }) => geojson === undefined && !/^\s*SRID=/i.test(texts[0])).length;
+  return { encoded: finished(all, columns), errors, isEmpty, isMixed: plain > 0 && plain < filled.length };
 }
 
 /**

@@ -106,3 +106,17 @@ test("the main entry point takes WKT, paths and masks in a list", () => {
   const square = (srid) => `SRID=${srid};POLYGON((0 0,2 0,2 2,0 2,0 0))`;
   assert.deepEqual(summary(main.findMany([null, square(25832), square(2263)])), [null, 4, "undefined"]);
 });
+
+test("a region takes on no CRS in degrees from its neighbour, and compound CRSs are told apart", () => {
+  const ring = [
+    [0, 0],
+    [1, 0],
+    [1, 1],
+    [0, 1],
+    [0, 0],
+  ];
+  const declared = (name) => ({ type: "Polygon", coordinates: [ring], crs: { properties: { name }, type: "name" } });
+  assert.throws(() => main.findMany([declared("EPSG:4326"), ring]), /others are plain/);
+  assert.match(main.findMany([declared("EPSG:2263+5703"), declared("EPSG:28992+5703")])[1].message, /CRS differs/);
+  assert.equal(main.findMany([declared("EPSG:28992"), declared("urn:ogc:def:crs:EPSG::28992")])[1].area, 1);
+});

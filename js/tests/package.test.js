@@ -269,3 +269,14 @@ test("the z values of a ring give its slope, or a note", () => {
     assert.match(notes.join("\n"), /^the z values slope.*slope: "z".*$/);
   }
 });
+
+test("a curve with fill on both sides is no edge of a path", () => {
+  const circle = (x, radius) =>
+    `M${x - radius} 10a${radius} ${radius} 0 0 1 ${2 * radius} 0a${radius} ${radius} 0 0 1 ${-2 * radius} 0Z`;
+  assert.equal(find(`M0 0H20V20H0Z ${circle(10, 5)}`).area, 400);
+  // A box across two circles 10 apart has its corners at 10 cos t from their centres, and is largest where cos t is this.
+  const cosine = (Math.sqrt(33) - 1) / 8;
+  const best = (10 + 20 * cosine) * 20 * Math.sqrt(1 - cosine ** 2);
+  const { area } = find(circle(0, 10) + circle(10, 10));
+  assert(area <= best && area > best * (1 - 1e-4), String(area));
+});

@@ -42,7 +42,7 @@ test("a cap around a pole, a hemisphere and the sphere are regions", () => {
   assertNear(areas, [5000, 20_000, 20_000], "", 2e-3);
 });
 
-test("a ring may run either way, unless d3 takes it to enclose over a hemisphere", () => {
+test("a ring may run either way, unless either side of it may be meant", () => {
   const project = d3.geoEquirectangular();
   const [shell, hole] = [box(0, 0, 40, 30), box(10, 10, 20, 20)];
   const expected = find(polygon(clockwise(shell), hole), { project }).area;
@@ -50,7 +50,9 @@ test("a ring may run either way, unless d3 takes it to enclose over a hemisphere
     assertNear(find(polygon(outer, clockwise(hole)), { project }).area, expected);
   const along = (y, step) => Array.from({ length: 35 }, (_, index) => [step * (index - 17), y]);
   const vast = [...along(80, 10), ...along(-80, -10), [-170, 80]];
-  assert.throws(() => find(polygon(vast), { project }), /rest of the globe/);
+  assert.throws(() => find(polygon(clockwise(vast)), { project }), /rest of the globe/);
+  for (const region of [polygon(vast), clockwise(vast)])
+    assert(Math.abs(project.invert(find(region, { project }).center)[1]) < 1e-6);
   assertNear(find([shell, clockwise(hole)], { project }).area, expected);
   assert.equal(find(polygon(shell, hole), { project: d3.geoIdentity().reflectY(true) }).area, 600);
   assert.throws(() => find(box(0, 0, 500, 500), { project }), /no longitude and latitude/);
@@ -119,4 +121,26 @@ test("a path is filled by the nonzero rule, and its curves are exact", () => {
   assert.equal(find("M1 1"), null);
   assert.throws(() => find("M0 0L1"), /not valid SVG path data/);
   assert.throws(() => find(box(0, 0, 9, 9), { obstacles: "M0 0L9 9" }), refusal("obstacles"));
+});
+
+test("holes that overlap or leave their shell, and parts that overlap, mean what they do without a projection", () => {
+  const parts = { type: "MultiPolygon", coordinates: [[box(0, 0, 10, 10)], [clockwise(box(5, 0, 15, 10))]] };
+  const regions = [
+    polygon(box(0, 0, 20, 20), box(1, 1, 18, 19), box(2, 1, 19, 19)),
+    polygon(box(0, 0, 10, 10), box(8, -20, 40, 30)),
+    parts,
+  ];
+  const onSphere = d3
+    .geoEquirectangular()
+    .scale(180 / Math.PI)
+    .precision(0);
+  for (const project of [d3.geoIdentity(), onSphere, { stream: (sink) => onSphere.stream(sink) }])
+    for (const [index, area] of [20, 80, 150].entries()) assertNear(find(regions[index], { project }).area, area);
+  for (const ring of [box(-5, -5, 4, 3), clockwise(box(-5, -5, 4, 3))]) {
+    const project = d3.geoIdentity().clipExtent([
+      [0, 0],
+      [10, 10],
+    ]);
+    assertNear(find(ring, { project }).area, 12);
+  }
 });

@@ -1,7 +1,8 @@
 //! Decodes the geometries of a call, and decides their CRS.
 
+use inrect::polygon::fill;
 use inrect_data::crs::Crs;
-use inrect_data::geometry::{self, Geometry, geojson, svg_path};
+use inrect_data::geometry::{self, Geometry, Point, Polygon, geojson, svg_path};
 use inrect_data::{AttributeTable, Error, Limits, Result};
 use inrect_query::{Container, Geometries, Request, Value};
 use serde::Deserialize;
@@ -17,8 +18,8 @@ pub struct Texts {
     pub geojson: Option<String>,
     /// The properties that the options need, if the geometries were given as features.
     pub table: AttributeTable,
-    /// Whether a polygon's rings are what a d3 projection drew. They are then in no order, and
-    /// fill an area by the nonzero rule.
+    /// Whether a polygon's rings are what a d3 projection drew. Those of its shell then come
+    /// first, and a ring of nothing but the origin parts them from those of its holes.
     pub is_drawn: bool,
 }
 
@@ -80,12 +81,34 @@ impl Texts {
             geometry::parse_text(text, Limits::DEFAULT)?
         };
         if self.is_drawn {
-            for rings in std::mem::take(&mut geometry.polygons) {
-                geometry.add_filled(rings, false)?;
-            }
+            geometry.polygons = union_of_drawn(&geometry.polygons)?;
         }
         Ok(geometry)
     }
+}
+
+/// Returns the union of the drawn shells, each without its own holes.
+fn union_of_drawn(polygons: &[Polygon]) -> Result<Vec<Polygon>> {
+    let rings_of =
+        |rings: &[Vec<Point>], is_even_odd| fill(rings, is_even_odd).map(|all| all.concat());
+    let mut all = Vec::new();
+    for rings in polygons {
+        let mut groups = rings.split(|ring| ring.iter().all(|&point| point == [0.0; 2]));
+        let shell = groups.next().unwrap_or_default();
+        let Some(holes) = groups.next() else {
+            if let ([_], [_]) = (polygons, shell) {
+                // A single ring keeps every vertex.
+                return Ok(polygons.into());
+            }
+            all.extend(rings_of(shell, false)?);
+            continue;
+        };
+        // Of what the shell and the holes fill together, the even-odd rule takes the holes away.
+        let (shell, holes) = (rings_of(shell, false)?, rings_of(holes, false)?);
+        let together = rings_of(&[shell, holes.clone()].concat(), false)?;
+        all.extend(rings_of(&[together, holes].concat(), true)?);
+    }
+    Ok(fill(&all, false)?)
 }
 
 /// Fails on a definition in WKT, if this module has no parser for it.

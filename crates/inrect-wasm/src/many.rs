@@ -1,6 +1,6 @@
 //! Searches many polygons that share one CRS, and whose options may differ.
 
-use inrect_data::crs::Crs;
+use inrect_data::crs::{Crs, Space};
 use inrect_data::geometry::Geometry;
 use inrect_data::{Diagnostic, Error, Kind, Result};
 use inrect_query::{Coordinates, Counted, Measure, Record, Session, Solution, Tally};
@@ -20,7 +20,7 @@ struct Batch {
     varied: Option<Vec<Settings>>,
     /// For each region, the index of its settings, or `None` if it is not to be searched.
     choices: Vec<Option<usize>>,
-    /// Whether some regions are GeoJSON and others are not.
+    /// Whether some regions are plain, while others are GeoJSON or have an SRID.
     is_mixed: bool,
 }
 
@@ -113,10 +113,12 @@ impl Search {
             request.stock(true)?;
         }
         let is_guessed = coordinates.crs.is_guessed();
+        let is_in_degrees = matches!(coordinates.crs.space(), Space::LonLat { .. });
         let measure = if is_guessed && request.geographic.is_some() {
             session.measure(&Coordinates::default())?
-        } else if is_guessed && is_mixed && request.crs.is_none() {
-            let cause = "the GeoJSON may be in longitude and latitude, but other regions are plain";
+        } else if is_mixed && is_in_degrees && request.crs.is_none() && request.geographic.is_none()
+        {
+            let cause = "some regions are in longitude and latitude, but others are plain";
             return Err(Error::new(cause)
                 .advise("geographic", "takes all for degrees")
                 .advise("planar", "takes all as they are"));

@@ -297,6 +297,28 @@ pub fn flatten_with_hulls(
     outlines.iter().map(chords_of).collect()
 }
 
+/// Returns the outlines as they are flattened to the left of every curve, and to the right. The true
+/// winding number of any point lies between those of the two. The arguments must have passed
+/// [`flatten_with_hulls`].
+pub(super) fn flatten_on_both_sides(
+    outlines: &[Vec<Curve>],
+    scale: f64,
+    limits: Limits,
+) -> Result<[Vec<Vec<Point>>; 2]> {
+    let size = extent_of(outlines.iter().flatten().flat_map(Curve::control_points)).max(scale);
+    let mut rings = [Vec::new(), Vec::new()];
+    for outline in outlines {
+        let tolerance = flatness(
+            size,
+            extent_of(outline.iter().flat_map(Curve::control_points)),
+        );
+        for (rings, side) in rings.iter_mut().zip([1.0, -1.0]) {
+            rings.push(flatten(outline, tolerance, Some(side), limits)?);
+        }
+    }
+    Ok(rings)
+}
+
 #[cfg(test)]
 mod tests {
     use std::f64::consts::TAU;

@@ -2,7 +2,7 @@
 
 use inrect::polygon::{self, Obstacle};
 
-use super::curve::{Curve, flatten_with_hulls};
+use super::curve::{Curve, flatten_on_both_sides, flatten_with_hulls};
 use super::planar::bounds_of;
 use super::{CurvedPolygon, Point, Polygon, Side};
 use crate::{Error, Limits, Result};
@@ -134,12 +134,26 @@ impl Geometry {
             return Ok(geometry);
         }
         let rings = flatten_with_hulls(outlines, scale, limits, &mut geometry.obstacles)?;
+        let has_hull_lines = !geometry.obstacles.is_empty();
+        if has_hull_lines
+            && !is_even_odd
+            && polygon::fill(&rings, false)? != polygon::fill(&rings, true)?
+        {
+            // The outlines overlap, and a curve with fill on both sides must not become an obstacle.
+            // The true boundary lies where the fills of the two one-sided flattenings differ.
+            let mut both = Vec::new();
+            for rings in flatten_on_both_sides(outlines, scale, limits)? {
+                both.extend(polygon::fill(&rings, false)?.into_iter().flatten());
+            }
+            let bands = polygon::fill(&both, true)?.into_iter();
+            geometry.obstacles = bands.map(Obstacle::Polygon).collect();
+        }
         geometry.add_filled(rings, is_even_odd)?;
         Ok(geometry)
     }
 
     /// Adds the polygons that straight rings fill together, by the even-odd or the nonzero rule.
-    pub fn add_filled(&mut self, rings: Vec<Vec<Point>>, is_even_odd: bool) -> Result<()> {
+    fn add_filled(&mut self, rings: Vec<Vec<Point>>, is_even_odd: bool) -> Result<()> {
         // The solver fills a single ring by its winding number anyway, so the ring keeps every
         // vertex.
         if rings.len() == 1 && !is_even_odd {
