@@ -33,6 +33,8 @@ export class Editor {
   /** The index of the feature of a layer whose answer is shown. */
   feature?: number;
   sketch: Ring = [];
+  /** The angle that comes back when the slope is cleared. */
+  private angleOffRoof = "";
   /** Where the next point or cell is, for the keyboard and for the line that follows the pointer. */
   cursor?: Point;
 
@@ -85,14 +87,15 @@ export class Editor {
   ask(changes: Partial<Question>): void {
     const own = new Set([...this.question.own.split(" "), ...Object.keys(changes)]);
     // A roof has its own direction, which an angle that the user has not set must not contradict.
-    const ofRoof = changes.slope && !own.has("angle") ? { angle: "" } : {};
+    const ofRoof = "slope" in changes && !own.has("angle") ? { angle: changes.slope ? "" : this.angleOffRoof } : {};
+    if (!this.question.slope) this.angleOffRoof = this.question.angle;
     this.question = { ...this.question, ...ofRoof, ...changes, own: [...own].join(" ").trim() };
     this.changed("edit");
   }
 
   use(tool: string): void {
     // A sketch may become a ring of another role. If it is dropped, Undo brings it back.
-    if (tool === "move" && this.sketch.length > 1) this.history.record(this.step);
+    if (tool === "move" && this.sketch.length > 1) this.history.record({ ...this.step, question: undefined });
     [this.tool, this.sketch, this.cursor] = [tool, tool === "move" ? [] : this.sketch, undefined];
     this.choose(undefined);
   }
@@ -134,6 +137,7 @@ export class Editor {
       this.show(step.subject, step.question, step.sketch);
     } else if (step) {
       [this.subject, this.chosen] = [step.subject, undefined];
+      if (step.sketch) [this.tool, this.sketch] = step.sketch;
       this.changed("edit");
     }
   }

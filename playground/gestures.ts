@@ -133,7 +133,7 @@ export function followKeys(stage: SVGElement, editor: Editor, onLength: () => vo
   stage.onkeydown = (event) => {
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (editor.sketch.length > 0 && /^\d$/.test(key)) return onLength();
+    if (editor.sketch.length > 0 && /^[\d.,]$/.test(key)) return onLength();
     if (!(key in ARROWS || key in actions)) return;
     event.preventDefault();
     // The camera rounds to a few pixels, so a smaller step could vanish.

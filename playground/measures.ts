@@ -62,7 +62,10 @@ function textOf(editor: Editor, id: string): string {
 }
 
 function isValid(editor: Editor, id: string): boolean {
-  const value = doubtAbout(field(id).value, () => spanOf(editor.subject)) ? Number.NaN : numberIn(textOf(editor, id));
+  // A position, or the edge of a new outline, may be of any size.
+  const isOpen = id !== "edge-length" || editor.tool === "outline";
+  const span = () => (isOpen ? Number.POSITIVE_INFINITY : spanOf(start ?? editor.subject));
+  const value = doubtAbout(field(id).value, span) ? Number.NaN : numberIn(textOf(editor, id));
   return Math.abs(value) < 1e50 && (id !== "edge-length" || value > 0);
 }
 

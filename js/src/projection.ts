@@ -199,9 +199,9 @@ export class Projector {
       return isMirrored ? reversed : ring;
     }
     const crosses = ring.some((point, index) => Math.abs(point[0] - ring[(index + 1) % ring.length][0]) > 180);
-    const isLarge = !crosses && areaOnMap(ring) > LARGE_AREA;
-    if (isLarge ? !isCounterClockwise : signedAreaOnSphere(ring) >= -NEGLIGIBLE_AREA) return ring;
-    if (mayRunEitherWay || (!isLarge && (isCounterClockwise || !crosses))) return reversed;
+    const [isVast, area] = [!crosses && areaOnMap(ring) > LARGE_AREA, signedAreaOnSphere(ring)];
+    if (isVast ? !isCounterClockwise : area >= -NEGLIGIBLE_AREA) return ring;
+    if (mayRunEitherWay || !(isVast || -area > LARGE_AREA)) return reversed;
     return refuseProject(
       "d3 takes a ring of this polygon for the rest of the globe: reverse it, or if that is meant, pass the path " +
         "that d3.geoPath draws as the region",

@@ -30,7 +30,7 @@ function crsName(geojson: string): string {
   const name = String(
     crs?.properties?.name ?? crs?.properties?.code ?? (typeof crs === "object" ? geojson : (crs ?? WGS_84)),
   );
-  return /CRS:?84$/.test(name) ? WGS_84 : name.replace(/^[a-z:]*EPSG:([\d.]*:)?(?=\d+$)/i, "");
+  return /CRS:?84$/.test(name) ? WGS_84 : name.replace(/^[^+,]*EPSG[:/]([\d.]*[:/])?(?=\d+$)/i, "");
 }
 
 const WGS_84 = "4326";

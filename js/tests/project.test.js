@@ -48,6 +48,12 @@ test("a ring may run either way, unless either side of it may be meant", () => {
   const expected = find(polygon(clockwise(shell), hole), { project }).area;
   for (const outer of [shell, clockwise(shell)])
     assertNear(find(polygon(outer, clockwise(hole)), { project }).area, expected);
+  for (const center of [
+    [-165, -23],
+    [0, 90],
+    [20, -80],
+  ])
+    assert.throws(() => find(d3.geoCircle().center(center).radius(100)(), { project }), /rest of the globe/);
   const along = (y, step) => Array.from({ length: 35 }, (_, index) => [step * (index - 17), y]);
   const vast = [...along(80, 10), ...along(-80, -10), [-170, 80]];
   assert.throws(() => find(polygon(clockwise(vast)), { project }), /rest of the globe/);

@@ -11,6 +11,7 @@ mod curved_polygon;
 mod curved_ring;
 pub mod geojson;
 pub mod planar;
+mod seams;
 mod shapes;
 mod sql_mm;
 pub mod subcurve;

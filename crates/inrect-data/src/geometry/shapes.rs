@@ -133,13 +133,14 @@ impl Geometry {
             limits.check_vertices(geometry.vertex_count())?;
             return Ok(geometry);
         }
+        let outlines = &super::seams::straightened(outlines);
         let rings = flatten_with_hulls(outlines, scale, limits, &mut geometry.obstacles)?;
         let has_hull_lines = !geometry.obstacles.is_empty();
         if has_hull_lines
             && !is_even_odd
-            && polygon::fill(&rings, false)? != polygon::fill(&rings, true)?
+            && (rings.len() > 1 || polygon::fill(&rings, false)? != polygon::fill(&rings, true)?)
         {
-            // The outlines overlap, and a curve with fill on both sides must not become an obstacle.
+            // The outlines may overlap, and a curve with fill on both sides must not become an obstacle.
             // The true boundary lies where the fills of the two one-sided flattenings differ.
             let mut both = Vec::new();
             for rings in flatten_on_both_sides(outlines, scale, limits)? {
