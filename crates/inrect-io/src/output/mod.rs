@@ -180,7 +180,7 @@ impl DraftFile {
         self.sink.try_clone()
     }
 
-    /// Returns the [`sink`](Self::sink) as a file. Fails for a draft in memory.
+    /// Returns such a handle as a file. Fails for a draft in memory.
     pub fn try_clone(&self) -> io::Result<File> {
         match self.sink()? {
             Sink::File(file) => Ok(file),
