@@ -71,6 +71,7 @@ export class Editor {
   show(subject: Subject, question: Question, [tool, sketch]: Step["sketch"] = ["move", []]): void {
     [this.subject, this.question, this.feature] = [subject, question, undefined];
     [this.tool, this.chosen, this.sketch, this.cursor] = [tool, undefined, sketch, undefined];
+    this.angleOffRoof = question.angle;
     this.camera.fit(subject);
     this.changed("load");
   }

@@ -51,7 +51,8 @@ export class History {
   travel(isForward: boolean, present: Required<Step>): Step | undefined {
     const [from, to] = isForward ? [this.future, this.past] : [this.past, this.future];
     const step = from.pop();
-    if (step) to.push(step.question ? present : { subject: present.subject });
+    if (step)
+      to.push({ ...present, question: step.question && present.question, sketch: step.sketch && present.sketch });
     this.endRun();
     return step;
   }

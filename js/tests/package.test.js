@@ -277,6 +277,7 @@ test("a curve with fill on both sides is no edge of a path", () => {
   assert.equal(find(`M0 0H20V20H0Z ${circle(10, 5).repeat(2)}`).area, 400);
   assert.equal(find("M0 0H10Q14 5 10 10H0Z M10 0H20V10H10Q14 5 10 0Z").area, 200);
   assert(find(circle(10, 10) + circle(10, 5).replaceAll("0 0 1", "0 0 0") + circle(10, 5)).area > 199.99);
+  assert(find("M0 0H10.2Q16 5 10.2 10H0Z M20.3 0V10h-10.1Q16 5 10.2 0Z").area > 202.99);
   // A box across two circles 10 apart has its corners at 10 cos t from their centres, and is largest where cos t is this.
   const cosine = (Math.sqrt(33) - 1) / 8;
   const best = (10 + 20 * cosine) * 20 * Math.sqrt(1 - cosine ** 2);

@@ -133,7 +133,7 @@ impl Geometry {
             limits.check_vertices(geometry.vertex_count())?;
             return Ok(geometry);
         }
-        let outlines = &super::seams::straightened(outlines);
+        let outlines = &super::seams::straightened(outlines, is_even_odd);
         let rings = flatten_with_hulls(outlines, scale, limits, &mut geometry.obstacles)?;
         let has_hull_lines = !geometry.obstacles.is_empty();
         if has_hull_lines
