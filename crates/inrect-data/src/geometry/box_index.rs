@@ -25,7 +25,19 @@ impl BoxIndex {
 
     /// Visits the index of each box that intersects or touches the window.
     pub fn for_each_intersecting(&self, window: [Point; 2], mut visit: impl FnMut(usize)) {
-        self.search(&self.boxes, 1, window, &mut visit);
+        self.any_intersecting(window, |index| {
+            visit(index);
+            false
+        });
+    }
+
+    /// Returns whether the index of any box that intersects or touches the window passes a test.
+    pub fn any_intersecting(
+        &self,
+        window: [Point; 2],
+        mut test: impl FnMut(usize) -> bool,
+    ) -> bool {
+        self.search(&self.boxes, 1, window, &mut test)
     }
 
     fn search(
@@ -33,19 +45,17 @@ impl BoxIndex {
         run: &[([Point; 2], usize)],
         node: usize,
         window: [Point; 2],
-        visit: &mut impl FnMut(usize),
-    ) {
+        test: &mut impl FnMut(usize) -> bool,
+    ) -> bool {
         if run.len() <= LEAF_SIZE {
-            for &(bounds, index) in run {
-                if intersects(bounds, window) {
-                    visit(index);
-                }
-            }
-        } else if intersects(self.nodes[node], window) {
-            let (first, second) = run.split_at(run.len() / 2);
-            self.search(first, 2 * node, window, visit);
-            self.search(second, 2 * node + 1, window, visit);
+            return run
+                .iter()
+                .any(|&(bounds, index)| intersects(bounds, window) && test(index));
         }
+        let (first, second) = run.split_at(run.len() / 2);
+        intersects(self.nodes[node], window)
+            && (self.search(first, 2 * node, window, test)
+                || self.search(second, 2 * node + 1, window, test))
     }
 }
 

@@ -129,6 +129,15 @@ impl Curve {
         [self.0[0], self.0[self.0.len() - 1]].map(to_cartesian)
     }
 
+    pub fn reversed(&self) -> Self {
+        Self(self.0.iter().rev().copied().collect())
+    }
+
+    /// Returns the point at a parameter from 0 to 1.
+    pub fn point_at(&self, at: f64) -> Point {
+        self.split(at)[0].ends()[1]
+    }
+
     /// Returns the parts before and after a parameter from 0 to 1, by de Casteljau's algorithm.
     pub fn split(&self, at: f64) -> [Self; 2] {
         let (mut row, mut first, mut second) = (self.0.clone(), Vec::new(), Vec::new());
@@ -160,7 +169,7 @@ impl Curve {
         if distance_to_segment(point, start, end) > self.deviation() + tolerance {
             return None;
         }
-        let gap = |at: f64| distance(self.split(at)[0].ends()[1], point);
+        let gap = |at: f64| distance(self.point_at(at), point);
         let (mut best, mut reach) = (0.5f64, 0.5);
         for _ in 0..ROUNDS {
             let step = 2.0 * reach / f64::from(STEPS);
@@ -337,7 +346,7 @@ mod tests {
         assert!(!curves.is_empty());
         for curve in curves {
             for at in [0.0, 0.2, 0.5, 0.9, 1.0] {
-                let point = curve.split(at)[0].ends()[1];
+                let point = curve.point_at(at);
                 assert!(
                     (distance(point, centre) - radius).abs() < 1e-12,
                     "{point:?}"

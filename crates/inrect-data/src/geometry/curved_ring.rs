@@ -84,6 +84,14 @@ impl CurvedRing {
         }
     }
 
+    /// Returns the curves in the direction that has the polygon on their left.
+    pub(super) fn with_interior_on_left(&self) -> Vec<Curve> {
+        if self.interior_side > 0.0 {
+            return self.curves.clone();
+        }
+        self.curves.iter().rev().map(Curve::reversed).collect()
+    }
+
     /// Returns the box of the control points.
     pub(super) fn bounds(&self) -> [Point; 2] {
         bounds_of(self.curves.iter().flat_map(Curve::control_points))

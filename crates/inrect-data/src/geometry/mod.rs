@@ -10,6 +10,7 @@ pub mod curve;
 mod curved_polygon;
 mod curved_ring;
 pub mod geojson;
+mod noding;
 pub mod planar;
 mod seams;
 mod shapes;

@@ -1,67 +1,199 @@
-//! Takes the seams out of a filled path. A seam is a curve that two subpaths share, in directions
+//! Takes the seams out of a filled path. A seam is a curve that two outlines share, in directions
 //! that leave the fill the same on both its sides.
+//!
+//! Both copies of a seam are replaced with their chord. The chords cancel exactly, while flattened
+//! curves would leave a gap.
 
-use std::collections::BTreeMap;
-
+use super::box_index::{BoxIndex, grown};
 use super::curve::Curve;
-use super::planar::{Point, bounds_of, distance};
+use super::noding::{noded, tolerance_of};
+use super::planar::{Point, distance};
+use crate::{Limits, Result};
 
-/// Two points are the same if they agree to this fraction of the path's size. Relative coordinates
-/// add up with smaller errors than that.
-const ROUNDING: f64 = 1e-11;
+/// Outlines that fill the same area as some others, but have no curved seams.
+pub(super) struct Seamless {
+    pub outlines: Vec<Vec<Curve>>,
+    pub had_seams: bool,
+}
 
-/// Welds the ends of all curves, and replaces both curves of each seam with their chord. The chords
-/// cancel exactly, while flattened curves would leave a gap.
-pub(super) fn straightened(outlines: &[Vec<Curve>], is_even_odd: bool) -> Vec<Vec<Curve>> {
-    let [min, max] = bounds_of(outlines.iter().flatten().flat_map(Curve::control_points));
-    let step = ROUNDING * distance(min, max);
-    let rounded =
-        |point: Point| [0, 1].map(|axis| ((point[axis] - min[axis]) / step).round() as i64);
-    let mut all = outlines.to_vec();
-    let is_finite = |curve: &Curve| {
-        curve
-            .0
-            .as_flattened()
-            .iter()
-            .all(|number| number.is_finite())
-    };
-    if !step.is_normal() || !outlines.iter().flatten().all(is_finite) {
-        return all;
+impl Seamless {
+    pub fn new(outlines: &[Vec<Curve>], is_even_odd: bool, limits: Limits) -> Result<Self> {
+        let Some(tolerance) = tolerance_of(outlines) else {
+            return Ok(Self {
+                outlines: outlines.to_vec(),
+                had_seams: false,
+            });
+        };
+        let mut outlines = noded(outlines, tolerance, limits)?;
+        let all = outlines.iter_mut().flatten();
+        let mut curves = Vec::from_iter(all.filter(|curve| curve.0.len() > 2));
+        // Copies differ by what the welding of their ends has moved.
+        let had_seams = straighten(&mut curves, is_even_odd, 4.0 * tolerance);
+        Ok(Self {
+            outlines,
+            had_seams,
+        })
     }
-    let mut welded = BTreeMap::new();
-    for curve in all.iter_mut().flatten() {
-        for (index, end) in [0, curve.0.len() - 1].into_iter().zip(curve.ends()) {
-            let [x, y] = *welded.entry(rounded(end)).or_insert(end);
-            if [x, y] != end {
-                let weight = curve.0[index][2];
-                curve.0[index] = [x * weight, y * weight, weight];
+}
+
+/// Straightens the curves that cancel, and returns whether there were any. The copies of a curve
+/// that remain are made equal, so that they are flattened alike.
+fn straighten(curves: &mut [&mut Curve], is_even_odd: bool, tolerance: f64) -> bool {
+    let keys = Vec::from_iter(curves.iter().map(|curve| key_of(curve)));
+    let index = BoxIndex::new(keys.iter().map(|&key| grown([key; 2], tolerance)));
+    let (mut is_done, mut has_seams) = (vec![false; curves.len()], false);
+    for first in 0..curves.len() {
+        if is_done[first] {
+            continue;
+        }
+        let directions = [curves[first].clone(), curves[first].reversed()];
+        let mut copies = [Vec::new(), Vec::new()];
+        index.for_each_intersecting([keys[first]; 2], |other| {
+            let is_copy = |curve| !is_done[other] && are_equal(curve, curves[other], tolerance);
+            if let Some(direction) = directions.iter().position(is_copy) {
+                is_done[other] = true;
+                copies[direction].push(other);
+            }
+        });
+        let [along, against] = [copies[0].len(), copies[1].len()];
+        let remaining = if is_even_odd {
+            [(along + against) % 2, 0]
+        } else {
+            [along.saturating_sub(against), against.saturating_sub(along)]
+        };
+        for ((copies, curve), remaining) in copies.iter().zip(&directions).zip(remaining) {
+            has_seams |= copies.len() > remaining;
+            for (position, &copy) in copies.iter().enumerate() {
+                *curves[copy] = if position < remaining {
+                    curve.clone()
+                } else {
+                    Curve::through(&curve.ends())
+                };
+            }
+        }
+    }
+    has_seams
+}
+
+/// Returns a point that copies of a curve share, whichever way they run, and that other curves
+/// seldom do.
+fn key_of(curve: &Curve) -> Point {
+    let ([start, end], middle) = (curve.ends(), curve.point_at(0.5));
+    [0, 1].map(|axis| middle[axis] + start[axis].min(end[axis]))
+}
+
+/// Compares two curves in standard form. Rational curves of degrees m and n are equal if they agree
+/// at m + n + 1 parameters, so a quadratic also equals its form as a cubic.
+fn are_equal(one: &Curve, other: &Curve, tolerance: f64) -> bool {
+    let steps = one.0.len() + other.0.len() - 2;
+    let mut parameters = (1..steps).map(|step| step as f64 / steps as f64);
+    one.ends() == other.ends()
+        && parameters.all(|at| distance(one.point_at(at), other.point_at(at)) <= tolerance)
+}
+
+#[cfg(test)]
+mod tests {
+    use inrect::polygon::{self, Obstacles, Options, Region};
+
+    use super::super::svg_path::PathBuilder;
+    use super::super::{Geometry, parse_text};
+    use super::*;
+
+    fn outlines(path: &str) -> Vec<Vec<Curve>> {
+        let mut builder = PathBuilder::default();
+        builder.path(path).unwrap();
+        builder.finish()
+    }
+
+    fn largest_area(geometry: Geometry) -> f64 {
+        let geometry = geometry.into_straight();
+        let region = Region::new(&geometry.polygons).unwrap();
+        let options = Options::new().obstacles(Obstacles::new(geometry.obstacles).unwrap());
+        polygon::find(&region, &options).unwrap().area()
+    }
+
+    fn assert_area(outlines: &[Vec<Curve>], is_even_odd: bool, expected: f64) {
+        let filled = Geometry::filled(outlines, is_even_odd, 0.0, Limits::DEFAULT).unwrap();
+        let area = largest_area(filled);
+        assert!((area - expected).abs() < 1e-3, "{area} in {outlines:?}");
+    }
+
+    #[test]
+    fn a_rectangle_crosses_a_seam_however_its_sides_are_written() {
+        for (path, area) in [
+            (
+                "M0 0H10.2Q16 5 10.2 10H0Z M20.3 0V10h-10.1Q16 5 10.2 0Z",
+                203.0,
+            ),
+            (
+                "M.1 .2h10.1l.7 10.1H.1Z M20.3 .2v10.1h-9.4l-.7 -10.1Z",
+                204.02,
+            ),
+            ("M0 0H10Q14 5 10 10H0Z M10 0Q14 5 10 10H20V0Z", 200.0),
+            (
+                "M0 0H10Q14 5 10 10H0Z M10 0H20V10H10Q12 7.5 12 5Q12 2.5 10 0Z",
+                200.0,
+            ),
+            ("M0 0H10Q13 6 10 9H0Z M10 0H20V9H10C12 7 12 4 10 0Z", 180.0),
+            ("M0 0H10L10.9 9H0Z M10 0H20V9H10.9L10.3 3Z", 180.0),
+            (
+                "M0 0H20V20H0Z M15 10A5 5 0 0 0 5 10A5 5 0 0 0 15 10Z \
+                 M13 14A5 5 0 0 1 7 6A5 5 0 0 1 13 14Z",
+                400.0,
+            ),
+        ] {
+            for is_even_odd in [false, true] {
+                assert_area(&outlines(path), is_even_odd, area);
             }
         }
     }
 
-    let mut unpaired = BTreeMap::<_, Vec<[usize; 2]>>::new();
-    for (outline, curves) in outlines.iter().enumerate() {
-        for (index, curve) in curves.iter().enumerate() {
-            // The middle tells apart arcs that differ only in their weights.
-            let middle = rounded(curve.split(0.5)[0].ends()[1]);
-            let mut own = Vec::from_iter(curve.control_points().map(rounded));
-            let mut partner = Vec::from_iter(own.iter().rev().copied());
-            if is_even_odd {
-                // The direction does not count, so both curves get the same key.
-                own = own.min(partner);
-                partner = own.clone();
-            }
-            let Some(other) = unpaired.get_mut(&(middle, partner)).and_then(Vec::pop) else {
-                unpaired
-                    .entry((middle, own))
-                    .or_default()
-                    .push([outline, index]);
-                continue;
-            };
-            for [outline, index] in [[outline, index], other] {
-                all[outline][index] = Curve::through(&all[outline][index].ends());
-            }
+    #[test]
+    fn a_thin_gap_between_two_curves_is_no_seam() {
+        let path = "M0 0H10Q14 5 10 10H0Z M10 0H20V10H10Q14.0000001 5 10 0Z";
+        for is_even_odd in [false, true] {
+            assert_area(&outlines(path), is_even_odd, 100.0);
         }
     }
-    all
+
+    #[test]
+    fn two_halves_of_a_rectangle_are_whole_wherever_their_seam_is_split() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..40 {
+            let mut seam = Curve::through(&[[10.0, 0.0]; 4]);
+            for (control, y) in seam.0[1..].iter_mut().zip([3.0, 7.0, 10.0]) {
+                let point = [6.0 + 8.0 * random.f64(), y, 1.0];
+                let weight = 0.5 + random.f64();
+                *control = point.map(|part| part * weight);
+            }
+            let [start, end] = seam.ends();
+            let halves = [0.0, 20.0].map(|side| {
+                let [first, rest] = seam.split(0.1 + 0.8 * random.f64());
+                let mut half = vec![first];
+                half.extend(rest.split(0.1 + 0.8 * random.f64()));
+                let frame = [end, [side, 10.0], [side, 0.0], start];
+                half.extend(frame.windows(2).map(Curve::through));
+                if random.bool() {
+                    half = half.iter().rev().map(Curve::reversed).collect();
+                }
+                half
+            });
+            assert_area(&halves, random.bool(), 200.0);
+        }
+    }
+
+    #[test]
+    fn the_polygons_of_a_multisurface_are_merged_only_if_they_share_an_arc() {
+        let halves = |gap: f64| {
+            let right = 12.0 + gap;
+            let text = format!(
+                "MULTISURFACE(\
+                 CURVEPOLYGON(COMPOUNDCURVE((10 10,0 10,0 0,10 0),CIRCULARSTRING(10 0,12 5,10 10))),\
+                 CURVEPOLYGON(COMPOUNDCURVE((10 10,20 10,20 0,10 0),CIRCULARSTRING(10 0,{right} 5,10 10))))"
+            );
+            parse_text(&text, Limits::DEFAULT).unwrap()
+        };
+        assert_eq!(largest_area(halves(0.0)), 200.0);
+        assert_eq!(halves(0.1).curved.len(), 2);
+    }
 }

@@ -4,6 +4,7 @@ use inrect::polygon::{self, Obstacle};
 
 use super::curve::{Curve, flatten_on_both_sides, flatten_with_hulls};
 use super::planar::bounds_of;
+use super::seams::Seamless;
 use super::{CurvedPolygon, Point, Polygon, Side};
 use crate::{Error, Limits, Result};
 
@@ -133,7 +134,7 @@ impl Geometry {
             limits.check_vertices(geometry.vertex_count())?;
             return Ok(geometry);
         }
-        let outlines = &super::seams::straightened(outlines, is_even_odd);
+        let outlines = &Seamless::new(outlines, is_even_odd, limits)?.outlines;
         let rings = flatten_with_hulls(outlines, scale, limits, &mut geometry.obstacles)?;
         let has_hull_lines = !geometry.obstacles.is_empty();
         if has_hull_lines

@@ -2,7 +2,8 @@
 //! WKB both build them here.
 
 use super::curve::{Curve, LARGEST_NUMBER, flatten_with_hulls};
-use super::{CurvedPolygon, Geometry, Point};
+use super::seams::Seamless;
+use super::{CurvedPolygon, CurvedRing, Geometry, Point};
 use crate::{Error, Limits, Result};
 
 /// A line string, a circular string, or a compound curve of both.
@@ -64,6 +65,24 @@ impl Geometry {
         let chords = polygon.iter().map(Vec::len).sum();
         self.polygons.push(polygon);
         self.count_flattened(limits, chords)
+    }
+
+    /// Replaces the curved polygons with their union if some of them share an arc. Each alone is
+    /// flattened on its inner side, which would leave a gap between them.
+    pub(super) fn merge_along_seams(&mut self, limits: Limits) -> Result<()> {
+        if self.curved.len() < 2 {
+            return Ok(());
+        }
+        let rings = self.curved.iter().flat_map(|(_, polygon)| &polygon.rings);
+        let outlines = Vec::from_iter(rings.map(CurvedRing::with_interior_on_left));
+        if Seamless::new(&outlines, false, limits)?.had_seams {
+            let union = Self::filled(&outlines, false, 0.0, limits)?;
+            self.curved.clear();
+            self.polygons.extend(union.polygons);
+            self.obstacles.extend(union.obstacles);
+            self.add_curved(union.curved.into_iter().map(|(_, polygon)| polygon));
+        }
+        Ok(())
     }
 
     /// Counts chords against the limit on vertices. A few bytes of arcs may give thousands of

@@ -35,6 +35,7 @@ const CURVES: [u32; 3] = [LINE_STRING, CIRCULAR_STRING, COMPOUND_CURVE];
 pub fn parse(bytes: &[u8], limits: Limits) -> Result<Geometry> {
     let mut parser = Parser::new(bytes, limits);
     parser.geometry(0, &[])?;
+    parser.into.merge_along_seams(limits)?;
     match parser.bytes.rest.len() {
         0 => Ok(parser.into),
         left => Err(Error::new(format!(

@@ -92,6 +92,7 @@ pub fn parse(text: &str, limits: Limits) -> Result<Geometry> {
         return Err(parser.expected("the end of the geometry"));
     }
     limits.check_vertices(geometry.vertex_count())?;
+    geometry.merge_along_seams(limits)?;
     Ok(geometry)
 }
 

@@ -96,8 +96,9 @@ mod tests {
                 .collect();
             let curve = Curve::through(&controls);
             let margin = [0.0, 1e-6, 0.3][random.usize(..3)];
-            let near =
-                curve.split(random.f64())[0].ends()[1].map(|at| at + margin * (random.f64() - 0.5));
+            let near = curve
+                .point_at(random.f64())
+                .map(|at| at + margin * (random.f64() - 0.5));
             let size = [0.0, 0.01, 5.0][random.usize(..3)];
             let bounds = AABB::from_corners(near, near.map(|at| at + size * (random.f64() - 0.5)));
             assert!(

@@ -137,11 +137,7 @@ fn chained(hatch: &Entity, mut edges: Vec<Vec<Curve>>) -> Result<Vec<Curve>> {
             (None, None) => false,
         };
         if is_backwards {
-            path.extend(
-                edge.iter()
-                    .rev()
-                    .map(|curve| Curve(curve.0.iter().rev().copied().collect())),
-            );
+            path.extend(edge.iter().rev().map(Curve::reversed));
         } else {
             path.extend(edge.iter().cloned());
         }

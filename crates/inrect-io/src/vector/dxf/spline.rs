@@ -192,7 +192,7 @@ mod tests {
         let mut groups = vec![(71, 2.0), (41, 1.0), (41, 0.5f64.sqrt()), (41, 1.0)];
         groups.extend([0.0, 0.0, 0.0, 1.0, 1.0, 1.0].map(|knot| (40, knot)));
         let found = spline(&groups, 10, &[[1.0, 0.0], [1.0, 1.0], [0.0, 1.0]]);
-        assert!((distance(found[0].split(0.3)[0].ends()[1], [0.0; 2]) - 1.0).abs() < 1e-15);
+        assert!((distance(found[0].point_at(0.3), [0.0; 2]) - 1.0).abs() < 1e-15);
     }
 
     #[test]
