@@ -13,7 +13,8 @@ use crate::{Limits, Result};
 /// Outlines that fill the same area as some others, but have no curved seams.
 pub(super) struct Seamless {
     pub outlines: Vec<Vec<Curve>>,
-    pub had_seams: bool,
+    /// Whether any curve was given more than once, whether or not its copies cancelled.
+    pub has_shared_curves: bool,
 }
 
 impl Seamless {
@@ -21,27 +22,27 @@ impl Seamless {
         let Some(tolerance) = tolerance_of(outlines) else {
             return Ok(Self {
                 outlines: outlines.to_vec(),
-                had_seams: false,
+                has_shared_curves: false,
             });
         };
         let mut outlines = noded(outlines, tolerance, limits)?;
         let all = outlines.iter_mut().flatten();
         let mut curves = Vec::from_iter(all.filter(|curve| curve.0.len() > 2));
         // Copies differ by what the welding of their ends has moved.
-        let had_seams = straighten(&mut curves, is_even_odd, 4.0 * tolerance);
+        let has_shared_curves = straighten(&mut curves, is_even_odd, 4.0 * tolerance);
         Ok(Self {
             outlines,
-            had_seams,
+            has_shared_curves,
         })
     }
 }
 
-/// Straightens the curves that cancel, and returns whether there were any. The copies of a curve
-/// that remain are made equal, so that they are flattened alike.
+/// Straightens the curves that cancel, and returns whether any curve has a copy. The copies that
+/// remain are made equal, so that they are flattened alike.
 fn straighten(curves: &mut [&mut Curve], is_even_odd: bool, tolerance: f64) -> bool {
     let keys = Vec::from_iter(curves.iter().map(|curve| key_of(curve)));
     let index = BoxIndex::new(keys.iter().map(|&key| grown([key; 2], tolerance)));
-    let (mut is_done, mut has_seams) = (vec![false; curves.len()], false);
+    let (mut is_done, mut has_copies) = (vec![false; curves.len()], false);
     for first in 0..curves.len() {
         if is_done[first] {
             continue;
@@ -56,13 +57,13 @@ fn straighten(curves: &mut [&mut Curve], is_even_odd: bool, tolerance: f64) -> b
             }
         });
         let [along, against] = [copies[0].len(), copies[1].len()];
+        has_copies |= along + against > 1;
         let remaining = if is_even_odd {
             [(along + against) % 2, 0]
         } else {
             [along.saturating_sub(against), against.saturating_sub(along)]
         };
         for ((copies, curve), remaining) in copies.iter().zip(&directions).zip(remaining) {
-            has_seams |= copies.len() > remaining;
             for (position, &copy) in copies.iter().enumerate() {
                 *curves[copy] = if position < remaining {
                     curve.clone()
@@ -72,7 +73,7 @@ fn straighten(curves: &mut [&mut Curve], is_even_odd: bool, tolerance: f64) -> b
             }
         }
     }
-    has_seams
+    has_copies
 }
 
 /// Returns a point that copies of a curve share, whichever way they run, and that other curves
@@ -134,6 +135,7 @@ mod tests {
                 "M0 0H10Q14 5 10 10H0Z M10 0H20V10H10Q12 7.5 12 5Q12 2.5 10 0Z",
                 200.0,
             ),
+            ("M0 0H10Q14 5 10 10H20V0H10Q14 5 10 10H0Z", 200.0),
             ("M0 0H10Q13 6 10 9H0Z M10 0H20V9H10C12 7 12 4 10 0Z", 180.0),
             ("M0 0H10L10.9 9H0Z M10 0H20V9H10.9L10.3 3Z", 180.0),
             (

@@ -134,12 +134,15 @@ impl Geometry {
             limits.check_vertices(geometry.vertex_count())?;
             return Ok(geometry);
         }
-        let outlines = &Seamless::new(outlines, is_even_odd, limits)?.outlines;
+        let seamless = Seamless::new(outlines, is_even_odd, limits)?;
+        let outlines = &seamless.outlines;
         let rings = flatten_with_hulls(outlines, scale, limits, &mut geometry.obstacles)?;
         let has_hull_lines = !geometry.obstacles.is_empty();
         if has_hull_lines
             && !is_even_odd
-            && (rings.len() > 1 || polygon::fill(&rings, false)? != polygon::fill(&rings, true)?)
+            && (rings.len() > 1
+                || seamless.has_shared_curves
+                || polygon::fill(&rings, false)? != polygon::fill(&rings, true)?)
         {
             // The outlines may overlap, and a curve with fill on both sides must not become an obstacle.
             // The true boundary lies where the fills of the two one-sided flattenings differ.

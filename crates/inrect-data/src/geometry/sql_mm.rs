@@ -75,7 +75,7 @@ impl Geometry {
         }
         let rings = self.curved.iter().flat_map(|(_, polygon)| &polygon.rings);
         let outlines = Vec::from_iter(rings.map(CurvedRing::with_interior_on_left));
-        if Seamless::new(&outlines, false, limits)?.had_seams {
+        if Seamless::new(&outlines, false, limits)?.has_shared_curves {
             let union = Self::filled(&outlines, false, 0.0, limits)?;
             self.curved.clear();
             self.polygons.extend(union.polygons);
