@@ -195,7 +195,7 @@ impl Curve {
     }
 
     /// Returns an upper bound on the curve's distance from its chord.
-    fn deviation(&self) -> f64 {
+    pub(super) fn deviation(&self) -> f64 {
         deviation_of(&Vec::from_iter(self.control_points()))
     }
 

@@ -18,6 +18,7 @@ mod sql_mm;
 pub mod subcurve;
 pub mod svg_path;
 mod transform;
+mod union;
 pub mod wkb;
 pub mod wkt;
 

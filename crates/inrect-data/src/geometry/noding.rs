@@ -14,6 +14,9 @@ use crate::{Limits, Result};
 /// add up with smaller errors than that.
 const ROUNDING: f64 = 1e-11;
 
+/// Testing this many nodes costs about as much as halving a line to rule some of them out.
+const FEW_NODES: usize = 32;
+
 /// Returns the distance within which two points of the outlines are the same, or `None` if their
 /// coordinates are out of range.
 pub(super) fn tolerance_of(outlines: &[Vec<Curve>]) -> Option<f64> {
@@ -81,9 +84,24 @@ impl Nodes {
 
     /// Adds the pieces of a curve between the nodes that it passes.
     fn split(&self, curve: &Curve, pieces: &mut Vec<Curve>) {
+        // Drawing programs often write a straight edge as a Bézier curve.
+        let is_straight = curve.deviation() <= self.tolerance;
+        let mut rest = if is_straight {
+            Curve::through(&curve.ends())
+        } else {
+            curve.clone()
+        };
         let [mut from, end] = curve.ends().map(|end| self.welded(end));
-        let (mut rest, mut done) = (curve.clone(), 0.0);
-        for (parameter, node) in self.passed_by(curve) {
+        let mut passed = self.passed_by(&rest);
+        // Nodes that lie exactly on an edge open no crack, and a chart's axis may have thousands.
+        let is_level = |axis: usize| {
+            from[axis] == end[axis] && passed.iter().all(|(_, node)| node[axis] == end[axis])
+        };
+        if is_straight && (0..2).any(is_level) {
+            passed.clear();
+        }
+        let mut done = 0.0;
+        for (parameter, node) in passed {
             if node != from && parameter < 1.0 {
                 let [before, after] = rest.split((parameter - done) / (1.0 - done));
                 pieces.push(in_standard_form(before, [from, node]));
@@ -104,7 +122,16 @@ impl Nodes {
         curve.subdivide(|subcurve| {
             let bounds = bounds_of(subcurve.controls.iter().copied());
             if !subcurve.is_smallest && distance(bounds[0], bounds[1]) > 4.0 * self.tolerance {
-                return self.index.any_intersecting(bounds, is_foreign);
+                // A line's parameter is linear, so its nodes can be projected as soon as they are few.
+                let few = if curve.0.len() == 2 { FEW_NODES } else { 0 };
+                let mut count = 0;
+                let has_more = self.index.any_intersecting(bounds, |node| {
+                    count += usize::from(is_foreign(node));
+                    count > few
+                });
+                if has_more || count == 0 {
+                    return has_more;
+                }
             }
             let [start, end] = subcurve.ends();
             let chord = vector_between(start, end);
@@ -162,7 +189,7 @@ mod tests {
 
     #[test]
     fn the_pieces_count_against_the_limit_on_vertices() {
-        let zigzag = Vec::from_iter((0..40).map(|i| [f64::from(i * (i % 2 * 2 - 1)), 0.0]));
+        let zigzag = Vec::from_iter((0..40).map(|i| [f64::from(i * (i % 2 * 2 - 1)); 2]));
         let limits = Limits {
             vertices: 100,
             ..Limits::DEFAULT

@@ -1,5 +1,5 @@
-//! Takes the seams out of a filled path. A seam is a curve that two outlines share, in directions
-//! that leave the fill the same on both its sides.
+//! Takes the seams out of a filled path. A seam is a curve that the path runs along twice, in
+//! directions that leave the fill the same on both its sides.
 //!
 //! Both copies of a seam are replaced with their chord. The chords cancel exactly, while flattened
 //! curves would leave a gap.
@@ -15,6 +15,8 @@ pub(super) struct Seamless {
     pub outlines: Vec<Vec<Curve>>,
     /// Whether any curve was given more than once, whether or not its copies cancelled.
     pub has_shared_curves: bool,
+    /// For each outline, whether it lost a curve.
+    pub had_seam: Vec<bool>,
 }
 
 impl Seamless {
@@ -23,14 +25,23 @@ impl Seamless {
             return Ok(Self {
                 outlines: outlines.to_vec(),
                 has_shared_curves: false,
+                had_seam: vec![false; outlines.len()],
             });
         };
         let mut outlines = noded(outlines, tolerance, limits)?;
+        let curves_in =
+            |outline: &Vec<Curve>| outline.iter().filter(|curve| curve.0.len() > 2).count();
+        let before = Vec::from_iter(outlines.iter().map(curves_in));
         let all = outlines.iter_mut().flatten();
         let mut curves = Vec::from_iter(all.filter(|curve| curve.0.len() > 2));
         // Copies differ by what the welding of their ends has moved.
         let has_shared_curves = straighten(&mut curves, is_even_odd, 4.0 * tolerance);
+        let after = outlines.iter().map(curves_in);
         Ok(Self {
+            had_seam: after
+                .zip(before)
+                .map(|(after, before)| after < before)
+                .collect(),
             outlines,
             has_shared_curves,
         })
@@ -93,11 +104,11 @@ fn are_equal(one: &Curve, other: &Curve, tolerance: f64) -> bool {
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use inrect::polygon::{self, Obstacles, Options, Region};
 
     use super::super::svg_path::PathBuilder;
-    use super::super::{Geometry, parse_text};
+    use super::super::{Geometry, Side};
     use super::*;
 
     fn outlines(path: &str) -> Vec<Vec<Curve>> {
@@ -106,10 +117,11 @@ mod tests {
         builder.finish()
     }
 
-    fn largest_area(geometry: Geometry) -> f64 {
-        let geometry = geometry.into_straight();
-        let region = Region::new(&geometry.polygons).unwrap();
-        let options = Options::new().obstacles(Obstacles::new(geometry.obstacles).unwrap());
+    pub fn largest_area(geometry: Geometry) -> f64 {
+        let shape = geometry.into_shape().unwrap();
+        let polygons = shape.polygons_with(|polygon| polygon.flattened(Side::Interior));
+        let region = Region::new(&polygons).unwrap();
+        let options = Options::new().obstacles(Obstacles::new(shape.obstacles).unwrap());
         polygon::find(&region, &options).unwrap().area()
     }
 
@@ -136,6 +148,11 @@ mod tests {
                 200.0,
             ),
             ("M0 0H10Q14 5 10 10H20V0H10Q14 5 10 10H0Z", 200.0),
+            (
+                "M3.4 0H13.2V10A4.9 4.9 0 1 1 3.4 10Z M3.4 10A4.9 4.9 0 0 0 13.2 10V20H3.4Z",
+                196.0,
+            ),
+            ("M0 0H10C10.3 3 10.6 6 10.9 9H0Z M10 0H20V9H10.9Z", 180.0),
             ("M0 0H10Q13 6 10 9H0Z M10 0H20V9H10C12 7 12 4 10 0Z", 180.0),
             ("M0 0H10L10.9 9H0Z M10 0H20V9H10.9L10.3 3Z", 180.0),
             (
@@ -182,20 +199,5 @@ mod tests {
             });
             assert_area(&halves, random.bool(), 200.0);
         }
-    }
-
-    #[test]
-    fn the_polygons_of_a_multisurface_are_merged_only_if_they_share_an_arc() {
-        let halves = |gap: f64| {
-            let right = 12.0 + gap;
-            let text = format!(
-                "MULTISURFACE(\
-                 CURVEPOLYGON(COMPOUNDCURVE((10 10,0 10,0 0,10 0),CIRCULARSTRING(10 0,12 5,10 10))),\
-                 CURVEPOLYGON(COMPOUNDCURVE((10 10,20 10,20 0,10 0),CIRCULARSTRING(10 0,{right} 5,10 10))))"
-            );
-            parse_text(&text, Limits::DEFAULT).unwrap()
-        };
-        assert_eq!(largest_area(halves(0.0)), 200.0);
-        assert_eq!(halves(0.1).curved.len(), 2);
     }
 }

@@ -344,6 +344,8 @@ mod tests {
         assert!(parse("LINESTRING(0 0,1 1)").into_shape().is_err());
         let shape = parse("GEOMETRYCOLLECTION(LINESTRING(0 0,1 1))").into_shape();
         assert!(shape.unwrap().polygons.is_empty());
+        let shape = parse("GEOMETRYCOLLECTION(CIRCULARSTRING(0 0,1 1,2 0))").into_shape();
+        assert!(shape.unwrap().obstacles.is_empty());
     }
 
     #[test]

@@ -1,9 +1,11 @@
 //! The curved types of SQL/MM, such as `CIRCULARSTRING` and `CURVEPOLYGON`. The parsers of WKT and
 //! WKB both build them here.
 
+use inrect::polygon::Obstacle;
+
 use super::curve::{Curve, LARGEST_NUMBER, flatten_with_hulls};
-use super::seams::Seamless;
-use super::{CurvedPolygon, CurvedRing, Geometry, Point};
+use super::union::Flattened;
+use super::{CurvedPolygon, Geometry, Point};
 use crate::{Error, Limits, Result};
 
 /// A line string, a circular string, or a compound curve of both.
@@ -40,19 +42,32 @@ pub(super) fn arcs(points: &[Point]) -> Result<Outline> {
 }
 
 impl Geometry {
-    /// Adds a line as its chords, with its hull lines as obstacles.
+    /// Adds a line as its chords and its hull lines. Those are lines too, so that a region's
+    /// collection drops them with the chords.
     pub(super) fn add_curved_line(&mut self, line: Outline, limits: Limits) -> Result<()> {
-        self.lines.extend(flatten_with_hulls(
-            &[line],
-            0.0,
-            limits,
-            &mut self.obstacles,
-        )?);
-        self.count_flattened(limits, self.lines.last().map_or(0, Vec::len))
+        let mut hull_lines = Vec::new();
+        let chords = flatten_with_hulls(&[line], 0.0, limits, &mut hull_lines)?.concat();
+        self.count_flattened(limits, chords.len())?;
+        self.lines.push(chords);
+        self.lines.extend(
+            hull_lines
+                .into_iter()
+                .filter_map(|obstacle| match obstacle {
+                    Obstacle::Line(hull_line) => Some(hull_line),
+                    _ => None,
+                }),
+        );
+        Ok(())
     }
 
-    /// Adds a polygon, which keeps its curves if it is sure to be valid. Otherwise it is flattened.
-    pub(super) fn add_curved_polygon(&mut self, rings: &[Outline], limits: Limits) -> Result<()> {
+    /// Adds a polygon, which keeps its curves if it is sure to be valid. Otherwise it is flattened,
+    /// and listed in `flattened` for [`Self::unite`].
+    pub(super) fn add_curved_polygon(
+        &mut self,
+        rings: Vec<Outline>,
+        flattened: &mut Vec<Flattened>,
+        limits: Limits,
+    ) -> Result<()> {
         let outlines = [rings.iter().map(Vec::as_slice).collect()];
         if let Some(polygon) =
             CurvedPolygon::from_rings(&outlines, 0.0, false).and_then(|mut valid| valid.pop())
@@ -61,28 +76,18 @@ impl Geometry {
             self.add_curved([polygon]);
             return Ok(());
         }
-        let polygon = flatten_with_hulls(rings, 0.0, limits, &mut self.obstacles)?;
+        let first = self.obstacles.len();
+        let polygon = flatten_with_hulls(&rings, 0.0, limits, &mut self.obstacles)?;
+        if self.obstacles.len() > first {
+            flattened.push(Flattened {
+                rings,
+                polygon: self.polygons.len(),
+                hull_lines: first..self.obstacles.len(),
+            });
+        }
         let chords = polygon.iter().map(Vec::len).sum();
         self.polygons.push(polygon);
         self.count_flattened(limits, chords)
-    }
-
-    /// Replaces the curved polygons with their union if some of them share an arc. Each alone is
-    /// flattened on its inner side, which would leave a gap between them.
-    pub(super) fn merge_along_seams(&mut self, limits: Limits) -> Result<()> {
-        if self.curved.len() < 2 {
-            return Ok(());
-        }
-        let rings = self.curved.iter().flat_map(|(_, polygon)| &polygon.rings);
-        let outlines = Vec::from_iter(rings.map(CurvedRing::with_interior_on_left));
-        if Seamless::new(&outlines, false, limits)?.has_shared_curves {
-            let union = Self::filled(&outlines, false, 0.0, limits)?;
-            self.curved.clear();
-            self.polygons.extend(union.polygons);
-            self.obstacles.extend(union.obstacles);
-            self.add_curved(union.curved.into_iter().map(|(_, polygon)| polygon));
-        }
-        Ok(())
     }
 
     /// Counts chords against the limit on vertices. A few bytes of arcs may give thousands of

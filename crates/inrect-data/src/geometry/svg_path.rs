@@ -3,6 +3,8 @@
 //! It follows SVG 2: the equivalent path of a `rect` in "Basic Shapes", and the rules for
 //! out-of-range elliptical arc parameters in "Paths".
 
+use std::f64::consts::{FRAC_PI_2, PI};
+
 use svgtypes::{PathParser, PathSegment};
 
 use super::curve::{Curve, Transform};
@@ -100,12 +102,16 @@ impl PathBuilder {
         // the origin.
         let [x, y] = [0, 1].map(|axis| end[axis] - self.at[axis]);
         let chord = [(x * cos + y * sin) / rx, (y * cos - x * sin) / ry];
-        let small = (distance([0.0; 2], chord) / 2.0).min(1.0).asin();
-        let half_angle = if large_arc_flag {
-            std::f64::consts::PI - small
+        // Near a half ellipse, the arcsine would turn the rounding of the ends into an error of 1e-8.
+        let reach = distance([0.0; 2], self.at).max(distance([0.0; 2], end));
+        let rounding = 4.0 * f64::EPSILON * (1.0 + reach / rx.min(ry));
+        let half_chord = distance([0.0; 2], chord) / 2.0;
+        let small = if half_chord < 1.0 - rounding {
+            half_chord.asin()
         } else {
-            small
+            FRAC_PI_2
         };
+        let half_angle = if large_arc_flag { PI - small } else { small };
         let bulge = (half_angle / 2.0).tan() * if sweep_flag { 1.0 } else { -1.0 };
         if !bulge.is_finite() {
             return self.curve_to(&[end]);

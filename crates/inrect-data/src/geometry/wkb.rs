@@ -3,6 +3,7 @@
 
 use super::bytes::Bytes;
 use super::sql_mm::{self, Outline};
+use super::union::Flattened;
 use super::{Geometry, Point, unsupported_type};
 use crate::{Error, Limits, Result};
 
@@ -35,13 +36,14 @@ const CURVES: [u32; 3] = [LINE_STRING, CIRCULAR_STRING, COMPOUND_CURVE];
 pub fn parse(bytes: &[u8], limits: Limits) -> Result<Geometry> {
     let mut parser = Parser::new(bytes, limits);
     parser.geometry(0, &[])?;
-    parser.into.merge_along_seams(limits)?;
-    match parser.bytes.rest.len() {
-        0 => Ok(parser.into),
-        left => Err(Error::new(format!(
+    let left = parser.bytes.rest.len();
+    if left > 0 {
+        return Err(Error::new(format!(
             "not valid WKB: {left} bytes follow the geometry"
-        ))),
+        )));
     }
+    parser.into.unite(&parser.flattened, limits)?;
+    Ok(parser.into)
 }
 
 /// Parses one geometry from hexadecimal digits, as databases export it.
@@ -121,6 +123,7 @@ struct Parser<'a> {
     limits: Limits,
     vertices: u64,
     into: Geometry,
+    flattened: Vec<Flattened>,
 }
 
 impl<'a> Parser<'a> {
@@ -130,6 +133,7 @@ impl<'a> Parser<'a> {
             limits,
             vertices: 0,
             into: Geometry::default(),
+            flattened: Vec::new(),
         }
     }
 
@@ -170,7 +174,8 @@ impl<'a> Parser<'a> {
             }
             CURVE_POLYGON => {
                 let rings = self.outlines(&CURVES)?;
-                self.into.add_curved_polygon(&rings, self.limits)?;
+                self.into
+                    .add_curved_polygon(rings, &mut self.flattened, self.limits)?;
             }
             MULTI_CURVE => self.members(depth, &CURVES)?,
             MULTI_SURFACE => self.members(depth, &[POLYGON, CURVE_POLYGON])?,

@@ -2,6 +2,7 @@
 //! Straight polygons keep their Z, and M is dropped.
 
 use super::sql_mm::{self, Outline};
+use super::union::Flattened;
 use super::{Geometry, Point};
 use crate::diagnostic::quoted;
 use crate::{Error, Limits, Result};
@@ -92,7 +93,7 @@ pub fn parse(text: &str, limits: Limits) -> Result<Geometry> {
         return Err(parser.expected("the end of the geometry"));
     }
     limits.check_vertices(geometry.vertex_count())?;
-    geometry.merge_along_seams(limits)?;
+    geometry.unite(&parser.flattened, limits)?;
     Ok(geometry)
 }
 
@@ -106,6 +107,7 @@ struct Parser<'a> {
     is_third_measure: bool,
     /// The Z of each point since the current polygon began.
     heights: Vec<f64>,
+    flattened: Vec<Flattened>,
 }
 
 impl<'a> Parser<'a> {
@@ -116,6 +118,7 @@ impl<'a> Parser<'a> {
             dimensions: None,
             is_third_measure: false,
             heights: Vec::new(),
+            flattened: Vec::new(),
         }
     }
 
@@ -151,19 +154,23 @@ impl<'a> Parser<'a> {
             "MULTICURVE" => {
                 self.list(|parser| into.add_curved_line(parser.outline()?, limits))?;
             }
-            "CURVEPOLYGON" => into.add_curved_polygon(&self.list(Self::outline)?, limits)?,
+            "CURVEPOLYGON" => self.curve_polygon(into)?,
             "MULTISURFACE" => {
                 self.list(|parser| {
                     if !parser.takes_type("CURVEPOLYGON") {
                         parser.takes_type("POLYGON");
                         return parser.polygon(into);
                     }
-                    into.add_curved_polygon(&parser.list(Self::outline)?, limits)
+                    parser.curve_polygon(into)
                 })?;
             }
             other => return Err(super::unsupported_type(other)),
         }
         Ok(())
+    }
+
+    fn curve_polygon(&mut self, into: &mut Geometry) -> Result<()> {
+        into.add_curved_polygon(self.list(Self::outline)?, &mut self.flattened, self.limits)
     }
 
     fn polygon(&mut self, into: &mut Geometry) -> Result<()> {
