@@ -74,9 +74,11 @@ fn straighten(curves: &mut [&mut Curve], is_even_odd: bool, tolerance: f64) -> b
         } else {
             [along.saturating_sub(against), against.saturating_sub(along)]
         };
+        // The other side of a very short piece may have become a straight edge when it was noded.
+        let is_flat = directions[0].deviation() <= tolerance;
         for ((copies, curve), remaining) in copies.iter().zip(&directions).zip(remaining) {
             for (position, &copy) in copies.iter().enumerate() {
-                *curves[copy] = if position < remaining {
+                *curves[copy] = if position < remaining && !is_flat {
                     curve.clone()
                 } else {
                     Curve::through(&curve.ends())
@@ -165,6 +167,25 @@ pub(super) mod tests {
                 assert_area(&outlines(path), is_even_odd, area);
             }
         }
+    }
+
+    #[test]
+    fn a_seam_may_start_with_a_piece_too_short_to_bend() {
+        let frame = |side: f64| [[10.0, 10.0], [side, 10.0], [side, 0.0], [10.0, 0.0]];
+        let seam = Curve::through(&[[10.0, 0.0], [14.0, 5.0], [10.0, 10.0]]);
+        let mut halves = [seam.split(3e-6).to_vec(), vec![seam]];
+        for (half, side) in halves.iter_mut().zip([0.0, 20.0]) {
+            half.extend(frame(side).windows(2).map(Curve::through));
+        }
+        assert_area(&halves, true, 200.0);
+        let seamless = Seamless::new(&halves, true, Limits::DEFAULT).unwrap();
+        assert!(
+            seamless
+                .outlines
+                .concat()
+                .iter()
+                .all(|curve| curve.0.len() == 2)
+        );
     }
 
     #[test]
