@@ -11,6 +11,7 @@ mod curved_polygon;
 mod curved_ring;
 pub mod geojson;
 mod noding;
+mod overlap;
 pub mod planar;
 mod seams;
 mod shapes;
@@ -18,7 +19,6 @@ mod sql_mm;
 pub mod subcurve;
 pub mod svg_path;
 mod transform;
-mod union;
 pub mod wkb;
 pub mod wkt;
 

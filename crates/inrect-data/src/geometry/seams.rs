@@ -15,8 +15,8 @@ pub(super) struct Seamless {
     pub outlines: Vec<Vec<Curve>>,
     /// Whether any curve was given more than once, whether or not its copies cancelled.
     pub has_shared_curves: bool,
-    /// For each outline, whether it lost a curve.
-    pub had_seam: Vec<bool>,
+    /// A point on one of the seams that were taken out.
+    pub seam: Option<Point>,
 }
 
 impl Seamless {
@@ -25,35 +25,32 @@ impl Seamless {
             return Ok(Self {
                 outlines: outlines.to_vec(),
                 has_shared_curves: false,
-                had_seam: vec![false; outlines.len()],
+                seam: None,
             });
         };
         let mut outlines = noded(outlines, tolerance, limits)?;
-        let curves_in =
-            |outline: &Vec<Curve>| outline.iter().filter(|curve| curve.0.len() > 2).count();
-        let before = Vec::from_iter(outlines.iter().map(curves_in));
         let all = outlines.iter_mut().flatten();
         let mut curves = Vec::from_iter(all.filter(|curve| curve.0.len() > 2));
         // Copies differ by what the welding of their ends has moved.
-        let has_shared_curves = straighten(&mut curves, is_even_odd, 4.0 * tolerance);
-        let after = outlines.iter().map(curves_in);
+        let (has_shared_curves, seam) = straighten(&mut curves, is_even_odd, 4.0 * tolerance);
         Ok(Self {
-            had_seam: after
-                .zip(before)
-                .map(|(after, before)| after < before)
-                .collect(),
+            seam,
             outlines,
             has_shared_curves,
         })
     }
 }
 
-/// Straightens the curves that cancel, and returns whether any curve has a copy. The copies that
-/// remain are made equal, so that they are flattened alike.
-fn straighten(curves: &mut [&mut Curve], is_even_odd: bool, tolerance: f64) -> bool {
+/// Straightens the curves that cancel. The copies that remain are made equal, so that they are
+/// flattened alike. Returns whether any curve has a copy, and a point of one that cancelled.
+fn straighten(
+    curves: &mut [&mut Curve],
+    is_even_odd: bool,
+    tolerance: f64,
+) -> (bool, Option<Point>) {
     let keys = Vec::from_iter(curves.iter().map(|curve| key_of(curve)));
     let index = BoxIndex::new(keys.iter().map(|&key| grown([key; 2], tolerance)));
-    let (mut is_done, mut has_copies) = (vec![false; curves.len()], false);
+    let (mut is_done, mut has_copies, mut seam) = (vec![false; curves.len()], false, None);
     for first in 0..curves.len() {
         if is_done[first] {
             continue;
@@ -74,6 +71,9 @@ fn straighten(curves: &mut [&mut Curve], is_even_odd: bool, tolerance: f64) -> b
         } else {
             [along.saturating_sub(against), against.saturating_sub(along)]
         };
+        if remaining[0] + remaining[1] < along + against {
+            seam = Some(directions[0].point_at(0.5));
+        }
         // The other side of a very short piece may have become a straight edge when it was noded.
         let is_flat = directions[0].deviation() <= tolerance;
         for ((copies, curve), remaining) in copies.iter().zip(&directions).zip(remaining) {
@@ -86,7 +86,7 @@ fn straighten(curves: &mut [&mut Curve], is_even_odd: bool, tolerance: f64) -> b
             }
         }
     }
-    has_copies
+    (has_copies, seam)
 }
 
 /// Returns a point that copies of a curve share, whichever way they run, and that other curves
@@ -106,7 +106,7 @@ fn are_equal(one: &Curve, other: &Curve, tolerance: f64) -> bool {
 }
 
 #[cfg(test)]
-pub(super) mod tests {
+mod tests {
     use inrect::polygon::{self, Obstacles, Options, Region};
 
     use super::super::svg_path::PathBuilder;
@@ -119,7 +119,7 @@ pub(super) mod tests {
         builder.finish()
     }
 
-    pub fn largest_area(geometry: Geometry) -> f64 {
+    fn largest_area(geometry: Geometry) -> f64 {
         let shape = geometry.into_shape().unwrap();
         let polygons = shape.polygons_with(|polygon| polygon.flattened(Side::Interior));
         let region = Region::new(&polygons).unwrap();

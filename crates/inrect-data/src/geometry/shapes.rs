@@ -3,9 +3,10 @@
 use inrect::polygon::{self, Obstacle};
 
 use super::curve::{Curve, flatten_on_both_sides, flatten_with_hulls};
-use super::planar::bounds_of;
+use super::planar::{bounds_of, extent_of};
 use super::seams::Seamless;
 use super::{CurvedPolygon, Point, Polygon, Side};
+use crate::digits::beside_length;
 use crate::{Error, Limits, Result};
 
 /// Any geometry or collection of geometries. Only its straight polygons keep their z values.
@@ -30,6 +31,9 @@ pub struct Geometry {
     /// Whether it is a collection. A collection may hold anything, so its points and lines are no
     /// error.
     pub is_collection: bool,
+    /// A point of a curve that would wrongly part two of the polygons, if they were searched. As
+    /// obstacles they are still right.
+    pub barrier: Option<Point>,
     /// The EPSG code that PostGIS puts into WKT and WKB.
     pub srid: Option<u32>,
 }
@@ -238,8 +242,17 @@ impl Geometry {
         !self.polygons.is_empty() || !self.curved.is_empty()
     }
 
-    /// Returns the region to search. Fails on a point or a line that is not in a collection.
+    /// Returns the region to search. Fails on a point or a line that is not in a collection, and
+    /// on a barrier.
     pub fn into_shape(self) -> Result<Shape> {
+        if let Some(point) = self.barrier {
+            let size = extent_of(self.vertices().chain([point]));
+            let [x, y] = point.map(|coordinate| beside_length(coordinate, size));
+            return Err(Error::new(format!(
+                "its polygons overlap or meet along a curve near ({x}, {y}): dissolve them into one, or convert \
+                 the curves to straight edges"
+            )));
+        }
         let kind = if self.lines.iter().any(|line| !line.is_empty()) {
             Some("line")
         } else {

@@ -4,7 +4,7 @@
 use inrect::polygon::Obstacle;
 
 use super::curve::{Curve, LARGEST_NUMBER, flatten_with_hulls};
-use super::union::Flattened;
+use super::overlap::Flattened;
 use super::{CurvedPolygon, Geometry, Point};
 use crate::{Error, Limits, Result};
 
@@ -61,7 +61,7 @@ impl Geometry {
     }
 
     /// Adds a polygon, which keeps its curves if it is sure to be valid. Otherwise it is flattened,
-    /// and listed in `flattened` for [`Self::unite`].
+    /// and listed in `flattened` for [`Self::find_barrier`].
     pub(super) fn add_curved_polygon(
         &mut self,
         rings: Vec<Outline>,
@@ -76,13 +76,11 @@ impl Geometry {
             self.add_curved([polygon]);
             return Ok(());
         }
-        let first = self.obstacles.len();
         let polygon = flatten_with_hulls(&rings, 0.0, limits, &mut self.obstacles)?;
-        if self.obstacles.len() > first {
+        if rings.iter().flatten().any(|curve| curve.0.len() > 2) {
             flattened.push(Flattened {
                 rings,
                 polygon: self.polygons.len(),
-                hull_lines: first..self.obstacles.len(),
             });
         }
         let chords = polygon.iter().map(Vec::len).sum();

@@ -2,8 +2,8 @@
 //! extended one of PostGIS.
 
 use super::bytes::Bytes;
+use super::overlap::Flattened;
 use super::sql_mm::{self, Outline};
-use super::union::Flattened;
 use super::{Geometry, Point, unsupported_type};
 use crate::{Error, Limits, Result};
 
@@ -42,7 +42,7 @@ pub fn parse(bytes: &[u8], limits: Limits) -> Result<Geometry> {
             "not valid WKB: {left} bytes follow the geometry"
         )));
     }
-    parser.into.unite(&parser.flattened, limits)?;
+    parser.into.barrier = parser.into.find_barrier(&parser.flattened, limits)?;
     Ok(parser.into)
 }
 

@@ -1,8 +1,8 @@
 //! A recursive-descent parser for well-known text (WKT), with or without the `SRID=…;` of PostGIS.
 //! Straight polygons keep their Z, and M is dropped.
 
+use super::overlap::Flattened;
 use super::sql_mm::{self, Outline};
-use super::union::Flattened;
 use super::{Geometry, Point};
 use crate::diagnostic::quoted;
 use crate::{Error, Limits, Result};
@@ -93,7 +93,7 @@ pub fn parse(text: &str, limits: Limits) -> Result<Geometry> {
         return Err(parser.expected("the end of the geometry"));
     }
     limits.check_vertices(geometry.vertex_count())?;
-    geometry.unite(&parser.flattened, limits)?;
+    geometry.barrier = geometry.find_barrier(&parser.flattened, limits)?;
     Ok(geometry)
 }
 

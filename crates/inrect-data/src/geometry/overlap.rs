@@ -1,0 +1,212 @@
+//! Finds where the polygons of one geometry meet in a way that a search cannot unite.
+//!
+//! The solver unites polygons that overlap, and polygons that share a straight edge. Two cases would
+//! leave a barrier within the material, and neither is a valid `MULTISURFACE`:
+//!
+//! - Two polygons share an arc. Each is flattened on its inner side, which leaves a gap between them.
+//! - A polygon was flattened when it was read, and another covers some of its curves. Its hull lines
+//!   are obstacles there too.
+
+use inrect::order::Order;
+
+use super::box_index::{BoxIndex, grown};
+use super::curve::{Curve, flatness, flatten};
+use super::planar::{bounds_of, distance_to_segment, extent_of, orient2d, twice_signed_area};
+use super::seams::Seamless;
+use super::sql_mm::Outline;
+use super::{Geometry, Point, Polygon, Side};
+use crate::{Limits, Result};
+
+/// A polygon that has curves but could not keep them.
+pub(super) struct Flattened {
+    pub rings: Vec<Outline>,
+    /// The index of its chords among the polygons of its [`Geometry`].
+    pub polygon: usize,
+}
+
+impl Geometry {
+    /// Returns a point of a curve that would be a barrier between two polygons.
+    pub(super) fn find_barrier(
+        &self,
+        flattened: &[Flattened],
+        limits: Limits,
+    ) -> Result<Option<Point>> {
+        let has_curves = !(self.curved.is_empty() && flattened.is_empty());
+        if !has_curves || self.polygons.len() + self.curved.len() < 2 {
+            return Ok(None);
+        }
+        match self.shared_arc(flattened, limits)? {
+            None if !flattened.is_empty() => self.covered_curve(flattened, limits),
+            found => Ok(found),
+        }
+    }
+
+    fn shared_arc(&self, flattened: &[Flattened], limits: Limits) -> Result<Option<Point>> {
+        // Every ring runs with its polygon on the left, so the two sides of a seam are opposite.
+        let rings = self.curved.iter().flat_map(|(_, polygon)| &polygon.rings);
+        let mut outlines = Vec::from_iter(rings.map(|ring| ring.with_interior_on_left()));
+        for one in flattened {
+            let chords = &self.polygons[one.polygon];
+            for (index, (ring, chords)) in one.rings.iter().zip(chords).enumerate() {
+                outlines.push(if (twice_signed_area(chords) > 0.0) == (index == 0) {
+                    ring.clone()
+                } else {
+                    ring.iter().rev().map(Curve::reversed).collect()
+                });
+            }
+        }
+        Ok(Seamless::new(&outlines, false, limits)?.seam)
+    }
+
+    fn covered_curve(&self, flattened: &[Flattened], limits: Limits) -> Result<Option<Point>> {
+        let (mut chords, mut owners, mut depth) = (Vec::new(), Vec::new(), 0.0f64);
+        for one in flattened {
+            let curves = || one.rings.iter().flatten();
+            let size = extent_of(curves().flat_map(Curve::control_points));
+            let tolerance = flatness(size, size);
+            // Where polygons only touch, the chords of both may cross by their flatness.
+            depth = depth.max(2.0 * tolerance);
+            for curve in curves().filter(|curve| curve.0.len() > 2) {
+                let points = flatten(std::slice::from_ref(curve), tolerance, None, limits)?;
+                chords.extend(points.windows(2).map(|ends| [ends[0], ends[1]]));
+            }
+            owners.resize(chords.len(), one.polygon);
+        }
+        let index = BoxIndex::new(chords.iter().map(|ends| bounds_of(ends.iter().copied())));
+        let covered = |polygon: usize, bounds: [Point; 2], rings: &dyn Fn() -> Polygon| {
+            let (mut cover, mut found) = (None, None);
+            index.any_intersecting(bounds, |chord| {
+                if owners[chord] != polygon {
+                    let cover = cover.get_or_insert_with(|| Cover::new(&rings()));
+                    found = cover.point_of(chords[chord], depth);
+                }
+                found.is_some()
+            });
+            found
+        };
+        let straight = self.polygons.iter().enumerate().find_map(|(own, rings)| {
+            covered(own, bounds_of(rings.iter().flatten().copied()), &|| {
+                rings.clone()
+            })
+        });
+        Ok(straight.or_else(|| {
+            self.curved.iter().find_map(|(_, polygon)| {
+                covered(usize::MAX, polygon.bounds(), &|| {
+                    polygon.flattened(Side::Interior)
+                })
+            })
+        }))
+    }
+}
+
+/// The edges of a straight polygon, with an index.
+struct Cover {
+    edges: Vec<[Point; 2]>,
+    index: BoxIndex,
+}
+
+impl Cover {
+    fn new(rings: &Polygon) -> Self {
+        let mut edges = Vec::new();
+        for ring in rings {
+            let ends = ring.iter().zip(ring.iter().cycle().skip(1));
+            edges.extend(ends.map(|(&from, &to)| [from, to]));
+        }
+        let index = BoxIndex::new(edges.iter().map(|ends| bounds_of(ends.iter().copied())));
+        Self { edges, index }
+    }
+
+    /// Returns a point of a segment that is more than `depth` inside. It tries the middle of each
+    /// stretch between the edges' lines, so that a thin polygon is not missed.
+    fn point_of(&self, [start, end]: [Point; 2], depth: f64) -> Option<Point> {
+        let mut cuts = vec![0.0, 1.0];
+        let bounds = bounds_of([start, end].into_iter());
+        self.index.for_each_intersecting(bounds, |edge| {
+            let [from, to] = self.edges[edge];
+            let [before, after] = [start, end].map(|point| orient2d(from, to, point));
+            if before * after < 0.0 {
+                cuts.push(before / (before - after));
+            }
+        });
+        cuts.order_by(f64::total_cmp);
+        let middles = cuts.windows(2).map(|pair| pair[0].midpoint(pair[1]));
+        middles
+            .map(|at| [0, 1].map(|axis| start[axis] + at * (end[axis] - start[axis])))
+            .find(|&point| self.holds(point, depth))
+    }
+
+    fn holds(&self, point: Point, depth: f64) -> bool {
+        let mut is_inside = false;
+        let ray = [point, [f64::INFINITY, point[1]]];
+        self.index.for_each_intersecting(ray, |edge| {
+            let [from, to] = self.edges[edge];
+            let is_rising = to[1] > point[1];
+            is_inside ^=
+                (from[1] > point[1]) != is_rising && (orient2d(from, to, point) > 0.0) == is_rising;
+        });
+        let is_near = |edge: usize| {
+            let [from, to] = self.edges[edge];
+            distance_to_segment(point, from, to) <= depth
+        };
+        is_inside
+            && !self
+                .index
+                .any_intersecting(grown([point; 2], depth), is_near)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::parse_text;
+    use super::*;
+    use crate::diagnostic::Names;
+
+    const SQUARE: &str = "(0 0,20 0,20 20,0 20,0 0)";
+    const CIRCLE: &str = "CIRCULARSTRING(5 10,15 10,5 10)";
+    const TOUCHING: &str = "CIRCULARSTRING(0 10,10 10,0 10)";
+
+    fn surfaces(polygons: [&str; 2]) -> Geometry {
+        let members = polygons.map(|rings| format!("CURVEPOLYGON({rings})"));
+        parse_text(
+            &format!("MULTISURFACE({})", members.join(",")),
+            Limits::DEFAULT,
+        )
+        .unwrap()
+    }
+
+    #[test]
+    fn a_region_with_a_barrier_is_refused() {
+        let [holed, touched] = [CIRCLE, TOUCHING].map(|hole| format!("{SQUARE},{hole}"));
+        for polygons in [
+            [&holed, CIRCLE],
+            [&holed, "CIRCULARSTRING(13 14,7 6,13 14)"],
+            [&touched, TOUCHING],
+            [&touched, "(-9 -9,31 -9,31 31,-9 31,-9 -9)"],
+            [&touched, "CIRCULARSTRING(8 10,12 10,8 10)"],
+            [&touched, "(8 11,12 11,12 11.001,8 11.001,8 11)"],
+            [
+                "COMPOUNDCURVE((0 0,10 0,10 10),CIRCULARSTRING(10 10,8 4,0 0))",
+                "COMPOUNDCURVE((0 0,0 10,10 10),CIRCULARSTRING(10 10,8 4,0 0))",
+            ],
+        ] {
+            let error = surfaces(polygons).into_shape().unwrap_err().worded(&Names);
+            assert!(error.contains("meet along a curve near"), "{polygons:?}");
+        }
+    }
+
+    #[test]
+    fn polygons_may_touch_at_points_and_overlap_if_they_keep_their_curves() {
+        let [holed, touched] = [CIRCLE, TOUCHING].map(|hole| format!("{SQUARE},{hole}"));
+        for polygons in [
+            [&holed, "CIRCULARSTRING(5.001 10,14.999 10,5.001 10)"],
+            [&touched, "CIRCULARSTRING(2 10,10 10,2 10)"],
+            [&touched, "(2 6,8 6,8 14,2 14,2 6)"],
+            [&touched, "(20 0,30 10,30 0,20 10,20 0)"],
+            [CIRCLE, CIRCLE],
+            [CIRCLE, TOUCHING],
+            [CIRCLE, SQUARE],
+        ] {
+            assert_eq!(surfaces(polygons).barrier, None, "{polygons:?}");
+        }
+    }
+}
