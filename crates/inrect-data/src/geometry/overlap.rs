@@ -4,13 +4,13 @@
 //! leave a barrier within the material, and neither is a valid `MULTISURFACE`:
 //!
 //! - Two polygons share an arc. Each is flattened on its inner side, which leaves a gap between them.
-//! - A polygon was flattened when it was read, and another covers some of its curves. Its hull lines
-//!   are obstacles there too.
+//! - A polygon was flattened when it was read, and another covers some of its curves. Its [hull
+//!   lines](super::curve::flatten_with_hulls) are obstacles there too.
 
 use inrect::order::Order;
 
 use super::box_index::{BoxIndex, grown};
-use super::curve::{Curve, flatness, flatten};
+use super::curve::{Curve, finest_tolerance, flatness, flatten};
 use super::planar::{bounds_of, distance_to_segment, extent_of, orient2d, twice_signed_area};
 use super::seams::Seamless;
 use super::sql_mm::Outline;
@@ -59,43 +59,58 @@ impl Geometry {
     }
 
     fn covered_curve(&self, flattened: &[Flattened], limits: Limits) -> Result<Option<Point>> {
-        let (mut chords, mut owners, mut depth) = (Vec::new(), Vec::new(), 0.0f64);
+        let mut chords = Vec::new();
+        // A chord is within this distance of its curve. Straight polygons have no such error.
+        let mut errors = vec![0.0; self.polygons.len()];
         for one in flattened {
             let curves = || one.rings.iter().flatten();
             let size = extent_of(curves().flat_map(Curve::control_points));
-            let tolerance = flatness(size, size);
-            // Where polygons only touch, the chords of both may cross by their flatness.
-            depth = depth.max(2.0 * tolerance);
+            errors[one.polygon] = flatness(size, size);
             for curve in curves().filter(|curve| curve.0.len() > 2) {
-                let points = flatten(std::slice::from_ref(curve), tolerance, None, limits)?;
-                chords.extend(points.windows(2).map(|ends| [ends[0], ends[1]]));
+                let points = flatten(
+                    std::slice::from_ref(curve),
+                    errors[one.polygon],
+                    None,
+                    limits,
+                )?;
+                chords.extend(
+                    points
+                        .windows(2)
+                        .map(|ends| ([ends[0], ends[1]], one.polygon)),
+                );
             }
-            owners.resize(chords.len(), one.polygon);
         }
-        let index = BoxIndex::new(chords.iter().map(|ends| bounds_of(ends.iter().copied())));
-        let covered = |polygon: usize, bounds: [Point; 2], rings: &dyn Fn() -> Polygon| {
+        let index = BoxIndex::new(
+            chords
+                .iter()
+                .map(|(ends, _)| bounds_of(ends.iter().copied())),
+        );
+        // The straight polygons come first, and then the curved ones.
+        let covered_by = |polygon: usize| {
+            let curved = polygon
+                .checked_sub(self.polygons.len())
+                .map(|own| &self.curved[own].1);
+            let bounds = match curved {
+                Some(curved) => curved.bounds(),
+                None => bounds_of(self.polygons[polygon].iter().flatten().copied()),
+            };
             let (mut cover, mut found) = (None, None);
             index.any_intersecting(bounds, |chord| {
-                if owners[chord] != polygon {
-                    let cover = cover.get_or_insert_with(|| Cover::new(&rings()));
-                    found = cover.point_of(chords[chord], depth);
+                let (ends, owner) = chords[chord];
+                if owner != polygon {
+                    let cover = cover.get_or_insert_with(|| match curved {
+                        Some(curved) => Cover::new(&curved.flattened(Side::Interior)),
+                        None => Cover::new(&self.polygons[polygon]),
+                    });
+                    // Where two polygons only touch, their chords may cross by both their errors.
+                    let depth = errors[owner] + errors.get(polygon).unwrap_or(&0.0);
+                    found = cover.point_of(ends, depth + finest_tolerance(ends[0]));
                 }
                 found.is_some()
             });
             found
         };
-        let straight = self.polygons.iter().enumerate().find_map(|(own, rings)| {
-            covered(own, bounds_of(rings.iter().flatten().copied()), &|| {
-                rings.clone()
-            })
-        });
-        Ok(straight.or_else(|| {
-            self.curved.iter().find_map(|(_, polygon)| {
-                covered(usize::MAX, polygon.bounds(), &|| {
-                    polygon.flattened(Side::Interior)
-                })
-            })
-        }))
+        Ok((0..self.polygons.len() + self.curved.len()).find_map(covered_by))
     }
 }
 
@@ -165,7 +180,7 @@ mod tests {
     const CIRCLE: &str = "CIRCULARSTRING(5 10,15 10,5 10)";
     const TOUCHING: &str = "CIRCULARSTRING(0 10,10 10,0 10)";
 
-    fn surfaces(polygons: [&str; 2]) -> Geometry {
+    fn surfaces<const N: usize>(polygons: [&str; N]) -> Geometry {
         let members = polygons.map(|rings| format!("CURVEPOLYGON({rings})"));
         parse_text(
             &format!("MULTISURFACE({})", members.join(",")),
@@ -195,6 +210,16 @@ mod tests {
     }
 
     #[test]
+    fn a_vast_polygon_hides_no_barrier_between_small_ones() {
+        let vast = "(100 0,1e5 0,1e5 1e5,100 1e5,100 0),CIRCULARSTRING(100 5e4,5e4 5e4,100 5e4)";
+        let cover = "CIRCULARSTRING(-0.01 10,10.01 10,-0.01 10)";
+        let [x, y] = surfaces([&format!("{SQUARE},{TOUCHING}"), cover, vast])
+            .barrier
+            .unwrap();
+        assert!(((x - 5.0).hypot(y - 10.0) - 5.0).abs() < 1e-3);
+    }
+
+    #[test]
     fn polygons_may_touch_at_points_and_overlap_if_they_keep_their_curves() {
         let [holed, touched] = [CIRCLE, TOUCHING].map(|hole| format!("{SQUARE},{hole}"));
         for polygons in [
@@ -202,6 +227,13 @@ mod tests {
             [&touched, "CIRCULARSTRING(2 10,10 10,2 10)"],
             [&touched, "(2 6,8 6,8 14,2 14,2 6)"],
             [&touched, "(20 0,30 10,30 0,20 10,20 0)"],
+            [CIRCLE, "CIRCULARSTRING(15 10.00001,25 9.99999,15 10.00001)"],
+            [
+                "CIRCULARSTRING(500000.468036 5400017.993914,499999.531964 5399982.006086,\
+                 500000.468036 5400017.993914)",
+                "CIRCULARSTRING(500027.224889 5400008.294902,500026.756853 5399990.300988,\
+                 500027.224889 5400008.294902)",
+            ],
             [CIRCLE, CIRCLE],
             [CIRCLE, TOUCHING],
             [CIRCLE, SQUARE],

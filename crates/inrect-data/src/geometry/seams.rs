@@ -10,6 +10,10 @@ use super::noding::{noded, tolerance_of};
 use super::planar::{Point, distance};
 use crate::{Limits, Result};
 
+/// Tangent curves agree for a short way. So a seam is reported only if it bends by this many
+/// tolerances, which tangent arcs do only if their radii are within 1% of each other.
+const LEAST_BEND: f64 = 100.0;
+
 /// Outlines that fill the same area as some others, but have no curved seams.
 pub(super) struct Seamless {
     pub outlines: Vec<Vec<Curve>>,
@@ -71,11 +75,12 @@ fn straighten(
         } else {
             [along.saturating_sub(against), against.saturating_sub(along)]
         };
-        if remaining[0] + remaining[1] < along + against {
+        let bend = directions[0].deviation();
+        if remaining[0] + remaining[1] < along + against && bend > LEAST_BEND * tolerance {
             seam = Some(directions[0].point_at(0.5));
         }
         // The other side of a very short piece may have become a straight edge when it was noded.
-        let is_flat = directions[0].deviation() <= tolerance;
+        let is_flat = bend <= tolerance;
         for ((copies, curve), remaining) in copies.iter().zip(&directions).zip(remaining) {
             for (position, &copy) in copies.iter().enumerate() {
                 *curves[copy] = if position < remaining && !is_flat {

@@ -3,10 +3,10 @@
 use inrect::polygon::{self, Obstacle};
 
 use super::curve::{Curve, flatten_on_both_sides, flatten_with_hulls};
-use super::planar::{bounds_of, extent_of};
+use super::planar::bounds_of;
 use super::seams::Seamless;
 use super::{CurvedPolygon, Point, Polygon, Side};
-use crate::digits::beside_length;
+use crate::digits::rounded;
 use crate::{Error, Limits, Result};
 
 /// Any geometry or collection of geometries. Only its straight polygons keep their z values.
@@ -246,8 +246,7 @@ impl Geometry {
     /// on a barrier.
     pub fn into_shape(self) -> Result<Shape> {
         if let Some(point) = self.barrier {
-            let size = extent_of(self.vertices().chain([point]));
-            let [x, y] = point.map(|coordinate| beside_length(coordinate, size));
+            let [x, y] = point.map(|coordinate| rounded(coordinate, 9));
             return Err(Error::new(format!(
                 "its polygons overlap or meet along a curve near ({x}, {y}): dissolve them into one, or convert \
                  the curves to straight edges"
