@@ -11,17 +11,28 @@ export class Camera {
   scale: Point = [1, 1];
   size: Point = [1, 1];
   private fitted = 1;
+  /** Whether the user has pressed or scrolled anything since the view was fitted. */
+  isInUse = false;
 
   /** Shows a subject, so that equal lengths look equal. */
   fit(subject: Subject): void {
     const { x, y, width, height } = boundsOf(subject);
     this.centre = [x + width / 2, y + height / 2];
+    this.isInUse = false;
     const steps = metricOf(subject).scale;
     const across = Math.max(steps[0] / steps[1], 0.05);
     const room = this.size.map((side) => Math.max(side - 2 * PADDING, 1));
     const scale = Math.min(room[0] / (width * across), room[1] / height);
     this.fitted = Number.isFinite(scale) ? scale : 20;
     this.scale = [this.fitted * across, subject.kind === "shape" && !subject.isYDown ? -this.fitted : this.fitted];
+  }
+
+  /** Takes a new size. The help below the drawing changes its height, which must not move what the user aims at. */
+  resize(size: Point, subject: Subject): void {
+    const [width, height] = this.size;
+    this.size = size;
+    if (this.isInUse && width === size[0]) this.pan([0, (height - size[1]) / 2]);
+    else this.fit(subject);
   }
 
   toScreen = ([x, y]: Point): Point => [

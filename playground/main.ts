@@ -143,10 +143,13 @@ followDownloads(editor);
 guardAgainstLeaving(() => editor.sketch.length > 1);
 addEventListener("popstate", () => follow(false));
 
+const onUse = () => {
+  editor.camera.isInUse = true;
+};
+for (const type of ["pointerdown", "keydown", "wheel"]) addEventListener(type, onUse, true);
+
 function measureStage(): void {
-  const [width] = editor.camera.size;
-  editor.camera.size = [byId("frame").clientWidth, byId("frame").clientHeight];
-  if (width !== editor.camera.size[0]) editor.camera.fit(editor.subject);
+  editor.camera.resize([byId("frame").clientWidth, byId("frame").clientHeight], editor.subject);
   draw(editor, answer);
 }
 

@@ -87,12 +87,22 @@ export function run(command, input) {
   return execFileSync("bash", ["-c", command], { env: { ...process.env, PATH }, cwd: "examples", input, stdio });
 }
 
-/** Returns a function that gives the screen pixel at given fractions of an element's bounds. */
-export async function pixelsOf(page, selector) {
-  await page.evaluate(() => new Promise(requestAnimationFrame));
-  const { x, y, width, height } = await page.locator(selector).evaluate((mark) => {
-    const [box, frame] = [mark.getBBox(), mark.ownerSVGElement.getBoundingClientRect()];
-    return { x: frame.x + box.x, y: frame.y + box.y, width: box.width, height: box.height };
-  });
+/** Waits until the drawing is up to date. A change of its size is noticed in one frame, and drawn in the next. */
+export async function drawn(page) {
+  for (let frame = 0; frame < 2; frame++) await page.evaluate(() => new Promise(requestAnimationFrame));
+}
+
+/** Returns a function that gives the screen pixel at given fractions of a mark's bounds. */
+export async function pixelsOf(page, selector, index = 0) {
+  await page.locator(selector).nth(index).waitFor({ state: "attached" });
+  await drawn(page);
+  // Each redraw replaces the marks, so one is found and measured in the same step.
+  const measure = ([selector, index]) => {
+    const mark = document.querySelectorAll(selector)[index];
+    const [box, matrix] = [mark.getBBox(), mark.getScreenCTM()];
+    const { x, y } = new DOMPoint(box.x, box.y).matrixTransform(matrix);
+    return { x, y, width: box.width, height: box.height };
+  };
+  const { x, y, width, height } = await page.evaluate(measure, [selector, index]);
   return (across, down) => [x + across * width, y + down * height];
 }

@@ -58,7 +58,7 @@ onPage("all features of a layer are solved, drawn and saved", async (page) => {
   const rounded = (text) => JSON.parse(text, (_, value) => (typeof value === "number" ? value.toPrecision(9) : value));
   assert.deepEqual(rounded(saved), rounded(expected));
   assert.equal(await page.locator("#stage .region").count(), 4);
-  await page.mouse.click(...(await pixelsOf(page, "#stage .region >> nth=2"))(0.5, 0.5));
+  await page.mouse.click(...(await pixelsOf(page, "#stage .region", 2))(0.5, 0.5));
   await shows(page, "the largest at 0°");
   await page.click("#edit-feature");
   await page.locator(".handle").first().waitFor();

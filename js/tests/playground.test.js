@@ -2,14 +2,14 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { BOX, download, drop, enter, onPage, PAGE, pixelsOf, shows } from "./page.js";
+import { BOX, download, drawn, drop, enter, onPage, PAGE, pixelsOf, shows } from "./page.js";
 
 /** The first release of the playground wrote this link. It must open for good. */
 const LINK_OF_VERSION_1 =
   "#v1.RU-7DsIwDPwXzxkAMXXkNyoGt0QhNNghTsRL_XfsFoGX89nxXe4N0oaLHyt0b5ginaADOWP24IDw6pUe-KEkc3oGJoGu19q4zdH1-x_sDBfQcsCDVByTt9fH2cGteamRyUwCY1LVhCXoUJUlvsxGO6SQrEV6GpO8_Ms2GWv1Re-h8F10EDCvG3XBgjTa3Vb5VXUjrbsBxykUbksq5dxqivQ1s07-gmtoDX9rWDzM8wc";
 
 const lengthsOn = async (page) => {
-  await page.evaluate(() => new Promise(requestAnimationFrame));
+  await drawn(page);
   return page.locator("text.length").allTextContents();
 };
 
@@ -115,7 +115,7 @@ onPage("a plot is made of typed sizes, and a house that fits only when turned is
   await page.getByRole("radio", { name: "Largest" }).check();
   await page.fill("#clearance", "");
   await page.fill("#aspect", "any");
-  await page.locator("text.length").first().click({ force: true });
+  await page.mouse.click(...(await pixelsOf(page, "text.length"))(0.5, 0.5));
   await page.keyboard.type("20,5\n");
   await shows(page, "Area 307.5");
   await type(page, "#corner-x", "-1");
@@ -133,6 +133,9 @@ onPage("a sketch snaps to right angles, and takes typed corners", async (page) =
   await enter(page, BOX, "Area 800");
   const at = await pixelsOf(page, "#stage .region");
   await page.getByRole("radio", { name: "New outline" }).check();
+  // The help for this tool is a line shorter, which must not move the drawing.
+  const [, top] = (await pixelsOf(page, "#stage .region"))(0, 0);
+  assert(Math.abs(top - at(0, 0)[1]) < 0.5);
   for (const [across, down] of [
     [0.25, 0.25],
     [0.75, 0.26],
@@ -191,7 +194,7 @@ onPage("a roof has a slope, and a sheet its cuts", async (page) => {
   await shows(page, "Area 80 the largest along the eave");
   await page.getByRole("button", { name: "Cut a sheet" }).click();
   await shows(page, "17 pieces fit");
-  await page.evaluate(() => new Promise(requestAnimationFrame));
+  await drawn(page);
   assert.match(await page.getAttribute(".cuts", "d"), /M.*M/);
   await page.selectOption("#pattern", "grid");
   await page
