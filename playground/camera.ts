@@ -11,14 +11,16 @@ export class Camera {
   scale: Point = [1, 1];
   size: Point = [1, 1];
   private fitted = 1;
-  /** Whether the user has pressed or scrolled anything since the view was fitted. */
+  /** Whether the user has pressed anything since the view was fitted. */
   isInUse = false;
+  /** Whether the user has zoomed or panned since then. */
+  private isMoved = false;
 
   /** Shows a subject, so that equal lengths look equal. */
   fit(subject: Subject): void {
     const { x, y, width, height } = boundsOf(subject);
     this.centre = [x + width / 2, y + height / 2];
-    this.isInUse = false;
+    [this.isInUse, this.isMoved] = [false, false];
     const steps = metricOf(subject).scale;
     const across = Math.max(steps[0] / steps[1], 0.05);
     const room = this.size.map((side) => Math.max(side - 2 * PADDING, 1));
@@ -27,12 +29,16 @@ export class Camera {
     this.scale = [this.fitted * across, subject.kind === "shape" && !subject.isYDown ? -this.fitted : this.fitted];
   }
 
-  /** Takes a new size. The help below the drawing changes its height, which must not move what the user aims at. */
-  resize(size: Point, subject: Subject): void {
+  /** Takes a new size, and returns whether the view should be fitted again. */
+  resize(size: Point, hasWindowChanged: boolean): boolean {
     const [width, height] = this.size;
     this.size = size;
-    if (this.isInUse && width === size[0]) this.pan([0, (height - size[1]) / 2]);
-    else this.fit(subject);
+    if (width !== size[0]) return true;
+    if (hasWindowChanged) return !this.isMoved;
+    if (!this.isInUse && !this.isMoved) return true;
+    // The help below the drawing has changed its height, which must not move what the user aims at.
+    this.centre = this.toWorld([width / 2, size[1] - height / 2]);
+    return false;
   }
 
   toScreen = ([x, y]: Point): Point => [
@@ -54,6 +60,7 @@ export class Camera {
   }
 
   pan([x, y]: Point): void {
+    this.isMoved = true;
     this.centre = this.toWorld([this.size[0] / 2 - x, this.size[1] / 2 - y]);
   }
 

@@ -252,10 +252,15 @@ export class Editor {
 
   /** Shows one feature of a layer from near by, or else all of them. */
   showFeature(index: number | undefined): void {
-    const feature = this.shape?.layer?.features[index ?? -1];
     this.feature = index;
-    this.camera.fit(this.shape && feature?.polygons.length ? withFeatureAlone(this.shape, feature) : this.subject);
+    this.fitView();
     this.changed("view");
+  }
+
+  /** Fits the view to the chosen feature, or else to the whole subject. */
+  fitView(): void {
+    const feature = this.shape?.layer?.features[this.feature ?? -1];
+    this.camera.fit(this.shape && feature?.polygons.length ? withFeatureAlone(this.shape, feature) : this.subject);
   }
 
   /** Takes a feature out of its layer, to edit its corners. */

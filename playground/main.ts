@@ -26,6 +26,7 @@ const stage = byId<SVGElement>("stage");
 /** The last answer for the subject. It is dimmed while it is out of date. */
 let answer: Answer | undefined;
 let offerTimer: number | undefined;
+let windowHeight = innerHeight;
 
 function onChange(change: Change): void {
   if (change === "load") answer = undefined;
@@ -146,10 +147,12 @@ addEventListener("popstate", () => follow(false));
 const onUse = () => {
   editor.camera.isInUse = true;
 };
-for (const type of ["pointerdown", "keydown", "wheel"]) addEventListener(type, onUse, true);
+for (const type of ["pointerdown", "keydown"]) addEventListener(type, onUse, true);
 
 function measureStage(): void {
-  editor.camera.resize([byId("frame").clientWidth, byId("frame").clientHeight], editor.subject);
+  const { clientWidth, clientHeight } = byId("frame");
+  if (editor.camera.resize([clientWidth, clientHeight], innerHeight !== windowHeight)) editor.fitView();
+  windowHeight = innerHeight;
   draw(editor, answer);
 }
 

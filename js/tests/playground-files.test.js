@@ -50,6 +50,19 @@ onPage("it reads points, grids, tiles and GeoJSON, and shows names as text", asy
   assert.match(String(await download(page, "GeoJSON")), /"id":9007199254740993,"properties":\{"name":"<img/);
 });
 
+onPage("a chosen feature stays in view when the window gets shorter", async (page) => {
+  await page.setViewportSize({ width: 1280, height: 1000 });
+  await open(page, "parcels.geojson");
+  await shows(page, "4 of 4 fit");
+  await page.selectOption("#feature", "1");
+  await page.click("#clearance");
+  await page.setViewportSize({ width: 1280, height: 600 });
+  await page.waitForFunction(() => innerHeight === 600);
+  const at = await pixelsOf(page, "#stage .region", 1);
+  const [[, top], [, bottom], frame] = [at(0, 0), at(1, 1), await page.locator("#stage").boundingBox()];
+  assert(top > frame.y && bottom < frame.y + frame.height && bottom - top > 0.7 * frame.height);
+});
+
 onPage("all features of a layer are solved, drawn and saved", async (page) => {
   await open(page, "parcels.geojson");
   await shows(page, "4 of 4 fit");

@@ -196,6 +196,10 @@ mod tests {
             [&holed, CIRCLE],
             [&holed, "CIRCULARSTRING(13 14,7 6,13 14)"],
             [&touched, TOUCHING],
+            [
+                "COMPOUNDCURVE(CIRCULARSTRING(10 0,10.0000001 5,10 10),(10 10,0 10,0 0,10 0))",
+                "COMPOUNDCURVE(CIRCULARSTRING(10 0,10.0000001 5,10 10),(10 10,20 10,20 0,10 0))",
+            ],
             [&touched, "(-9 -9,31 -9,31 31,-9 31,-9 -9)"],
             [&touched, "CIRCULARSTRING(8 10,12 10,8 10)"],
             [&touched, "(8 11,12 11,12 11.001,8 11.001,8 11)"],

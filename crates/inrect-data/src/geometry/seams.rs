@@ -14,6 +14,9 @@ use crate::{Limits, Result};
 /// tolerances, which tangent arcs do only if their radii are within 1% of each other.
 const LEAST_BEND: f64 = 100.0;
 
+/// A flatter seam is reported if it is this many tolerances long.
+const LEAST_LENGTH: f64 = 1e7;
+
 /// Outlines that fill the same area as some others, but have no curved seams.
 pub(super) struct Seamless {
     pub outlines: Vec<Vec<Curve>>,
@@ -75,8 +78,10 @@ fn straighten(
         } else {
             [along.saturating_sub(against), against.saturating_sub(along)]
         };
-        let bend = directions[0].deviation();
-        if remaining[0] + remaining[1] < along + against && bend > LEAST_BEND * tolerance {
+        let (bend, [start, end]) = (directions[0].deviation(), directions[0].ends());
+        let is_more_than_contact =
+            bend > LEAST_BEND * tolerance || distance(start, end) > LEAST_LENGTH * tolerance;
+        if remaining[0] + remaining[1] < along + against && is_more_than_contact {
             seam = Some(directions[0].point_at(0.5));
         }
         // The other side of a very short piece may have become a straight edge when it was noded.
