@@ -218,6 +218,16 @@ impl Curve {
     }
 }
 
+/// Returns whether both coordinates are numbers within [`LARGEST_NUMBER`].
+pub fn is_in_range([x, y]: Point) -> bool {
+    x.abs() <= LARGEST_NUMBER && y.abs() <= LARGEST_NUMBER
+}
+
+/// Returns the same outline, running the other way.
+pub fn reversed(outline: &[Curve]) -> Vec<Curve> {
+    outline.iter().rev().map(Curve::reversed).collect()
+}
+
 /// Returns the least tolerance that makes sense near a point. A finer one is below the rounding
 /// error of the coordinates, so halving would not reach it.
 pub fn finest_tolerance([x, y]: Point) -> f64 {
@@ -272,10 +282,7 @@ pub fn flatten_with_hulls(
     hull_lines: &mut Vec<Obstacle>,
 ) -> Result<Vec<Vec<Point>>> {
     let controls = || outlines.iter().flatten().flat_map(Curve::control_points);
-    if !controls()
-        .flatten()
-        .all(|coordinate| coordinate.abs() <= LARGEST_NUMBER)
-    {
+    if !controls().all(is_in_range) {
         return Err(Error::new("a coordinate is not finite, or is beyond ±1e50"));
     }
     let (size, mut vertices) = (extent_of(controls()).max(scale), 0);

@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use inrect::polygon::{self, Region};
 
 use super::box_index::{BoxIndex, grown};
-use super::curve::{Curve, LARGEST_NUMBER};
+use super::curve::{Curve, is_in_range};
 use super::planar::{bounds_of, extent_of, twice_signed_area};
 use super::{CurvedRing, Point, Polygon, Side};
 
@@ -129,9 +129,7 @@ fn rings_of<'a>(
     let controls = || curves().flat_map(Curve::control_points);
     let is_usable = curves().any(|curve| curve.0.len() > 2)
         && outlines.clone().all(|outline| !outline.is_empty())
-        && controls()
-            .flatten()
-            .all(|coordinate| coordinate.abs() <= LARGEST_NUMBER);
+        && controls().all(is_in_range);
     if !is_usable {
         return None;
     }

@@ -5,7 +5,7 @@
 //! contains the polygon.
 
 use super::Point;
-use super::curve::{Curve, finest_tolerance, flatness};
+use super::curve::{Curve, finest_tolerance, flatness, reversed};
 use super::planar::{bounds_of, dot, extent_of, vector_between};
 use super::subcurve::Subcurve;
 
@@ -89,7 +89,7 @@ impl CurvedRing {
         if self.interior_side > 0.0 {
             return self.curves.clone();
         }
-        self.curves.iter().rev().map(Curve::reversed).collect()
+        reversed(&self.curves)
     }
 
     /// Returns the box of the control points.

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use inrect::order::Order;
 
 use super::box_index::{BoxIndex, grown};
-use super::curve::{Curve, LARGEST_NUMBER, finest_tolerance};
+use super::curve::{Curve, finest_tolerance, is_in_range};
 use super::planar::{Point, bounds_of, distance, distance_to_segment, dot, vector_between};
 use crate::{Limits, Result};
 
@@ -25,8 +25,7 @@ pub(super) fn tolerance_of(outlines: &[Vec<Curve>]) -> Option<f64> {
     let tolerance = (ROUNDING * distance(min, max))
         .max(finest_tolerance(min))
         .max(finest_tolerance(max));
-    let is_in_range = controls().flatten().all(|x| x.abs() <= LARGEST_NUMBER);
-    (is_in_range && tolerance.is_normal()).then_some(tolerance)
+    (controls().all(is_in_range) && tolerance.is_normal()).then_some(tolerance)
 }
 
 /// Closes each outline, splits each curve at the nodes that it passes, and welds the nodes that are

@@ -10,8 +10,10 @@
 use inrect::order::Order;
 
 use super::box_index::{BoxIndex, grown};
-use super::curve::{Curve, finest_tolerance, flatness, flatten};
-use super::planar::{bounds_of, distance_to_segment, extent_of, orient2d, twice_signed_area};
+use super::curve::{Curve, finest_tolerance, flatness, flatten, reversed};
+use super::planar::{
+    bounds_of, distance_to_segment, extent_of, orient2d, twice_signed_area, winding_of,
+};
 use super::seams::Seamless;
 use super::sql_mm::Outline;
 use super::{Geometry, Point, Polygon, Side};
@@ -51,7 +53,7 @@ impl Geometry {
                 outlines.push(if (twice_signed_area(chords) > 0.0) == (index == 0) {
                     ring.clone()
                 } else {
-                    ring.iter().rev().map(Curve::reversed).collect()
+                    reversed(ring)
                 });
             }
         }
@@ -155,9 +157,7 @@ impl Cover {
         let ray = [point, [f64::INFINITY, point[1]]];
         self.index.for_each_intersecting(ray, |edge| {
             let [from, to] = self.edges[edge];
-            let is_rising = to[1] > point[1];
-            is_inside ^=
-                (from[1] > point[1]) != is_rising && (orient2d(from, to, point) > 0.0) == is_rising;
+            is_inside ^= winding_of(from, to, point) != 0;
         });
         let is_near = |edge: usize| {
             let [from, to] = self.edges[edge];

@@ -28,6 +28,15 @@ pub fn orient2d(a: Point, b: Point, point: Point) -> f64 {
     (b[0] - a[0]) * (point[1] - a[1]) - (b[1] - a[1]) * (point[0] - a[0])
 }
 
+/// Returns what an edge adds to a point's winding number. That is 1 if it rises through the ray to
+/// the point's right, −1 if it falls through it, and otherwise 0.
+pub fn winding_of(from: Point, to: Point, point: Point) -> i32 {
+    let is_rising = to[1] > from[1];
+    let crosses = (from[1] <= point[1]) != (to[1] <= point[1])
+        && (orient2d(from, to, point) > 0.0) == is_rising;
+    i32::from(crosses) * if is_rising { 1 } else { -1 }
+}
+
 /// Returns twice the area of a ring, which is positive if the ring runs counter-clockwise. The last
 /// point may or may not repeat the first.
 pub fn twice_signed_area(ring: &[Point]) -> f64 {

@@ -119,15 +119,10 @@ fn are_equal(one: &Curve, other: &Curve, tolerance: f64) -> bool {
 mod tests {
     use inrect::polygon::{self, Obstacles, Options, Region};
 
-    use super::super::svg_path::PathBuilder;
+    use super::super::curve::reversed;
+    use super::super::svg_path::subpaths;
     use super::super::{Geometry, Side};
     use super::*;
-
-    fn outlines(path: &str) -> Vec<Vec<Curve>> {
-        let mut builder = PathBuilder::default();
-        builder.path(path).unwrap();
-        builder.finish()
-    }
 
     fn largest_area(geometry: Geometry) -> f64 {
         let shape = geometry.into_shape().unwrap();
@@ -174,7 +169,7 @@ mod tests {
             ),
         ] {
             for is_even_odd in [false, true] {
-                assert_area(&outlines(path), is_even_odd, area);
+                assert_area(&subpaths(path).unwrap(), is_even_odd, area);
             }
         }
     }
@@ -202,7 +197,7 @@ mod tests {
     fn a_thin_gap_between_two_curves_is_no_seam() {
         let path = "M0 0H10Q14 5 10 10H0Z M10 0H20V10H10Q14.0000001 5 10 0Z";
         for is_even_odd in [false, true] {
-            assert_area(&outlines(path), is_even_odd, 100.0);
+            assert_area(&subpaths(path).unwrap(), is_even_odd, 100.0);
         }
     }
 
@@ -224,7 +219,7 @@ mod tests {
                 let frame = [end, [side, 10.0], [side, 0.0], start];
                 half.extend(frame.windows(2).map(Curve::through));
                 if random.bool() {
-                    half = half.iter().rev().map(Curve::reversed).collect();
+                    half = reversed(&half);
                 }
                 half
             });

@@ -3,7 +3,7 @@
 
 use inrect::polygon::Obstacle;
 
-use super::curve::{Curve, LARGEST_NUMBER, flatten_with_hulls};
+use super::curve::{Curve, flatten_with_hulls, is_in_range};
 use super::overlap::Flattened;
 use super::{CurvedPolygon, Geometry, Point};
 use crate::{Error, Limits, Result};
@@ -25,11 +25,7 @@ pub(super) fn arcs(points: &[Point]) -> Result<Outline> {
             points.len()
         )));
     }
-    if !points
-        .iter()
-        .flatten()
-        .all(|coordinate| coordinate.abs() <= LARGEST_NUMBER)
-    {
+    if !points.iter().copied().all(is_in_range) {
         return Err(Error::new(
             "a CIRCULARSTRING has a coordinate that is not finite, or is beyond ±1e50",
         ));

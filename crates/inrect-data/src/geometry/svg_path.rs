@@ -20,9 +20,13 @@ pub fn is_path_data(text: &str) -> bool {
 
 /// Returns the area that path data fills by the nonzero rule, which is a browser's default.
 pub fn parse(data: &str, limits: Limits) -> Result<Geometry> {
+    Geometry::filled(&subpaths(data)?, false, 0.0, limits)
+}
+
+pub(super) fn subpaths(data: &str) -> Result<Vec<Vec<Curve>>> {
     let mut builder = PathBuilder::default();
     builder.path(data)?;
-    Geometry::filled(&builder.finish(), false, 0.0, limits)
+    Ok(builder.finish())
 }
 
 /// Collects subpaths from drawing commands.
@@ -224,9 +228,7 @@ mod tests {
     use super::*;
 
     fn path(data: &str) -> Vec<Vec<Curve>> {
-        let mut builder = PathBuilder::default();
-        builder.path(data).unwrap();
-        builder.finish()
+        subpaths(data).unwrap()
     }
 
     #[test]

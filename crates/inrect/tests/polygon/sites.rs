@@ -1,6 +1,5 @@
 //! Tests of the options for site planning: a distance for each obstacle layer, angles from edges
-//! and
-//! guides, and the choice of a place. Each is combined with other random options.
+//! and guides, and the choice of a place. Each is combined with other random options.
 
 use geo::{Centroid, Distance, Euclidean};
 use inrect::Fit;

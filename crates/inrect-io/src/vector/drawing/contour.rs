@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use inrect_data::geometry::curve::Curve;
+use inrect_data::geometry::curve::{Curve, reversed};
 
 use crate::vector::Point;
 
@@ -70,9 +70,6 @@ impl Contour {
     }
 
     pub fn reverse(&mut self) {
-        self.curves.reverse();
-        for curve in &mut self.curves {
-            curve.0.reverse();
-        }
+        self.curves = reversed(&self.curves);
     }
 }

@@ -25,7 +25,7 @@ use crate::vector::Point;
 use crate::{Limits, Result};
 use inrect_data::geometry::curve::{Curve, finest_tolerance, flatten};
 use inrect_data::geometry::planar::{
-    bounds_of, distance, dot, extent_of, orient2d, twice_signed_area, vector_between,
+    bounds_of, distance, dot, extent_of, twice_signed_area, vector_between, winding_of,
 };
 
 /// A contour that is tiny in its drawing is still flattened within this fraction of its own size.
@@ -201,12 +201,7 @@ impl IndexedPolyline {
         let ray = AABB::from_corners(point, [self.bounds[1][0].max(point[0]), point[1]]);
         let mut winding = 0;
         for &Line { from, to } in self.edges().locate_in_envelope_intersecting(&ray) {
-            let rises = to[1] > from[1];
-            if (from[1] <= point[1]) != (to[1] <= point[1])
-                && (orient2d(from, to, point) > 0.0) == rises
-            {
-                winding += if rises { 1 } else { -1 };
-            }
+            winding += winding_of(from, to, point);
         }
         winding != 0
     }

@@ -3,7 +3,7 @@
 
 use std::f64::consts::TAU;
 
-use inrect_data::geometry::curve::{Curve, Transform};
+use inrect_data::geometry::curve::{Curve, Transform, reversed};
 use inrect_data::geometry::planar::{distance, extent_of};
 
 use super::curves::sweep;
@@ -137,7 +137,7 @@ fn chained(hatch: &Entity, mut edges: Vec<Vec<Curve>>) -> Result<Vec<Curve>> {
             (None, None) => false,
         };
         if is_backwards {
-            path.extend(edge.iter().rev().map(Curve::reversed));
+            path.extend(reversed(edge));
         } else {
             path.extend(edge.iter().cloned());
         }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use inrect_data::geometry::curve::{Curve, LARGEST_NUMBER, Transform};
+use inrect_data::geometry::curve::{Curve, Transform, is_in_range};
 use inrect_data::geometry::planar::{extent_of, to_cartesian};
 
 use super::curves::{curves, is_arrowhead, ocs_to_wcs};
@@ -333,11 +333,7 @@ impl<'a> EntityWalker<'a> {
             order: self.contour_count,
             entity_count: 1,
         };
-        if !contour
-            .control_points()
-            .flatten()
-            .all(|coordinate| coordinate.abs() <= LARGEST_NUMBER)
-        {
+        if !contour.control_points().all(is_in_range) {
             return Err(entity.error("has a coordinate that is not finite, or beyond ±1e50"));
         }
         self.contour_count += 1;

@@ -7,7 +7,7 @@ use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::i_float::int::point::IntPoint;
 use i_overlay::string::clip::{ClipRule, IntClip};
 use inrect::polygon::Obstacle;
-use inrect_data::geometry::curve::{LARGEST_NUMBER, Transform};
+use inrect_data::geometry::curve::{Transform, is_in_range};
 use inrect_data::geometry::planar::{bounds_of, extent_of, to_cartesian, twice_signed_area};
 
 use crate::vector::{Geometry, Point, Polygon};
@@ -30,11 +30,7 @@ pub(super) struct Clip {
 impl Clip {
     pub fn new(area: Geometry) -> Result<Self> {
         let area = area.into_straight();
-        if !area
-            .vertices()
-            .flatten()
-            .all(|coordinate| coordinate.abs() <= LARGEST_NUMBER)
-        {
+        if !area.vertices().all(is_in_range) {
             return Err(Error::new(
                 "a clip has a coordinate that is not finite, or is beyond ±1e50",
             ));

@@ -1,6 +1,6 @@
 //! Turns an element that is drawn into a graphic, or leaves it out, or refuses it.
 
-use inrect_data::geometry::curve::{Curve, LARGEST_NUMBER};
+use inrect_data::geometry::curve::{Curve, is_in_range};
 use inrect_data::geometry::planar::bounds_of;
 use roxmltree::Node;
 
@@ -129,10 +129,7 @@ impl<'a> ElementWalker<'a> {
             curve.transform(&context.transform);
         }
         let controls = || subpaths.iter().flatten().flat_map(Curve::control_points);
-        if !controls()
-            .flatten()
-            .all(|coordinate| coordinate.abs() <= LARGEST_NUMBER)
-        {
+        if !controls().all(is_in_range) {
             return Err(Error::new("a coordinate is not finite, or is beyond ±1e50"));
         }
         let bounds = bounds_of(controls());
