@@ -84,12 +84,12 @@ impl CurvedRing {
         }
     }
 
-    /// Returns the curves in the direction that has the polygon on their left.
-    pub(super) fn with_interior_on_left(&self) -> Vec<Curve> {
+    /// Turns curves from the ring's direction to the one that has the polygon on their left, or back.
+    pub(super) fn oriented(&self, curves: &[Curve]) -> Vec<Curve> {
         if self.interior_side > 0.0 {
-            return self.curves.clone();
+            return curves.to_vec();
         }
-        reversed(&self.curves)
+        reversed(curves)
     }
 
     /// Returns the box of the control points.

@@ -6,6 +6,8 @@
 //! - Two polygons share an arc. Each is flattened on its inner side, which leaves a gap between them.
 //! - A polygon was flattened when it was read, and another covers some of its curves. Its [hull
 //!   lines](super::curve::flatten_with_hulls) are obstacles there too.
+//!
+//! A [thin overlap](super::thin_overlap) is kept by splitting its curves, where that is enough.
 
 use inrect::order::Order;
 
@@ -16,6 +18,7 @@ use super::planar::{
 };
 use super::seams::Seamless;
 use super::sql_mm::Outline;
+use super::thin_overlap::split_at_thin_overlaps;
 use super::{Geometry, Point, Polygon, Side};
 use crate::{Limits, Result};
 
@@ -27,37 +30,72 @@ pub(super) struct Flattened {
 }
 
 impl Geometry {
-    /// Returns a point of a curve that would be a barrier between two polygons.
-    pub(super) fn find_barrier(
-        &self,
+    /// Splits the curves that overlap another polygon thinly, and sets the barrier if one remains.
+    pub(super) fn settle_overlaps(
+        &mut self,
         flattened: &[Flattened],
         limits: Limits,
-    ) -> Result<Option<Point>> {
+    ) -> Result<()> {
         let has_curves = !(self.curved.is_empty() && flattened.is_empty());
         if !has_curves || self.polygons.len() + self.curved.len() < 2 {
-            return Ok(None);
+            return Ok(());
         }
-        match self.shared_arc(flattened, limits)? {
-            None if !flattened.is_empty() => self.covered_curve(flattened, limits),
-            found => Ok(found),
+        let seamless = Seamless::new(&self.oriented_outlines(flattened), false, limits)?;
+        self.barrier = seamless.seam;
+        if self.barrier.is_none() && !flattened.is_empty() {
+            self.barrier = self.covered_curve(flattened, limits)?;
         }
+        if self.barrier.is_some() {
+            return Ok(());
+        }
+        let flattened_rings = flattened.iter().map(|one| one.rings.len()).sum();
+        match split_at_thin_overlaps(&seamless.outlines, flattened_rings, 0.0) {
+            Ok(split) => {
+                let rings = self
+                    .curved
+                    .iter_mut()
+                    .flat_map(|(_, polygon)| &mut polygon.rings);
+                for (ring, curves) in rings.zip(split) {
+                    if curves.len() > ring.curves.len() {
+                        ring.curves = ring.oriented(&curves);
+                    }
+                }
+            }
+            Err(crack) => self.barrier = Some(crack),
+        }
+        Ok(())
     }
 
-    fn shared_arc(&self, flattened: &[Flattened], limits: Limits) -> Result<Option<Point>> {
-        // Every ring runs with its polygon on the left, so the two sides of a seam are opposite.
+    /// Returns the rings of the curved polygons, of the straight ones and of the flattened ones.
+    /// Each runs with its polygon on the left, so the two sides of a seam are opposite.
+    fn oriented_outlines(&self, flattened: &[Flattened]) -> Vec<Outline> {
+        let oriented = |index: usize, ring: Outline, chords: &[Point]| {
+            if (twice_signed_area(chords) > 0.0) == (index == 0) {
+                ring
+            } else {
+                reversed(&ring)
+            }
+        };
         let rings = self.curved.iter().flat_map(|(_, polygon)| &polygon.rings);
-        let mut outlines = Vec::from_iter(rings.map(|ring| ring.with_interior_on_left()));
+        let mut outlines = Vec::from_iter(rings.map(|ring| ring.oriented(&ring.curves)));
+        for (polygon, rings) in self.polygons.iter().enumerate() {
+            if flattened
+                .binary_search_by_key(&polygon, |one| one.polygon)
+                .is_err()
+            {
+                for (index, ring) in rings.iter().enumerate() {
+                    let edges = ring.windows(2).map(Curve::through).collect();
+                    outlines.push(oriented(index, edges, ring));
+                }
+            }
+        }
         for one in flattened {
             let chords = &self.polygons[one.polygon];
             for (index, (ring, chords)) in one.rings.iter().zip(chords).enumerate() {
-                outlines.push(if (twice_signed_area(chords) > 0.0) == (index == 0) {
-                    ring.clone()
-                } else {
-                    reversed(ring)
-                });
+                outlines.push(oriented(index, ring.clone(), chords));
             }
         }
-        Ok(Seamless::new(&outlines, false, limits)?.seam)
+        outlines
     }
 
     fn covered_curve(&self, flattened: &[Flattened], limits: Limits) -> Result<Option<Point>> {

@@ -116,7 +116,7 @@ fn are_equal(one: &Curve, other: &Curve, tolerance: f64) -> bool {
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use inrect::polygon::{self, Obstacles, Options, Region};
 
     use super::super::curve::reversed;
@@ -124,7 +124,7 @@ mod tests {
     use super::super::{Geometry, Side};
     use super::*;
 
-    fn largest_area(geometry: Geometry) -> f64 {
+    pub fn largest_area(geometry: Geometry) -> f64 {
         let shape = geometry.into_shape().unwrap();
         let polygons = shape.polygons_with(|polygon| polygon.flattened(Side::Interior));
         let region = Region::new(&polygons).unwrap();

@@ -5,6 +5,7 @@ use inrect::polygon::{self, Obstacle};
 use super::curve::{Curve, flatten_on_both_sides, flatten_with_hulls};
 use super::planar::bounds_of;
 use super::seams::Seamless;
+use super::thin_overlap::split_at_thin_overlaps;
 use super::{CurvedPolygon, Point, Polygon, Side};
 use crate::digits::rounded;
 use crate::{Error, Limits, Result};
@@ -138,7 +139,14 @@ impl Geometry {
             limits.check_vertices(geometry.vertex_count())?;
             return Ok(geometry);
         }
-        let seamless = Seamless::new(outlines, is_even_odd, limits)?;
+        let mut seamless = Seamless::new(outlines, is_even_odd, limits)?;
+        // By the even-odd rule an overlap is a gap anyway.
+        if !is_even_odd {
+            match split_at_thin_overlaps(&seamless.outlines, 0, scale) {
+                Ok(split) => seamless.outlines = split,
+                Err(crack) => geometry.barrier = Some(crack),
+            }
+        }
         let outlines = &seamless.outlines;
         let rings = flatten_with_hulls(outlines, scale, limits, &mut geometry.obstacles)?;
         let has_hull_lines = !geometry.obstacles.is_empty();

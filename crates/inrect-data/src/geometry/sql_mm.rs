@@ -57,7 +57,7 @@ impl Geometry {
     }
 
     /// Adds a polygon, which keeps its curves if it is sure to be valid. Otherwise it is flattened,
-    /// and listed in `flattened` for [`Self::find_barrier`].
+    /// and listed in `flattened` for [`Self::settle_overlaps`].
     pub(super) fn add_curved_polygon(
         &mut self,
         rings: Vec<Outline>,

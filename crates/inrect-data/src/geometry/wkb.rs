@@ -42,7 +42,7 @@ pub fn parse(bytes: &[u8], limits: Limits) -> Result<Geometry> {
             "not valid WKB: {left} bytes follow the geometry"
         )));
     }
-    parser.into.barrier = parser.into.find_barrier(&parser.flattened, limits)?;
+    parser.into.settle_overlaps(&parser.flattened, limits)?;
     Ok(parser.into)
 }
 

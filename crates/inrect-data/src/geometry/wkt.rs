@@ -93,7 +93,7 @@ pub fn parse(text: &str, limits: Limits) -> Result<Geometry> {
         return Err(parser.expected("the end of the geometry"));
     }
     limits.check_vertices(geometry.vertex_count())?;
-    geometry.barrier = geometry.find_barrier(&parser.flattened, limits)?;
+    geometry.settle_overlaps(&parser.flattened, limits)?;
     Ok(geometry)
 }
 
