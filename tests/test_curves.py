@@ -68,3 +68,13 @@ def test_a_circle_is_written_with_the_numbers_that_it_came_with(inrect, tmp_path
     (circle,) = ezdxf.readfile(tmp_path / "out.dxf").modelspace().query("CIRCLE")
     assert (circle.dxf.center.x, circle.dxf.center.y, circle.dxf.radius) == (x, y, 40)
     assert (tmp_path / "out.svg").read_text().count("A40,40 0 0 ") == 4
+
+
+def test_arcs_that_overlap_thinly_are_crossed_and_written_whole(inrect, tmp_path):
+    halves = [
+        f"CURVEPOLYGON(COMPOUNDCURVE(CIRCULARSTRING(10 0,{x} 5,10 10),(10 10,{side} 10,{side} 0,10 0)))"
+        for x, side in [(12, 0), (11.99999, 20)]
+    ]
+    (tmp_path / "in.wkt").write_text(f"MULTISURFACE({','.join(halves)})")
+    assert inrect("find", "in.wkt", "--with-outline", "-o", "out.svg").only["area"] == pytest.approx(200, rel=1e-4)
+    assert len(re.findall(r"A\d", (tmp_path / "out.svg").read_text())) == 4

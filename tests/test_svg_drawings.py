@@ -170,6 +170,22 @@ def test_a_curved_clip_is_never_crossed(find, paint):
     assert 9 <= shapely.Polygon(corners).distance(shapely.Point(69, 30)) < 9.001
 
 
+def test_a_clip_of_overlapping_subpaths_is_never_crossed(find):
+    window = '<path d="M0 0H20V20H0Z M10 5A5 5 0 0 0 10 15A5 5 0 0 0 10 5Z M0 0H1V1H0Z"/>'
+    body = f'<clipPath id="c">{window}</clipPath><g clip-path="url(#c)">{PLATE}</g>'
+    corners = find(body, "--angle", 41).only["corners"]
+    assert 5 <= shapely.Polygon(corners).distance(shapely.Point(10, 10)) < 5.001
+
+
+def test_a_clip_path_shows_the_union_of_its_shapes(find):
+    def clipped(shape):
+        window = f'{shape}<rect x="8" y="5" width="12" height="10"/>'
+        return find(f'<clipPath id="c">{window}</clipPath><g clip-path="url(#c)">{PLATE}</g>')
+
+    assert clipped('<circle cx="8" cy="10" r="6"/>').only["area"] == pytest.approx(10 * (12 + 11**0.5), rel=1e-5)
+    clipped('<path d="M2 2C22 18 22 2 2 18Z"/>').assert_refused("unite them into one path")
+
+
 @pytest.mark.parametrize(
     "sheet, expected",
     [

@@ -18,6 +18,8 @@ const DRAWN_FLATNESS: f64 = 1e-4;
 pub struct CurvedRing {
     /// Where a curve starts away from the end of the one before, a straight edge bridges the gap.
     pub curves: Vec<Curve>,
+    /// The curves as they were read, if they have been [split](Self::split_into) since.
+    unsplit: Option<Vec<Curve>>,
     /// A curve that starts this near to the end of the one before is joined to it without a bridge.
     snap: f64,
     /// This is 1 if the polygon lies on the left of the ring, and −1 if it lies on the right.
@@ -57,6 +59,7 @@ impl CurvedRing {
         let snap = if is_drawing { flatness } else { rounding };
         Self {
             curves: curves.to_vec(),
+            unsplit: None,
             snap,
             interior_side: 1.0,
             size,
@@ -69,6 +72,7 @@ impl CurvedRing {
     pub(super) fn convert(&mut self, own_unit: f64, new_unit: f64) {
         let Self {
             curves,
+            unsplit,
             snap,
             size,
             coarse_flatness,
@@ -77,11 +81,25 @@ impl CurvedRing {
         } = self;
         let coordinates = curves
             .iter_mut()
+            .chain(unsplit.iter_mut().flatten())
             .flat_map(|curve| &mut curve.0)
             .flat_map(|control| &mut control[..2]);
         for length in coordinates.chain([snap, size, coarse_flatness, flatness]) {
             *length = *length * own_unit / new_unit;
         }
+    }
+
+    /// Replaces the curves with their pieces, which have the polygon on their left.
+    pub(super) fn split_into(&mut self, pieces: &[Curve]) {
+        if pieces.len() > self.curves.len() {
+            let pieces = self.oriented(pieces);
+            self.unsplit = Some(std::mem::replace(&mut self.curves, pieces));
+        }
+    }
+
+    /// Returns the curves to write, which are those that were read.
+    pub fn whole_curves(&self) -> &[Curve] {
+        self.unsplit.as_ref().unwrap_or(&self.curves)
     }
 
     /// Turns curves from the ring's direction to the one that has the polygon on their left, or back.

@@ -135,6 +135,12 @@ impl<'a> Facing<'a> {
             })
     }
 
+    /// Returns the middle of the shorter chord.
+    pub fn middle(&self) -> Point {
+        let [start, end] = self.pieces[1].curve.ends();
+        [0, 1].map(|axis| start[axis].midpoint(end[axis]))
+    }
+
     /// Returns a point that is sure to lie between them, and their distance there. That is positive
     /// if each is on the other's left.
     pub fn between(&self) -> Option<(Point, f64)> {

@@ -10,6 +10,7 @@
 //! A [thin overlap](super::thin_overlap) is kept by splitting its curves, where that is enough.
 
 use inrect::order::Order;
+use inrect::polygon;
 
 use super::box_index::{BoxIndex, grown};
 use super::curve::{Curve, finest_tolerance, flatness, flatten, reversed};
@@ -56,14 +57,26 @@ impl Geometry {
                     .iter_mut()
                     .flat_map(|(_, polygon)| &mut polygon.rings);
                 for (ring, curves) in rings.zip(split) {
-                    if curves.len() > ring.curves.len() {
-                        ring.curves = ring.oriented(&curves);
-                    }
+                    ring.split_into(&curves);
                 }
             }
             Err(crack) => self.barrier = Some(crack),
         }
         Ok(())
+    }
+
+    /// Returns the union of its polygons, none of which may have been flattened. No curve within
+    /// the union becomes an obstacle.
+    pub fn united(mut self, limits: Limits) -> Result<Self> {
+        // A lone ring may cross itself, and then has no single direction.
+        let mut simple = Vec::new();
+        for rings in &self.polygons {
+            simple.extend(polygon::fill(rings, rings.len() > 1)?);
+        }
+        self.polygons = simple;
+        let mut outlines = self.oriented_outlines(&[]);
+        outlines.retain(|outline| !outline.is_empty());
+        Self::filled(&outlines, false, 0.0, limits)
     }
 
     /// Returns the rings of the curved polygons, of the straight ones and of the flattened ones.

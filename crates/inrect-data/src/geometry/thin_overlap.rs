@@ -5,6 +5,7 @@
 //! each other are therefore halved until their hulls are apart, or cross at an angle.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::f64::consts::FRAC_PI_4;
 
 use super::box_index::{BoxIndex, grown};
 use super::curve::{Curve, finest_tolerance, flatness, is_in_range};
@@ -75,10 +76,10 @@ struct Scales {
     finest: f64,
 }
 
-/// What is known about the places where two outlines face each other.
+/// What is known about the places where two curves face each other.
 #[derive(Default)]
 struct Meeting {
-    /// The length along which they cannot be told apart, and a point there.
+    /// The length along which they cannot be told apart within the fill, and a point there.
     contact: Option<(f64, Point)>,
     has_deep_overlap: bool,
 }
@@ -88,7 +89,8 @@ struct Search<'a> {
     curves: Vec<(usize, &'a Curve)>,
     index: BoxIndex,
     outlines: Vec<Scales>,
-    meetings: BTreeMap<[usize; 2], Meeting>,
+    /// The whole length of contact for each pair of outlines.
+    contact_lengths: BTreeMap<[usize; 2], f64>,
     /// The pieces to halve, by their curve and their [number](Piece::number).
     halved: BTreeSet<(usize, u32)>,
     work_left: usize,
@@ -120,7 +122,7 @@ impl<'a> Search<'a> {
             work_left: LEAST_WORK + WORK_PER_CURVE * curves.len(),
             curves,
             outlines: scales,
-            meetings: BTreeMap::new(),
+            contact_lengths: BTreeMap::new(),
             halved: BTreeSet::new(),
         }
     }
@@ -134,18 +136,17 @@ impl<'a> Search<'a> {
             flatness: first.flatness.max(second.flatness),
             finest: first.finest.max(second.finest),
         };
-        let key = [one.min(other), one.max(other)];
-        let mut meeting = self.meetings.remove(&key).unwrap_or_default();
+        let mut meeting = Meeting::default();
         let [first, second] = pair.map(|curve| Piece::whole(self.curves[curve].1));
         self.separate(pair, [&first, &second], scales, &mut meeting)?;
-        match meeting.contact {
-            Some((length, point))
-                if meeting.has_deep_overlap || length > LONG_CONTACT * scales.size =>
-            {
-                return Err(point);
-            }
-            None if !meeting.has_deep_overlap => {}
-            _ => drop(self.meetings.insert(key, meeting)),
+        let Some((length, point)) = meeting.contact else {
+            return Ok(());
+        };
+        let key = [one.min(other), one.max(other)];
+        let total = self.contact_lengths.entry(key).or_default();
+        *total += length;
+        if meeting.has_deep_overlap || *total > LONG_CONTACT * scales.size {
+            return Err(point);
         }
         Ok(())
     }
@@ -172,14 +173,17 @@ impl<'a> Search<'a> {
                 && !facing.has_near_miss()
         };
         if facing.is_apart() || is_finest || (is_flat && is_plain_crossing()) {
-            if !facing.is_apart() && !facing.is_transversal() && facing.contact_length() > 0.0 {
-                let (length, _) = meeting.contact.get_or_insert((0.0, piece.curve.ends()[0]));
+            let is_contact =
+                !facing.is_apart() && !facing.is_transversal() && facing.contact_length() > 0.0;
+            // A crack beside the fill's own edge keeps no rectangle out.
+            if is_contact && self.is_filled_around(facing.middle(), SHORT_CRACK * scales.flatness) {
+                let (length, _) = meeting.contact.get_or_insert((0.0, facing.middle()));
                 *length += facing.contact_length();
             }
             let between = facing.between().filter(|_| is_flat);
-            // With fill on both sides of the two pieces, an overlap is filled twice.
+            // With fill on both sides of the two pieces, an overlap is filled at least twice.
             let overlap = between.filter(|&(point, width)| {
-                self.winding_at(point) == if width > 0.0 { 2 } else { -2 }
+                f64::from(self.winding_at(point)) * width.signum() >= 2.0
             });
             meeting.has_deep_overlap |=
                 overlap.is_some_and(|(_, width)| width.abs() > DEEP * scales.finest);
@@ -201,6 +205,16 @@ impl<'a> Search<'a> {
                 .extend(with_parents.map(|number| (curves[coarser], number)));
         }
         Ok(overlaps)
+    }
+
+    /// Tries eight points around a centre. A narrow notch between them goes unseen, which errs
+    /// towards a refusal.
+    fn is_filled_around(&self, [x, y]: Point, radius: f64) -> bool {
+        // Seams often run along the axes or the diagonals, so the points avoid those.
+        let angles = (0..8).map(|step| (f64::from(step) + 0.5) * FRAC_PI_4);
+        angles
+            .map(f64::sin_cos)
+            .all(|(sin, cos)| self.winding_at([x + radius * cos, y + radius * sin]) != 0)
     }
 
     /// Returns the winding number of the true curves around a point.
@@ -267,7 +281,7 @@ mod tests {
     #[test]
     fn a_rectangle_crosses_a_thin_overlap_but_not_a_thin_gap() {
         for halves in [arcs, parabolas] {
-            for depth in [1e-2, 1e-3, 1e-4, 1e-5] {
+            for depth in [1e-2, 1e-3, 1e-4, 1e-5, 1e-7] {
                 assert_area(halves(depth), 200.0);
                 assert_area(halves(-depth), 100.0);
             }
@@ -277,13 +291,25 @@ mod tests {
     #[test]
     fn an_overlap_too_thin_to_keep_is_refused() {
         for halves in [arcs, parabolas] {
-            for depth in [1e-7, 2e-9] {
-                assert!(halves(depth).into_shape().is_err());
-            }
+            assert!(halves(2e-9).into_shape().is_err());
         }
         // The overlap thins to nothing at (12, 5), where both curves are upright.
         let pinched = "M0 0H10Q12 2.5 12 5Q12 7.5 10 10H0Z M10 0H20V10H10Q12 7 12 5Q12 3 10 0Z";
         assert!(path(pinched).into_shape().is_err());
+    }
+
+    #[test]
+    fn an_overlap_is_kept_where_one_side_is_filled_twice() {
+        let left = "M0 0H10Q14 5 10 10H0Z";
+        assert_area(
+            path(&format!("{left}{left}M10 0H20V10H10Q13.9999 5 10 0Z")),
+            200.0,
+        );
+    }
+
+    #[test]
+    fn a_hole_may_overshoot_its_start() {
+        assert_area(path("M0 0H20V20H0Z M10 5Q5 5 5 10H15Q15 5 9.99 5Z"), 200.0);
     }
 
     #[test]

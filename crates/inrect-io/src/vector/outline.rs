@@ -108,9 +108,9 @@ pub(super) fn segments(
     ring: &CurvedRing,
     is_supported: impl Fn(&OutlineSegment) -> bool,
 ) -> (Point, Vec<OutlineSegment>) {
-    let first = ring.curves[0].ends()[0];
+    let first = ring.whole_curves()[0].ends()[0];
     let (mut segments, mut at) = (Vec::new(), first);
-    for curve in &ring.curves {
+    for curve in ring.whole_curves() {
         let [start, end] = curve.ends();
         if !ring.joins(at, start) {
             segments.push(OutlineSegment::Line(start));

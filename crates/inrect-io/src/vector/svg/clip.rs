@@ -9,9 +9,11 @@ use i_overlay::string::clip::{ClipRule, IntClip};
 use inrect::polygon::Obstacle;
 use inrect_data::geometry::curve::{Transform, is_in_range};
 use inrect_data::geometry::planar::{bounds_of, extent_of, to_cartesian, twice_signed_area};
+use rstar::primitives::{GeomWithData, Rectangle};
+use rstar::{RTree, RTreeObject};
 
 use crate::vector::{Geometry, Point, Polygon};
-use crate::{Error, Result};
+use crate::{Error, Limits, Result};
 
 /// A shape that passes an axis-aligned rectangular clip by less than this fraction of its size
 /// counts as whole. The size of a page is often rounded by that much.
@@ -28,7 +30,36 @@ pub(super) struct Clip {
 }
 
 impl Clip {
-    pub fn new(area: Geometry) -> Result<Self> {
+    /// Returns the clip that shows all these shapes.
+    pub fn union_of(shapes: Vec<Geometry>, limits: Limits) -> Result<Self> {
+        let (mut parts, exact): (Vec<_>, Vec<_>) = shapes
+            .into_iter()
+            .partition(|shape| !shape.obstacles.is_empty() || shape.barrier.is_some());
+        let is_single = exact.len() == 1;
+        let mut together = Geometry::default();
+        for shape in exact {
+            together.polygons.extend(shape.polygons);
+            together.add_curved(shape.curved.into_iter().map(|(_, polygon)| polygon));
+        }
+        if !is_single && !together.curved.is_empty() {
+            together = together.united(limits)?;
+        }
+        parts.push(together);
+        let parts = Vec::from_iter(parts.into_iter().map(Geometry::into_straight));
+        if parts.iter().any(|part| part.barrier.is_some()) || may_cover_a_curve(&parts) {
+            return Err(Error::new(
+                "the shapes of a clip path may overlap along a curve: unite them into one path",
+            ));
+        }
+        let mut area = Geometry::default();
+        for part in parts {
+            area.polygons.extend(part.polygons);
+            area.obstacles.extend(part.obstacles);
+        }
+        Self::new(area)
+    }
+
+    fn new(area: Geometry) -> Result<Self> {
         let area = area.into_straight();
         if !area.vertices().all(is_in_range) {
             return Err(Error::new(
@@ -46,9 +77,17 @@ impl Clip {
         };
         let is_axis_aligned_rectangle =
             matches!(&area.polygons[..], [rings] if matches!(&rings[..], [ring] if is_box(ring)));
+        // Where subpaths overlap, the true curves lie within thin bands instead.
+        let (bands, mut hull_lines) = split(area.obstacles);
+        hull_lines.extend(
+            bands
+                .iter()
+                .flatten()
+                .map(|ring| [&ring[..], &ring[..1]].concat()),
+        );
         Ok(Self {
             polygons: area.polygons,
-            hull_lines: split(area.obstacles).1,
+            hull_lines,
             bounds,
             is_axis_aligned_rectangle,
         })
@@ -136,6 +175,33 @@ impl Clip {
             ..geometry
         }
     }
+}
+
+/// Returns whether one part may cover a flattened curve of another. The curve's hull lines would
+/// then be a barrier within the clip.
+fn may_cover_a_curve(parts: &[Geometry]) -> bool {
+    let box_of = |points: &[Point]| {
+        let [min, max] = bounds_of(points.iter().copied());
+        Rectangle::from_corners(min, max)
+    };
+    let mut shells = Vec::new();
+    for (owner, part) in parts.iter().enumerate() {
+        let own = part.polygons.iter().filter_map(|rings| rings.first());
+        shells.extend(own.map(|shell| GeomWithData::new(box_of(shell), owner)));
+    }
+    let shells = RTree::bulk_load(shells);
+    parts.iter().enumerate().any(|(owner, part)| {
+        let (bands, lines) = split(part.obstacles.clone());
+        let mut edges = bands
+            .iter()
+            .flatten()
+            .chain(&lines)
+            .flat_map(|line| line.windows(2));
+        edges.any(|edge| {
+            let mut near = shells.locate_in_envelope_intersecting(&box_of(edge).envelope());
+            near.any(|shell| shell.data != owner)
+        })
+    })
 }
 
 /// Returns the polygons and the lines among some obstacles.

@@ -6,7 +6,6 @@ use roxmltree::Node;
 
 use super::{Context, ElementWalker};
 use crate::Result;
-use crate::vector::Geometry;
 use crate::vector::svg::clip::Clip;
 use crate::vector::svg::links::split_url;
 use crate::vector::svg::shapes;
@@ -61,14 +60,13 @@ impl<'a> ElementWalker<'a> {
         let outcome = members.try_for_each(|child| self.visit(child, &context));
         let inside = std::mem::replace(&mut self.found, outside);
         outcome?;
-        let mut area = Geometry::default();
+        let mut areas = Vec::new();
         for graphic in inside.graphics {
-            let own = graphic.area(0.0, limits)?.into_straight();
+            let own = graphic.area(0.0, limits)?;
             self.vertices += own.vertex_count();
             limits.check_vertices(self.vertices)?;
-            area.polygons.extend(own.polygons);
-            area.obstacles.extend(own.obstacles);
+            areas.push(own);
         }
-        Clip::new(area).map(Some)
+        Clip::union_of(areas, limits).map(Some)
     }
 }
