@@ -183,7 +183,8 @@ def test_a_clip_path_shows_the_union_of_its_shapes(find):
         return find(f'<clipPath id="c">{window}</clipPath><g clip-path="url(#c)">{PLATE}</g>')
 
     assert clipped('<circle cx="8" cy="10" r="6"/>').only["area"] == pytest.approx(10 * (12 + 11**0.5), rel=1e-5)
-    clipped('<path d="M2 2C22 18 22 2 2 18Z"/>').assert_refused("unite them into one path")
+    clipped('<path d="M2 2C22 18 22 2 2 18Z"/>').assert_refused("dissolve them into one")
+    assert clipped('<path d="M8 5L20 15V5L8 15Z"/>').only["area"] == pytest.approx(120)
 
 
 @pytest.mark.parametrize(

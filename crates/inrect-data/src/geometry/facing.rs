@@ -141,6 +141,29 @@ impl<'a> Facing<'a> {
         [0, 1].map(|axis| start[axis].midpoint(end[axis]))
     }
 
+    /// Returns a closed, counter-clockwise ring around the shorter chord. It holds every point at
+    /// which the pieces may meet.
+    pub fn strip(&self) -> [Point; 5] {
+        let [start, end] = self.pieces[1].curve.ends();
+        let chord = vector_between(start, end);
+        let (sin, cos) = chord[1].atan2(chord[0]).sin_cos();
+        let corner = |[x, y]: Point, along: f64, left: f64| {
+            let [along, left] = [along, left].map(|sign| 2.0 * sign * self.reach);
+            [
+                x + (along * cos - left * sin),
+                y + (along * sin + left * cos),
+            ]
+        };
+        let first = corner(start, -1.0, -1.0);
+        [
+            first,
+            corner(end, 1.0, -1.0),
+            corner(end, 1.0, 1.0),
+            corner(start, -1.0, 1.0),
+            first,
+        ]
+    }
+
     /// Returns a point that is sure to lie between them, and their distance there. That is positive
     /// if each is on the other's left.
     pub fn between(&self) -> Option<(Point, f64)> {

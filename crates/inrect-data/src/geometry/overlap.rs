@@ -52,11 +52,13 @@ impl Geometry {
         let flattened_rings = flattened.iter().map(|one| one.rings.len()).sum();
         match split_at_thin_overlaps(&seamless.outlines, flattened_rings, 0.0) {
             Ok(split) => {
+                // A patch would be one more polygon, which the outputs would show.
+                self.barrier = split.pinhole;
                 let rings = self
                     .curved
                     .iter_mut()
                     .flat_map(|(_, polygon)| &mut polygon.rings);
-                for (ring, curves) in rings.zip(split) {
+                for (ring, curves) in rings.zip(split.outlines) {
                     ring.split_into(&curves);
                 }
             }

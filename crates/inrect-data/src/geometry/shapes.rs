@@ -143,7 +143,7 @@ impl Geometry {
         // By the even-odd rule an overlap is a gap anyway.
         if !is_even_odd {
             match split_at_thin_overlaps(&seamless.outlines, 0, scale) {
-                Ok(split) => seamless.outlines = split,
+                Ok(split) => seamless.outlines = [split.outlines, split.patches].concat(),
                 Err(crack) => geometry.barrier = Some(crack),
             }
         }
@@ -250,9 +250,8 @@ impl Geometry {
         !self.polygons.is_empty() || !self.curved.is_empty()
     }
 
-    /// Returns the region to search. Fails on a point or a line that is not in a collection, and
-    /// on a barrier.
-    pub fn into_shape(self) -> Result<Shape> {
+    /// Fails if it has a barrier, and so cannot be searched.
+    pub fn check_barrier(&self) -> Result<()> {
         if let Some(point) = self.barrier {
             let [x, y] = point.map(|coordinate| rounded(coordinate, 9));
             return Err(Error::new(format!(
@@ -260,6 +259,13 @@ impl Geometry {
                  the curves to straight edges"
             )));
         }
+        Ok(())
+    }
+
+    /// Returns the region to search. Fails on a point or a line that is not in a collection, and
+    /// on a barrier.
+    pub fn into_shape(self) -> Result<Shape> {
+        self.check_barrier()?;
         let kind = if self.lines.iter().any(|line| !line.is_empty()) {
             Some("line")
         } else {

@@ -2,13 +2,14 @@
 //!
 //! Each fill is flattened on its inner side, so an overlap that is thinner than the flatness would
 //! become a gap. A flattening never joins curves, so short curves keep the overlap. Curves that face
-//! each other are therefore halved until their hulls are apart, or cross at an angle.
+//! each other are therefore halved until their hulls are apart, or cross at an angle. Where they are
+//! tangent, a *pinhole* as thin as the rounding remains, and a *patch* as thin as that covers it.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::f64::consts::FRAC_PI_4;
 
 use super::box_index::{BoxIndex, grown};
-use super::curve::{Curve, finest_tolerance, flatness, is_in_range};
+use super::curve::{Curve, finest_tolerance, flatness, is_in_range, reversed};
 use super::facing::{Facing, Piece};
 use super::planar::{Point, bounds_of, distance_to_segment, extent_of, winding_of};
 use super::subcurve::MAX_HALVINGS;
@@ -28,19 +29,31 @@ const DEEP: f64 = 16.0;
 /// outlines' size may be a seam.
 const LONG_CONTACT: f64 = 0.05;
 
-/// Returns closed, noded outlines with their curves split, or a point at which that would still
-/// leave a crack in their nonzero fill. The last `flattened` outlines have been flattened already,
+/// Outlines whose nonzero fill keeps its thin overlaps when they are flattened.
+#[derive(Default)]
+pub(super) struct Split {
+    pub outlines: Vec<Vec<Curve>>,
+    /// More outlines, which belong to the fill.
+    pub patches: Vec<Vec<Curve>>,
+    /// A point at which the fill has a pinhole without the patches.
+    pub pinhole: Option<Point>,
+}
+
+/// Splits the curves of closed, noded outlines, or returns a point of a long stretch on which a gap
+/// cannot be told from an overlap. The last `flattened` outlines have been flattened already,
 /// so splitting does not help them. `scale` is as for [`flatness`].
 pub(super) fn split_at_thin_overlaps(
     outlines: &[Vec<Curve>],
     flattened: usize,
     scale: f64,
-) -> Result<Vec<Vec<Curve>>, Point> {
+) -> Result<Split, Point> {
     let curves = || outlines.iter().flatten();
+    let mut split = Split::default();
     if curves().all(|curve| curve.0.len() == 2)
         || !curves().flat_map(Curve::control_points).all(is_in_range)
     {
-        return Ok(outlines.to_vec());
+        split.outlines = outlines.to_vec();
+        return Ok(split);
     }
     let mut search = Search::new(outlines, flattened, scale);
     for one in 0..search.curves.len() {
@@ -60,9 +73,16 @@ pub(super) fn split_at_thin_overlaps(
             search.compare([one, other])?;
         }
     }
-    let mut split = vec![Vec::new(); outlines.len()];
+    split.outlines = vec![Vec::new(); outlines.len()];
     for (index, &(outline, curve)) in search.curves.iter().enumerate() {
-        search.push_pieces(index, Piece::whole(curve), &mut split[outline]);
+        search.push_pieces(index, Piece::whole(curve), &mut split.outlines[outline]);
+    }
+    // Outlines that only touch get no patch, which would join two parts into one.
+    for meeting in search.meetings.into_values() {
+        if meeting.has_deep_overlap {
+            split.patches.extend(meeting.patches);
+            split.pinhole = split.pinhole.or(meeting.contact.map(|(_, point)| point));
+        }
     }
     Ok(split)
 }
@@ -76,12 +96,13 @@ struct Scales {
     finest: f64,
 }
 
-/// What is known about the places where two curves face each other.
+/// What is known about the places where two outlines face each other.
 #[derive(Default)]
 struct Meeting {
     /// The length along which they cannot be told apart within the fill, and a point there.
     contact: Option<(f64, Point)>,
     has_deep_overlap: bool,
+    patches: Vec<Vec<Curve>>,
 }
 
 struct Search<'a> {
@@ -89,8 +110,7 @@ struct Search<'a> {
     curves: Vec<(usize, &'a Curve)>,
     index: BoxIndex,
     outlines: Vec<Scales>,
-    /// The whole length of contact for each pair of outlines.
-    contact_lengths: BTreeMap<[usize; 2], f64>,
+    meetings: BTreeMap<[usize; 2], Meeting>,
     /// The pieces to halve, by their curve and their [number](Piece::number).
     halved: BTreeSet<(usize, u32)>,
     work_left: usize,
@@ -122,12 +142,12 @@ impl<'a> Search<'a> {
             work_left: LEAST_WORK + WORK_PER_CURVE * curves.len(),
             curves,
             outlines: scales,
-            contact_lengths: BTreeMap::new(),
+            meetings: BTreeMap::new(),
             halved: BTreeSet::new(),
         }
     }
 
-    /// Compares two curves, and fails if their outlines have a crack that no halving closes.
+    /// Compares two curves, and fails if their outlines have a long contact.
     fn compare(&mut self, pair: [usize; 2]) -> Result<(), Point> {
         let [one, other] = pair.map(|curve| self.curves[curve].0);
         let [first, second] = [self.outlines[one], self.outlines[other]];
@@ -136,17 +156,17 @@ impl<'a> Search<'a> {
             flatness: first.flatness.max(second.flatness),
             finest: first.finest.max(second.finest),
         };
-        let mut meeting = Meeting::default();
+        let key = [one.min(other), one.max(other)];
+        let mut meeting = self.meetings.remove(&key).unwrap_or_default();
         let [first, second] = pair.map(|curve| Piece::whole(self.curves[curve].1));
         self.separate(pair, [&first, &second], scales, &mut meeting)?;
-        let Some((length, point)) = meeting.contact else {
-            return Ok(());
-        };
-        let key = [one.min(other), one.max(other)];
-        let total = self.contact_lengths.entry(key).or_default();
-        *total += length;
-        if meeting.has_deep_overlap || *total > LONG_CONTACT * scales.size {
+        if let Some((length, point)) = meeting.contact
+            && length > LONG_CONTACT * scales.size
+        {
             return Err(point);
+        }
+        if meeting.has_deep_overlap || !meeting.patches.is_empty() {
+            self.meetings.insert(key, meeting);
         }
         Ok(())
     }
@@ -173,13 +193,8 @@ impl<'a> Search<'a> {
                 && !facing.has_near_miss()
         };
         if facing.is_apart() || is_finest || (is_flat && is_plain_crossing()) {
-            let is_contact =
-                !facing.is_apart() && !facing.is_transversal() && facing.contact_length() > 0.0;
-            // A crack beside the fill's own edge keeps no rectangle out.
-            if is_contact && self.is_filled_around(facing.middle(), SHORT_CRACK * scales.flatness) {
-                let (length, _) = meeting.contact.get_or_insert((0.0, facing.middle()));
-                *length += facing.contact_length();
-            }
+            let may_meet = is_finest && !facing.is_apart();
+            let needs_patch = may_meet && self.patch(&facing, scales, meeting);
             let between = facing.between().filter(|_| is_flat);
             // With fill on both sides of the two pieces, an overlap is filled at least twice.
             let overlap = between.filter(|&(point, width)| {
@@ -187,7 +202,7 @@ impl<'a> Search<'a> {
             });
             meeting.has_deep_overlap |=
                 overlap.is_some_and(|(_, width)| width.abs() > DEEP * scales.finest);
-            return Ok(overlap.is_some());
+            return Ok(needs_patch || overlap.is_some());
         }
         if is_flat {
             let left = self.work_left.checked_sub(1);
@@ -207,14 +222,27 @@ impl<'a> Search<'a> {
         Ok(overlaps)
     }
 
-    /// Tries eight points around a centre. A narrow notch between them goes unseen, which errs
-    /// towards a refusal.
-    fn is_filled_around(&self, [x, y]: Point, radius: f64) -> bool {
-        // Seams often run along the axes or the diagonals, so the points avoid those.
-        let angles = (0..8).map(|step| (f64::from(step) + 0.5) * FRAC_PI_4);
-        angles
-            .map(f64::sin_cos)
-            .all(|(sin, cos)| self.winding_at([x + radius * cos, y + radius * sin]) != 0)
+    /// Adds a patch over two pieces that cannot be told apart, and returns whether they need one.
+    /// Beside the fill's own edge they do not, since a pinhole there keeps no rectangle out.
+    fn patch(&self, facing: &Facing, scales: Scales, meeting: &mut Meeting) -> bool {
+        let (centre, radius) = (facing.middle(), SHORT_CRACK * scales.flatness);
+        // Seams often run along the axes or the diagonals, so the points that are tried avoid those.
+        let windings: [i32; 8] = std::array::from_fn(|step| {
+            let (sin, cos) = ((step as f64 + 0.5) * FRAC_PI_4).sin_cos();
+            self.winding_at([centre[0] + radius * cos, centre[1] + radius * sin])
+        });
+        let is_positive = windings.iter().all(|&winding| winding > 0);
+        if !is_positive && !windings.iter().all(|&winding| winding < 0) {
+            return false;
+        }
+        let strip = Vec::from_iter(facing.strip().windows(2).map(Curve::through));
+        meeting
+            .patches
+            .push(if is_positive { strip } else { reversed(&strip) });
+        if !facing.is_transversal() && facing.contact_length() > 0.0 {
+            meeting.contact.get_or_insert((0.0, centre)).0 += facing.contact_length();
+        }
+        true
     }
 
     /// Returns the winding number of the true curves around a point.
@@ -281,6 +309,7 @@ mod tests {
     #[test]
     fn a_rectangle_crosses_a_thin_overlap_but_not_a_thin_gap() {
         for halves in [arcs, parabolas] {
+            assert_area(halves(1.0), 200.0);
             for depth in [1e-2, 1e-3, 1e-4, 1e-5, 1e-7] {
                 assert_area(halves(depth), 200.0);
                 assert_area(halves(-depth), 100.0);
@@ -293,9 +322,23 @@ mod tests {
         for halves in [arcs, parabolas] {
             assert!(halves(2e-9).into_shape().is_err());
         }
+        let hole = "CURVEPOLYGON((0 0,20 0,20 20,0 20,0 0),CIRCULARSTRING(7 6,13 14,7 6))";
+        let tangent = format!("MULTISURFACE({hole},((5 5,15 5,15 15,5 15,5 5)))");
+        assert!(
+            parse_text(&tangent, Limits::DEFAULT)
+                .unwrap()
+                .into_shape()
+                .is_err()
+        );
+    }
+
+    #[test]
+    fn subpaths_may_overlap_up_to_a_tangent() {
         // The overlap thins to nothing at (12, 5), where both curves are upright.
         let pinched = "M0 0H10Q12 2.5 12 5Q12 7.5 10 10H0Z M10 0H20V10H10Q12 7 12 5Q12 3 10 0Z";
-        assert!(path(pinched).into_shape().is_err());
+        assert_area(path(pinched), 200.0);
+        let covered = "M0 0H20V20H0Z M7 6A5 5 0 0 0 13 14A5 5 0 0 0 7 6Z M5 5H15V15H5Z";
+        assert_area(path(covered), 400.0);
     }
 
     #[test]
@@ -310,6 +353,10 @@ mod tests {
     #[test]
     fn a_hole_may_overshoot_its_start() {
         assert_area(path("M0 0H20V20H0Z M10 5Q5 5 5 10H15Q15 5 9.99 5Z"), 200.0);
+        assert_area(
+            path("M0 0V20H20V0Z M15 5Q15 10 10 10V5.002L15 5.002Z"),
+            200.0,
+        );
     }
 
     #[test]

@@ -25,6 +25,8 @@ pub(super) struct Clip {
     polygons: Vec<Polygon>,
     /// The hull lines of its curves, which keep a rectangle from crossing the true curves.
     hull_lines: Vec<Vec<Point>>,
+    /// See [`Geometry::barrier`]. Every shape that the clip cuts gets it.
+    barrier: Option<Point>,
     bounds: [Point; 2],
     is_axis_aligned_rectangle: bool,
 }
@@ -35,23 +37,21 @@ impl Clip {
         let (mut parts, exact): (Vec<_>, Vec<_>) = shapes
             .into_iter()
             .partition(|shape| !shape.obstacles.is_empty() || shape.barrier.is_some());
-        let is_single = exact.len() == 1;
+        let are_several = exact.len() > 1;
         let mut together = Geometry::default();
         for shape in exact {
             together.polygons.extend(shape.polygons);
             together.add_curved(shape.curved.into_iter().map(|(_, polygon)| polygon));
         }
-        if !is_single && !together.curved.is_empty() {
+        if are_several {
             together = together.united(limits)?;
         }
         parts.push(together);
         let parts = Vec::from_iter(parts.into_iter().map(Geometry::into_straight));
-        if parts.iter().any(|part| part.barrier.is_some()) || may_cover_a_curve(&parts) {
-            return Err(Error::new(
-                "the shapes of a clip path may overlap along a curve: unite them into one path",
-            ));
-        }
-        let mut area = Geometry::default();
+        let mut area = Geometry {
+            barrier: (parts.iter().find_map(|part| part.barrier)).or_else(|| covered_curve(&parts)),
+            ..Geometry::default()
+        };
         for part in parts {
             area.polygons.extend(part.polygons);
             area.obstacles.extend(part.obstacles);
@@ -88,6 +88,7 @@ impl Clip {
         Ok(Self {
             polygons: area.polygons,
             hull_lines,
+            barrier: area.barrier,
             bounds,
             is_axis_aligned_rectangle,
         })
@@ -172,14 +173,15 @@ impl Clip {
                 .chain(solids)
                 .chain(dots)
                 .collect(),
+            barrier: geometry.barrier.or(self.barrier),
             ..geometry
         }
     }
 }
 
-/// Returns whether one part may cover a flattened curve of another. The curve's hull lines would
-/// then be a barrier within the clip.
-fn may_cover_a_curve(parts: &[Geometry]) -> bool {
+/// Returns a point at which one part may cover a flattened curve of another. The curve's hull lines
+/// would then be a barrier within the clip.
+fn covered_curve(parts: &[Geometry]) -> Option<Point> {
     let box_of = |points: &[Point]| {
         let [min, max] = bounds_of(points.iter().copied());
         Rectangle::from_corners(min, max)
@@ -190,16 +192,16 @@ fn may_cover_a_curve(parts: &[Geometry]) -> bool {
         shells.extend(own.map(|shell| GeomWithData::new(box_of(shell), owner)));
     }
     let shells = RTree::bulk_load(shells);
-    parts.iter().enumerate().any(|(owner, part)| {
+    parts.iter().enumerate().find_map(|(owner, part)| {
         let (bands, lines) = split(part.obstacles.clone());
         let mut edges = bands
             .iter()
             .flatten()
             .chain(&lines)
             .flat_map(|line| line.windows(2));
-        edges.any(|edge| {
+        edges.find_map(|edge| {
             let mut near = shells.locate_in_envelope_intersecting(&box_of(edge).envelope());
-            near.any(|shell| shell.data != owner)
+            near.any(|shell| shell.data != owner).then_some(edge[0])
         })
     })
 }

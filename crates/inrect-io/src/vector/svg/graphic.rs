@@ -96,6 +96,7 @@ impl Graphic {
             all.polygons.extend(own.polygons);
             all.lines.extend(own.lines);
             all.obstacles.extend(own.obstacles);
+            all.barrier = all.barrier.or(own.barrier);
         }
         Ok(all)
     }

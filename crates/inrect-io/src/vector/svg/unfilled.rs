@@ -53,14 +53,18 @@ pub(super) fn assemble(
         let subpaths = if own_clips.iter().all(|clip| clip.shows(graphic.bounds)) {
             graphic.subpaths.clone()
         } else {
+            let traced = graphic.traced(own_clips, |_| true, 0.0, options.limits)?;
+            if !options.as_obstacles {
+                traced
+                    .check_barrier()
+                    .map_err(|error| error.within(graphic.place))?;
+            }
             let Geometry {
                 polygons,
                 lines,
                 obstacles,
                 ..
-            } = graphic
-                .traced(own_clips, |_| true, 0.0, options.limits)?
-                .into_straight();
+            } = traced.into_straight();
             let rings = polygons
                 .into_iter()
                 .flatten()
